@@ -1,0 +1,4 @@
+"""A tournament harness for programmable bots.
+
+Every Python bot imports this package as it starts, so nothing is loaded here.
+"""

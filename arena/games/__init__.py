@@ -1,0 +1,1 @@
+"""Pure rules, behind one interface."""

@@ -1,0 +1,1 @@
+"""Bad Bunnies, a climbing card game by Jacques Zeimet."""

@@ -1,0 +1,1 @@
+"""Good Joker Bad Joker, a shedding game for ordinary playing cards."""

@@ -1,0 +1,101 @@
+"""What the harness needs from a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from google.protobuf.message import Message
+
+from arena.games.chance import Chance
+from arena.model.results import places_by
+
+
+class State(ABC):
+    """One game in progress, with everything that is hidden."""
+
+    seat: int | None
+    """Whose decision it is; None once the game is over."""
+    events: list[Any]
+    """What has happened, in the game's own terms. It only grows."""
+
+    @abstractmethod
+    def legal(self) -> Sequence[str]:
+        """The labels open to `seat`. Their order belongs to the rules version."""
+
+    @abstractmethod
+    def apply(self, label: str) -> None:
+        """Plays one of the legal labels."""
+
+    @abstractmethod
+    def scores(self) -> Sequence[float]:
+        """By seat, higher is better. Also asked of a game that a fault cut short."""
+
+    def places(self) -> Sequence[int]:
+        return places_by(self.scores())
+
+
+OptionsT = TypeVar("OptionsT")
+StateT = TypeVar("StateT", bound=State)
+ViewT = TypeVar("ViewT", bound=Message)
+
+
+class Game(ABC, Generic[OptionsT, StateT, ViewT]):
+    """A rules plug-in, registered in the entry point group `arena.games`."""
+
+    title: str
+    seats: range
+    rules_version: int
+    options_type: type[OptionsT]
+    """A frozen dataclass whose fields are made by `setting`."""
+    view_type: type[ViewT]
+    builtins: Mapping[str, Path]
+    """Python bots by name. `random` comes with the harness."""
+
+    @abstractmethod
+    def settle(self, players: int, options: OptionsT) -> OptionsT:
+        """Fills in what depends on the table size. Raises SettingError for impossible options."""
+
+    @abstractmethod
+    def start(self, players: int, options: OptionsT, chance: Chance) -> StateT: ...
+
+    @abstractmethod
+    def view(self, state: StateT, seat: int, since: int) -> ViewT:
+        """What `seat` may know, built field by field, with `state.events[since:]`."""
+
+    @abstractmethod
+    def known_to(self, state: StateT, seat: int) -> object:
+        """The facts that the rules let `seat` know now, stated apart from `view`.
+
+        The contract suite requires equal views of two games while these have stayed equal.
+        """
+
+    @abstractmethod
+    def reveal(self, state: StateT) -> dict[str, Any]:
+        """The state with nothing hidden, as the JSON keys that an exported step gains."""
+
+    @abstractmethod
+    def narrate(self, view: ViewT) -> list[str]:
+        """The events of a view in words, and last a line on where the seat stands."""
+
+    @abstractmethod
+    def imagine(self, view: ViewT, rng: Random) -> StateT:
+        """A state that fits the view of a seat's turn, with everything hidden drawn at random."""
+
+
+AnyGame = Game[Any, Any, Any]
+
+
+class Observer:
+    """Gives each seat its views of one game, so that it hears of every event exactly once."""
+
+    def __init__(self, game: AnyGame, state: State, players: int) -> None:
+        self._game = game
+        self._state = state
+        self._told = [0] * players
+
+    def view(self, seat: int) -> Message:
+        view: Message = self._game.view(self._state, seat, self._told[seat])
+        self._told[seat] = len(self._state.events)
+        return view

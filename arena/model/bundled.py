@@ -1,0 +1,10 @@
+"""Where the top-level bots/, proto/ and tournaments/ are, in a wheel and in a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+_ROOT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
+
+BOTS = _ROOT / "bots"
+PROTO = _ROOT / "proto"
+TOURNAMENTS = _ROOT / "tournaments"

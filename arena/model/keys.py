@@ -1,0 +1,20 @@
+"""Keyed hashes: everything random in a run derives from its seed through these."""
+
+from hashlib import blake2b
+
+
+def derive(key: bytes, *parts: str | int) -> bytes:
+    """16 bytes that tell nothing of `key`, nor of what other parts would give."""
+    fields = (str(part).encode() for part in parts)
+    message = b"".join(b"%d:%b" % (len(field), field) for field in fields)
+    return blake2b(message, key=key, digest_size=16).digest()
+
+
+def derive_number(key: bytes, *parts: str | int) -> int:
+    """A number below 2**53, so that every language can hold it."""
+    return int.from_bytes(derive(key, *parts), "big") >> 75
+
+
+def seed_key(seed: str) -> bytes:
+    """The root key of a run."""
+    return derive(b"", "run", seed)

@@ -1,0 +1,83 @@
+"""What a played game leaves behind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+Table = tuple[str, ...]
+"""The names of the bots that meet, sorted."""
+
+
+class Slot(NamedTuple):
+    """A game's place in the schedule. Slots sort in schedule order."""
+
+    number: int
+    table: Table
+    rotation: int
+
+
+class FaultKind(StrEnum):
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    ILLEGAL = "illegal"
+    PROTOCOL = "protocol"
+    START = "start"
+    RESOURCE = "resource"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The evidence for a timeout."""
+
+    wall_ms: float
+    cpu_ms: float
+    lag_ms: float
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What a bot did wrong."""
+
+    kind: FaultKind
+    reason: str
+    stderr: str = ""
+    timing: Timing | None = None
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A failure, as it cost one seat one game."""
+
+    seat: int
+    step: int
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The course of one game. Its lists go by seat, unless they say otherwise."""
+
+    scores: tuple[float, ...]
+    places: tuple[int, ...]
+    actions: Sequence[int]
+    """For each step, an index into its legal labels."""
+    move_times: tuple[Sequence[float], ...]
+    """The seconds charged for each decision that the seat's bot was asked."""
+    faults: tuple[Fault, ...] = ()
+    absent: tuple[int, ...] = ()
+    """The seats of disqualified bots, which the substitute played from the start."""
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    slot: Slot
+    deal: bytes
+    """The deal's seed. Secret: it gives away every card."""
+    bots: tuple[str, ...]
+    outcome: Outcome
+
+
+def places_by(merits: Sequence[float]) -> list[int]:
+    """Places from 1 for the highest merit. A shared place skips the next."""
+    return [1 + sum(other > merit for other in merits) for merit in merits]

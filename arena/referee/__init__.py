@@ -1,0 +1,1 @@
+"""Turns, clock and faults, on abstract players."""

@@ -1,0 +1,1 @@
+"""Who meets whom, on which deal, and in what order."""

@@ -1,0 +1,1 @@
+"""A run, from the file to the ranking."""

@@ -1,0 +1,85 @@
+from google.protobuf import any_pb2 as _any_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class DescribeRequest(_message.Message):
+    __slots__ = ("protocol_version", "game")
+    PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    protocol_version: int
+    game: str
+    def __init__(self, protocol_version: _Optional[int] = ..., game: _Optional[str] = ...) -> None: ...
+
+class DescribeResponse(_message.Message):
+    __slots__ = ("name", "protocol_version", "games", "max_batch")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    GAMES_FIELD_NUMBER: _ClassVar[int]
+    MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    protocol_version: int
+    games: _containers.RepeatedScalarFieldContainer[str]
+    max_batch: int
+    def __init__(self, name: _Optional[str] = ..., protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., max_batch: _Optional[int] = ...) -> None: ...
+
+class PlayRequest(_message.Message):
+    __slots__ = ("turns", "ended")
+    TURNS_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    turns: _containers.RepeatedCompositeFieldContainer[Turn]
+    ended: _containers.RepeatedCompositeFieldContainer[GameEnd]
+    def __init__(self, turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., ended: _Optional[_Iterable[_Union[GameEnd, _Mapping]]] = ...) -> None: ...
+
+class PlayResponse(_message.Message):
+    __slots__ = ("choices",)
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    choices: _containers.RepeatedCompositeFieldContainer[Choice]
+    def __init__(self, choices: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
+
+class Turn(_message.Message):
+    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    LEGAL_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    TIME_LEFT_MS_FIELD_NUMBER: _ClassVar[int]
+    MOVE_MS_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    game_id: str
+    seat: int
+    legal: _containers.RepeatedScalarFieldContainer[str]
+    seed: int
+    time_left_ms: int
+    move_ms: int
+    view: _any_pb2.Any
+    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+
+class Choice(_message.Message):
+    __slots__ = ("turn_id", "index")
+    TURN_ID_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    turn_id: int
+    index: int
+    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ...) -> None: ...
+
+class GameEnd(_message.Message):
+    __slots__ = ("game_id", "seat", "scores", "places", "forfeited", "view")
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    FORFEITED_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    game_id: str
+    seat: int
+    scores: _containers.RepeatedScalarFieldContainer[float]
+    places: _containers.RepeatedScalarFieldContainer[int]
+    forfeited: _containers.RepeatedScalarFieldContainer[int]
+    view: _any_pb2.Any
+    def __init__(self, game_id: _Optional[str] = ..., seat: _Optional[int] = ..., scores: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ..., forfeited: _Optional[_Iterable[int]] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
