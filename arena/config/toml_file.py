@@ -1,0 +1,82 @@
+"""A TOML file that can say on which line a key stands."""
+
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from arena.config.text_file import read_text
+from arena.model.errors import InputError
+
+KeyPath = tuple[str | int, ...]
+
+_HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
+_ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
+_HINTS = [
+    (r"[“”‘’„«»]", 'use straight quotes, as in "this"'),  # noqa: RUF001
+    (r"[\xa0\u200b\u202f\u3000]", "the line holds an unusual space; retype it"),
+    (r'"[^"]*\\', "write a path with / in place of \\, or put it in 'single quotes'"),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in lower case"),
+    (r"=\s*\d+,\d", "write numbers as 1000 or 0.5, without a comma"),
+    (r"=\s*[^\s\"'\[{]*[^\W\d_]", "put text in quotes, and write numbers without a unit"),
+]
+
+
+def plain_key(key: str) -> str:
+    """`Move-MS` means `move_ms`."""
+    return re.sub(r"[\s-]+", "_", key.strip().casefold())
+
+
+class TomlFile:
+    def __init__(self, text: str, shown: str) -> None:
+        self.shown = shown
+        self.text = text
+        try:
+            self.data: dict[str, Any] = tomllib.loads(text)
+        except RecursionError:
+            raise InputError(f"{shown}: lists or tables are nested too deeply") from None
+        except ValueError as error:
+            raise self._syntax_error(str(error)) from error
+
+    @classmethod
+    def read(cls, path: Path, shown: str | None = None) -> "TomlFile":
+        return cls(read_text(path, shown), shown or str(path))
+
+    def _syntax_error(self, message: str) -> InputError:
+        found = re.search(r" \(at line (\d+), column \d+\)", message)
+        lines = self.text.split("\n")
+        number = int(found[1]) if found else len(lines)
+        line = lines[number - 1][:200]
+        hint = next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, line)), "")
+        cause = message[: found.start()] if found else message
+        return InputError(f"{self.shown}, line {number}: not valid TOML: {cause}{hint}\n  {line}")
+
+    def error(self, path: KeyPath, cause: str) -> InputError:
+        """An error about one key. In `path`, a number is a position in a list, from 0."""
+        key = "".join(f"[{it + 1}]" if isinstance(it, int) else f".{it}" for it in path)
+        line = self._line_of(tuple(it if isinstance(it, int) else plain_key(it) for it in path))
+        place = f"{self.shown}, line {line}" if line else self.shown
+        return InputError(f"{place}: {key.lstrip('.')}: {cause}")
+
+    def _line_of(self, path: KeyPath) -> int | None:
+        """The line of the key, or else of the nearest table around it."""
+        lines: dict[KeyPath, int] = {}
+        table: KeyPath = ()
+        repeats: Counter[KeyPath] = Counter()
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if header := _HEADER.match(line[:200]):
+                table = _split(header[2])
+                if header[1] == "[[":
+                    lines.setdefault(table, number)
+                    repeats[table] += 1
+                    table += (repeats[table] - 1,)
+                lines.setdefault(table, number)
+            elif assignment := _ASSIGNMENT.match(line[:200]):
+                lines.setdefault(table + _split(assignment[1]), number)
+        known = (lines[path[:size]] for size in range(len(path), 0, -1) if path[:size] in lines)
+        return next(known, None)
+
+
+def _split(dotted: str) -> KeyPath:
+    return tuple(plain_key(part.strip(" \t\"'")) for part in dotted.split("."))

@@ -1,0 +1,5 @@
+"""What both ends of the wire agree on, beside the protos."""
+
+VERSION = 1
+SERVICE = "arena.wire.v1.BotService"
+LISTEN_VARIABLE = "ARENA_LISTEN"
