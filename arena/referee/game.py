@@ -1,0 +1,161 @@
+"""One game under a clock: its turns, its faults and its outcome."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from google.protobuf import any_pb2
+
+from arena.games.chance import Chance
+from arena.games.interface import AnyGame, Observer, State
+from arena.games.registry import load_game
+from arena.model.keys import derive, derive_number
+from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
+from arena.model.settings import Clock
+from arena.wire.v1.bot_pb2 import GameEnd, Turn
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What all the games of a run have in common."""
+
+    game_id: str
+    players: int
+    options: Any
+    clock: Clock
+
+    @property
+    def game(self) -> AnyGame:
+        return load_game(self.game_id)
+
+    def start(self, deal: bytes) -> State:
+        state: State = self.game.start(self.players, self.options, Chance(deal))
+        return state
+
+
+class RefereedGame:
+    def __init__(
+        self,
+        rules: Rules,
+        slot: Slot,
+        deal: bytes,
+        bots: tuple[str, ...],
+        absent: Collection[str] = (),
+    ) -> None:
+        self.slot = slot
+        self.bots = bots
+        self._deal = deal
+        self._state = rules.start(deal)
+        self._observer = Observer(rules.game, self._state, rules.players)
+        self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
+        seats = range(rules.players)
+        self._names = [derive(deal, "game", slot.rotation, seat).hex()[:16] for seat in seats]
+        self._seeds = [derive_number(deal, "bot", slot.rotation, seat) for seat in seats]
+        self._move_ms = rules.clock.move_ms
+        self._reserves = [rules.clock.reserve_ms / 1000 for _ in seats]
+        self._actions: list[int] = []
+        self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
+        self._faults: list[Fault] = []
+        self._absent = tuple(seat for seat in seats if bots[seat] in absent)
+        self._out = set(self._absent)
+        self._legal: Sequence[str] = ()
+        self._seat = 0
+        self.waiting_for: str | None = None
+        """The bot in the seat to act; None once the game is over."""
+        self._look()
+
+    def _look(self) -> None:
+        seat = self._state.seat
+        if seat is None or len(self.bots) - len(self._out) < 2:
+            self.waiting_for = None
+        else:
+            self._seat = seat
+            self._legal = self._state.legal()
+            self.waiting_for = self.bots[seat]
+
+    def _apply(self, index: int) -> None:
+        self._actions.append(index)
+        self._state.apply(self._legal[index])
+        self._look()
+
+    def needs(self, bot: str) -> bool:
+        """Whether `bot` may still be asked for a decision."""
+        return self.waiting_for is not None and self.bots.index(bot) not in self._out
+
+    def step_without_asking(self) -> bool:
+        """Plays the next step if it is forced or the substitute's."""
+        if len(self._legal) == 1:
+            self._apply(0)
+        elif self._seat in self._out:
+            step = len(self._actions)
+            count = len(self._legal)
+            self._apply(substitute_choice(self._deal, self.slot.rotation, self._seat, step, count))
+        else:
+            return False
+        return True
+
+    def time_left(self) -> float:
+        return self._move_ms / 1000 + self._reserves[self._seat]
+
+    def fill_turn(self, turn: Turn) -> None:
+        seat = self._seat
+        turn.game_id = self._names[seat]
+        turn.seat = seat
+        turn.legal.extend(self._legal)
+        turn.seed = self._seeds[seat]
+        turn.time_left_ms = int(self.time_left() * 1000)
+        turn.move_ms = self._move_ms
+        self._fill_view(turn.view, seat)
+
+    def _fill_view(self, view: any_pb2.Any, seat: int) -> None:
+        view.type_url = self._view_url
+        view.value = self._observer.view(seat).SerializeToString()
+
+    def charge(self, seconds: float) -> None:
+        """Counts a decision asked of the seat to act."""
+        self._move_times[self._seat].append(seconds)
+        overtime = seconds - self._move_ms / 1000
+        if overtime > 0:
+            self._reserves[self._seat] = max(0.0, self._reserves[self._seat] - overtime)
+
+    def choose(self, index: int) -> None:
+        self._apply(index)
+
+    def forfeit(self, bot: str, failure: Failure) -> None:
+        seat = self.bots.index(bot)
+        self._faults.append(Fault(seat, len(self._actions), failure))
+        self._out.add(seat)
+        self._look()
+
+    def ending(self, bot: str) -> GameEnd:
+        seat = self.bots.index(bot)
+        end = GameEnd(
+            game_id=self._names[seat],
+            seat=seat,
+            scores=self._state.scores(),
+            places=final_places(self._state, self._out),
+            forfeited=sorted(self._out),
+        )
+        self._fill_view(end.view, seat)
+        return end
+
+    def record(self) -> GameRecord:
+        outcome = Outcome(
+            scores=tuple(self._state.scores()),
+            places=final_places(self._state, self._out),
+            actions=self._actions,
+            move_times=self._move_times,
+            faults=tuple(self._faults),
+            absent=self._absent,
+        )
+        return GameRecord(self.slot, self._deal, self.bots, outcome)
+
+
+def substitute_choice(deal: bytes, rotation: int, seat: int, step: int, count: int) -> int:
+    return derive_number(deal, "substitute", rotation, seat, step) % count
+
+
+def final_places(state: State, out: Collection[int]) -> tuple[int, ...]:
+    """The game's own places, except that the seats which are out share the last."""
+    merits = [-float("inf") if seat in out else -place for seat, place in enumerate(state.places())]
+    return tuple(places_by(merits))

@@ -1,0 +1,57 @@
+"""Reading a bot's response, which may be anything."""
+
+from collections.abc import Sequence
+
+from arena.model.results import Failure, FaultKind
+from arena.referee.player import BotError
+from arena.wire.v1.bot_pb2 import Choice, PlayResponse, Turn
+
+
+def read_choices(turns: Sequence[Turn], response: PlayResponse) -> list[int | Failure]:
+    """For each turn, the index chosen or what was wrong with the choice.
+
+    Raises BotError for an answer to a turn that was not asked: the stream is then out of step.
+    """
+    choices: dict[int, Choice | None] = {turn.id: None for turn in turns}
+    for choice in response.choices:
+        if choices.get(choice.turn_id, choice) is not None:
+            raise BotError(Failure(FaultKind.PROTOCOL, _wrong_turn(choice.turn_id, list(choices))))
+        choices[choice.turn_id] = choice
+    return [_read_choice(turn, choices[turn.id]) for turn in turns]
+
+
+def _wrong_turn(answered: int, asked: list[int]) -> str:
+    if answered in asked:
+        return f"expected one choice for turn {answered}, got two; answer each turn once"
+    if not asked:
+        expected = "no choice for a request without turns"
+    elif len(asked) == 1:
+        expected = f"an answer to turn {asked[0]}"
+    else:
+        expected = f"answers to turns {asked[0]} to {asked[-1]}"
+    return (
+        f"expected {expected}, got one to the wrong turn, {answered}; "
+        "copy Turn.id into Choice.turn_id, and send one response for each request"
+    )
+
+
+def _read_choice(turn: Turn, choice: Choice | None) -> int | Failure:
+    if choice is None:
+        return Failure(
+            FaultKind.PROTOCOL,
+            f"expected a choice for turn {turn.id}, got a reply without a choice; "
+            "add one Choice for each turn of the request",
+        )
+    if not choice.HasField("index"):
+        return Failure(
+            FaultKind.PROTOCOL,
+            f"expected an index for turn {turn.id}, got a choice without one; "
+            "set Choice.index, also when it is 0",
+        )
+    if choice.index >= len(turn.legal):
+        return Failure(
+            FaultKind.ILLEGAL,
+            f"expected an index from 0 to {len(turn.legal) - 1}, got {choice.index}, which is "
+            "out of range; choose among the turn's legal actions, counting from 0",
+        )
+    return choice.index
