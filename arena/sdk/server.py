@@ -1,0 +1,91 @@
+"""A bot's gRPC server."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import grpc
+
+from arena.model import protocol
+from arena.sdk.stream import Bot, Stream
+from arena.sdk.turn import load_views
+from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
+
+# A bot at an address gets one stream from each worker. Threads are made only as needed.
+_MAX_STREAMS = 256
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.max_receive_message_length", -1),
+]
+
+
+def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
+    """Plays until the process is told to stop.
+
+    `bot` is a function from a Turn to a label, or a class with such a method named `act`.
+    `batch` is the most games to have in play at once. `games` names the ids that the bot can
+    play; by default, any.
+    """
+    if not (hasattr(bot, "act") if isinstance(bot, type) else callable(bot)):
+        raise TypeError("serve takes a function, or a class (not an instance) with an act method")
+    if batch < 1:
+        raise ValueError(f"batch must be at least 1, not {batch}")
+    address = os.environ.get(protocol.LISTEN_VARIABLE)
+    if not address:
+        sys.exit(
+            f"{protocol.LISTEN_VARIABLE} is not set. The arena starts this bot for you; "
+            f"to run it yourself, set {protocol.LISTEN_VARIABLE}=127.0.0.1:50051."
+        )
+    description = DescribeResponse(
+        name=Path(sys.argv[0]).stem,
+        protocol_version=protocol.VERSION,
+        games=[games] if isinstance(games, str) else games,
+        max_batch=batch,
+    )
+    server = grpc.server(
+        ThreadPoolExecutor(_MAX_STREAMS), [_service(bot, description)], options=_OPTIONS
+    )
+    server.add_insecure_port(address)
+    server.start()
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        server.wait_for_termination()
+    server.stop(grace=None)
+
+
+def _service(bot: Bot, description: DescribeResponse) -> grpc.GenericRpcHandler:
+    def describe(request: DescribeRequest, context: grpc.ServicerContext) -> DescribeResponse:
+        load_views(request.game)
+        return description
+
+    def play(
+        requests: Iterator[PlayRequest], context: grpc.ServicerContext
+    ) -> Iterator[PlayResponse]:
+        stream = Stream(bot)
+        for request in requests:
+            try:
+                response = stream.answer(request)
+            except BaseException as error:  # sys.exit() too: it would end only this thread
+                traceback.print_exc()
+                context.abort(grpc.StatusCode.INTERNAL, f"{type(error).__name__}: {error}"[:300])
+            yield response
+
+    return grpc.method_handlers_generic_handler(
+        protocol.SERVICE,
+        {
+            "Describe": grpc.unary_unary_rpc_method_handler(
+                describe, DescribeRequest.FromString, DescribeResponse.SerializeToString
+            ),
+            "Play": grpc.stream_stream_rpc_method_handler(
+                play, PlayRequest.FromString, PlayResponse.SerializeToString
+            ),
+        },
+    )

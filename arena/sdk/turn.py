@@ -1,0 +1,81 @@
+"""What a bot is handed: its turns, and how each game ended."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from google.protobuf import any_pb2, descriptor_pool, message_factory
+
+from arena.wire.v1 import bot_pb2
+
+
+def load_views(game: str) -> None:
+    """Imports the protos of a game, if they ship with arena, before any clock runs."""
+    name = game.replace("-", "_")
+    if name.isidentifier():
+        with suppress(ImportError):
+            import_module(f"arena.wire.{name}.v1.{name}_pb2")
+
+
+def _unpack(view: any_pb2.Any) -> Any:
+    """The game's own message, or the Any itself where no imported proto describes it."""
+    try:
+        described = descriptor_pool.Default().FindMessageTypeByName(view.TypeName())
+    except KeyError:
+        return view
+    return message_factory.GetMessageClass(described).FromString(view.value)
+
+
+class Turn:
+    """One decision. Answer with one of the labels in `legal`."""
+
+    def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
+        self._message = message
+        self._received = received
+        self.legal: Sequence[str] = message.legal[:]
+        self.rng = rng
+
+    @property
+    def game_id(self) -> str:
+        return self._message.game_id
+
+    @property
+    def seat(self) -> int:
+        return self._message.seat
+
+    @cached_property
+    def view(self) -> Any:
+        """The game's protobuf view. Its `actions` match `legal`, index for index."""
+        return _unpack(self._message.view)
+
+    @property
+    def time_left(self) -> float:
+        """The seconds from now until a timeout, the reserve included."""
+        return self._message.time_left_ms / 1000 - (perf_counter() - self._received)
+
+    @property
+    def move_time_left(self) -> float:
+        """The seconds from now until the reserve is touched."""
+        return self._message.move_ms / 1000 - (perf_counter() - self._received)
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. `scores` and `places` go by seat."""
+
+    game_id: str
+    seat: int
+    scores: Sequence[float]
+    places: Sequence[int]
+    forfeited: Sequence[int]
+    view: Any
+
+
+def result_of(end: bot_pb2.GameEnd) -> Result:
+    view = _unpack(end.view)
+    return Result(end.game_id, end.seat, end.scores[:], end.places[:], end.forfeited[:], view)
