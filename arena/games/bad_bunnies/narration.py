@@ -9,7 +9,9 @@ from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
 
 def narrate(view: pb.View) -> list[str]:
-    standing = f"hand {_list(view.hand)}; cards {_list(view.hand_sizes)}; scores {_list(view.scores)}"
+    standing = (
+        f"hand {_list(view.hand)}; cards {_list(view.hand_sizes)}; scores {_list(view.scores)}"
+    )
     return [*map(_event, view.events), standing]
 
 
