@@ -1,0 +1,95 @@
+// Command bot serves the arena's protocol. The decisions are made in strategy.go.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"os"
+	"strings"
+
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+
+	wire "bot/gen/arena/wire/v1"
+)
+
+const (
+	protocolVersion = 1
+	// The most games in play on one stream. Every turn of a batch is charged the whole batch's
+	// time, so a bot that thinks should stay at 1.
+	maxBatch = 1
+)
+
+type service struct {
+	wire.UnimplementedBotServiceServer
+}
+
+func (service) Describe(context.Context, *wire.DescribeRequest) (*wire.DescribeResponse, error) {
+	return &wire.DescribeResponse{Name: "go", ProtocolVersion: protocolVersion, MaxBatch: maxBatch}, nil
+}
+
+func (service) Play(stream wire.BotService_PlayServer) error {
+	games := gamesInPlay{}
+	for {
+		request, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := stream.Send(games.answer(request)); err != nil {
+			return err
+		}
+	}
+}
+
+// gamesInPlay holds one stream's strategies, by game id.
+type gamesInPlay map[string]*Strategy
+
+func (games gamesInPlay) answer(request *wire.PlayRequest) *wire.PlayResponse {
+	for _, end := range request.Ended {
+		games.strategy(end.GameId).GameOver(end)
+		delete(games, end.GameId)
+	}
+	response := &wire.PlayResponse{}
+	for _, turn := range request.Turns {
+		index := games.strategy(turn.GameId).Choose(turn)
+		choice := &wire.Choice{TurnId: turn.Id, Index: proto.Uint32(uint32(index))}
+		response.Choices = append(response.Choices, choice)
+	}
+	return response
+}
+
+func (games gamesInPlay) strategy(gameID string) *Strategy {
+	if games[gameID] == nil {
+		games[gameID] = &Strategy{}
+	}
+	return games[gameID]
+}
+
+func listen(address string) (net.Listener, error) {
+	if path, isSocket := strings.CutPrefix(address, "unix:"); isSocket {
+		return net.Listen("unix", path)
+	}
+	return net.Listen("tcp", address)
+}
+
+func main() {
+	log.SetFlags(0)
+	address := os.Getenv("ARENA_LISTEN")
+	if address == "" {
+		log.Fatal("ARENA_LISTEN is not set. The arena starts this bot for you; " +
+			"to run it yourself, set ARENA_LISTEN=127.0.0.1:50051.")
+	}
+	listener, err := listen(address)
+	if err != nil {
+		log.Fatalf("cannot listen on %s: %v", address, err)
+	}
+	server := grpc.NewServer()
+	wire.RegisterBotServiceServer(server, service{})
+	log.Fatal(server.Serve(listener))
+}
