@@ -1,0 +1,94 @@
+// Serves the arena's protocol. The decisions are made in strategy.cc.
+
+#include <grpcpp/grpcpp.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <unordered_map>
+
+#include "arena/wire/v1/bot.grpc.pb.h"
+#include "strategy.h"
+
+namespace {
+
+constexpr std::uint32_t kProtocolVersion = 1;
+// The most games in play on one stream. Every turn of a batch is charged the whole batch's time,
+// so a bot that thinks should stay at 1.
+constexpr std::uint32_t kMaxBatch = 1;
+
+// One stream's strategies, by game id.
+class GamesInPlay {
+ public:
+  wire::PlayResponse Answer(const wire::PlayRequest& request) {
+    for (const wire::GameEnd& end : request.ended()) {
+      strategies_[end.game_id()].GameOver(end);
+      strategies_.erase(end.game_id());
+    }
+    wire::PlayResponse response;
+    for (const wire::Turn& turn : request.turns()) {
+      wire::Choice* choice = response.add_choices();
+      choice->set_turn_id(turn.id());
+      choice->set_index(strategies_[turn.game_id()].Choose(turn));
+    }
+    return response;
+  }
+
+ private:
+  std::unordered_map<std::string, Strategy> strategies_;
+};
+
+class Bot final : public wire::BotService::Service {
+  using Stream = grpc::ServerReaderWriter<wire::PlayResponse, wire::PlayRequest>;
+
+  grpc::Status Describe(grpc::ServerContext*, const wire::DescribeRequest*,
+                        wire::DescribeResponse* response) override {
+    response->set_name("cpp");
+    response->set_protocol_version(kProtocolVersion);
+    response->set_max_batch(kMaxBatch);
+    return grpc::Status::OK;
+  }
+
+  grpc::Status Play(grpc::ServerContext*, Stream* stream) override {
+    GamesInPlay games;
+    wire::PlayRequest request;
+    try {
+      while (stream->Read(&request) && stream->Write(games.Answer(request))) {
+      }
+    } catch (const std::exception& error) {
+      // gRPC would swallow the message.
+      std::cerr << "the strategy threw an exception: " << error.what() << '\n';
+      return {grpc::StatusCode::INTERNAL, error.what()};
+    }
+    return grpc::Status::OK;
+  }
+};
+
+}  // namespace
+
+int main() {
+  // Otherwise what the strategy prints is lost when the bot is stopped.
+  std::cout << std::unitbuf;
+
+  const char* address = std::getenv("ARENA_LISTEN");
+  if (address == nullptr || *address == '\0') {
+    std::cerr << "ARENA_LISTEN is not set. The arena starts this bot for you; "
+                 "to run it yourself, set ARENA_LISTEN=127.0.0.1:50051.\n";
+    return EXIT_FAILURE;
+  }
+  Bot bot;
+  grpc::ServerBuilder builder;
+  // Otherwise two bots could share one port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
+  builder.RegisterService(&bot);
+  const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (!server) {
+    std::cerr << "cannot listen on " << address << '\n';
+    return EXIT_FAILURE;
+  }
+  server->Wait();
+}
