@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from google.protobuf.message import Message
 
@@ -34,6 +35,10 @@ class State(ABC):
 
     def places(self) -> Sequence[int]:
         return places_by(self.scores())
+
+    def copy(self) -> Self:
+        """The same game, chance included, to be played on separately. Override it for speed."""
+        return deepcopy(self)
 
 
 OptionsT = TypeVar("OptionsT")

@@ -49,3 +49,15 @@ def test_an_imagined_state_depends_on_the_generator_and_plays_to_an_end(game_id,
     assert game.reveal(first) == game.reveal(again) != game.reveal(other)
     assert list(random_steps(first)) == list(random_steps(again))
     assert 1 in first.places()
+
+
+def test_a_copy_plays_on_alike_and_leaves_the_original_alone(game_id, players):
+    game = load_game(game_id)
+    state, untouched = start(game, players), start(game, players)
+    for label in islice(random_steps(state), 60):
+        list(islice(random_steps(state.copy(), seed=1), 30))
+        assert game.view(state, state.seat, 0) == game.view(untouched, state.seat, 0)
+        untouched.apply(label)
+    twin = state.copy()
+    assert list(random_steps(twin)) == list(random_steps(state))
+    assert game.reveal(twin) == game.reveal(state)

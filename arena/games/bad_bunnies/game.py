@@ -12,7 +12,9 @@ from arena.model import bundled
 from arena.model.errors import SettingError
 from arena.wire.bad_bunnies.v1.bad_bunnies_pb2 import View
 
-_BOTS = {name: bundled.BOTS / "bad_bunnies" / f"{name}.py" for name in ("greedy", "counter")}
+_BOTS = {
+    name: bundled.BOTS / "bad_bunnies" / f"{name}.py" for name in ("greedy", "counter", "search")
+}
 
 
 class BadBunnies(Game[Options, BunniesState, View]):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
 from arena.games.chance import Chance
@@ -87,6 +87,17 @@ class BunniesState(State):
         """The choices made so far between two rounds. Hidden until all are in."""
         self.seat = 0
         self.events = []
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin.held = [held.copy() for held in self.held]
+        twin.points = self.points.copy()
+        twin.passed = self.passed.copy()
+        twin.pile = self.pile.copy()
+        twin.keeps = self.keeps.copy()
+        twin.events = self.events.copy()
+        return twin
 
     def hand(self, seat: int) -> list[int]:
         pack = self.pack

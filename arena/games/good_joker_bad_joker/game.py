@@ -15,7 +15,8 @@ from arena.model.text import counted
 from arena.wire.good_joker_bad_joker.v1.good_joker_bad_joker_pb2 import View
 
 _BOTS = {
-    name: bundled.BOTS / "good_joker_bad_joker" / f"{name}.py" for name in ("greedy", "counter")
+    name: bundled.BOTS / "good_joker_bad_joker" / f"{name}.py"
+    for name in ("greedy", "counter", "search")
 }
 
 

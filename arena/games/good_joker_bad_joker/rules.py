@@ -4,7 +4,8 @@ from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple, Self
 
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, rank_of, spell
@@ -42,9 +43,14 @@ class Action(NamedTuple):
     verb: Verb
     cards: Cards = ()
 
-    @property
-    def label(self) -> str:
-        return f"{self.verb} {spell(self.cards)}".rstrip()
+
+@lru_cache(maxsize=4096)
+def _label(action: Action) -> str:
+    return f"{action.verb} {spell(action.cards)}".rstrip()
+
+
+_DRAW = Action(Verb.DRAW)
+_LAYS = [Action(Verb.LAY, (card,)) for card in range(JOKER)]
 
 
 class Dealt(NamedTuple):
@@ -126,6 +132,15 @@ class JokerState(State):
         self.seat = 0
         self.events = []
 
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.stock = self.stock.copy()
+        twin.discards = self.discards.copy()
+        twin.events = self.events.copy()
+        return twin
+
     @property
     def _mover(self) -> int:
         return self.turns % len(self.hands)
@@ -166,7 +181,7 @@ class JokerState(State):
     def offer(self, phase: Phase, actions: list[Action]) -> None:
         self.phase = phase
         self.seat = self._mover
-        self.actions = {action.label: action for action in actions}
+        self.actions = {_label(action): action for action in actions}
 
     def _offer_first_actions(self) -> None:
         if self._holds_only_jokers():
@@ -179,13 +194,12 @@ class JokerState(State):
         elif len(self._hand) == 1 and self.options.last_card == "turn":
             self._offer_lays(threw_joker=False)
         else:
-            self.offer(Phase.START, [*actions, Action(Verb.DRAW)])
+            self.offer(Phase.START, [*actions, _DRAW])
 
     def _offer_lays(self, threw_joker: bool) -> None:
         if self._holds_only_jokers():
             self._bad_joker(discard=not threw_joker)
-        naturals = [card for card in self._hand if card != JOKER]
-        self.offer(Phase.LAY, [Action(Verb.LAY, (card,)) for card in naturals])
+        self.offer(Phase.LAY, [_LAYS[card] for card in self._hand if card != JOKER])
 
     def _holds_only_jokers(self) -> bool:
         return self._hand[0] == JOKER

@@ -1,29 +1,46 @@
 """The throws that a hand can make on a game card."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from arena.games.good_joker_bad_joker.cards import JOKER, RANKS, card_of, rank_of, suit_of
+from arena.games.good_joker_bad_joker.cards import JOKER, RANKS, SUITS, card_of, rank_of, suit_of
 
 Cards = tuple[int, ...]
 
 
 class Throws(NamedTuple):
-    options: list[Cards]
-    """Each sorted; the list goes by length, then by cards."""
+    options: tuple[Cards, ...]
+    """Each sorted; they go by length, then by cards."""
     compulsory: bool
     """Whether one of them needs no joker."""
 
 
+# For each game card, the cards that could be part of a throw on it.
+_RELATED = [
+    {JOKER}
+    | {card_of(rank_of(game_card), suit) for suit in range(len(SUITS))}
+    | {card_of(rank, suit_of(game_card)) for rank in range(len(RANKS))}
+    for game_card in range(JOKER)
+]
+
+
 def throws_of(hand: Sequence[int], game_card: int) -> Throws:
+    # Without the cards that cannot matter, the same hands come up again and again.
+    return _throws_of(tuple(filter(_RELATED[game_card].__contains__, hand)), game_card)
+
+
+@lru_cache(maxsize=2**14)
+def _throws_of(hand: Cards, game_card: int) -> Throws:
     has_joker = JOKER in hand
     plain = list(_sets(hand, game_card))
-    gapped = []
+    gapped: list[Cards] = []
     for cards, gaps in _runs(hand, game_card, max_gaps=int(has_joker)):
         (gapped if gaps else plain).append(cards)
     with_joker = [(*cards, JOKER) for cards in plain + gapped] if has_joker else []
-    return Throws(sorted(plain + with_joker, key=lambda cards: (len(cards), cards)), bool(plain))
+    options = sorted(plain + with_joker, key=lambda cards: (len(cards), cards))
+    return Throws(tuple(options), bool(plain))
 
 
 def is_run(throw: Cards, game_card: int) -> bool:
