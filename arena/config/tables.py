@@ -94,7 +94,7 @@ def describe_type(hint: Any) -> str:
     if origin is Literal:
         return " or ".join(map(json.dumps, parts))
     if origin is tuple:
-        return f"a list of {_PLURALS[parts[0]]}"
+        return f"a list of {_PLURALS.get(parts[0], 'such lists')}"
     if origin is dict:
         return f"a table of {_PLURALS[parts[1]]}" if parts[1] in _PLURALS else "a table"
     return _NOUNS[hint]

@@ -47,3 +47,11 @@ def _encoding(data: bytes) -> str:
     if data[:2].count(0) == 1:
         return "utf-16-be" if data[0] == 0 else "utf-16-le"
     return "utf-8"
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """With the encoding, byte order mark and line ends that the file had."""
+    encoding = _encoding(original)
+    if "\r\n" in original.decode(encoding, errors="replace"):
+        text = text.replace("\n", "\r\n")
+    return text.encode("utf-8-sig" if original.startswith(codecs.BOM_UTF8) else encoding)

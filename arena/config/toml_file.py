@@ -57,7 +57,7 @@ class TomlFile:
         key = "".join(f"[{it + 1}]" if isinstance(it, int) else f".{it}" for it in path)
         line = self._line_of(tuple(it if isinstance(it, int) else plain_key(it) for it in path))
         place = f"{self.shown}, line {line}" if line else self.shown
-        return InputError(f"{place}: {key.lstrip('.')}: {cause}")
+        return InputError(f"{place}: {key.strip('.')}: {cause}")
 
     def _line_of(self, path: KeyPath) -> int | None:
         """The line of the key, or else of the nearest table around it."""

@@ -19,9 +19,13 @@ def game_ids() -> list[str]:
     return sorted(_entry_points())
 
 
-def find_game_id(typed: str) -> str:
+def spelled_as_id(typed: str) -> str:
     """The id that someone means by `Bad Bunnies` or `bad_bunnies`."""
-    game_id = re.sub(r"[\W_]+", "-", typed.casefold()).strip("-")
+    return re.sub(r"[\W_]+", "-", typed.casefold()).strip("-")
+
+
+def find_game_id(typed: str) -> str:
+    game_id = spelled_as_id(typed)
     if game_id not in _entry_points():
         raise InputError(f"unknown game '{typed}'; {suggestion(game_id, game_ids())}")
     return game_id

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from arena.model.errors import InputError
+from arena.model.names import same_name
+
 Table = tuple[str, ...]
 """The names of the bots that meet, sorted."""
 
@@ -76,6 +79,15 @@ class GameRecord:
     """The deal's seed. Secret: it gives away every card."""
     bots: tuple[str, ...]
     outcome: Outcome
+
+    def find_seat(self, typed: str) -> int:
+        """By its number, or by its bot's name."""
+        for names in (map(str, range(len(self.bots))), self.bots):
+            for seat, name in enumerate(names):
+                if same_name(name, typed):
+                    return seat
+        seats = ", ".join(f"{seat} ({bot})" for seat, bot in enumerate(self.bots))
+        raise InputError(f"--seat: the game has no seat '{typed}'; it has {seats}")
 
 
 def places_by(merits: Sequence[float]) -> list[int]:

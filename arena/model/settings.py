@@ -1,7 +1,7 @@
 """Settings that say what they are for and which values they take."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 T = TypeVar("T")
 
@@ -34,3 +34,14 @@ class Limits:
     scratch_mb: int = setting(64, "the size of a bot's scratch folder", 1, 2**20)
     log_kb: int = setting(256, "output kept for each bot; the rest is dropped", 0, 2**18)
     message_kb: int = setting(256, "the size of one reply", 16, 2**18)
+
+
+@dataclass(frozen=True)
+class Build:
+    network: bool = setting(False, "whether a sandboxed build may download what it likes")
+    seconds: int = setting(900, "the time for one build", 1, 86_400)
+    memory_mb: int = setting(4096, "resident memory of all of a build's processes", 16, 2**24)
+    disk_mb: int = setting(4096, "what a build may write", 1, 2**24)
+
+
+SandboxMode = Literal["auto", "required", "off"]

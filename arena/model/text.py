@@ -17,3 +17,8 @@ def last_lines(text: str, count: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def one_line(text: str, width: int) -> str:
+    line = " ".join(printable(text[: 4 * width]).split())
+    return line if len(line) <= width else f"{line[: width - 3]}..."

@@ -78,6 +78,14 @@ class RefereedGame:
         self._state.apply(self._legal[index])
         self._look()
 
+    @property
+    def step(self) -> int:
+        return len(self._actions)
+
+    @property
+    def legal(self) -> Sequence[str]:
+        return self._legal
+
     def needs(self, bot: str) -> bool:
         """Whether `bot` may still be asked for a decision."""
         return self.waiting_for is not None and self.bots.index(bot) not in self._out
@@ -87,9 +95,8 @@ class RefereedGame:
         if len(self._legal) == 1:
             self._apply(0)
         elif self._seat in self._out:
-            step = len(self._actions)
-            count = len(self._legal)
-            self._apply(substitute_choice(self._deal, self.slot.rotation, self._seat, step, count))
+            parts = ("substitute", self.slot.rotation, self._seat, self.step)
+            self._apply(derive_number(self._deal, *parts) % len(self._legal))
         else:
             return False
         return True
@@ -123,7 +130,7 @@ class RefereedGame:
 
     def forfeit(self, bot: str, failure: Failure) -> None:
         seat = self.bots.index(bot)
-        self._faults.append(Fault(seat, len(self._actions), failure))
+        self._faults.append(Fault(seat, self.step, failure))
         self._out.add(seat)
         self._look()
 
@@ -149,10 +156,6 @@ class RefereedGame:
             absent=self._absent,
         )
         return GameRecord(self.slot, self._deal, self.bots, outcome)
-
-
-def substitute_choice(deal: bytes, rotation: int, seat: int, step: int, count: int) -> int:
-    return derive_number(deal, "substitute", rotation, seat, step) % count
 
 
 def final_places(state: State, out: Collection[int]) -> tuple[int, ...]:

@@ -1,14 +1,13 @@
 """A series of games between one set of players, as many at once as all of them allow."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from arena.model.results import Failure, GameRecord
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
-from arena.referee.player import BotError, Player, StallError
+from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
 from arena.wire.v1.bot_pb2 import PlayRequest
 
@@ -31,8 +30,8 @@ class Match:
         self._window = min([max_batch, *(player.max_batch for player in players.values())])
         self._requests = {bot: PlayRequest() for bot in players}
         self.in_play: list[RefereedGame] = []
-        self.failed: set[str] = set()
-        """The bots that need a new process."""
+        self.failed: dict[str, Failure] = {}
+        """The bots that need a new process, and why."""
 
     def play(self, games: Iterator[RefereedGame]) -> Iterator[GameRecord]:
         """Yields games as they end, and begins no more once a bot has failed.
@@ -81,22 +80,20 @@ class Match:
         finally:
             for game in games:
                 game.charge(seconds)
-        stderr = None
         for game, choice in zip(games, read_choices(turns, response), strict=True):
             if isinstance(choice, int):
                 game.choose(choice)
             else:
-                stderr = player.stderr_tail() if stderr is None else stderr
-                self.failed.add(bot)
-                game.forfeit(bot, replace(choice, stderr=stderr))
+                stderr = self.failed[bot].stderr if bot in self.failed else player.stderr_tail()
+                self.failed[bot] = replace(choice, stderr=stderr)
+                game.forfeit(bot, self.failed[bot])
 
     def _lose(self, bot: str, failure: Failure) -> None:
-        self.failed.add(bot)
-        player = self._players.pop(bot)
+        self.failed[bot] = replace(failure, stderr=self._players.pop(bot).stderr_tail())
         games = [game for game in self.in_play if game.needs(bot)]
         if len(games) > 1:
             raise LostBatchError(bot, failure)
-        games[0].forfeit(bot, replace(failure, stderr=player.stderr_tail()))
+        games[0].forfeit(bot, self.failed[bot])
 
     def _end_games(self) -> Iterator[GameRecord]:
         over = [game for game in self.in_play if game.waiting_for is None]
@@ -110,8 +107,8 @@ class Match:
         """No game is at stake any more, so a failure here only costs the bot its process."""
         allowed = (self._clock.move_ms + self._clock.reserve_ms) / 1000
         for bot, player in self._players.items():
-            with suppress(BotError, StallError):
+            try:
                 response, _ = player.ask(self._requests[bot], allowed, allowed)
                 read_choices([], response)
-                continue
-            self.failed.add(bot)
+            except BotError as error:
+                self.failed[bot] = replace(error.failure, stderr=player.stderr_tail())

@@ -6,8 +6,8 @@ from typing import Literal
 
 from arena.games.interface import State
 from arena.model.errors import HarnessError
-from arena.model.results import GameRecord
-from arena.referee.game import Rules
+from arena.model.results import FaultKind, GameRecord
+from arena.referee.game import RefereedGame, Rules
 
 
 class ReplayError(HarnessError):
@@ -48,3 +48,38 @@ class Replay:
             else:
                 yield Step(number, seat, legal, index, "bot")
             self.state.apply(legal[index])
+
+
+class Retrace:
+    """The referee's own part in a stored game, done again."""
+
+    def __init__(self, rules: Rules, record: GameRecord) -> None:
+        self._record = record
+        absent = [record.bots[seat] for seat in record.outcome.absent]
+        self.game = RefereedGame(rules, record.slot, record.deal, record.bots, absent)
+
+    def turns(self) -> Iterator[tuple[str, int | None]]:
+        """Yields each bot that was asked, and its choice, while `game` waits for that choice.
+
+        The choice is None where the bot forfeited instead.
+        """
+        game, bots, outcome = self.game, self._record.bots, self._record.outcome
+        times = {bot: iter(outcome.move_times[seat]) for seat, bot in enumerate(bots)}
+        faults = {(bots[fault.seat], fault.step): fault.failure for fault in outcome.faults}
+        for (name, _), failure in faults.items():
+            if failure.kind is FaultKind.START:
+                game.forfeit(name, failure)
+        while (bot := game.waiting_for) is not None:
+            if game.step_without_asking():
+                continue
+            if (bot, game.step) in faults:
+                yield bot, None
+                game.forfeit(bot, faults[bot, game.step])
+                continue
+            if game.step >= len(outcome.actions):
+                raise ReplayError(f"the stored actions end at step {game.step}, before the game")
+            if not 0 <= (index := outcome.actions[game.step]) < len(game.legal):
+                raise ReplayError(f"the stored action at step {game.step} is not legal")
+            yield bot, index
+            game.charge(next(times[bot], 0.0))
+            game.choose(index)

@@ -16,8 +16,18 @@ LONGEST_PASS = 1024
 class Block:
     """Tables that draw on few enough bots for all of them to stay running."""
 
-    bots: frozenset[str]
-    tables: Iterator[Table]
+    seats: tuple[tuple[Table, int], ...]
+    """Groups of bots, each with the seats that it fills."""
+
+    @property
+    def bots(self) -> frozenset[str]:
+        return frozenset(bot for group, _ in self.seats for bot in group)
+
+    def tables(self) -> Iterator[Table]:
+        (group, count), *others = self.seats
+        for first in combinations(group, count):
+            for rest in product(*(combinations(*other) for other in others)):
+                yield tuple(chain(first, *rest))
 
 
 class RoundRobin:
@@ -38,7 +48,7 @@ class RoundRobin:
                     yield Slot(number, table, rotation)
 
     def passes(self) -> Iterator[range]:
-        """The deal numbers in growing runs: an early table is balanced, and later starts are rare."""
+        """The deal numbers in growing runs, so an early ranking is balanced and starts are rare."""
         done, size = 0, FIRST_PASS
         while done < self.deals:
             end = self.deals if self.deals - done < 1.5 * size else done + size
@@ -52,11 +62,4 @@ class RoundRobin:
         for chosen in combinations_with_replacement(groups, self.players):
             seats = Counter(chosen)
             if all(count <= len(group) for group, count in seats.items()):
-                yield Block(frozenset(chain(*seats)), _tables(list(seats.items())))
-
-
-def _tables(seats: list[tuple[Table, int]]) -> Iterator[Table]:
-    (group, count), *others = seats
-    for first in combinations(group, count):
-        for rest in product(*(combinations(*other) for other in others)):
-            yield tuple(chain(first, *rest))
+                yield Block(tuple(seats.items()))

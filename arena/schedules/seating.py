@@ -27,7 +27,7 @@ class Dealer:
 
     def seats(self, slot: Slot) -> tuple[str, ...]:
         orders = orders_round_a_table(len(slot.table))
-        # Each table enters the cycle somewhere else, so a short run favours no part of the alphabet.
+        # Each table enters the cycle elsewhere, so a short run favours no part of the alphabet.
         first = derive_number(self.key, "order", *slot.table)
         order = orders[(first + slot.number) % len(orders)]
         rotated = order[slot.rotation :] + order[: slot.rotation]

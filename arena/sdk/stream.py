@@ -37,7 +37,9 @@ class Stream:
                     game_over(result_of(end))
         response = PlayResponse()
         for message in request.turns:
-            act, rng = self._games.get(message.game_id) or self._begin(message.game_id, message.seed)
+            act, rng = self._games.get(message.game_id) or self._begin(
+                message.game_id, message.seed
+            )
             label = act(Turn(message, rng, received))
             response.choices.add(turn_id=message.id, index=_index_of(label, message.legal[:]))
         return response

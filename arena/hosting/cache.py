@@ -1,0 +1,33 @@
+"""Folders that are made once and then shared by every run of this user."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from arena.hosting.folders import remove_folder
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("ARENA_CACHE") or user_cache_path("arena")).resolve()
+
+
+def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
+    """Has `make` fill an empty folder, unless it once succeeded for this key."""
+    folder = cache_root() / kind / key[:24]
+    done = folder.with_suffix(".done")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not (done.exists() and folder.is_dir()):
+            done.unlink(missing_ok=True)
+            remove_folder(folder)
+            folder.mkdir()
+            try:
+                make(folder)
+            except BaseException:
+                remove_folder(folder)
+                raise
+            done.touch()
+    return folder

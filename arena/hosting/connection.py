@@ -1,0 +1,78 @@
+"""The gRPC client for one bot."""
+
+import os
+from queue import SimpleQueue
+from typing import Any
+
+# Read by gRPC as it loads. Its logs would land among ours, and we never fork without exec.
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from arena.model import protocol
+from arena.model.results import Failure, FaultKind
+from arena.model.text import one_line
+from arena.referee.player import BotError
+from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
+
+_OPTIONS: list[tuple[str, Any]] = [
+    ("grpc.use_local_subchannel_pool", 1),  # or a new bot inherits an old one's back-off
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.default_authority", "localhost"),  # some servers reject a socket's path here
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_retries", 0),
+]
+
+
+class Connection:
+    """Its calls block until the bot answers or another thread calls `close`."""
+
+    def __init__(self, address: str, message_kb: int) -> None:
+        self._message_kb = message_kb
+        limit = ("grpc.max_receive_message_length", message_kb * 1024)
+        self._channel = grpc.insecure_channel(address, [*_OPTIONS, limit])
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._responses: Any = None
+
+    def describe(self, game_id: str) -> DescribeResponse:
+        request = DescribeRequest(protocol_version=protocol.VERSION, game=game_id)
+        try:
+            call: Any = self._channel.unary_unary(f"/{protocol.SERVICE}/Describe")
+            return DescribeResponse.FromString(call(request.SerializeToString()))
+        except (grpc.RpcError, DecodeError, ValueError) as error:
+            raise BotError(self._failure(error, "Describe")) from None
+
+    def exchange(self, request: PlayRequest) -> PlayResponse:
+        self._requests.put(request.SerializeToString())
+        try:
+            if self._responses is None:
+                call: Any = self._channel.stream_stream(f"/{protocol.SERVICE}/Play")
+                self._responses = call(iter(self._requests.get, None))
+            return PlayResponse.FromString(next(self._responses))
+        except (grpc.RpcError, DecodeError, StopIteration, ValueError) as error:
+            raise BotError(self._failure(error, "Play")) from None
+
+    def _failure(self, error: Any, method: str) -> Failure:
+        if isinstance(error, DecodeError):
+            reason = f"expected a {method}Response, got bytes that are none; use arena's protos"
+            return Failure(FaultKind.PROTOCOL, reason)
+        if not isinstance(error, grpc.Call):
+            return Failure(FaultKind.CRASH, "ended the stream; keep it open for further requests")
+        code, details = error.code(), one_line(error.details() or "", 300)
+        if code is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
+            reason = f"sent a message over the limit of {self._message_kb:,} KB"
+            return Failure(FaultKind.PROTOCOL, reason)
+        if code is grpc.StatusCode.UNIMPLEMENTED:
+            reason = f"expected the method {protocol.SERVICE}/{method}, got UNIMPLEMENTED; serve it"
+            return Failure(FaultKind.PROTOCOL, reason)
+        return Failure(FaultKind.CRASH, f"failed in {method} with {code.name}: {details}")
+
+    def end_stream(self) -> None:
+        self._requests.put(None)
+
+    def close(self) -> None:
+        self.end_stream()
+        self._channel.close()

@@ -1,0 +1,90 @@
+"""Bots that run where they lie, in a folder that may hold much that is not theirs."""
+
+import os
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from arena.hosting.spec import Program
+from arena.hosting.survey import survey
+from arena.hosting.toolchains import installation, sdk_paths
+
+CODE_SUFFIXES = {".py", ".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".java", ".jar", ".kt", ".cs"}
+CODE_SUFFIXES |= {".c", ".cc", ".cpp", ".h", ".hpp", ".rb", ".php", ".lua", ".sh", ".dll", ".so"}
+_SURVEY_LIMIT = 20_000
+
+
+@dataclass(frozen=True)
+class InPlace:
+    command: Sequence[str]
+    folder: Path
+    """Resolved."""
+
+    @cached_property
+    def _interpreter(self) -> Path | None:
+        """A program that the command gives by its path, and that is no part of the bot."""
+        path = self._file(self.command[0])
+        if path and os.sep in os.path.normpath(self.command[0]):
+            installed = path.parent.name == "bin" and not path.is_relative_to(self.folder)
+            if installed or path.name.startswith("python"):
+                return path
+        return None
+
+    @cached_property
+    def main(self) -> Path | None:
+        """The bot's own program or script."""
+        program, *arguments = self.command
+        if not self._interpreter and (own := self._file(program)):
+            return own
+        if "-m" in arguments[:-1]:
+            module = arguments[arguments.index("-m") + 1].replace(".", "/")
+            arguments = [f"{module}.py", f"{module}/__main__.py"]
+        files = filter(None, map(self._file, arguments))
+        return next((file for file in files if file.suffix.lower() in CODE_SUFFIXES), None)
+
+    def _file(self, word: str) -> Path | None:
+        path = Path(os.path.normpath(self.folder / word))
+        return path if os.path.isfile(path) else None  # noqa: PTH113 - a word may be too long
+
+    def belongings(self) -> list[Path]:
+        """What a rival must not see, unless it shares it."""
+        if self.main is None:
+            return [self.folder]
+        return [
+            self.folder,
+            self.main,
+            *(it for it in self.main.parents if self.folder in it.parents),
+        ]
+
+    def settle(
+        self, secrets: Collection[Path], rivals: Collection[Path], env: Mapping[str, str], tcp: bool
+    ) -> tuple[Program, dict[str, Path]]:
+        """How to start the bot, and the files that would tell of a change to it."""
+        own = [self.folder, *filter(None, [self.main])]
+        foreign = {it for it in rivals if not any(mine.is_relative_to(it) for mine in own)}
+        sdk = sdk_paths()
+        # Showing all of such a folder would show the user's home, or cover the scratch folder.
+        public = (Path.home().resolve(), Path("/tmp"), Path(tempfile.gettempdir()).resolve())
+        wide = any(it.is_relative_to(self.folder) for it in public[1:]) or self.folder == public[0]
+        skip = {*secrets, *foreign, *sdk, public[0], self.folder / "node_modules"}
+        found = survey(self.folder, skip, _SURVEY_LIMIT, deep=not wide)
+        files = {name: path for name, path in found.files.items() if _is_lasting(path)}
+        if wide or any(self.folder in path.parents for path in (*secrets, *foreign)):
+            files = {name: path for name, path in files.items() if path.suffix in CODE_SUFFIXES}
+        if self.main:
+            files[Path(os.path.relpath(self.main, self.folder)).as_posix()] = self.main.resolve()
+        visible = [it for it in files.values() if not it.is_symlink()] if wide else [self.folder]
+        visible += filter(None, [self.main])
+        visible += installation(self._interpreter) if self._interpreter else ()
+        hidden = (*secrets, *foreign, *found.secrets)
+        program = Program(
+            tuple(self.command), self.folder, tuple(visible), hidden, env=env, tcp=tcp
+        )
+        return program, files
+
+
+def _is_lasting(path: Path) -> bool:
+    """False for what looks like the output of a bot or of a redirected command."""
+    return path.suffix != ".log" and path.lstat().st_size > 0 and os.access(path, os.R_OK)

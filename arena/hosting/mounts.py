@@ -1,0 +1,51 @@
+"""Which of the machine's files a sandbox shows."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+_SYSTEM_LINKS = ["/bin", "/sbin", "/lib", "/lib32", "/lib64"]
+_SYSTEM = ["usr", "nix/store", "etc/alternatives", "etc/ld.so.*", "etc/localtime"]
+_SYSTEM += ["etc/java*", "etc/maven", "etc/mono", "etc/dotnet", "etc/crypto-policies"]
+_SYSTEM += ["etc/ssl/certs", "etc/ssl/openssl.cnf"]
+_NETWORK = ["etc/resolv.conf", "etc/hosts", "etc/nsswitch.conf", "etc/pki/tls/certs"]
+_NETWORK += ["etc/pki/ca-trust", "etc/ca-certificates/extracted"]
+
+
+def system_paths(network: bool) -> list[Path]:
+    patterns = _SYSTEM + _NETWORK if network else _SYSTEM
+    folders = [path for path in map(Path, _SYSTEM_LINKS) if not path.is_symlink()]
+    return [*folders, *(path for pattern in patterns for path in Path("/").glob(pattern))]
+
+
+def mount_arguments(
+    visible: Iterable[Path], writable: Iterable[Path], hidden: Iterable[Path]
+) -> list[str]:
+    """Shows and hides paths where they are. Of two that nest, the inner one decides."""
+    secrets = {path.resolve() for path in hidden}
+    kinds = {path: "--ro-bind" for path in visible if path.exists()}
+    kinds |= dict.fromkeys(writable, "--bind")
+    kinds |= {path.resolve(): kind for path, kind in kinds.items()}
+    for path in list(kinds):
+        real = path.resolve()
+        for secret in secrets:
+            if real in secret.parents and secret.exists():
+                kinds.setdefault(path / secret.relative_to(real), "hide")
+
+    links = [link for link in _SYSTEM_LINKS if Path(link).is_symlink()]
+    arguments = [word for link in links for word in ("--symlink", os.readlink(link), link)]  # noqa: PTH115
+    mounted = dict.fromkeys(map(Path, links), "--ro-bind")
+    last = []
+    for path in sorted(kinds, key=lambda path: path.parts):
+        kind = kinds[path]
+        if kind == next((mounted[it] for it in path.parents if it in mounted), "hide"):
+            continue
+        mounted[path] = kind
+        if kind != "hide":
+            arguments += [kind, str(path.resolve()), str(path)]
+        elif path.is_dir():
+            arguments += ["--tmpfs", str(path)]
+            last += ["--remount-ro", str(path)]
+        else:
+            arguments += ["--ro-bind", "/dev/null", str(path)]
+    return arguments + last

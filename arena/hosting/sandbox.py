@@ -1,0 +1,123 @@
+"""Starting a command inside bubblewrap."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.hosting import system
+from arena.hosting.mounts import mount_arguments, system_paths
+from arena.hosting.syscalls import seccomp_filter
+from arena.model.errors import HarnessError
+from arena.model.text import last_lines
+
+SCRATCH = "/tmp"
+SCRATCH_MOUNTS = (SCRATCH, "/dev/shm")
+THREAD_BACKSTOP = 2048
+
+_ISOLATION = [
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--new-session"),
+    *("--cap-drop", "ALL", "--uid", "1000", "--gid", "1000", "--hostname", "localhost"),
+    *("--proc", "/proc", "--dev", "/dev"),
+]
+_INSTALL = "install bubblewrap 0.8 or later, for example with `sudo apt install bubblewrap`"
+
+
+@dataclass(frozen=True)
+class Confinement:
+    visible: tuple[Path, ...] = ()
+    hidden: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    scratch_mb: int = 1
+    processes: int = 1
+    network: bool = False
+    filter_calls: bool = True
+
+
+def start_confined(
+    command: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    confinement: Confinement,
+    **popen: Any,
+) -> tuple["subprocess.Popen[bytes]", int]:
+    """Returns bubblewrap's process, and the id of the first process inside."""
+    with ExitStack() as stack:
+        passed: list[int] = []
+
+        def passing(descriptor: int) -> str:
+            stack.callback(os.close, descriptor)
+            passed.append(descriptor)
+            return str(descriptor)
+
+        info_read, info_write = os.pipe()
+        info = stack.enter_context(os.fdopen(info_read))
+        go_read, go_write = os.pipe()
+        go = stack.enter_context(os.fdopen(go_write, "wb", buffering=0))
+        options = [*_ISOLATION, "--info-fd", str(info_write), "--block-fd", passing(go_read)]
+        if confinement.filter_calls and (program := seccomp_filter()):
+            options += ["--seccomp", passing(system.memory_file(program))]
+        for path, text in _own_files(env.get("HOME", SCRATCH), confinement.network).items():
+            options += ["--file", passing(system.memory_file(text.encode())), path]
+        options += [*_view(confinement), "--dir", str(folder), "--chdir", str(folder)]
+        options += ["--remount-ro", "/dev", "--remount-ro", "/"]
+        # Through a file, as the bot can read the command line of the first process.
+        packed = passing(system.memory_file(b"".join(os.fsencode(it) + b"\0" for it in options)))
+        try:
+            process = subprocess.Popen(
+                [shutil.which("bwrap") or "bwrap", "--args", packed, "--", *command],
+                env=env,
+                pass_fds=[*passed, info_write],
+                **popen,
+            )
+        finally:
+            os.close(info_write)
+        try:
+            first = int(json.load(info)["child-pid"])
+        except ValueError:
+            complaint = b"".join(filter(None, process.communicate())).decode(errors="replace")
+            raise HarnessError(f"the sandbox failed: {last_lines(complaint, 1)}") from None
+        system.restrain(first, confinement.processes + THREAD_BACKSTOP)
+        go.write(b"go")
+        return process, first
+
+
+def _own_files(home: str, network: bool) -> dict[str, str]:
+    files = {"/etc/passwd": f"bot:x:1000:1000::{home}:/bin/sh\n", "/etc/group": "bot:x:1000:\n"}
+    return files if network else {**files, "/etc/hosts": "127.0.0.1 localhost\n"}
+
+
+def _view(confinement: Confinement) -> list[str]:
+    options = ["--share-net"] if confinement.network else []
+    for mount in SCRATCH_MOUNTS:
+        # A little above the limit, so that passing the limit can be told from reaching it.
+        options += ["--size", str((confinement.scratch_mb + 1) * 2**20), "--tmpfs", mount]
+    visible = [*system_paths(confinement.network), *confinement.visible]
+    return options + mount_arguments(visible, confinement.writable, confinement.hidden)
+
+
+def sandbox_obstacle() -> str | None:
+    """Why there is no sandbox here and how to get one; None if a command really ran in it."""
+    if not system.NATIVE:
+        return "it needs Linux; elsewhere, run arena in a Linux virtual machine or in WSL 2"
+    if not shutil.which("bwrap"):
+        return f"bwrap is not on PATH; {_INSTALL}"
+    try:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        process, _ = start_confined(["/bin/sh", "-c", ":"], Path("/"), {}, Confinement(), **pipes)
+        complaint = last_lines(process.communicate()[0].decode(errors="replace"), 1)
+        if process.returncode == 0:
+            return None
+    except (HarnessError, OSError) as error:
+        complaint = str(error)
+    if "Unknown option" in complaint:
+        return f"this bubblewrap is too old; {_INSTALL}"
+    return (
+        f"bubblewrap cannot run here ({complaint}); allow it user namespaces, which Docker's "
+        "defaults and Ubuntu 24.04's AppArmor rules deny"
+    )

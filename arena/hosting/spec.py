@@ -1,0 +1,42 @@
+"""How to reach a bot, as plain values that can travel to a worker."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.model.settings import Limits
+
+
+@dataclass(frozen=True)
+class Program:
+    """A bot that the arena starts."""
+
+    command: tuple[str, ...]
+    folder: Path
+    visible: tuple[Path, ...]
+    """What the sandbox shows beside the system, the toolchain and the SDK."""
+    hidden: tuple[Path, ...] = ()
+    python: Path = Path(sys.executable)
+    env: Mapping[str, str] = field(default_factory=dict)
+    tcp: bool = False
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A bot that is already running."""
+
+    address: str
+
+
+BotSpec = Program | Remote
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """The conditions for every bot of a run."""
+
+    game_id: str
+    start_seconds: float
+    limits: Limits
+    sandboxed: bool

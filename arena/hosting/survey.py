@@ -1,0 +1,63 @@
+"""Telling a bot's own files from what else lies in its folder."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.config.text_file import read_text
+from arena.model.errors import InputError
+from arena.model.names import STORE_NAME, SUBMITTED_SUFFIX
+
+LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".idea", ".vscode"}
+LITTER |= {".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis"}
+HISTORY = {".git", ".hg", ".svn"}
+
+_TOURNAMENT_KEY = re.compile(r"(?im)^\s*(\[\[\s*bots\s*\]\]|(bots|submissions)\s*=)")
+
+
+@dataclass
+class Survey:
+    files: dict[str, Path] = field(default_factory=dict)
+    """By relative path with slashes, links among them."""
+    secrets: list[Path] = field(default_factory=list)
+    """Runs, tournament files, submissions and version history."""
+    complete: bool = True
+
+
+def survey(folder: Path, skip: Collection[Path], limit: int, *, deep: bool = True) -> Survey:
+    """Goes breadth first, and stops after `limit` entries."""
+    found = Survey()
+    waiting = deque([folder])
+    while waiting:
+        with suppress(OSError), os.scandir(waiting.popleft()) as entries:
+            for entry in entries:
+                if (limit := limit - 1) < 0:
+                    found.complete = False
+                    return found
+                path = Path(entry.path)
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if path in skip or entry.name in LITTER or entry.name.startswith("._"):
+                    continue
+                if not entry.is_symlink() and _is_secret(path, is_folder):
+                    found.secrets.append(path)
+                elif entry.is_symlink() or entry.is_file():
+                    found.files[path.relative_to(folder).as_posix()] = path
+                elif is_folder and deep and not os.path.lexists(path / "pyvenv.cfg"):
+                    waiting.append(path)
+    return found
+
+
+def _is_secret(path: Path, is_folder: bool) -> bool:
+    if path.name in HISTORY or path.name.startswith(STORE_NAME):
+        return True
+    if is_folder:
+        return path.suffix == SUBMITTED_SUFFIX or os.path.lexists(path / STORE_NAME)
+    if path.suffix.lower() == ".toml":
+        with suppress(InputError):
+            text = read_text(path)
+            return bool(_TOURNAMENT_KEY.search(text) and re.search(r"(?im)^\s*game\s*=", text))
+    return False

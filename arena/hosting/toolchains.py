@@ -1,0 +1,126 @@
+"""Finding the programs that commands name, and the files that those programs need."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model import bundled
+
+PYTHON_NAMES = ("python", "python3")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    kit: str
+    programs: tuple[str, ...]
+    """The first one builds."""
+    how_to_get: str
+    downloads: bool = True
+    """Whether the kit's build fetches dependencies."""
+
+
+TOOLCHAINS = [
+    Toolchain("node", ("npm", "node"), "install Node.js 20 or later from https://nodejs.org"),
+    Toolchain("go", ("go",), "install Go from https://go.dev/dl"),
+    Toolchain("rust", ("cargo", "rustc"), "install Rust from https://rustup.rs"),
+    Toolchain(
+        "java",
+        ("mvn", "java", "javac"),
+        "install a JDK (17 or later) and Maven: `apt install default-jdk maven`, "
+        "`brew install maven`",
+    ),
+    Toolchain(
+        "cpp",
+        ("cmake", "protoc", "grpc_cpp_plugin"),
+        "install CMake, a compiler and gRPC: `apt install cmake g++ pkg-config libgrpc++-dev "
+        "libprotobuf-dev protobuf-compiler-grpc`, `brew install cmake grpc`",
+        downloads=False,
+    ),
+]
+
+
+class MissingProgramError(Exception):
+    def __init__(self, program: str) -> None:
+        advice = next(
+            (toolchain.how_to_get for toolchain in TOOLCHAINS if program in toolchain.programs),
+            "install it, or correct the command",
+        )
+        if _is_path(program):
+            super().__init__(f"there is no program '{program}'; check the command and the build")
+        else:
+            super().__init__(f"the program '{program}' is not on PATH; {advice}")
+
+
+def toolchain_of(program: str) -> Toolchain | None:
+    return next((it for it in TOOLCHAINS if program in it.programs), None)
+
+
+def _is_path(word: str) -> bool:
+    return Path(word).name != word
+
+
+def runs_python(command: Sequence[str]) -> bool:
+    return command[0] in PYTHON_NAMES or command[0].endswith(".py")
+
+
+def locate(command: Sequence[str], folder: Path, python: Path) -> list[str]:
+    """The command with its program as an absolute path. Raises MissingProgramError."""
+    program, *arguments = command
+    if runs_python(command):
+        return [str(python), *(arguments if program in PYTHON_NAMES else command)]
+    candidates = [] if _is_path(program) else [program]
+    candidates += [str(folder / program), f"{folder / program}.exe"]
+    if found := next(filter(None, map(shutil.which, candidates)), None):
+        return [os.path.abspath(found), *arguments]  # noqa: PTH100 - links must stay links
+    raise MissingProgramError(program)
+
+
+def site_folders() -> list[Path]:
+    return [it for it in map(Path, sys.path) if it.name in ("site-packages", "dist-packages")]
+
+
+def sdk_paths() -> list[Path]:
+    """This Python, with the SDK and its dependencies."""
+    prefixes = map(Path, (sys.prefix, sys.base_prefix))
+    return [*prefixes, *site_folders(), *installation(Path(sys.executable)), bundled.PACKAGE]
+
+
+def toolchain_paths(program: str) -> list[Path]:
+    """What a sandbox must show for a program on PATH and its companions. Nothing for a path."""
+    toolchain = toolchain_of(program)
+    names = toolchain.programs if toolchain else () if _is_path(program) else (program,)
+    found = [Path(it) for it in map(shutil.which, () if runs_python([program]) else names) if it]
+    paths = [path for file in found for path in installation(file)]
+    homes = {"rust": "RUSTUP_HOME", "java": "JAVA_HOME", "go": "GOROOT"}
+    if toolchain and (home := toolchain_variables().get(homes.get(toolchain.kit, ""))):
+        paths.append(Path(home))
+    return paths
+
+
+def toolchain_variables() -> dict[str, str]:
+    names = ("JAVA_HOME", "GOROOT", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "DOTNET_ROOT")
+    found = {name: os.environ[name] for name in names if name in os.environ}
+    if (rustup := Path.home() / ".rustup").is_dir():
+        found.setdefault("RUSTUP_HOME", str(rustup))
+    return found
+
+
+def installation(program: Path) -> Iterator[Path]:
+    """The folder that a program was installed into, for each link on the way to it."""
+    home = Path.home()
+    for _ in range(16):
+        prefix = program.parent.parent
+        # ~/.local and ~/.cargo hold secrets beside their bin.
+        personal = prefix in (home, *home.parents) or (
+            prefix.parent == home and prefix.name.startswith(".")
+        )
+        if program.parent.name == "bin":
+            yield program.parent if personal else prefix
+        else:
+            yield prefix if program.parent.name == "shims" and prefix != home else program
+        if not program.is_symlink():
+            return
+        program = Path(os.path.normpath(program.parent.resolve() / program.readlink()))
