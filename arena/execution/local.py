@@ -1,0 +1,104 @@
+"""Worker processes on this machine."""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from arena.execution.jobs import Job, Report, Setup
+from arena.hosting import system
+from arena.hosting.workspace import name_workspace, sweep
+
+_EXIT_SECONDS = 10
+
+
+class _Worker:
+    def __init__(
+        self,
+        number: int,
+        owner: str,
+        cores: list[int],
+        inbox: "SimpleQueue[tuple[int, Report | None]]",
+    ) -> None:
+        self._workspace = name_workspace(owner)
+        command = [sys.executable, "-P", "-m", "arena.execution.worker", str(self._workspace)]
+        self._process = subprocess.Popen(
+            [*command, *map(str, cores)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            **system.detached(),
+        )
+        Thread(target=self._listen, args=(number, inbox), daemon=True).start()
+
+    def _listen(self, number: int, inbox: "SimpleQueue[tuple[int, Report | None]]") -> None:
+        assert self._process.stdout
+        with self._process.stdout as reports, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                inbox.put((number, pickle.load(reports)))
+        inbox.put((number, None))
+
+    def send(self, order: Setup | Job | None) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # its death arrives through the inbox
+            pickle.dump(order, self._process.stdin)
+            self._process.stdin.flush()
+
+    def hang_up(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def bury(self) -> None:
+        self.hang_up()
+        try:
+            self._process.wait(_EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        sweep(self._workspace)
+
+
+class LocalWorkers:
+    """Numbered workers, each started with its first job and pinned to cores of its own."""
+
+    def __init__(self, setup: Setup, count: int, owner: str) -> None:
+        self.count = count
+        self.warm = setup.warm
+        self._setup = setup
+        self._owner = owner
+        self._cores = system.core_shares(count)
+        self._inbox: SimpleQueue[tuple[int, Report | None]] = SimpleQueue()
+        self._workers: dict[int, _Worker] = {}
+
+    def send(self, number: int, job: Job) -> None:
+        if number not in self._workers:
+            self._workers[number] = _Worker(number, self._owner, self._cores[number], self._inbox)
+            self._workers[number].send(self._setup)
+        self._workers[number].send(job)
+
+    def receive(self, seconds: float) -> tuple[int, Report | None] | None:
+        """A worker's number with its report, or with None if it has died; None if time ran out."""
+        try:
+            number, report = self._inbox.get(timeout=seconds)
+        except Empty:
+            return None
+        if report is None:
+            self._workers.pop(number).bury()
+        return number, report
+
+    def finish(self) -> Iterator[Report]:
+        """Lets idle workers stop their bots in good order, and yields the last output."""
+        for worker in self._workers.values():
+            worker.send(None)
+        while self._workers and (received := self.receive(_EXIT_SECONDS)):
+            if received[1]:
+                yield received[1]
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.hang_up()
+        while self._workers:
+            self._workers.popitem()[1].bury()

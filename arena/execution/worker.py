@@ -1,0 +1,74 @@
+"""A worker process: jobs come in on stdin, and reports go out on stdout.
+
+When stdin closes, the coordinator is gone or wants to stop: the worker kills its bots and exits.
+"""
+
+import os
+import pickle
+import sys
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import BinaryIO, NoReturn
+
+from arena.hosting import system
+
+
+def main() -> NoReturn:
+    workspace, *cores = sys.argv[1:]
+    system.pin_to([int(core) for core in cores])  # before gRPC starts its threads
+
+    from arena.execution.jobs import Job, Report
+    from arena.execution.play import play_job
+    from arena.execution.pool import Pool
+    from arena.hosting.host import Host
+    from arena.model.errors import HarnessError
+
+    reports = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a game that prints must not garble the reports
+    orders = sys.stdin.buffer
+    try:
+        setup = pickle.load(orders)
+    except (EOFError, pickle.UnpicklingError):
+        os._exit(1)
+    jobs: SimpleQueue[Job | None] = SimpleQueue()
+    host = None
+
+    def leave(code: int) -> NoReturn:
+        if host:
+            host.abandon()
+        os._exit(code)
+
+    def listen(orders: BinaryIO) -> None:
+        try:
+            while True:
+                jobs.put(pickle.load(orders))
+        finally:
+            leave(1)
+
+    def send(report: Report) -> None:
+        try:
+            pickle.dump(report, reports)
+            reports.flush()
+        except OSError:
+            leave(1)
+
+    try:
+        host = Host(setup.hosting, Path(workspace))
+        Thread(target=listen, args=(orders,), daemon=True).start()
+        pool = Pool(setup, host)
+        for job in iter(jobs.get, None):
+            for report in play_job(setup, pool, job):
+                send(report)
+        pool.close()
+        send(pool.account(Report()))
+    except (HarnessError, OSError) as error:
+        send(Report(error=str(error)))
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        leave(1)
+    leave(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,154 @@
+"""Reading a run, also while it is being written."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from arena.model.errors import InputError, suggestion
+from arena.model.keys import seed_key
+from arena.model.names import STORE_NAME, same_name
+from arena.model.results import GameRecord, Table
+from arena.schedules.round_robin import RoundRobin
+from arena.schedules.seating import Dealer, game_id
+from arena.store import database, rows
+from arena.store.records import Definition, Protection, StoredBot
+
+T = TypeVar("T")
+
+_IN_ORDER = "ORDER BY number, table_key, rotation"
+_LONGEST_POSITION = 7
+
+
+class Run:
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._db = connection
+        definition = self.recall("definition", Definition)
+        if definition is None:
+            raise database.damaged(folder / STORE_NAME, "its settings are missing")
+        self.definition = definition
+        self.bots = {
+            name: msgspec.json.decode(record, type=StoredBot)
+            for name, record in self._db.execute("SELECT name, record FROM bots ORDER BY name")
+        }
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        row = self._db.execute("SELECT value FROM run WHERE key = ?", [key]).fetchone()
+        return None if row is None else msgspec.json.decode(row[0], type=kind)
+
+    def _number(self, query: str) -> Any:
+        return self._db.execute(query).fetchone()[0] or 0
+
+    @property
+    def closed(self) -> bool:
+        """Whether the seed has been revealed."""
+        return bool(self.recall("closed", bool))
+
+    @property
+    def horizon(self) -> int:
+        """The deals that count. After a timed sitting, those that every table has finished."""
+        horizon = self.recall("horizon", int)
+        return self.definition.deals if horizon is None else horizon
+
+    @property
+    def seconds(self) -> float:
+        return float(self._number("SELECT sum(seconds) FROM sittings"))
+
+    @property
+    def starts(self) -> int:
+        return int(self._number("SELECT sum(starts) FROM sittings"))
+
+    @property
+    def protection(self) -> Protection:
+        used = {it for (it,) in self._db.execute("SELECT sandbox FROM sittings")}
+        return "off" if used <= {"off"} else "on" if used == {"on"} else "partial"
+
+    @property
+    def last_order(self) -> int:
+        """How many games were ever stored."""
+        return int(self._number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'"))
+
+    @property
+    def game_count(self) -> int:
+        return int(self._number("SELECT count(*) FROM games WHERE NOT retired"))
+
+    @property
+    def banned(self) -> frozenset[str]:
+        return frozenset(name for name, bot in self.bots.items() if bot.ban)
+
+    def schedule(self) -> RoundRobin:
+        return RoundRobin(self.bots, self.definition.players, self.definition.deals)
+
+    def dealer(self) -> Dealer:
+        versions = {name: bot.version for name, bot in self.bots.items()}
+        remote = frozenset(name for name, bot in self.bots.items() if bot.remote)
+        return Dealer(seed_key(self.definition.seed), versions, remote)
+
+    def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
+        query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
+        return self._db.execute(f"{query} {_IN_ORDER}", [self.horizon])
+
+    def results(self) -> Iterator[rows.Result]:
+        return map(rows.result_from, self._counting(rows.RESULT_COLUMNS))
+
+    def games(self, *, only_with_faults: bool = False) -> Iterator[GameRecord]:
+        condition = "forfeited != '[]'" if only_with_faults else "TRUE"
+        return map(rows.record_from, self._counting(rows.COLUMNS, condition))
+
+    def raw_games(self) -> Iterator[tuple[tuple[Any, ...], bytes, bool]]:
+        """Every row in schedule order, with its seal and whether it is retired."""
+        query = f"SELECT {rows.COLUMNS}, seal, retired FROM games {_IN_ORDER}, id"
+        return ((row[:-2], row[-2], bool(row[-1])) for row in self._db.execute(query))
+
+    def played(self, table: Table, rotation: int, numbers: range) -> set[int]:
+        query = f"""SELECT number FROM games WHERE NOT retired AND table_key = ? AND rotation = ?
+            AND number IN ({",".join(map(str, numbers))})"""
+        return {number for (number,) in self._db.execute(query, [rows.table_key(table), rotation])}
+
+    def voids(self, table: Table, rotation: int) -> dict[int, int]:
+        """By deal number, how often the game was void."""
+        query = "SELECT number, count(*) FROM voids WHERE table_key = ? AND rotation = ? GROUP BY 1"
+        return dict(self._db.execute(query, [rows.table_key(table), rotation]))
+
+    def output(self, bot: str) -> bytes:
+        query = "SELECT chunk FROM output WHERE bot = ? AND version = ? ORDER BY rowid"
+        return b"".join(it for (it,) in self._db.execute(query, [bot, self.bots[bot].version]))
+
+    def find_bot(self, typed: str) -> StoredBot:
+        for name, bot in self.bots.items():
+            if same_name(name, typed):
+                return bot
+        raise InputError(f"{self.folder}: has no bot '{typed}'; {suggestion(typed, self.bots)}")
+
+    def find_game(self, typed: str) -> GameRecord:
+        """By its id or the start of it, or by its position in the export, from 1."""
+        by_position = typed.isdecimal() and len(typed) <= _LONGEST_POSITION
+        found = [
+            order
+            for position, (order, deal, rotation) in enumerate(
+                self._counting("id, deal, rotation"), 1
+            )
+            if (
+                position == int(typed)
+                if by_position
+                else game_id(deal, rotation).startswith(typed.lower())
+            )
+        ]
+        if len(found) != 1:
+            count = "several games start with" if found else "has no game"
+            raise InputError(
+                f"{self.folder}: {count} '{typed}'; give an id from `arena export` or "
+                "`arena logs`, or a game's number, from 1"
+            )
+        query = f"SELECT {rows.COLUMNS} FROM games WHERE id = ?"
+        return rows.record_from(self._db.execute(query, found).fetchone())
+
+
+@contextmanager
+def read_run(folder: Path) -> Iterator[Run]:
+    with database.plain_errors(folder), closing(database.connect(folder, write=False)) as db:
+        yield Run(folder, db)

@@ -1,0 +1,103 @@
+"""A game as a row of the store."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from math import log
+from typing import Any, NamedTuple
+
+import msgspec
+
+from arena.model.results import Fault, GameRecord, Outcome, Slot, Table
+
+COLUMNS = (
+    "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
+    "actions, move_times, faults"
+)
+RESULT_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions"
+
+# A move's time takes one byte, on a scale that starts at 10 µs and grows by a tenth.
+TIME_SCALE = [1e-5 * 1.1**code for code in range(256)]
+_SEPARATOR = "\x1f"  # below every character of a name, so that keys sort as tables do
+
+_names = msgspec.json.Decoder(tuple[str, ...]).decode
+_numbers = msgspec.json.Decoder(tuple[int, ...]).decode
+
+
+class Result(NamedTuple):
+    """The part of a game that rankings need."""
+
+    order: int
+    """Its number in the order of storing."""
+    deal: bytes
+    bots: tuple[str, ...]
+    places: tuple[int, ...]
+    absent: tuple[int, ...]
+    forfeited: tuple[int, ...]
+    decisions: int
+
+
+def table_key(table: Table) -> str:
+    return _SEPARATOR.join(table)
+
+
+def slot_key(slot: Slot) -> tuple[int, str, int]:
+    return slot.number, table_key(slot.table), slot.rotation
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def row_of(order: int, record: GameRecord) -> tuple[Any, ...]:
+    outcome = record.outcome
+    forfeited = [fault.seat for fault in outcome.faults]
+    return (
+        order,
+        *slot_key(record.slot),
+        record.deal,
+        *map(to_json, (record.bots, outcome.scores, outcome.places, outcome.absent, forfeited)),
+        sum(map(len, outcome.move_times)),
+        msgspec.msgpack.encode(outcome.actions),
+        msgspec.msgpack.encode([_time_codes(times) for times in outcome.move_times]),
+        to_json(outcome.faults),
+    )
+
+
+def _time_codes(times: Sequence[float]) -> bytes:
+    return bytes([min(255, round(log(max(1.0, time * 1e5), 1.1))) for time in times])
+
+
+def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
+    """Shows any change to a row that was not made with the run's key."""
+    return blake2b(msgspec.msgpack.encode(row), key=key, digest_size=12, person=b"seal").digest()
+
+
+def result_from(row: Sequence[Any]) -> Result:
+    order, deal, bots, places, absent, forfeited, decisions = row
+    return Result(
+        order,
+        deal,
+        _names(bots),
+        _numbers(places),
+        _numbers(absent),
+        _numbers(forfeited),
+        decisions,
+    )
+
+
+def slot_from(row: Sequence[Any]) -> Slot:
+    return Slot(row[1], tuple(str(row[2]).split(_SEPARATOR)), row[3])
+
+
+def record_from(row: Sequence[Any]) -> GameRecord:
+    deal, bots, scores, places, absent, _, _, actions, times, faults = row[4:]
+    codes = msgspec.msgpack.decode(times, type=list[bytes])
+    outcome = Outcome(
+        scores=tuple(msgspec.json.decode(scores, type=list[int | float])),
+        places=_numbers(places),
+        actions=msgspec.msgpack.decode(actions, type=list[int]),
+        move_times=tuple([TIME_SCALE[code] for code in seat] for seat in codes),
+        faults=msgspec.json.decode(faults, type=tuple[Fault, ...]),
+        absent=_numbers(absent),
+    )
+    return GameRecord(slot_from(row), deal, _names(bots), outcome)
