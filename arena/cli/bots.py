@@ -1,0 +1,121 @@
+"""The commands that make, check, submit and debug a bot."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli.runs import PATH, run_argument
+from arena.model.errors import ArenaError, InputError
+
+folder_argument = click.argument("folder", metavar="DIR", type=PATH)
+network_option = click.option("--network", is_flag=True, help="Let its build use the network.")
+
+
+@click.command()
+@click.argument("language")
+@folder_argument
+def new(language: str, folder: Path) -> None:
+    """Write a working bot: python, node, go, rust, java or cpp."""
+    from arena.cli.terminal import print_lines
+    from arena.submissions.kits import write_kit
+
+    write_kit(language, folder)
+    print_lines([f"Wrote a bot to {folder}. Next: arena check {shlex.quote(str(folder))}"])
+
+
+@click.command()
+@folder_argument
+def proto(folder: Path) -> None:
+    """Write the .proto files, for a bot in any other language."""
+    from arena.cli.terminal import print_lines
+    from arena.submissions.kits import write_protos
+
+    print_lines(map(str, write_protos(folder)))
+
+
+@click.command()
+@click.argument("source", metavar="DIR", type=PATH)
+@click.option("--game", help="Only this game. Default: all that the bot plays.")
+@click.option("--tournament", metavar="FILE", type=PATH, help="Use this file's game and limits.")
+@network_option
+def check(source: Path, game: str | None, tournament: Path | None, network: bool) -> None:
+    """Build and try a bot; exit 1 if it would fault.
+
+    DIR may also be a zip or tar archive, or one .py file.
+    """
+    from arena.cli.terminal import Terminal, print_lines, print_verdicts
+    from arena.tournament.candidate import open_candidate
+    from arena.tournament.file import read_tournament
+
+    if game and tournament:
+        raise InputError("give either --game or --tournament")
+    file = read_tournament(tournament) if tournament else None
+    with open_candidate(source, Terminal()) as bot:
+        verdicts = (
+            bot.check_for(file, network=network) if file else bot.check(game, network=network)
+        )
+        if not print_verdicts(verdicts):
+            raise ArenaError(f"{bot.name} did not pass")
+    print_lines([f"{bot.name} is ready to play."])
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@click.argument("file", type=PATH)
+@click.option("--name", help="Default: the name in its bot.toml, else that of SOURCE.")
+@click.option("--game", help="The game of a FILE that does not exist yet.")
+def submit(source: Path, file: Path, name: str | None, game: str | None) -> None:
+    """Check a bot, keep a copy, and enter it in a tournament file.
+
+    SOURCE is a folder, a zip or tar archive, or one .py file.
+    """
+    from arena.cli.terminal import Terminal, print_lines, print_verdicts
+    from arena.tournament.candidate import open_candidate
+    from arena.tournament.submit import enter, position_of
+
+    with open_candidate(source, Terminal(), name) as bot:
+        created = not file.exists()
+        settings = bot.tournament_at(file, game)
+        position_of(settings, bot.name)  # a taken name is refused before a long build
+        if not print_verdicts(bot.check_for(settings)):
+            raise ArenaError(f"{bot.name} did not pass, and is not entered")
+        receipt = enter(settings, bot.name, bot.bundle)
+    entered = "Entered" if receipt.is_new else "Nothing has changed since entering"
+    command = f"arena tournament {shlex.quote(str(file))}"
+    print_lines([f"Created {file}, with the built-in bots as rivals."] if created else [])
+    print_lines([f"{entered} {bot.name}, version {receipt.version}; the copy is {receipt.copy}"])
+    if receipt.version > 1:
+        command += f" --replace {shlex.quote(bot.name)}"
+    print_lines([f"Next: {command}"])
+
+
+@click.command()
+@run_argument
+@click.argument("game")
+@click.option("--seat", metavar="SEAT", required=True, help="Its number, or its bot's name.")
+@click.option("--bot", "source", metavar="DIR", type=PATH, help="The bot to build and start.")
+@click.option("--address", metavar="HOST:PORT", help="A running bot, such as one in a debugger.")
+@network_option
+def debug(
+    folder: Path, game: str, seat: str, source: Path | None, address: str | None, network: bool
+) -> None:
+    """Feed a stored seat's turns to a bot, with the clock off.
+
+    Reports the first choice that differs from the stored one, and then exits 1.
+    """
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.reports.transcript import debug_lines
+    from arena.tournament.debug import debug_seat
+
+    target = source or address
+    if target is None or (source and address):
+        raise InputError("give either --bot or --address")
+    outcome = debug_seat(folder, game, seat, target, Terminal(), network=network)
+    print_lines(debug_lines(outcome))
+    if outcome.difference:
+        sys.exit(1)
+
+
+COMMANDS = [new, proto, check, submit, debug]

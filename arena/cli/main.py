@@ -1,0 +1,55 @@
+"""The `arena` command. Each subcommand imports what it needs, so that all start quickly."""
+
+import io
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from arena.cli import bots, runs
+from arena.model.errors import ArenaError
+from arena.model.text import printable
+
+INTERRUPTED = 130
+
+
+class _Arena(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except KeyboardInterrupt:
+            message, code = "interrupted; the same command goes on from here", INTERRUPTED
+        except ArenaError as error:
+            message, code = f"error: {error}", error.exit_code
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            message, code = f"error: {place}{error.strerror or error}", 1
+        click.echo(printable(message), err=True)
+        raise click.exceptions.Exit(code)
+
+
+@click.group(
+    cls=_Arena,
+    commands=[*runs.COMMANDS, *bots.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="arena-harness")
+def arena() -> None:
+    """Play tournaments between bots, and rank them. Try `arena tournament`."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    arena(prog_name="arena")

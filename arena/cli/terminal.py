@@ -1,0 +1,98 @@
+"""Talking to the user: results on standard output, and all else on standard error."""
+
+import sys
+from collections.abc import Iterable
+from datetime import timedelta
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.text import Text
+
+from arena.model.listener import Listener
+from arena.model.text import printable
+from arena.model.verdict import Verdict
+from arena.reports import ranking as formats
+from arena.tournament.ranking import Ranking
+
+_PLAIN_SECONDS = 10
+_STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
+
+
+def _console(*, stderr: bool = False) -> Console:
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, width=None if is_terminal else 1000, highlight=False)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+class Terminal(Listener):
+    """A progress bar on a terminal, and elsewhere a line now and then."""
+
+    def __init__(self) -> None:
+        self._console = _console(stderr=True)
+        self._bar: Progress | None = None
+        self._first: tuple[float, int] | None = None
+        self._printed = monotonic()
+
+    def note(self, text: str) -> None:
+        self._console.print(Text(printable(text)), soft_wrap=True)
+
+    def warn(self, text: str) -> None:
+        head, _, detail = printable(text).partition("\n")
+        body = f"{head}\n{formats.quoted(detail)}".rstrip()
+        self._console.print(Text.assemble(("warning: ", "yellow"), body), soft_wrap=True)
+
+    def progress(self, done: int, total: int) -> None:
+        now = monotonic()
+        self._first = self._first or (now, done)
+        began, done_before = self._first
+        status = f"{done:,} of {total:,} games"
+        if done_before < done < total:
+            left = (now - began) / (done - done_before) * (total - done)
+            status += f", about {timedelta(seconds=round(left))} left"
+        if self._console.is_terminal:
+            if self._bar is None:
+                columns = (BarColumn(bar_width=30), TextColumn("{task.description}"))
+                self._bar = Progress(
+                    *columns, console=self._console, transient=True, refresh_per_second=4
+                )
+                self._bar.add_task(status)
+                self._bar.start()
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total, description=status)
+        elif now - self._printed > _PLAIN_SECONDS:
+            self._printed = now
+            self.note(status)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+
+def print_ranking(ranking: Ranking, kind: str) -> None:
+    paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
+    if kind == "table":
+        _console().print(formats.as_table(ranking))
+        print_lines(["", formats.summary(ranking), *paragraphs])
+    else:
+        writers = {"json": formats.as_json, "csv": formats.as_csv, "markdown": formats.as_markdown}
+        print(writers[kind](ranking))
+        for paragraph in paragraphs:
+            print(printable(paragraph), file=sys.stderr)
+
+
+def print_verdicts(verdicts: Iterable[Verdict]) -> bool:
+    """Returns whether none failed."""
+    console, game, passed = _console(), None, True
+    for verdict in verdicts:
+        if verdict.game != game:
+            console.print(Text(f"{(game := verdict.game)}", "bold"))
+        status = (f"  {verdict.status:<8}", _STYLES[verdict.status])
+        line = printable(f"{verdict.step}: {verdict.summary}")
+        console.print(Text.assemble(status, line), soft_wrap=True)
+        print_lines(formats.quoted(verdict.detail).splitlines())
+        passed &= verdict.status != "failed"
+    return passed

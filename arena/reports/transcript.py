@@ -1,0 +1,96 @@
+"""A stored game, or a bot's faults and output, as lines of text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from arena.games.interface import Observer
+from arena.model.results import Failure, GameRecord
+from arena.model.text import counted, printable
+from arena.referee.game import Rules
+from arena.referee.replay import Replay, Step
+from arena.reports.ranking import describe_failure, quoted
+from arena.schedules.seating import game_id
+from arena.store.reader import Run
+from arena.store.records import StoredBot
+from arena.tournament.debug import Comparison
+
+
+def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator[str]:
+    """As `seat` saw the game; for None, with all hands open."""
+    seats = ", ".join(f"seat {at} {bot}" for at, bot in enumerate(record.bots))
+    yield f"{rules.game.title}, game {game_id(record.deal, record.slot.rotation)}: {seats}"
+    yield ""
+    yield from _open_lines(rules, record) if seat is None else _seat_lines(rules, record, seat)
+    yield ""
+    outcome = record.outcome
+    notes = dict.fromkeys(outcome.absent, "; disqualified, so the substitute played")
+    for fault in outcome.faults:
+        notes[fault.seat] = f"; forfeited at step {fault.step}, {describe_failure(fault.failure)}"
+    for at in sorted(range(len(record.bots)), key=outcome.places.__getitem__):
+        score = f"{outcome.scores[at]:g}{notes.get(at, '')}"
+        yield f"place {outcome.places[at]}: {record.bots[at]} (seat {at}), score {score}"
+
+
+def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
+    replay = Replay(rules, record)
+    for step in replay.steps():
+        state = "; ".join(
+            f"{key.replace('_', ' ')} {_plain(value)}"
+            for key, value in rules.game.reveal(replay.state).items()
+        )
+        yield f"{step.number:4}  seat {step.seat}  {_move(step):<20}  {state}"
+
+
+def _plain(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value)
+    nested = any(isinstance(item, list) for item in value)
+    return (" | " if nested else " ").join(map(_plain, value)) or "-"
+
+
+def _move(step: Step) -> str:
+    return step.action if step.by == "bot" else f"{step.action} ({step.by})"
+
+
+def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
+    replay = Replay(rules, record)
+    observer = Observer(rules.game, replay.state, rules.players)
+    for step in replay.steps():
+        if step.seat == seat and step.by != "forced":
+            yield from (f"      {line}" for line in rules.game.narrate(observer.view(seat)))
+            yield f"{step.number:4}  > {_move(step)}   of: {', '.join(step.legal)}"
+    yield from (f"      {line}" for line in rules.game.narrate(observer.view(seat)))
+
+
+def log_lines(run: Run, bot: StoredBot) -> Iterator[str]:
+    if bot.ban:
+        yield f"Disqualified: {bot.ban.reason}"
+        yield from quoted(bot.ban.detail).splitlines() if bot.ban.by == "build" else ()
+    faults = 0
+    for record in run.games(only_with_faults=True):
+        for fault in record.outcome.faults:
+            if record.bots[fault.seat] == bot.name:
+                faults += 1
+                game = game_id(record.deal, record.slot.rotation)
+                yield f"Game {game}, seat {fault.seat}, step {fault.step}"
+                yield f"  {describe_failure(fault.failure)}"
+                yield from quoted(fault.failure.stderr).splitlines()
+    yield f"{bot.name}: {counted(faults, 'fault')}."
+    output = run.output(bot.name)
+    limit = run.definition.limits.log_kb
+    cut = f", cut at the limit of {limit:,} KB" if len(output) >= limit * 1024 else ""
+    yield f"Output{cut}:" if output or cut else "No output."
+    yield from quoted(printable(output.decode(errors="replace"))).splitlines()
+
+
+def debug_lines(comparison: Comparison) -> Iterator[str]:
+    yield from quoted(printable(comparison.output.decode(errors="replace"))).splitlines()
+    turns = counted(comparison.alike, "turn")
+    if (difference := comparison.difference) is None:
+        yield f"The bot chose as stored in all {turns}."
+        return
+    now = difference.now
+    yield f"After {turns} alike, the first difference is at step {difference.step}:"
+    yield f"  legal:  {', '.join(difference.legal) or 'none'}"
+    yield f"  stored: {difference.stored or 'a forfeit'}"
+    yield f"  now:    {describe_failure(now) if isinstance(now, Failure) else now}"

@@ -1,0 +1,1 @@
+"""Bots as people hand them in: unpacked, checked and stored."""

@@ -1,0 +1,140 @@
+"""Fitting a tournament file to a run: a new one, or one that it may resume or extend."""
+
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from arena.hosting.spec import Remote
+from arena.model.errors import InputError, suggestion
+from arena.model.listener import Listener
+from arena.model.names import same_name
+from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
+from arena.store.rows import to_json
+from arena.store.writer import RunWriter
+from arena.tournament.entrants import Entrant
+from arena.tournament.file import TournamentFile
+
+_FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
+
+
+def define(file: TournamentFile) -> Definition:
+    keys = file.keys
+    seed = secrets.token_hex(16) if keys.seed is None else str(keys.seed)
+    return Definition(
+        game=file.rules.game_id,
+        rules_version=file.rules.game.rules_version,
+        players=keys.players,
+        deals=keys.deals,
+        options=_plain(file.rules.options),
+        clock=keys.clock,
+        limits=keys.limits,
+        disqualify=keys.disqualify,
+        sandbox=keys.sandbox,
+        seed=seed,
+        commitment=commitment_to(seed) if keys.seed is None else None,
+    )
+
+
+def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set[str]:
+    names = [entrant.name for entrant in entrants]
+    for word in typed:
+        if not any(same_name(word, name) for name in names):
+            raise InputError(f"--replace: the file has no bot '{word}'; {suggestion(word, names)}")
+    return {name for name in names if any(same_name(word, name) for word in typed)}
+
+
+def admit(
+    run: RunWriter,
+    file: TournamentFile,
+    entrants: Sequence[Entrant],
+    replacing: Collection[str],
+    listener: Listener,
+) -> None:
+    """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
+    wanted = define(file)
+    changed = {
+        it.name: difference
+        for it in entrants
+        if it.name in run.bots
+        and (difference := _difference(run.bots[it.name].fingerprint, it.fingerprint))
+    }
+    differences = list(_setting_differences(run.definition, wanted))
+    differences += [
+        f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
+        for name in sorted(run.bots.keys() - {entrant.name for entrant in entrants})
+    ]
+    differences += [
+        f"the bot '{name}' has changed: {difference}; --replace takes the new version"
+        for name, difference in changed.items()
+        if name not in replacing
+    ]
+    if differences:
+        raise InputError(
+            f"{file.path} differs from the run in {run.folder}:\n"
+            + "".join(f"  {difference}\n" for difference in differences)
+            + "Undo that, or start over with --fresh or another --out."
+        )
+    grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
+    if run.closed and (grows or changed):
+        raise closed_error(run)
+    run.extend_to(wanted.deals)
+    for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
+        listener.note(f"{name} has not changed, so there is nothing to replace")
+    for entrant in entrants:
+        remote = isinstance(entrant.source, Remote)
+        new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, remote=remote)
+        if (old := run.bots.get(entrant.name)) is None:
+            run.put_bot(new)
+        elif entrant.name in changed:
+            ban = old.ban if old.ban and old.ban.by == "organiser" else None
+            run.put_bot(replace(new, version=old.version + 1, ban=ban))
+            run.retire_games_of(entrant.name)
+            listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
+
+
+def closed_error(run: RunWriter) -> InputError:
+    return InputError(
+        f"{run.folder}: is closed to further games, as its seed has been revealed; "
+        "start over with --fresh or another --out"
+    )
+
+
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(to_json(value))
+
+
+def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
+    for key in _FIXED:
+        yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
+    if wanted.deals < stored.deals:
+        yield f"deals was {stored.deals} and is now {wanted.deals}; a run can only grow"
+    typed = [None if it.commitment else it.seed for it in (stored, wanted)]
+    if typed[0] != typed[1]:
+        yield "seed has changed"
+
+
+def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for inner in sorted(old.keys() | new.keys()):
+            yield from _value_differences(
+                f"{key}.{inner}".lstrip("."), old.get(inner), new.get(inner)
+            )
+    elif old != new:
+        was, now = ("unset" if it is None else to_json(it) for it in (old, new))
+        yield f"{key} was {was} and is now {now}"
+
+
+def _difference(old: Fingerprint, new: Fingerprint) -> str:
+    found = list(_value_differences("", old.entry, new.entry))
+    found += [
+        f"{it} was edited"
+        for it, digest in new.files.items()
+        if old.files.get(it, digest) != digest
+    ]
+    if old.closed or new.closed:
+        found += [f"{it} is new" for it in sorted(new.files.keys() - old.files.keys())]
+        found += [f"{it} is gone" for it in sorted(old.files.keys() - new.files.keys())]
+    return ", ".join(found[:3]) + (f" and {len(found) - 3} more" if len(found) > 3 else "")

@@ -1,0 +1,44 @@
+"""The rules by which faults disqualify a bot."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from arena.model.results import Failure, FaultKind, GameRecord
+from arena.store.reader import Run
+from arena.store.records import Ban
+
+
+class Conduct:
+    def __init__(self, run: Run) -> None:
+        self._rule = run.definition.disqualify
+        self._scheduled = run.schedule().games_per_bot
+        self._games: Counter[str] = Counter()
+        self._forfeits: Counter[str] = Counter()
+        for result in run.results():
+            for seat, bot in enumerate(result.bots):
+                if seat not in result.absent and result.order > run.bots[bot].pardoned_at:
+                    self._games[bot] += 1
+                    self._forfeits[bot] += seat in result.forfeited
+
+    def judge(self, record: GameRecord) -> Iterator[tuple[str, Ban]]:
+        """Counts a game, and yields the bots that it puts out."""
+        absent = record.outcome.absent
+        self._games.update(bot for seat, bot in enumerate(record.bots) if seat not in absent)
+        for fault in record.outcome.faults:
+            bot = record.bots[fault.seat]
+            self._forfeits[bot] += 1
+            if reason := self._reason(bot, fault.failure):
+                yield bot, Ban("faults", reason, fault.failure.stderr)
+
+    def _reason(self, bot: str, last: Failure) -> str | None:
+        rule, forfeits = self._rule, self._forfeits[bot]
+        if last.kind is FaultKind.START:
+            return f"could not start: {last.reason}"
+        if forfeits == self._games[bot] >= rule.first_games:
+            count = f"its first {forfeits} games"
+        elif forfeits >= rule.min_faults and forfeits / self._scheduled > rule.fault_share:
+            share = f"{rule.fault_share * 100:g}%"
+            count = f"{forfeits} games, over {share} of the {self._scheduled:,} scheduled for it"
+        else:
+            return None
+        return f"forfeited {count}; the last by {last.kind}: {last.reason}"

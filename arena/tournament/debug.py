@@ -1,0 +1,106 @@
+"""Feeding the turns of a stored seat to a bot, with the clock off."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.hosting.bot import HostedBot
+from arena.hosting.build_step import BuildError
+from arena.hosting.host import Host
+from arena.hosting.spec import BotSpec, Hosting, Remote
+from arena.hosting.workspace import name_workspace
+from arena.model.errors import ArenaError, InputError, SettingError
+from arena.model.listener import Listener
+from arena.model.results import Failure, GameRecord
+from arena.model.settings import Build
+from arena.referee.game import Rules
+from arena.referee.player import BotError
+from arena.referee.replay import Retrace
+from arena.referee.replies import read_choices
+from arena.store.reader import read_run
+from arena.tournament.candidate import open_candidate
+from arena.tournament.file import checked_address
+from arena.wire.v1.bot_pb2 import PlayRequest
+
+NO_LIMIT = 365 * 86_400.0
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int
+    legal: list[str]
+    stored: str | None
+    """None where the seat forfeited."""
+    now: str | Failure
+
+
+@dataclass(frozen=True)
+class Comparison:
+    alike: int
+    """The turns that were answered as stored."""
+    difference: Difference | None
+    output: bytes
+
+
+def debug_seat(
+    folder: Path, game: str, seat: str, target: Path | str, listener: Listener, *, network: bool
+) -> Comparison:
+    """`target` is a bot's source, or the address of a running bot."""
+    with read_run(folder) as run:
+        definition, record = run.definition, run.find_game(game)
+    rules, at = definition.rules(), record.find_seat(seat)
+    spec: BotSpec
+    try:
+        if isinstance(target, str):
+            spec, sandboxed, patience = Remote(checked_address(target)), False, NO_LIMIT
+            listener.note(f"Waiting for the bot at {target}")
+        else:
+            with open_candidate(target, listener) as candidate:
+                builder = candidate.builder(definition.sandbox, Build(network=network))
+                spec = builder.build(candidate.name, candidate.bundle)
+            sandboxed, patience = builder.sandboxed, rules.clock.start_ms / 1000
+        hosting = Hosting(rules.game_id, patience, definition.limits, sandboxed)
+        with closing(Host(hosting, name_workspace("debug"))) as host:
+            bot = host.start(spec)
+            try:
+                alike, difference = _feed(rules, record, at, bot)
+            finally:
+                host.stop([bot])
+    except SettingError as error:
+        raise InputError(f"--{error}") from error
+    except BuildError as error:
+        raise ArenaError(f"the build failed: {error.reason}\n{error.output}") from error
+    except BotError as error:
+        raise ArenaError(f"the bot did not start: {error}\n{error.failure.stderr}") from error
+    return Comparison(alike, difference, bot.take_output())
+
+
+def _feed(
+    rules: Rules, record: GameRecord, seat: int, bot: HostedBot
+) -> tuple[int, Difference | None]:
+    retrace = Retrace(rules, record)
+    game, name = retrace.game, record.bots[seat]
+    alike = 0
+    for asked, stored in retrace.turns():
+        if asked != name:
+            continue
+        request = PlayRequest()
+        game.fill_turn(request.turns.add(id=next(bot.turn_ids)))
+        legal = list(game.legal)
+        choice = _choice(bot, request)[0]
+        if choice != stored:
+            then = None if stored is None else legal[stored]
+            now = legal[choice] if isinstance(choice, int) else choice
+            return alike, Difference(game.step, legal, then, now)
+        alike += 1
+    for failure in _choice(bot, PlayRequest(ended=[game.ending(name)])):
+        assert isinstance(failure, Failure)
+        return alike, Difference(game.step, [], "the end of the game", failure)
+    return alike, None
+
+
+def _choice(bot: HostedBot, request: PlayRequest) -> list[int | Failure]:
+    try:
+        return read_choices(request.turns, bot.ask(request, NO_LIMIT, NO_LIMIT)[0])
+    except BotError as error:
+        return [error.failure]

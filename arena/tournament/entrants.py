@@ -1,0 +1,191 @@
+"""The bots that a tournament file names: found, named and fingerprinted."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena.games.registry import builtin_bots
+from arena.hosting.bundle import Bundle, digest_of, hashes_of
+from arena.hosting.in_place import CODE_SUFFIXES, InPlace
+from arena.hosting.manifest import MANIFEST_NAME, read_command
+from arena.hosting.spec import BotSpec, Program, Remote
+from arena.model.errors import InputError, suggestion
+from arena.model.listener import Listener
+from arena.model.names import MAX_NAME, folded, name_from
+from arena.model.text import counted, one_line
+from arena.schedules.round_robin import RoundRobin
+from arena.store.records import Fingerprint
+from arena.submissions.sources import is_submission, open_source, source_name, visible_entries
+from arena.tournament.file import MAX_BOTS, MAX_GAMES, BotEntry, TournamentFile
+
+_NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A submission that cannot be read."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    source: BotSpec | Bundle | Broken
+    fingerprint: Fingerprint
+    author: str = ""
+
+    @property
+    def has_network(self) -> bool:
+        source = self.source.manifest if isinstance(self.source, Bundle) else self.source
+        return isinstance(source, Remote) or getattr(source, "tcp", False)
+
+
+def find_entrants(
+    file: TournamentFile, secrets: Collection[Path], scratch: Path, listener: Listener
+) -> list[Entrant]:
+    """Raises InputError for the organiser's mistakes, never for a submission's."""
+    submitted = _submitted_files(file, listener)
+    _check_size(file, len(file.keys.bots) + len(submitted))
+    finder = _Finder(file, secrets, scratch)
+    entrants: dict[str, Entrant] = {}
+    for at, entry in enumerate(file.keys.bots):
+        entrant = finder.listed(at, entry)
+        if folded(entrant.name) in entrants:
+            cause = f"duplicate name '{entrant.name}'; give each bot its own"
+            raise file.toml.error(("bots", at, "name"), cause)
+        if entrant.has_network and file.keys.sandbox == "required":
+            kind = "at an address" if entry.address else "that listens on TCP"
+            raise file.toml.error(("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}")
+        entrants[folded(entrant.name)] = entrant
+    for path in submitted:
+        name = next(name for name in _names_for(path) if folded(name) not in entrants)
+        entrants[folded(name)] = finder.submitted(name, path)
+    return list(entrants.values())
+
+
+def _submitted_files(file: TournamentFile, listener: Listener) -> list[Path]:
+    if file.keys.submissions is None:
+        return []
+    folder = file.beside(file.keys.submissions)
+    if not folder.is_dir():
+        raise file.toml.error(("submissions",), f"no such folder: {folder}")
+    entries = [it for it in visible_entries(folder) if it.resolve() != file.path.resolve()]
+    if others := [name_from(it.name) for it in entries if not is_submission(it)]:
+        kinds = "only folders, zip and tar archives and .py files are entered"
+        listener.warn(f"{folder}: {kinds}, not: {', '.join(others)}")
+    return list(filter(is_submission, entries))
+
+
+def _names_for(path: Path) -> Iterator[str]:
+    yield source_name(path)
+    yield name_from(path.name)
+    yield from (f"{source_name(path)[: MAX_NAME - 7]} ({copy})" for copy in range(2, MAX_BOTS + 2))
+
+
+def _check_size(file: TournamentFile, bots: int) -> None:
+    players = file.keys.players
+    if bots < players:
+        cause = f"has {counted(bots, 'bot')}, fewer than the {players} seats at a table (players)"
+        raise file.toml.error(("bots",), cause)
+    if bots > MAX_BOTS:
+        raise file.toml.error(("bots",), f"has {bots:,} bots, over the limit of {MAX_BOTS:,}")
+    games = RoundRobin(map(str, range(bots)), players, file.keys.deals).game_count
+    if games > MAX_GAMES:
+        cause = f"makes {games:,} games with {bots} bots, over the limit of {MAX_GAMES:,}"
+        raise file.toml.error(("deals",), cause)
+
+
+class _Finder:
+    def __init__(self, file: TournamentFile, secrets: Collection[Path], scratch: Path) -> None:
+        self._file = file
+        self._secrets = tuple(secrets)
+        self._scratch = scratch
+        entries = list(enumerate(file.keys.bots))
+        self._in_place = {at: self._locate(at, it) for at, it in entries if it.command is not None}
+        self._belongings = {file.beside(it.path).resolve() for _, it in entries if it.path}
+        self._belongings |= {it for bot in self._in_place.values() for it in bot.belongings()}
+
+    def _locate(self, at: int, entry: BotEntry) -> InPlace:
+        folder = self._file.beside(entry.dir or ".")
+        if not folder.is_dir():
+            raise self._file.toml.error(("bots", at, "dir"), f"no such folder: {folder}")
+        command = read_command(self._file.toml, ("bots", at, "command"), entry.command or ())
+        return InPlace(command, folder.resolve())
+
+    def listed(self, at: int, entry: BotEntry) -> Entrant:
+        if entry.builtin is not None:
+            entrant = self._builtin(at, entry, entry.builtin)
+        elif entry.path is not None:
+            entrant = self._from_path(at, entry.path)
+        elif entry.address is not None:
+            entrant = Entrant("", Remote(entry.address), Fingerprint({"address": entry.address}))
+        else:
+            bot, tcp = self._in_place[at], entry.transport == "tcp"
+            program, files = bot.settle(self._secrets, self._belongings, entry.env, tcp)
+            entrant = Entrant("", program, _loose(files, command=list(bot.command), tcp=tcp))
+        keys = {**entrant.fingerprint.entry, "env": entry.env, "version": entry.version}
+        return replace(
+            entrant,
+            name=entry.name or entrant.name,
+            author=one_line(entry.author or entrant.author, 200),
+            fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
+        )
+
+    def _builtin(self, at: int, entry: BotEntry, typed: str) -> Entrant:
+        scripts, name = builtin_bots(self._file.rules.game), folded(typed)
+        if name not in scripts:
+            cause = f"unknown built-in bot '{typed}'; {suggestion(typed, scripts)}"
+            raise self._file.toml.error(("bots", at, "builtin"), cause)
+        script = scripts[name]
+        command = ("python", "-P", script.name)
+        program = Program(command, script.parent, (script,), self._secrets, env=entry.env)
+        return Entrant(name, program, _loose({script.name: script}, builtin=name))
+
+    def _from_path(self, at: int, typed: str) -> Entrant:
+        path = self._file.beside(typed)
+        try:
+            bundle = self._open(path, typed)
+        except InputError as error:
+            raise self._file.toml.error(("bots", at, "path"), str(error)) from error
+        return self._bundled(bundle.manifest.name or source_name(path), bundle)
+
+    def submitted(self, name: str, path: Path) -> Entrant:
+        try:
+            if path.is_symlink():
+                raise InputError(f"{path.name}: is a link; put the bot itself in the folder")
+            entrant = self._bundled(name, self._open(path, path.name))
+            if entrant.has_network and self._file.keys.sandbox == "required":
+                raise InputError(f"{path.name}: listens on TCP, so it {_NEEDS_NETWORK}")
+        except InputError as error:
+            return Entrant(name, Broken(one_line(str(error), 500)), Fingerprint({}))
+        return entrant
+
+    def _open(self, path: Path, shown: str) -> Bundle:
+        bundle = open_source(path, shown, self._scratch, {*self._secrets, *self._belongings})
+        game_id = self._file.rules.game_id
+        if not bundle.manifest.plays(game_id):
+            games = one_line(", ".join(bundle.manifest.games), 200)
+            raise InputError(f"{shown}: its {MANIFEST_NAME} lists {games}, not {game_id}")
+        return bundle
+
+    def _bundled(self, name: str, bundle: Bundle) -> Entrant:
+        # Beside the tournament file lie notes and results, which change and are not the bot.
+        shared = bundle.folder in self._file.path.resolve().parents
+        files = {
+            _storable(file): digest
+            for file, digest in bundle.hashes.items()
+            if not shared or Path(file).suffix in CODE_SUFFIXES or file == MANIFEST_NAME
+        }
+        fingerprint = Fingerprint({}, files, bundle.digest, closed=not shared)
+        return Entrant(name, bundle, fingerprint, bundle.manifest.author)
+
+
+def _loose(files: dict[str, Path], **entry: Any) -> Fingerprint:
+    hashes = {_storable(name): digest for name, digest in hashes_of(files).items()}
+    return Fingerprint(entry, hashes, digest_of(hashes))
+
+
+def _storable(file: str) -> str:
+    return file.encode(errors="backslashreplace").decode()
