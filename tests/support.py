@@ -1,0 +1,133 @@
+"""Running the real `arena` command on files that a test writes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+import tomlkit
+
+from arena.hosting.sandbox import sandbox_obstacle
+
+ROOT = Path(__file__).resolve().parent.parent
+BUNNIES = "bad-bunnies"
+JOKERS = "good-joker-bad-joker"
+
+# CI sets the variable, so that a missing sandbox fails there instead of skipping.
+HAS_SANDBOX = bool(os.environ.get("ARENA_TEST_SANDBOX")) or sandbox_obstacle() is None
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="bubblewrap does not work here")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")
+
+
+def builtin(kind, name=None):
+    return {"name": name or kind, "builtin": kind}
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result
+
+
+class Desk:
+    """A user's folder, with a cache and a folder for temporary files of its own."""
+
+    def __init__(self, path, cache):
+        self.path = path
+        self.temp = Path(tempfile.mkdtemp(prefix="t-"))  # short, since sockets go in it
+        self.env = {**os.environ, "ARENA_CACHE": str(cache), "TMPDIR": str(self.temp)}
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return path
+
+    def bot(self, name, act="pass", before="", serve="serve(act)"):
+        """An entry for a Python bot that runs `act`, and then takes the first legal action."""
+        body = textwrap.indent(textwrap.dedent(act), "    ")
+        self.write(
+            f"{name}/bot.py",
+            "import os, signal, subprocess, sys, time\nfrom arena.sdk import serve\n"
+            f"{textwrap.dedent(before)}\ndef act(turn):\n{body}\n    return turn.legal[0]\n{serve}\n",
+        )
+        return {"name": name, "command": ["python", "bot.py"], "dir": name}
+
+    def raw_bot(self, name, trick):
+        """An entry for the bot without the SDK, playing one of its tricks."""
+        self.write(f"{name}/bot.py", (ROOT / "tests/bots/raw_bot.py").read_text())
+        self.write(f"{name}/bot.toml", f'command = ["python", "bot.py", "{trick}"]')
+        return {"name": name, "path": name}
+
+    def file(self, bots, name="t.toml", **keys):
+        keys = {"game": JOKERS, "deals": 2, "seed": 1, **keys, "bots": bots}
+        return self.write(name, tomlkit.dumps({k: v for k, v in keys.items() if v is not None}))
+
+    def start(self, *arguments, **popen):
+        return subprocess.Popen(
+            [sys.executable, "-m", "arena", *map(str, arguments)],
+            cwd=self.path,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            **popen,
+        )
+
+    def arena(self, *arguments, code=0, **popen):
+        with self.start(*arguments, **popen) as process:
+            try:
+                out, err = process.communicate()
+            finally:
+                process.kill()
+        assert process.returncode == code, f"{out}\n{err}"
+        assert not any(line.startswith("Traceback") for line in err.splitlines()), err
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def refused(self, *arguments):
+        return self.arena(*arguments, code=2).stderr
+
+    def play(self, bots, *flags, out="run", **keys):
+        """Plays a tournament, and returns its ranking as JSON."""
+        self.file(bots, **keys)
+        result = self.arena("tournament", "t.toml", "--out", out, "--format", "json", *flags)
+        self.stderr = result.stderr
+        return json.loads(result.stdout)
+
+    def ranking(self, run="run"):
+        return json.loads(self.arena("ranking", run, "--format", "json").stdout)
+
+    def export(self, run="run", *flags):
+        return [json.loads(line) for line in self.arena("export", run, *flags).stdout.splitlines()]
+
+    def faults(self, run="run"):
+        """Each fault, with the name of its bot."""
+        games = self.export(run)
+        return [{**it, "bot": game["bots"][it["seat"]]} for game in games for it in game["faults"]]
+
+    def processes(self):
+        """Those that commands of this desk have started and that still live."""
+        found = []
+        for process in psutil.process_iter(["environ", "status"]):
+            env = process.info["environ"] or {}
+            marks = (env.get("TMPDIR", ""), env.get("ARENA_PROCESS", ""))
+            alive = process.info["status"] != psutil.STATUS_ZOMBIE
+            if alive and any(mark.startswith(str(self.temp)) for mark in marks):
+                found.append(process)
+        return found
+
+    def assert_nothing_left(self):
+        wait_for(lambda: not self.processes(), seconds=10)
+        assert list(self.temp.iterdir()) == []
+
+
+def by_bot(ranking):
+    return {row["bot"]: row for row in ranking["ranking"]}
