@@ -10,9 +10,9 @@ from arena.sdk import Turn, serve
 from arena.sdk.search import best_label, sampler
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as jokers
 
-SIMULATIONS = 400
+SIMULATIONS = 500
 STEPS = 8
-DOUBT = 0.1  # how often a card goes into a guessed hand although the notes speak against it
+DOUBT = 0.05  # the weight left, in a guessed hand, to a card that the notes speak against
 
 sample = sampler("good-joker-bad-joker")
 
