@@ -14,6 +14,7 @@ import pytest
 import tomlkit
 
 from arena.hosting.sandbox import sandbox_obstacle
+from arena.store.reader import read_run
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNNIES = "bad-bunnies"
@@ -57,7 +58,8 @@ class Desk:
         self.write(
             f"{name}/bot.py",
             "import os, signal, subprocess, sys, time\nfrom arena.sdk import serve\n"
-            f"{textwrap.dedent(before)}\ndef act(turn):\n{body}\n    return turn.legal[0]\n{serve}\n",
+            f"{textwrap.dedent(before)}\ndef act(turn):\n{body}\n"
+            f"    return turn.legal[0]\n{serve}\n",
         )
         return {"name": name, "command": ["python", "bot.py"], "dir": name}
 
@@ -91,6 +93,15 @@ class Desk:
         assert process.returncode == code, f"{out}\n{err}"
         assert not any(line.startswith("Traceback") for line in err.splitlines()), err
         return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def shell(self, command):
+        return subprocess.run(command, cwd=self.path, env=self.env, capture_output=True, text=True)
+
+    def stored_games(self, run="run"):
+        if not (self.path / run / "run.sqlite").exists():
+            return 0
+        with read_run(self.path / run) as stored:
+            return stored.game_count
 
     def refused(self, *arguments):
         return self.arena(*arguments, code=2).stderr

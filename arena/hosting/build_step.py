@@ -11,7 +11,7 @@ from arena.hosting.child import Child
 from arena.hosting.environment import base_environment, download_environment
 from arena.hosting.folders import folder_bytes
 from arena.hosting.output import Output
-from arena.hosting.sandbox import SCRATCH, Confinement
+from arena.hosting.sandbox import BUILD_HOME, SCRATCH, Confinement
 from arena.hosting.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
 from arena.hosting.trees import MARKER_VARIABLE, Census
 from arena.model.settings import Build
@@ -43,7 +43,7 @@ class BuildSite:
     python: Path = Path(sys.executable)
     began: float = field(default_factory=monotonic)
 
-    def run(self, command: Sequence[str]) -> None:
+    def run(self, command: Sequence[str], subfolder: str = "") -> None:
         """Raises BuildError."""
         shown = f"`{one_line(' '.join(command), 80)}`"
         output, census = Output(_OUTPUT_BYTES), Census()
@@ -51,7 +51,7 @@ class BuildSite:
         try:
             child = Child(
                 locate(command, self.folder, self.python),
-                self.folder,
+                self.folder / subfolder,
                 env,
                 self._confinement(command[0], env) if self.sandboxed else None,
                 census,
@@ -82,16 +82,16 @@ class BuildSite:
             if excess := child.excess(self.limits.memory_mb, _PROCESSES):
                 return excess
             if code is not None or monotonic() - measured > 2:
-                if sum(folder_bytes(folder, disk) for folder in self._writable()) > disk:
+                if (
+                    sum(folder_bytes(folder, disk) for folder in (self.folder, self.home) if folder)
+                    > disk
+                ):
                     return f"wrote more than the limit of {self.limits.disk_mb:,} MB"
                 measured = monotonic()
             if code is not None:
                 return child.describe_exit() if code else None
             if monotonic() - self.began > self.limits.seconds:
                 return f"was still running at the limit of {self.limits.seconds:,} s"
-
-    def _writable(self) -> tuple[Path, ...]:
-        return (self.folder, self.home) if self.home else (self.folder,)
 
     def _environment(self) -> dict[str, str]:
         scratch = SCRATCH if self.sandboxed else os.environ.get("TEMP", SCRATCH)
@@ -100,7 +100,7 @@ class BuildSite:
         env[MARKER_VARIABLE] = str(self.folder)
         if self.home:
             # Cargo then keeps compiled dependencies in the home, as Go does.
-            env |= {"HOME": str(self.home), "CARGO_BUILD_BUILD_DIR": str(self.home / "cargo-build")}
+            env |= {"HOME": BUILD_HOME, "CARGO_BUILD_BUILD_DIR": f"{BUILD_HOME}/cargo-build"}
         return env
 
     def _confinement(self, program: str, env: Mapping[str, str]) -> Confinement:
@@ -112,7 +112,8 @@ class BuildSite:
         return Confinement(
             visible=(*sdk_paths(), *toolchain_paths(program), *certificates, *self.visible),
             hidden=(Path.home(), *self.hidden),
-            writable=self._writable(),
+            writable=(self.folder,),
+            home=self.home,
             scratch_mb=_SCRATCH_MB,
             processes=_PROCESSES,
             network=self.network,

@@ -131,16 +131,16 @@ class Builder:
             venv.create(folder, symlinks=os.name == "posix")
             if unusual:
                 bundle.copy_to(folder / "sources")
-            listing = folder / ("sources" if unusual else "") / "arena-requirements.txt"
+            subfolder = "sources" if unusual else ""
+            listing = folder / subfolder / "arena-requirements.txt"
             listing.write_text("\n".join(lines), encoding="utf-8")
             _link_sdk(folder)  # now: a stranger's setup.py could leave a link in its place
             pip = ["python", "-m", "pip", "--python", str(system.python_in(folder)), "install"]
             pip += ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"]
             pip += ["--ignore-installed", "--no-cache-dir", "--requirement", str(listing)]
             pip += [] if unrestricted else ["--only-binary", ":all:"]
-            home = folder if self.sandboxed else None
             try:
-                self._site(listing.parent, network=True, home=home).run(pip)
+                self._site(folder, network=True).run(pip, subfolder)
             except BuildError as error:
                 raise BuildError("its requirements cannot be installed", error.output) from error
 

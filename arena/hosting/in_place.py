@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from arena.hosting.sandbox import SCRATCH
 from arena.hosting.spec import Program
 from arena.hosting.survey import survey
 from arena.hosting.toolchains import installation, sdk_paths
@@ -64,24 +65,24 @@ class InPlace:
         """How to start the bot, and the files that would tell of a change to it."""
         own = [self.folder, *filter(None, [self.main])]
         foreign = {it for it in rivals if not any(mine.is_relative_to(it) for mine in own)}
-        sdk = sdk_paths()
+        home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
         # Showing all of such a folder would show the user's home, or cover the scratch folder.
-        public = (Path.home().resolve(), Path("/tmp"), Path(tempfile.gettempdir()).resolve())
-        wide = any(it.is_relative_to(self.folder) for it in public[1:]) or self.folder == public[0]
-        skip = {*secrets, *foreign, *sdk, public[0], self.folder / "node_modules"}
+        wide = self.folder in (home, temp) or Path(SCRATCH).is_relative_to(self.folder)
+        skip = {*secrets, *foreign, *sdk_paths(), home, temp, self.folder / "node_modules"}
         found = survey(self.folder, skip, _SURVEY_LIMIT, deep=not wide)
-        files = {name: path for name, path in found.files.items() if _is_lasting(path)}
+        files = found.files
         if wide or any(self.folder in path.parents for path in (*secrets, *foreign)):
             files = {name: path for name, path in files.items() if path.suffix in CODE_SUFFIXES}
-        if self.main:
-            files[Path(os.path.relpath(self.main, self.folder)).as_posix()] = self.main.resolve()
         visible = [it for it in files.values() if not it.is_symlink()] if wide else [self.folder]
         visible += filter(None, [self.main])
         visible += installation(self._interpreter) if self._interpreter else ()
-        hidden = (*secrets, *foreign, *found.secrets)
+        hidden = (*secrets, *foreign, *found.secrets, temp)
         program = Program(
             tuple(self.command), self.folder, tuple(visible), hidden, env=env, tcp=tcp
         )
+        files = {name: path for name, path in files.items() if _is_lasting(path)}
+        if self.main:
+            files[Path(os.path.relpath(self.main, self.folder)).as_posix()] = self.main.resolve()
         return program, files
 
 

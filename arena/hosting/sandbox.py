@@ -18,6 +18,7 @@ from arena.model.text import last_lines
 
 SCRATCH = "/tmp"
 SCRATCH_MOUNTS = (SCRATCH, "/dev/shm")
+BUILD_HOME = "/arena-home"
 THREAD_BACKSTOP = 2048
 
 _ISOLATION = [
@@ -33,6 +34,8 @@ class Confinement:
     visible: tuple[Path, ...] = ()
     hidden: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
+    home: Path | None = None
+    """Writable, and always at BUILD_HOME, since compilers key their caches by path."""
     scratch_mb: int = 1
     processes: int = 1
     network: bool = False
@@ -97,6 +100,8 @@ def _view(confinement: Confinement) -> list[str]:
     for mount in SCRATCH_MOUNTS:
         # A little above the limit, so that passing the limit can be told from reaching it.
         options += ["--size", str((confinement.scratch_mb + 1) * 2**20), "--tmpfs", mount]
+    if confinement.home:
+        options += ["--bind", str(confinement.home), BUILD_HOME]
     visible = [*system_paths(confinement.network), *confinement.visible]
     return options + mount_arguments(visible, confinement.writable, confinement.hidden)
 

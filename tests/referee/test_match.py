@@ -1,0 +1,165 @@
+"""The referee with scripted players, so no process and no real clock."""
+
+from itertools import count
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arena.games.registry import load_game
+from arena.model.results import Failure, FaultKind, Slot
+from arena.model.settings import Clock
+from arena.referee.game import RefereedGame, Rules
+from arena.referee.match import LostBatchError, Match
+from arena.referee.player import BotError
+from arena.referee.replay import Replay, Retrace
+from arena.wire.v1.bot_pb2 import PlayResponse
+from tests.support import BUNNIES, JOKERS
+
+
+class Scripted:
+    """Chooses from each game's seed. At its `fail_at`-th turn it crashes or answers illegally."""
+
+    def __init__(self, max_batch=1, seconds=0.0, fail_at=None, how="crash"):
+        self.max_batch, self.turn_ids = max_batch, count(1)
+        self.seconds, self.fail_at, self.how = seconds, fail_at, how
+        self.requests, self.rngs = [], {}
+
+    @property
+    def turns(self):
+        return [turn for request in self.requests for turn in request.turns]
+
+    def ask(self, request, free, allowed):
+        self.requests.append(request)
+        response = PlayResponse()
+        for turn in request.turns:
+            index = self.rngs.setdefault(turn.game_id, Random(turn.seed)).randrange(len(turn.legal))
+            if turn.id == self.fail_at:
+                if self.how == "crash":
+                    raise BotError(Failure(FaultKind.CRASH, "scripted"))
+                index = len(turn.legal)
+            response.choices.add(turn_id=turn.id, index=index)
+        return response, self.seconds
+
+    def stderr_tail(self):
+        return "last words"
+
+
+def rules_for(game_id, players, clock=None):
+    game = load_game(game_id)
+    return Rules(game_id, players, game.settle(players, game.options_type()), clock or Clock())
+
+
+def play(rules, players, deals=1, absent=(), rotation=0):
+    table = tuple(sorted([*players, *absent]))
+    games = (
+        RefereedGame(rules, Slot(number, table, rotation), bytes([number]) * 16, table, absent)
+        for number in range(deals)
+    )
+    records = Match(table, players, rules.clock, 1024).play(games)
+    return sorted(records, key=lambda record: record.slot)
+
+
+@pytest.mark.parametrize("game_id", [BUNNIES, JOKERS])
+def test_batching_changes_no_game(game_id):
+    rules = rules_for(game_id, 3)
+    single, batched = (play(rules, {it: Scripted(size) for it in "abc"}, 9) for size in (1, 4))
+    assert single == batched
+
+
+def test_the_smallest_max_batch_bounds_the_games_in_play():
+    players = {"a": Scripted(8), "b": Scripted(3)}
+    play(rules_for(JOKERS, 2), players, 10)
+    in_play, most = set(), 0
+    for request in players["a"].requests:
+        in_play -= {end.game_id for end in request.ended}
+        in_play |= {turn.game_id for turn in request.turns}
+        most = max(most, len(in_play))
+    assert most == 3
+    assert not in_play
+
+
+def test_a_bot_is_asked_only_when_it_has_a_choice_and_ids_count_from_one():
+    players = {"a": Scripted(), "b": Scripted()}
+    rules = rules_for(BUNNIES, 2)
+    (record,) = play(rules, players)
+    turns = players["a"].turns
+    steps = list(Replay(rules, record).steps())
+    assert [turn.id for turn in turns] == list(range(1, len(turns) + 1))
+    assert [turn.legal for turn in turns] == [
+        list(step.legal) for step in steps if step.seat == 0 and len(step.legal) > 1
+    ]
+    assert any(step.by == "forced" for step in steps)
+
+
+def test_time_over_the_move_comes_out_of_the_reserve_of_that_seat_and_game():
+    players = {"a": Scripted(seconds=0.35), "b": Scripted(seconds=0.1)}
+    play(rules_for(BUNNIES, 2), players, 2)
+    for game in {turn.game_id for turn in players["a"].turns}:
+        left = [turn.time_left_ms for turn in players["a"].turns if turn.game_id == game]
+        assert left[:6] == pytest.approx([1100, 850, 600, 350, 100, 100], abs=1)
+    assert {turn.time_left_ms for turn in players["b"].turns} == {1100}
+
+
+def test_a_batch_is_charged_whole_to_each_of_its_turns():
+    records = play(rules_for(JOKERS, 2), {it: Scripted(4, seconds=0.05) for it in "ab"}, 4)
+    assert {time for record in records for time in record.outcome.move_times[0]} == {0.05}
+
+
+def test_ids_and_seeds_differ_for_every_seat_and_rotation():
+    seen = []
+    for rotation in (0, 1):
+        players = {"a": Scripted(), "b": Scripted()}
+        play(rules_for(BUNNIES, 2), players, rotation=rotation)
+        seen += [(it.turns[0].game_id, it.turns[0].seed) for it in players.values()]
+    assert len({name for name, _ in seen}) == len({seed for _, seed in seen}) == 4
+
+
+def test_a_fault_at_two_seats_ends_the_game_and_the_rival_is_told():
+    players = {"a": Scripted(fail_at=3), "b": Scripted()}
+    (record,) = play(rules_for(BUNNIES, 2), players, deals=5)
+    (fault,) = record.outcome.faults
+    assert (fault.seat, fault.step) == (0, len(record.outcome.actions))
+    assert fault.failure.stderr == "last words"
+    assert record.outcome.places == (2, 1)
+    assert players["b"].requests[-1].ended[0].forfeited == [0]
+
+
+def test_the_substitute_plays_out_faulted_seats_which_share_last_place():
+    players = {"a": Scripted(fail_at=1), "b": Scripted(fail_at=2, how="illegal")}
+    rules = rules_for(BUNNIES, 4)
+    (record,) = play(rules, players | {"c": Scripted(), "d": Scripted()})
+    assert record.outcome.places[:2] == (3, 3)
+    assert max(record.outcome.scores) >= 60
+    substituted = {step.seat for step in Replay(rules, record).steps() if step.by == "substitute"}
+    assert substituted == {0, 1}
+    assert len(players["b"].turns) == 2
+
+
+def test_a_crash_in_a_batch_voids_its_games_but_an_illegal_choice_costs_one():
+    rules = rules_for(BUNNIES, 2)
+    with pytest.raises(LostBatchError):
+        play(rules, {"a": Scripted(4, fail_at=2), "b": Scripted(4)}, 4)
+    records = play(rules, {"a": Scripted(4, fail_at=2, how="illegal"), "b": Scripted(4)}, 4)
+    assert [len(record.outcome.faults) for record in records] == [0, 1, 0, 0]
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.sampled_from([BUNNIES, JOKERS]),
+    st.lists(st.none() | st.integers(1, 6), min_size=2, max_size=5),
+    st.booleans(),
+)
+def test_retracing_any_game_gives_its_outcome(game_id, failures, with_absent):
+    players = {f"bot {at}": Scripted(fail_at=it) for at, it in enumerate(failures)}
+    rules = rules_for(game_id, len(players) + with_absent)
+    (record,) = play(rules, players, absent=["absent"] * with_absent)
+    retrace = Retrace(rules, record)
+    assert len(list(retrace.turns())) == sum(map(len, record.outcome.move_times))
+    ours, theirs = retrace.game.record().outcome, record.outcome
+    assert (ours.actions, ours.places, ours.faults) == (
+        theirs.actions,
+        theirs.places,
+        theirs.faults,
+    )

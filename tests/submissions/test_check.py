@@ -1,0 +1,69 @@
+import re
+
+import pytest
+
+from tests.support import JOKERS, builtin
+
+BROKEN = {
+    "elsewhere": r"start: .*expected it to listen .*wrong address, TCP port \d+; .*ARENA_LISTEN",
+    "version": r"start: .*expected protocol version 1, got 2; set DescribeResponse",
+    "other-service": r"start: .*expected the method arena.wire.v1.BotService/Describe, got UNIMPL",
+    "only-turns": r"start: .*send one response for each request, also for an empty one",
+    "chess": r"start: .*expected a bot for good-joker-bad-joker, got one for chess",
+    "no-choice": r"games in a row: .*expected a choice .*, got a reply without a choice; add",
+    "no-index": r"games in a row: .*got a choice without one; set Choice.index, also when it is 0",
+    "out-of-range": r"games in a row: .*expected an index from 0 to \d+, got \d+, .*out of range; ",
+    "wrong-turn": r"games in a row: .*expected an answer to turn 1, got .* wrong turn, 8; copy",
+    "first-of-batch": r"batch: .*got a reply without a choice; add one Choice for each turn",
+}
+
+
+@pytest.mark.parametrize("trick", BROKEN)
+def test_each_kind_of_broken_bot_is_told_what_was_expected_what_came_and_the_fix(desk, trick):
+    desk.raw_bot("mine", trick)
+    desk.file([builtin("random")], clock={"start_ms": 2500})
+    verdict = desk.arena("check", "mine", "--tournament", "t.toml", code=1).stdout
+    assert re.search(rf"failed +{BROKEN[trick]}", verdict), verdict
+    desk.assert_nothing_left()
+
+
+def test_a_new_python_bot_passes_every_step_of_both_games(desk):
+    desk.arena("new", "Python", "my bot")
+    verdict = desk.arena("check", "my bot").stdout
+    for step in (
+        "start: [\\d,]+ ms",
+        "games in a row",
+        "game over before",
+        "longest legal",
+        "shutdown",
+    ):
+        assert len(re.findall(f"ok +{step}", verdict)) == 2
+    assert len(re.findall(r"slowest move: [\d.]+ ms, of 100", verdict)) == 2
+    assert verdict.endswith("my bot is ready to play.\n")
+    assert "exists already" in desk.refused("new", "go", "my bot")
+    assert "did you mean 'rust'" in desk.refused("new", "rsut", "other")
+
+
+def test_a_bot_that_cannot_take_the_end_of_an_unseen_game_fails_there(desk):
+    forgetful = """
+        class Bot:
+            def act(self, turn):
+                self.seat = turn.seat
+                return turn.legal[0]
+            def game_over(self, result):
+                print(result.places[self.seat])
+    """
+    desk.bot("mine", before=forgetful, serve="serve(Bot)")
+    verdict = desk.arena("check", "mine", "--game", "Bad Bunnies", code=1).stdout
+    assert re.search("failed +game over before its turn: crash: .*AttributeError", verdict)
+    assert "  |     print(result.places[self.seat])" in verdict
+
+
+def test_a_bot_for_one_game_passes_and_is_only_warned_of_ignoring_sigterm(desk):
+    deaf = "signal.signal(signal.SIGTERM, signal.SIG_IGN); signal.signal = lambda *_: None"
+    desk.bot("mine", before=deaf, serve=f"serve(act, batch=5, games=['{JOKERS}'])")
+    verdict = desk.arena("check", "mine/bot.py").stdout
+    assert re.search("skipped +start: .*expected a bot for bad-bunnies", verdict)
+    assert re.search("ok +batch: 5 games at once", verdict)
+    assert re.search("warning +shutdown: it still ran", verdict)
+    desk.assert_nothing_left()
