@@ -33,6 +33,13 @@ class Rules:
         return state
 
 
+def default_rules(game_id: str, players: int | None = None) -> Rules:
+    """By default, at the game's smallest table."""
+    game = load_game(game_id)
+    players = players or game.seats[0]
+    return Rules(game_id, players, game.settle(players, game.options_type()), Clock())
+
+
 class RefereedGame:
     def __init__(
         self,

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
 from time import monotonic
 from typing import Literal
-from zlib import crc32
 
 from arena.hosting.bot import HostedBot, OtherGameError
 from arena.hosting.build_step import BuildError
@@ -15,20 +13,16 @@ from arena.hosting.bundle import Bundle
 from arena.hosting.host import STOP_SECONDS, Host
 from arena.hosting.spec import Hosting, Program
 from arena.hosting.workspace import name_workspace
-from arena.model.keys import derive
-from arena.model.results import Failure, FaultKind, Slot
+from arena.model.results import Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
-from arena.referee.game import RefereedGame, Rules
-from arena.referee.match import LostBatchError, Match
-from arena.referee.player import BotError, Player
-from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn
+from arena.referee.game import RefereedGame, Rules, default_rules
+from arena.referee.player import BotError
+from arena.submissions.sparring import BOT, LARGEST_BATCH, first_choices, spar, sparring_game
 
-_BOT = "bot"
 _GAMES_IN_A_ROW = 4
 _DEALS_SEARCHED = 1000
-_LARGEST_BATCH = 64
 
 
 def check_bot(
@@ -52,7 +46,8 @@ def check_bot(
     for rules in games:
         hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, limits, builder.sandboxed)
         with closing(Host(hosting, name_workspace("check"))) as host:
-            trial = _Trial(host, rules, _largest_table(rules) if any_table else rules)
+            largest = default_rules(rules.game_id, rules.game.seats[-1]) if any_table else rules
+            trial = _Trial(host, rules, largest)
             try:
                 for verdict in trial.steps(program):
                     yield replace(verdict, game=rules.game_id)
@@ -65,33 +60,6 @@ def check_bot(
                 yield Verdict(trial.step, status, summary, failure.stderr, rules.game_id)
                 if not excused:
                     return
-
-
-def _largest_table(rules: Rules) -> Rules:
-    game, players = rules.game, rules.game.seats[-1]
-    return replace(rules, players=players, options=game.settle(players, game.options_type()))
-
-
-class _Sparrer:
-    """A rival inside this process, whose choices are arbitrary but always the same."""
-
-    max_batch = _LARGEST_BATCH
-
-    def __init__(self) -> None:
-        self.turn_ids: Iterator[int] = count(1)
-
-    def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
-        response = PlayResponse()
-        for turn in request.turns:
-            response.choices.add(turn_id=turn.id, index=self.choose(turn))
-        return response, 0.0
-
-    @staticmethod
-    def choose(turn: Turn) -> int:
-        return crc32(turn.view.value) % len(turn.legal)
-
-    def stderr_tail(self) -> str:
-        return ""
 
 
 class _Trial:
@@ -121,25 +89,29 @@ class _Trial:
         yield self._ok(f"{bot.start_seconds * 1000:,.0f} ms, of {clock.start_ms:,} allowed")
 
         self.step = "games in a row"
-        asked = self._play(bot, [_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
+        asked = self._play(bot, [sparring_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
         yield self._ok(f"{_GAMES_IN_A_ROW} games, {counted(asked, 'decision')}")
 
         self.step = "game over before its turn"
-        cut_short = _game(rules, _GAMES_IN_A_ROW)
-        for rival in set(cut_short.bots) - {_BOT}:
+        cut_short = sparring_game(rules, _GAMES_IN_A_ROW)
+        for rival in set(cut_short.bots) - {BOT}:
             cut_short.forfeit(rival, Failure(FaultKind.START, "did not start"))
         self._play(bot, [cut_short])
         yield self._ok("it takes the end of a game that it never saw")
 
         self.step = "longest legal list"
         numbers = range(_GAMES_IN_A_ROW + 1, _GAMES_IN_A_ROW + 1 + _DEALS_SEARCHED)
-        longest, number = max((_first_choice(_game(self._largest, it)), it) for it in numbers)
-        self._play(bot, [_game(self._largest, number)])
+        longest, number = max(
+            (first_choices(sparring_game(self._largest, it)), it) for it in numbers
+        )
+        self._play(bot, [sparring_game(self._largest, number)])
         yield self._ok(f"{longest} actions, at {self._largest.players} seats")
 
         self.step = "batch"
-        if (size := min(bot.max_batch, _LARGEST_BATCH)) > 1:
-            self._play(bot, [_game(rules, numbers.stop + it) for it in range(size + 1)], size)
+        if (size := min(bot.max_batch, LARGEST_BATCH)) > 1:
+            self._play(
+                bot, [sparring_game(rules, numbers.stop + it) for it in range(size + 1)], size
+            )
             yield self._ok(f"{size} games at once")
         else:
             yield Verdict(self.step, "skipped", "it asks for one game at a time")
@@ -155,34 +127,6 @@ class _Trial:
         return Verdict(self.step, "ok", summary)
 
     def _play(self, bot: HostedBot, games: list[RefereedGame], batch: int = 1) -> int:
-        table = games[0].slot.table
-        players: dict[str, Player] = {name: bot if name == _BOT else _Sparrer() for name in table}
-        match = Match(table, players, self._rules.clock, batch)
-        times: list[float] = []
-        try:
-            for record in match.play(iter(games)):
-                times += record.outcome.move_times[record.bots.index(_BOT)]
-        except LostBatchError:
-            assert _BOT in match.failed
-        if _BOT in match.failed:
-            raise BotError(match.failed[_BOT])
+        times = spar(bot, self._rules, games, batch)
         self._slowest = max([self._slowest, *times])
         return len(times)
-
-
-def _game(rules: Rules, number: int) -> RefereedGame:
-    table = (_BOT, *(f"rival {it}" for it in range(1, rules.players)))
-    rotation = number % rules.players
-    seats = table[rotation:] + table[:rotation]
-    return RefereedGame(rules, Slot(number, table, rotation), derive(b"check", number), seats)
-
-
-def _first_choice(game: RefereedGame) -> int:
-    """The number of legal actions in the bot's first turn, which no choice of its own affects."""
-    while game.waiting_for is not None:
-        if not game.step_without_asking():
-            if game.waiting_for == _BOT:
-                return len(game.legal)
-            game.fill_turn(turn := Turn())
-            game.choose(_Sparrer.choose(turn))
-    return 0

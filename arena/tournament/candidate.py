@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.games.registry import find_game_id, game_ids, load_game
+from arena.games.registry import find_game_id, game_ids
 from arena.hosting.builder import Builder
 from arena.hosting.bundle import Bundle
 from arena.hosting.manifest import MANIFEST_NAME
@@ -14,9 +14,9 @@ from arena.hosting.workspace import temporary_workspace
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import checked_name
-from arena.model.settings import Build, Clock, Limits, SandboxMode
+from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
-from arena.referee.game import Rules
+from arena.referee.game import default_rules
 from arena.submissions.check import check_bot
 from arena.submissions.sources import open_source, source_name
 from arena.tournament.file import TournamentFile, read_tournament
@@ -34,7 +34,7 @@ class Candidate:
 
     def check(self, game: str | None, *, network: bool) -> Iterator[Verdict]:
         """With the default settings."""
-        games = list(map(_default_rules, self._games(game)))
+        games = list(map(default_rules, self._games(game)))
         builder = self.builder("auto", Build(network=network))
         return check_bot(self.name, self.bundle, games, Limits(), builder, any_table=True)
 
@@ -71,12 +71,6 @@ class Candidate:
             games = ", ".join(manifest.games)
             raise InputError(f"{self.name}: {MANIFEST_NAME}: games: lists {games}, not {game_id}")
         return [game_id]
-
-
-def _default_rules(game_id: str) -> Rules:
-    game = load_game(game_id)
-    players = game.seats[0]
-    return Rules(game_id, players, game.settle(players, game.options_type()), Clock())
 
 
 @contextmanager

@@ -7,10 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.games.registry import load_game
 from arena.model.results import Failure, FaultKind, Slot
-from arena.model.settings import Clock
-from arena.referee.game import RefereedGame, Rules
+from arena.referee.game import RefereedGame, default_rules
 from arena.referee.match import LostBatchError, Match
 from arena.referee.player import BotError
 from arena.referee.replay import Replay, Retrace
@@ -46,11 +44,6 @@ class Scripted:
         return "last words"
 
 
-def rules_for(game_id, players, clock=None):
-    game = load_game(game_id)
-    return Rules(game_id, players, game.settle(players, game.options_type()), clock or Clock())
-
-
 def play(rules, players, deals=1, absent=(), rotation=0):
     table = tuple(sorted([*players, *absent]))
     games = (
@@ -63,14 +56,14 @@ def play(rules, players, deals=1, absent=(), rotation=0):
 
 @pytest.mark.parametrize("game_id", [BUNNIES, JOKERS])
 def test_batching_changes_no_game(game_id):
-    rules = rules_for(game_id, 3)
+    rules = default_rules(game_id, 3)
     single, batched = (play(rules, {it: Scripted(size) for it in "abc"}, 9) for size in (1, 4))
     assert single == batched
 
 
 def test_the_smallest_max_batch_bounds_the_games_in_play():
     players = {"a": Scripted(8), "b": Scripted(3)}
-    play(rules_for(JOKERS, 2), players, 10)
+    play(default_rules(JOKERS, 2), players, 10)
     in_play, most = set(), 0
     for request in players["a"].requests:
         in_play -= {end.game_id for end in request.ended}
@@ -82,7 +75,7 @@ def test_the_smallest_max_batch_bounds_the_games_in_play():
 
 def test_a_bot_is_asked_only_when_it_has_a_choice_and_ids_count_from_one():
     players = {"a": Scripted(), "b": Scripted()}
-    rules = rules_for(BUNNIES, 2)
+    rules = default_rules(BUNNIES, 2)
     (record,) = play(rules, players)
     turns = players["a"].turns
     steps = list(Replay(rules, record).steps())
@@ -95,7 +88,7 @@ def test_a_bot_is_asked_only_when_it_has_a_choice_and_ids_count_from_one():
 
 def test_time_over_the_move_comes_out_of_the_reserve_of_that_seat_and_game():
     players = {"a": Scripted(seconds=0.35), "b": Scripted(seconds=0.1)}
-    play(rules_for(BUNNIES, 2), players, 2)
+    play(default_rules(BUNNIES, 2), players, 2)
     for game in {turn.game_id for turn in players["a"].turns}:
         left = [turn.time_left_ms for turn in players["a"].turns if turn.game_id == game]
         assert left[:6] == pytest.approx([1100, 850, 600, 350, 100, 100], abs=1)
@@ -103,7 +96,7 @@ def test_time_over_the_move_comes_out_of_the_reserve_of_that_seat_and_game():
 
 
 def test_a_batch_is_charged_whole_to_each_of_its_turns():
-    records = play(rules_for(JOKERS, 2), {it: Scripted(4, seconds=0.05) for it in "ab"}, 4)
+    records = play(default_rules(JOKERS, 2), {it: Scripted(4, seconds=0.05) for it in "ab"}, 4)
     assert {time for record in records for time in record.outcome.move_times[0]} == {0.05}
 
 
@@ -111,14 +104,14 @@ def test_ids_and_seeds_differ_for_every_seat_and_rotation():
     seen = []
     for rotation in (0, 1):
         players = {"a": Scripted(), "b": Scripted()}
-        play(rules_for(BUNNIES, 2), players, rotation=rotation)
+        play(default_rules(BUNNIES, 2), players, rotation=rotation)
         seen += [(it.turns[0].game_id, it.turns[0].seed) for it in players.values()]
     assert len({name for name, _ in seen}) == len({seed for _, seed in seen}) == 4
 
 
 def test_a_fault_at_two_seats_ends_the_game_and_the_rival_is_told():
     players = {"a": Scripted(fail_at=3), "b": Scripted()}
-    (record,) = play(rules_for(BUNNIES, 2), players, deals=5)
+    (record,) = play(default_rules(BUNNIES, 2), players, deals=5)
     (fault,) = record.outcome.faults
     assert (fault.seat, fault.step) == (0, len(record.outcome.actions))
     assert fault.failure.stderr == "last words"
@@ -128,7 +121,7 @@ def test_a_fault_at_two_seats_ends_the_game_and_the_rival_is_told():
 
 def test_the_substitute_plays_out_faulted_seats_which_share_last_place():
     players = {"a": Scripted(fail_at=1), "b": Scripted(fail_at=2, how="illegal")}
-    rules = rules_for(BUNNIES, 4)
+    rules = default_rules(BUNNIES, 4)
     (record,) = play(rules, players | {"c": Scripted(), "d": Scripted()})
     assert record.outcome.places[:2] == (3, 3)
     assert max(record.outcome.scores) >= 60
@@ -138,7 +131,7 @@ def test_the_substitute_plays_out_faulted_seats_which_share_last_place():
 
 
 def test_a_crash_in_a_batch_voids_its_games_but_an_illegal_choice_costs_one():
-    rules = rules_for(BUNNIES, 2)
+    rules = default_rules(BUNNIES, 2)
     with pytest.raises(LostBatchError):
         play(rules, {"a": Scripted(4, fail_at=2), "b": Scripted(4)}, 4)
     records = play(rules, {"a": Scripted(4, fail_at=2, how="illegal"), "b": Scripted(4)}, 4)
@@ -153,7 +146,7 @@ def test_a_crash_in_a_batch_voids_its_games_but_an_illegal_choice_costs_one():
 )
 def test_retracing_any_game_gives_its_outcome(game_id, failures, with_absent):
     players = {f"bot {at}": Scripted(fail_at=it) for at, it in enumerate(failures)}
-    rules = rules_for(game_id, len(players) + with_absent)
+    rules = default_rules(game_id, len(players) + with_absent)
     (record,) = play(rules, players, absent=["absent"] * with_absent)
     retrace = Retrace(rules, record)
     assert len(list(retrace.turns())) == sum(map(len, record.outcome.move_times))

@@ -55,7 +55,7 @@ def test_the_revealed_seed_fits_the_commitment_and_closes_the_run(played, copy):
     [
         ("places = '[1,1]'", "places"),
         ("scores = '[0,-99]'", "scores"),
-        ("actions = x'9163'", "is not legal"),
+        ("actions = x'956363636363'", "is not legal"),
         ("actions = x'90'", "before the game"),
         ("actions = x'ff00'", "was altered"),
         ("bots = json_array(json_extract(bots, '$[1]'), json_extract(bots, '$[0]'))", "seats"),

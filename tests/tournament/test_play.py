@@ -88,7 +88,8 @@ def test_no_process_meets_a_deal_twice_and_processes_stay_warm(desk):
     deals = {
         (seat, *game["steps"][0]["hands"][seat]): game["deal"]
         for game in desk.export("run", "--steps")
-        for seat in [game["bots"].index("spy")]
+        for seat, bot in enumerate(game["bots"])
+        if bot == "spy"
     }
     lines = [line.split()[1:] for line in desk.arena("logs", "run", "spy").stdout.splitlines()[2:]]
     met = [(process, deals[(int(seat), *hand)]) for process, seat, *hand in lines]
