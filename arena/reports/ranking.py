@@ -8,6 +8,7 @@ from dataclasses import asdict
 from textwrap import indent
 from typing import Any
 
+import msgspec
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -17,7 +18,7 @@ from arena.model.text import counted, last_lines
 from arena.tournament.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
-_CSV_COLUMNS += ["status", "reason"]
+_CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]
 _HEADINGS = ["Rank", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
 _DETAIL_LINES = 6
 
@@ -34,6 +35,8 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "commitment": ranking.commitment,
         "trueskill": asdict(ranking.trueskill),
         "ranking": [_row(standing) for standing in ranking.standings],
+        "head_to_head": msgspec.to_builtins(ranking.head_to_head),
+        "seats": msgspec.to_builtins(ranking.seats),
     }
 
 
@@ -43,6 +46,9 @@ def _row(standing: Standing) -> dict[str, Any]:
         "bot": standing.bot,
         "rating": standing.rating,
         **asdict(standing.score),
+        "rank_low": standing.rank_low,
+        "rank_high": standing.rank_high,
+        "separated_from_next": standing.separated_from_next,
         "status": "disqualified" if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
         "author": standing.author,

@@ -1,1 +1,1 @@
-"""Ratings from places."""
+"""Ratings from places, and how sure they are."""

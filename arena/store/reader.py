@@ -1,7 +1,8 @@
 """Reading a run, also while it is being written."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -99,6 +100,31 @@ class Run:
         condition = "forfeited != '[]'" if only_with_faults else "TRUE"
         return map(rows.record_from, self._counting(rows.COLUMNS, condition))
 
+    def last_forfeits(self, bots: Iterable[str]) -> list[GameRecord]:
+        """The last game that each of these bots forfeited, in schedule order."""
+        wanted, orders = set(bots), []
+        query = """SELECT id, bots, forfeited FROM games
+            WHERE NOT retired AND number < ? AND forfeited != '[]'
+            ORDER BY number DESC, table_key DESC, rotation DESC"""
+        for order, *row in self._db.execute(query, [self.horizon]) if wanted else ():
+            if found := wanted & rows.forfeiters_from(*row):
+                orders.append(order)
+                wanted -= found
+                if not wanted:
+                    break
+        return [self._game(order) for order in reversed(orders)]
+
+    def move_times(self) -> dict[str, dict[float, int]]:
+        """For each bot, how many of its moves took each time, in seconds."""
+        codes: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        for row in self._counting("bots, move_times"):
+            for bot, moves in rows.time_codes_from(*row):
+                codes[bot].update(moves)
+        return {
+            bot: {rows.TIME_SCALE[code]: count for code, count in codes[bot].items()}
+            for bot in self.bots
+        }
+
     def raw_games(self) -> Iterator[tuple[tuple[Any, ...], bytes, bool]]:
         """Every row in schedule order, with its seal and whether it is retired."""
         query = f"SELECT {rows.COLUMNS}, seal, retired FROM games {_IN_ORDER}, id"
@@ -144,8 +170,11 @@ class Run:
                 f"{self.folder}: {count} '{typed}'; give an id from `arena export` or "
                 "`arena logs`, or a game's number, from 1"
             )
+        return self._game(found[0])
+
+    def _game(self, order: int) -> GameRecord:
         query = f"SELECT {rows.COLUMNS} FROM games WHERE id = ?"
-        return rows.record_from(self._db.execute(query, found).fetchone())
+        return rows.record_from(self._db.execute(query, [order]).fetchone())
 
 
 @contextmanager

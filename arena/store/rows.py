@@ -1,6 +1,6 @@
 """A game as a row of the store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from math import log
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ COLUMNS = (
     "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
     "actions, move_times, faults"
 )
-RESULT_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions"
+RESULT_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions, number"
 
 # A move's time takes one byte, on a scale that starts at 10 µs and grows by a tenth.
 TIME_SCALE = [1e-5 * 1.1**code for code in range(256)]
@@ -21,6 +21,7 @@ _SEPARATOR = "\x1f"  # below every character of a name, so that keys sort as tab
 
 _names = msgspec.json.Decoder(tuple[str, ...]).decode
 _numbers = msgspec.json.Decoder(tuple[int, ...]).decode
+_codes = msgspec.msgpack.Decoder(list[bytes]).decode
 
 
 class Result(NamedTuple):
@@ -34,6 +35,8 @@ class Result(NamedTuple):
     absent: tuple[int, ...]
     forfeited: tuple[int, ...]
     decisions: int
+    number: int
+    """That of its deal, among those of its table."""
 
 
 def table_key(table: Table) -> str:
@@ -73,7 +76,7 @@ def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
 
 
 def result_from(row: Sequence[Any]) -> Result:
-    order, deal, bots, places, absent, forfeited, decisions = row
+    order, deal, bots, places, absent, forfeited, decisions, number = row
     return Result(
         order,
         deal,
@@ -82,7 +85,18 @@ def result_from(row: Sequence[Any]) -> Result:
         _numbers(absent),
         _numbers(forfeited),
         decisions,
+        number,
     )
+
+
+def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:
+    """Each bot of a game, with its moves as positions in `TIME_SCALE`."""
+    return zip(_names(bots), _codes(times), strict=False)
+
+
+def forfeiters_from(bots: str, forfeited: str) -> set[str]:
+    seats = _numbers(forfeited)
+    return {bot for seat, bot in enumerate(_names(bots)) if seat in seats}
 
 
 def slot_from(row: Sequence[Any]) -> Slot:
@@ -91,12 +105,11 @@ def slot_from(row: Sequence[Any]) -> Slot:
 
 def record_from(row: Sequence[Any]) -> GameRecord:
     deal, bots, scores, places, absent, _, _, actions, times, faults = row[4:]
-    codes = msgspec.msgpack.decode(times, type=list[bytes])
     outcome = Outcome(
         scores=tuple(msgspec.json.decode(scores, type=list[int | float])),
         places=_numbers(places),
         actions=msgspec.msgpack.decode(actions, type=list[int]),
-        move_times=tuple([TIME_SCALE[code] for code in seat] for seat in codes),
+        move_times=tuple([TIME_SCALE[code] for code in seat] for seat in _codes(times)),
         faults=msgspec.json.decode(faults, type=tuple[Fault, ...]),
         absent=_numbers(absent),
     )

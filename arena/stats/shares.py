@@ -1,0 +1,70 @@
+"""A share of wins, with an interval that treats each deal as one observation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Share:
+    share: float
+    low: float
+    high: float
+    """With `low`, the 95% interval."""
+    games: int
+
+    def opposite(self) -> "Share":
+        return Share(1 - self.share, 1 - self.high, 1 - self.low, self.games)
+
+
+def share_of(wins: Iterable[float], games: Iterable[int]) -> Share:
+    """From the wins and the games of each deal. Without games, 0 in an interval from 0 to 1."""
+    count = ShareCount()
+    for deal in zip(wins, games, strict=True):
+        count.add_deal(*deal)
+    return count.share()
+
+
+def points(place: int, rival: int) -> float:
+    """What a place wins against a rival's place."""
+    return 0.5 if place == rival else float(place < rival)
+
+
+@dataclass(slots=True)
+class ShareCount:
+    """`share_of` in constant memory."""
+
+    deals: int = 0
+    wins: float = 0.0
+    games: int = 0
+    _wins_squared: float = 0.0
+    _wins_by_games: float = 0.0
+    _games_squared: int = 0
+
+    def add_deal(self, wins: float, games: int) -> None:
+        self.deals += games > 0
+        self.wins += wins
+        self.games += games
+        self._wins_squared += wins * wins
+        self._wins_by_games += wins * games
+        self._games_squared += games * games
+
+    def share(self) -> Share:
+        """Agresti and Coull's interval, with the variance that the deals show.
+
+        About two deals won and two lost are added, so that it never shrinks to a point.
+        """
+        if not self.games:
+            return Share(0.0, 0.0, 1.0, 0)
+        added, size = _Z**2 / 2, self.games / self.deals
+        games = self.games + 2 * added * size
+        centre = (self.wins + added * size) / games
+        squares = self._wins_squared - 2 * centre * self._wins_by_games
+        squares += centre**2 * self._games_squared
+        squares += added * size**2 * (centre**2 + (1 - centre) ** 2)
+        reach = _Z * sqrt(squares) / games
+        low, high = max(0.0, centre - reach), min(1.0, centre + reach)
+        return Share(self.wins / self.games, low, high, self.games)

@@ -1,0 +1,194 @@
+"""Counting up a run's games: the costly part of a ranking."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import comb, isclose
+from typing import Any
+
+import msgspec
+
+from arena.stats.meetings import Meetings
+from arena.stats.ratings import Ratings, Skill
+from arena.stats.shares import Share, ShareCount
+from arena.store.reader import Run
+from arena.store.rows import Result
+
+METHOD = 1
+"""Raise it when the same games would give another tally, so that remembered ones are dropped."""
+
+
+@dataclass(frozen=True)
+class Score:
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+    faults: int
+    median_ms: float | None
+    slowest_ms: float | None
+    """Both None for a bot that was asked no decision."""
+
+
+@dataclass(frozen=True)
+class Line:
+    bot: str
+    score: Score
+    rank_low: int
+    rank_high: int
+    separated_from_next: bool
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A run keeps it for as long as its basis holds."""
+
+    basis: str
+    games: int
+    decisions: int
+    missing: int
+    lines: list[Line]
+    """In the order of rank."""
+    head_to_head: dict[str, dict[str, Share]]
+    seats: list[Share]
+
+    def agrees_with(self, other: "Tally") -> bool:
+        return _alike(msgspec.to_builtins(self), msgspec.to_builtins(other))
+
+
+def _alike(ours: Any, theirs: Any) -> bool:
+    """Another machine may round the last digits of a figure differently."""
+    if isinstance(ours, dict):
+        return ours.keys() == theirs.keys() and all(_alike(ours[it], theirs[it]) for it in ours)
+    if isinstance(ours, list):
+        return len(ours) == len(theirs) and all(map(_alike, ours, theirs))
+    if isinstance(ours, float) and isinstance(theirs, float):
+        return isclose(ours, theirs, abs_tol=1e-6)
+    return bool(ours == theirs)
+
+
+def remembered_tally(run: Run) -> Tally | None:
+    try:
+        tally = run.recall("tally", Tally)
+    except msgspec.ValidationError:  # another version of arena left it
+        return None
+    return tally if tally and tally.basis == _basis(run) else None
+
+
+def _basis(run: Run) -> str:
+    bots = [(name, bot.version, bool(bot.ban)) for name, bot in sorted(run.bots.items())]
+    return ascii((METHOD, run.last_order, run.game_count, run.horizon, run.definition.deals, bots))
+
+
+def count_up(run: Run) -> Tally:
+    from arena.stats.ranges import RankRange, rank_ranges  # NumPy is slow to load
+
+    count = _Count(run)
+    for _, games in groupby(run.results(), lambda it: (it.number, sorted(it.bots))):
+        count.add_rotations(list(games))
+    scores = count.scores()
+
+    def merit(bot: str) -> tuple[bool, float, str]:
+        return bool(run.bots[bot].ban), -Skill(scores[bot].mu, scores[bot].sigma).rating, bot
+
+    order = sorted(run.bots, key=merit)
+    ranges = rank_ranges(count.meetings, order[: len(count.meetings.bots)])
+    ranges += [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
+    shares = count.meetings.head_to_head()
+    return Tally(
+        basis=_basis(run),
+        games=count.total,
+        decisions=count.decisions,
+        missing=_playable_games(run) - count.due,
+        lines=[
+            Line(bot, scores[bot], it.low, it.high, it.separated_from_next)
+            for bot, it in zip(order, ranges, strict=True)
+        ],
+        head_to_head={
+            bot: {rival: shares[bot][rival] for rival in order if rival in shares.get(bot, ())}
+            for bot in order
+        },
+        seats=[seat.share() for seat in count.seats if seat.games],
+    )
+
+
+def _playable_games(run: Run) -> int:
+    """Those of the tables with at least two live bots."""
+    players, out = run.definition.players, len(run.banned)
+    live = len(run.bots) - out
+    tables = sum(comb(live, it) * comb(out, players - it) for it in range(2, players + 1))
+    return tables * players * run.definition.deals
+
+
+class _Count:
+    def __init__(self, run: Run) -> None:
+        self.total = self.decisions = self.due = 0
+        self.meetings = Meetings(run.bots.keys() - run.banned)
+        self.seats = [ShareCount() for _ in range(run.definition.players)]
+        self._run = run
+        self._banned = run.banned
+        self._ratings = Ratings(run.bots, run.definition.trueskill)
+        self._games: Counter[str] = Counter()
+        self._wins: Counter[str] = Counter()
+        self._faults: Counter[str] = Counter()
+
+    def add_rotations(self, games: Sequence[Result]) -> None:
+        """The games of one table with one deal number."""
+        for game in games:
+            self._add_game(game)
+        # While a rotation is missing, the luck of a seat would pass for a bot's strength.
+        if len(games) == len(self.seats):
+            for _, deal in groupby(games, lambda it: it.deal):
+                self._add_deal(list(deal))
+
+    def _add_game(self, game: Result) -> None:
+        self.total += 1
+        self.decisions += game.decisions
+        for seat in _present(game):
+            bot = game.bots[seat]
+            self._games[bot] += 1
+            self._faults[bot] += seat in game.forfeited
+            self._wins[bot] += game.places[seat] == 1 and seat not in game.forfeited
+        rated = {bot: place for bot, place in _places(game).items() if bot not in self._banned}
+        if len(rated) >= 2:
+            self._ratings.add_game(list(rated), list(rated.values()))
+            self.due += all(game.bots[seat] in self._banned for seat in game.absent)
+
+    def _add_deal(self, games: Sequence[Result]) -> None:
+        self.meetings.add_deal(map(_places, games))
+        for seat, count in enumerate(self.seats):
+            wins = sum(1 / it.places.count(1) for it in games if it.places[seat] == 1)
+            count.add_deal(wins, len(games))
+
+    def scores(self) -> dict[str, Score]:
+        times = self._run.move_times()
+        return {
+            bot: Score(
+                *self._ratings.skill(bot),
+                self._games[bot],
+                self._wins[bot],
+                self._faults[bot],
+                *_median_and_slowest_ms(times[bot].items()),
+            )
+            for bot in self._run.bots
+        }
+
+
+def _present(game: Result) -> Iterator[int]:
+    return (seat for seat in range(len(game.bots)) if seat not in game.absent)
+
+
+def _places(game: Result) -> dict[str, int]:
+    return {game.bots[seat]: game.places[seat] for seat in _present(game)}
+
+
+def _median_and_slowest_ms(moves: Iterable[tuple[float, int]]) -> tuple[float | None, float | None]:
+    """From times in seconds, each with its count of moves."""
+    ordered = sorted(moves)
+    to_pass = sum(count for _, count in ordered) / 2
+    for seconds, count in ordered:
+        to_pass -= count
+        if to_pass <= 0:
+            return round(seconds * 1000, 3), round(ordered[-1][0] * 1000, 3)
+    return None, None
