@@ -13,7 +13,7 @@ from arena.schedules.seating import game_id
 from arena.store import rows
 from arena.store.reader import Run
 from arena.store.records import commitment_to
-from arena.tournament.ranking import count_up, remembered_tally
+from arena.tournament.tally import count_up, remembered_tally
 
 
 class AuditError(ArenaError):
