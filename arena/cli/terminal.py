@@ -13,9 +13,12 @@ from arena.model.listener import Listener
 from arena.model.text import printable
 from arena.model.verdict import Verdict
 from arena.reports import ranking as formats
+from arena.reports.breakdown import breakdown
+from arena.reports.grid import Grid
 from arena.tournament.ranking import Ranking
 
 _PLAIN_SECONDS = 10
+_PIPE_WIDTH = 80
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 
 
@@ -72,16 +75,30 @@ class Terminal(Listener):
             self._bar.stop()
 
 
-def print_ranking(ranking: Ranking, kind: str) -> None:
+def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
+    """With `full`, a table is followed by the results by rival and by seat, and move times."""
     paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
     if kind == "table":
-        _console().print(formats.as_table(ranking))
-        print_lines(["", formats.summary(ranking), *paragraphs])
+        _console().print(formats.as_grid(ranking).as_table())
+        print_lines(["", formats.legend(ranking), formats.summary(ranking)])
+        for grid in breakdown(ranking) if full else ():
+            _print_in_blocks(grid)
+        print_lines(paragraphs)
     else:
-        writers = {"json": formats.as_json, "csv": formats.as_csv, "markdown": formats.as_markdown}
-        print(writers[kind](ranking))
+        if kind == "markdown":
+            print(formats.as_markdown(ranking, full=full))
+        else:
+            print(formats.as_json(ranking) if kind == "json" else formats.as_csv(ranking))
         for paragraph in paragraphs:
             print(printable(paragraph), file=sys.stderr)
+
+
+def _print_in_blocks(grid: Grid) -> None:
+    console = _console()
+    print_lines(["", grid.title])
+    for block in grid.blocks(console.width if sys.stdout.isatty() else _PIPE_WIDTH):
+        print()
+        console.print(block.as_table())
 
 
 def print_verdicts(verdicts: Iterable[Verdict]) -> bool:

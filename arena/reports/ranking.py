@@ -9,17 +9,17 @@ from textwrap import indent
 from typing import Any
 
 import msgspec
-from rich import box
-from rich.table import Table
-from rich.text import Text
 
 from arena.model.results import Failure
 from arena.model.text import counted, last_lines
+from arena.reports.breakdown import breakdown
+from arena.reports.grid import Grid, escaped
 from arena.tournament.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]
-_HEADINGS = ["Rank", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
+_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
+_CLOSE = "≈"
 _DETAIL_LINES = 6
 
 
@@ -78,9 +78,12 @@ def spreadsheet_cell(value: object) -> object:
 
 
 def _cells(standing: Standing) -> list[str]:
-    score = standing.score
+    score, low, high = standing.score, standing.rank_low, standing.rank_high
+    plausible = str(low) if low == high else f"{low}-{high}"
+    mark = "" if standing.separated_from_next else f"{_CLOSE} "
     return [
         "DQ" if standing.ban else str(standing.rank),
+        "-" if standing.ban else f"{mark}{plausible}",
         standing.bot,
         "-" if standing.ban else f"{standing.rating:.2f}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
@@ -90,34 +93,30 @@ def _cells(standing: Standing) -> list[str]:
     ]
 
 
-def as_markdown(ranking: Ranking) -> str:
-    rows = [_HEADINGS, [":--" if heading == "Bot" else "--:" for heading in _HEADINGS]]
-    for standing in ranking.standings:
-        rank, bot, *figures = _cells(standing)
-        rows.append([rank, _escaped(bot), *figures])
-    bans = [
-        f"- {_escaped(it.bot)}: {_escaped(it.ban.reason)}" for it in ranking.standings if it.ban
-    ]
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join(
-        [*lines, "", summary(ranking), *(["", "Disqualified:", "", *bans] if bans else [])]
+def as_grid(ranking: Ranking) -> Grid:
+    return Grid(
+        _HEADINGS,
+        list(map(_cells, ranking.standings)),
+        dimmed={at for at, standing in enumerate(ranking.standings) if standing.ban},
+        name_column=_HEADINGS.index("Bot"),
     )
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]|~$#!@]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
+def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
+    parts = [as_grid(ranking).as_markdown(), legend(ranking), summary(ranking)]
+    if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
+        lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
+        parts += ["Disqualified:", "\n".join(lines)]
+    if full:
+        parts += [grid.as_markdown() for grid in breakdown(ranking)]
+    return "\n\n".join(parts)
 
 
-def as_table(ranking: Ranking) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in _HEADINGS:
-        if heading == "Bot":
-            table.add_column(heading, overflow="fold")
-        else:
-            table.add_column(heading, justify="right", no_wrap=True)
-    for standing in ranking.standings:
-        table.add_row(*map(Text, _cells(standing)), style="dim" if standing.ban else None)
-    return table
+def legend(ranking: Ranking) -> str:
+    line = "Range: the ranks plausible at 95%."
+    if not all(standing.separated_from_next for standing in ranking.standings):
+        line += f" {_CLOSE} marks a bot not separated from the next."
+    return line
 
 
 def summary(ranking: Ranking) -> str:

@@ -1,0 +1,81 @@
+"""What lies behind a ranking: results by rival and by seat, and the time that moves took."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from arena.model.text import one_line
+from arena.reports.grid import Grid
+from arena.stats.shares import Share
+from arena.tournament.ranking import Ranking, Standing
+
+_LARGEST_MATRIX = 12
+_NEIGHBOURS = 4
+"""In a larger field, the rivals shown for each bot."""
+_HEADING_WIDTH = 12
+
+
+def breakdown(ranking: Ranking) -> Iterator[Grid]:
+    if any(ranking.head_to_head.values()):
+        rated = [standing for standing in ranking.standings if not standing.ban]
+        shape = _matrix if len(rated) <= _LARGEST_MATRIX else _band
+        yield shape(rated, ranking.head_to_head)
+    if ranking.seats:
+        yield _seats(ranking.seats)
+    if ranking.decisions:
+        yield _times(ranking.standings)
+
+
+def _matrix(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) -> Grid:
+    return Grid(
+        ["Bot", *(one_line(_ranked(it), _HEADING_WIDTH) for it in rated)],
+        [[_ranked(it), *(_cell(shares[it.bot].get(rival.bot)) for rival in rated)] for it in rated],
+        "Head to head: the row's wins over the column, in % (95% interval); a tie is half.",
+    )
+
+
+def _band(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) -> Grid:
+    """The part of the matrix beside its diagonal, where the order is in doubt."""
+    rows = []
+    for standing in rated[:-1]:
+        rivals = rated[standing.rank : standing.rank + _NEIGHBOURS]
+        cells = [_cell(shares[standing.bot].get(rival.bot)) for rival in rivals]
+        rows.append([_ranked(standing), *cells, *[""] * (_NEIGHBOURS - len(cells))])
+    return Grid(
+        ["Bot", *(f"{step} below" for step in range(1, _NEIGHBOURS + 1))],
+        rows,
+        "Head to head: wins over the bots ranked next, in % (95% interval); a tie is\n"
+        "half. For every pair, use --format json.",
+    )
+
+
+def _ranked(standing: Standing) -> str:
+    return f"{standing.rank} {standing.bot}"
+
+
+def _cell(it: Share | None) -> str:
+    return "-" if it is None else f"{100 * it.share:.0f} ({100 * it.low:.0f}-{100 * it.high:.0f})"
+
+
+def _seats(seats: Sequence[Share]) -> Grid:
+    return Grid(
+        ["Seat", "Games", "Wins", "95% interval"],
+        [
+            [str(seat), f"{it.games:,}", f"{it.share:.1%}", f"{it.low:.1%} to {it.high:.1%}"]
+            for seat, it in enumerate(seats)
+        ],
+        f"By seat: first places, with shared ones split. Even would be {1 / len(seats):.1%}.",
+        name_column=None,
+    )
+
+
+def _times(standings: Sequence[Standing]) -> Grid:
+    return Grid(
+        ["Bot", "Median", "Slowest"],
+        [[it.bot, _ms(it.score.median_ms), _ms(it.score.slowest_ms)] for it in standings],
+        "Time for a move, in ms.",
+    )
+
+
+def _ms(time: float | None) -> str:
+    if time is None:
+        return "-"
+    return f"{time:,.{2 if time < 1 else 1 if time < 10 else 0}f}"

@@ -1,0 +1,54 @@
+"""Rows of text under headings, for the terminal or as Markdown."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rich import box
+from rich.cells import cell_len
+from rich.table import Table
+from rich.text import Text
+
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+    dimmed: Collection[int] = ()
+    """Positions in `rows`."""
+    name_column: int | None = 0
+    """It stands to the left, and is folded where the others would not fit."""
+
+    def as_table(self) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for at, heading in enumerate(self.headings):
+            if at == self.name_column:
+                table.add_column(Text(heading), overflow="fold")
+            else:
+                table.add_column(Text(heading), justify="right", no_wrap=True)
+        for at, row in enumerate(self.rows):
+            table.add_row(*map(Text, row), style="dim" if at in self.dimmed else None)
+        return table
+
+    def as_markdown(self) -> str:
+        rule = [":--" if at == self.name_column else "--:" for at in range(len(self.headings))]
+        headings, *rows = (list(map(escaped, row)) for row in (self.headings, *self.rows))
+        table = "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
+        return f"{self.title}\n\n{table}".lstrip()
+
+    def blocks(self, width: int) -> Iterator["Grid"]:
+        """Cut into grids that fit this width, each with the first column."""
+        widths = [max(map(cell_len, it)) for it in zip(self.headings, *self.rows, strict=True)]
+        room = width - min(widths[0], width // 3)
+        size = max(1, room // (max(widths[1:]) + _GAP))
+        for at in range(1, len(widths), size):
+            headings, *rows = ([it[0], *it[at : at + size]] for it in (self.headings, *self.rows))
+            yield replace(self, headings=headings, rows=rows)
+
+
+def escaped(text: str) -> str:
+    """For Markdown."""
+    return re.sub(r"[\\`*_\[\]|~$#!@]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
