@@ -68,7 +68,7 @@ def ranking(folder: Path, kind: str) -> None:
     from arena.tournament.ranking import rank
 
     with read_run(folder) as run:
-        print_ranking(rank(run), kind)
+        print_ranking(rank(run), kind, full=True)
 
 
 @click.command()
