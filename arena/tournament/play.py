@@ -1,6 +1,6 @@
 """A tournament, from its file to its ranking."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +30,9 @@ from arena.tournament.time_limit import play_until
 
 WARM_PROCESSES = 64
 
+Steer = Callable[[RunWriter], Iterable[range]]
+"""Gives passes in place of the schedule's. Each is stored before the next is asked for."""
+
 
 def play_tournament(
     file: TournamentFile,
@@ -39,6 +42,7 @@ def play_tournament(
     fresh: bool = False,
     replacing: Collection[str] = (),
     seconds: float | None = None,
+    steer: Steer | None = None,
 ) -> Ranking:
     deadline = None if seconds is None else monotonic() + seconds
     owner = digest_of(str(out.resolve()))[:8]
@@ -59,11 +63,13 @@ def play_tournament(
         run = stack.enter_context(folder.open())
         admit(run, file, entrants, replaced, listener)
         run.commit()
-        _announce(run, listener)
+        if steer is None:
+            _announce(run, listener)
         specs = _prepare(run, entrants, Builder(file.keys.build, sandboxed, listener, hidden))
         unpacked.close()
         protection = _protection(sandboxed, entrants, listener)
-        _play(run, _workers(run, file, specs, sandboxed, owner), protection, deadline, listener)
+        workers = _workers(run, file, specs, sandboxed, owner)
+        _play(run, workers, protection, deadline, steer, listener)
         return rank_and_remember(run)
 
 
@@ -129,6 +135,7 @@ def _play(
     workers: LocalWorkers,
     protection: Protection,
     deadline: float | None,
+    steer: Steer | None,
     listener: Listener,
 ) -> None:
     schedule = run.schedule()
@@ -139,7 +146,10 @@ def _play(
         run.retire_games_missed()
     with closing(workers):
         sitting = Sitting(run, workers, protection, listener)
-        if deadline is None:
+        if steer:
+            for numbers in steer(run):
+                sitting.play([numbers])
+        elif deadline is None:
             sitting.play(schedule.passes())
         elif (deals := play_until(deadline, sitting, schedule)) < schedule.deals:
             run.remember("horizon", deals)
