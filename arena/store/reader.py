@@ -93,8 +93,9 @@ class Run:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
         return self._db.execute(f"{query} {_IN_ORDER}", [self.horizon])
 
-    def results(self) -> Iterator[rows.Result]:
-        return map(rows.result_from, self._counting(rows.RESULT_COLUMNS))
+    def results(self, first_deal: int = 0) -> Iterator[rows.Result]:
+        found = self._counting(rows.RESULT_COLUMNS, f"number >= {first_deal:d}")
+        return map(rows.result_from, found)
 
     def games(self, *, only_with_faults: bool = False) -> Iterator[GameRecord]:
         condition = "forfeited != '[]'" if only_with_faults else "TRUE"

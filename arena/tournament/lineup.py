@@ -1,0 +1,104 @@
+"""From what a user types for a comparison to a tournament of one table."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+
+import tomlkit
+
+from arena.config.toml_file import KeyPath, TomlFile
+from arena.games.registry import builtin_bots, game_ids, load_game
+from arena.hosting.manifest import MANIFEST_NAME, Manifest
+from arena.model.errors import InputError
+from arena.model.names import folded
+from arena.submissions.sources import open_source
+from arena.tournament.file import BotEntry, TournamentFile, parse_tournament, read_tournament
+from arena.tournament.revisions import copy_revision
+
+NEW, OLD = "new", "old"
+"""The names of the two sides in the run."""
+_DEFAULT_OTHER = "greedy"
+
+
+@dataclass(frozen=True)
+class Lineup:
+    new: str
+    old: str
+    others: Sequence[str] = ()
+    game: str | None = None
+    players: int | None = None
+    tournament: Path | None = None
+    """A file that gives all the settings. Its bots and deals are not used."""
+    seed: str | None = None
+
+
+@dataclass(frozen=True)
+class _Source:
+    typed: str
+    path: Path | None = None
+    manifest: Manifest | None = None
+    """With `path`, None for a built-in bot."""
+
+    def plays(self, game_id: str) -> bool:
+        if self.manifest:
+            return self.manifest.plays(game_id)
+        return folded(self.typed) in builtin_bots(load_game(game_id))
+
+    def entry(self, name: str, game_id: str) -> BotEntry:
+        if not self.plays(game_id):
+            if self.manifest:
+                raise InputError(f"{self.typed}: its {MANIFEST_NAME} does not list {game_id}")
+            names = ", ".join(sorted(builtin_bots(load_game(game_id))))
+            raise InputError(f"{self.typed}: no such file or folder, nor a built-in bot ({names})")
+        return (
+            BotEntry(name, path=str(self.path)) if self.path else BotEntry(name, builtin=self.typed)
+        )
+
+
+class _Flags(TomlFile):
+    """Settings that stand on no line of a file."""
+
+    def error(self, path: KeyPath, cause: str) -> InputError:
+        return InputError(f"--{path[0]}: {cause}" if path[0] in ("game", "players") else cause)
+
+
+def tournament_for(lineup: Lineup, scratch: Path) -> TournamentFile:
+    """Revisions are copied to `scratch`, which must last until the bots are built."""
+    sources = [_find(it, scratch) for it in (lineup.new, lineup.old, *lineup.others)]
+    file = _settings(lineup, sources, scratch)
+    players, game_id = file.rules.players, file.rules.game_id
+    if len(sources) > players:
+        raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
+    others = cycle(sources[2:] or [_Source(_DEFAULT_OTHER)])
+    bots = [sources[0].entry(NEW, game_id), sources[1].entry(OLD, game_id)]
+    bots += [next(others).entry(f"other {at}", game_id) for at in range(1, players - 1)]
+    seed = file.keys.seed if lineup.seed is None else lineup.seed
+    keys = replace(file.keys, bots=tuple(bots), submissions=None, seed=seed)
+    return replace(file, toml=_Flags("", ""), keys=keys)
+
+
+def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> TournamentFile:
+    if lineup.tournament:
+        if lineup.game is not None or lineup.players is not None:
+            raise InputError("--tournament gives the game and the players; leave out those flags")
+        return read_tournament(lineup.tournament)
+    keys = {
+        "game": lineup.game or max(game_ids(), key=lambda id: sum(it.plays(id) for it in sources)),
+        "players": len(sources) if lineup.players is None else lineup.players,
+    }
+    return parse_tournament(scratch / "compare.toml", _Flags(tomlkit.dumps(keys), "arena compare"))
+
+
+def _find(typed: str, scratch: Path) -> _Source:
+    """A path comes before PATH@REVISION, and that before the name of a built-in bot."""
+    path = Path(typed)
+    if not typed or not path.exists():
+        # Both a path and a revision may hold an @.
+        splits = [(typed[:at], typed[at + 1 :]) for at, it in enumerate(typed) if it == "@"]
+        if not splits:
+            return _Source(typed)
+        place, revision = next((it for it in splits if Path(it[0]).exists()), splits[0])
+        path = copy_revision(Path(place), revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
+    return _Source(typed, path.absolute(), open_source(path, typed, scratch).manifest)
