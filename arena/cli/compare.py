@@ -8,7 +8,6 @@ import click
 
 from arena.cli.runs import PATH
 from arena.model.errors import InputError, SettingError
-from arena.model.text import printable
 
 
 @click.command(context_settings={"show_default": True})
@@ -60,7 +59,7 @@ def compare(
     mybot@HEAD~1; or a built-in bot. Exits 0 for better, and 1 for not better or undecided.
     """
     from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.compare import comparison_json, comparison_lines, fault_lines
+    from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_words
     from arena.stats.sequential import Finding, Question
     from arena.tournament import compare as comparing
     from arena.tournament.lineup import Lineup
@@ -70,12 +69,17 @@ def compare(
     except SettingError as error:
         raise InputError(f"--{error}") from error
     lineup = Lineup(new, old, others, game, players, tournament, seed)
-    with closing(Terminal()) as terminal:
-        result = comparing.compare(lineup, question, max_deals, out, terminal)
+    with closing(Terminal(may_stop_early=True)) as terminal:
+        try:
+            result = comparing.compare(lineup, question, max_deals, out, terminal)
+        except comparing.DisqualifiedError as error:
+            for words in last_words(error.ranking):
+                terminal.note(words)
+            raise
     if kind == "json":
         print(comparison_json(result))
         for line in fault_lines(result):
-            print(printable(line), file=sys.stderr)
+            terminal.note(line)
     else:
         print_lines([*comparison_lines(result), *fault_lines(result)])
     if result.finding is not Finding.BETTER:

@@ -35,7 +35,8 @@ def print_lines(lines: Iterable[str]) -> None:
 class Terminal(Listener):
     """A progress bar on a terminal, and elsewhere a line now and then."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, may_stop_early: bool = False) -> None:
+        self._may_stop_early = may_stop_early
         self._console = _console(stderr=True)
         self._bar: Progress | None = None
         self._first: tuple[float, int] | None = None
@@ -53,8 +54,8 @@ class Terminal(Listener):
         now = monotonic()
         self._first = self._first or (now, done)
         began, done_before = self._first
-        status = f"{done:,} of {total:,} games"
-        if done_before < done < total:
+        status = f"{done:,} of {'at most ' if self._may_stop_early else ''}{total:,} games"
+        if done_before < done < total and not self._may_stop_early:
             left = (now - began) / (done - done_before) * (total - done)
             status += f", about {timedelta(seconds=round(left))} left"
         if self._console.is_terminal:

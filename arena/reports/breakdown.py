@@ -28,7 +28,7 @@ def _matrix(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]
     return Grid(
         ["Bot", *(one_line(_ranked(it), _HEADING_WIDTH) for it in rated)],
         [[_ranked(it), *(_cell(shares[it.bot].get(rival.bot)) for rival in rated)] for it in rated],
-        "Head to head: the row's wins over the column, in % (95% interval); a tie is half.",
+        "Head to head: the row's wins over the column in % (95% interval), ties half.",
     )
 
 
@@ -42,8 +42,8 @@ def _band(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) 
     return Grid(
         ["Bot", *(f"{step} below" for step in range(1, _NEIGHBOURS + 1))],
         rows,
-        "Head to head: wins over the bots ranked next, in % (95% interval); a tie is\n"
-        "half. For every pair, use --format json.",
+        "Head to head: wins over the bots ranked next in % (95% interval), ties half.\n"
+        "For every pair, use --format json.",
     )
 
 

@@ -4,10 +4,11 @@ import json
 from dataclasses import asdict
 
 from arena.model.text import counted
-from arena.reports.ranking import summary, trouble
+from arena.reports.ranking import quoted, summary, trouble
 from arena.stats.sequential import Finding
 from arena.tournament.compare import Comparison
 from arena.tournament.lineup import NEW, OLD
+from arena.tournament.ranking import Ranking
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -52,6 +53,12 @@ def comparison_lines(comparison: Comparison) -> list[str]:
 def fault_lines(comparison: Comparison) -> list[str]:
     paragraphs = trouble(comparison.ranking)
     return ["", "Forfeits count as losses.", *paragraphs] if paragraphs else []
+
+
+def last_words(ranking: Ranking) -> list[str]:
+    """The stderr of the bots that their faults put out. A failed build has shown its own."""
+    bans = (it.ban for it in ranking.standings if it.ban and it.ban.by == "faults")
+    return [quoted(ban.detail).rstrip() for ban in bans if ban.detail]
 
 
 def _percent(share: float) -> str:

@@ -42,10 +42,19 @@ class Comparison:
     ranking: Ranking
 
 
+class DisqualifiedError(ArenaError):
+    """There is no verdict: beating a broken bot shows nothing."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        bans = [f"{it.bot} {it.ban.reason}" for it in ranking.standings if it.ban]
+        super().__init__(f"no verdict, since {'; and '.join(bans)}")
+        self.ranking = ranking
+
+
 def compare(
     lineup: Lineup, question: Question, max_deals: int, out: Path | None, listener: Listener
 ) -> Comparison:
-    """Raises ArenaError if a bot is disqualified: beating a broken bot shows nothing."""
+    """Raises DisqualifiedError."""
     with temporary_workspace("compare") as scratch:
         file = tournament_for(lineup, scratch)
         players = file.rules.players
@@ -66,8 +75,8 @@ def compare(
             fresh=True,
             steer=lambda run: _steer(run, test, cycle),
         )
-    if bans := [f"{it.bot} {it.ban.reason}" for it in ranking.standings if it.ban]:
-        raise ArenaError(f"no verdict, since {'; and '.join(bans)}")
+    if any(it.ban for it in ranking.standings):
+        raise DisqualifiedError(ranking)
     effect = (test.share, *test.interval())
     return Comparison(lineup.new, lineup.old, question, test.finding, *effect, test.deals, ranking)
 

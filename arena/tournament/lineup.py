@@ -1,5 +1,6 @@
 """From what a user types for a comparison to a tournament of one table."""
 
+import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -94,11 +95,11 @@ def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> Tour
 def _find(typed: str, scratch: Path) -> _Source:
     """A path comes before PATH@REVISION, and that before the name of a built-in bot."""
     path = Path(typed)
-    if not typed or not path.exists():
+    if not os.path.lexists(typed):
         # Both a path and a revision may hold an @.
         splits = [(typed[:at], typed[at + 1 :]) for at, it in enumerate(typed) if it == "@"]
         if not splits:
             return _Source(typed)
-        place, revision = next((it for it in splits if Path(it[0]).exists()), splits[0])
+        place, revision = next((it for it in splits if os.path.lexists(it[0])), splits[0])
         path = copy_revision(Path(place), revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
     return _Source(typed, path.absolute(), open_source(path, typed, scratch).manifest)

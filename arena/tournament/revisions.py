@@ -14,7 +14,7 @@ _OF_A_HOOK = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}
 def copy_revision(path: Path, revision: str, folder: Path, shown: str) -> Path:
     """Writes the file as it was, or the folder as an archive, into `folder`."""
     path = path.resolve()
-    nearest = next(it for it in (path, *path.parents) if it.is_dir())
+    nearest = next(it for it in (path, *path.parents) if os.path.lexists(it) and it.is_dir())
     found = _git(nearest, ["rev-parse", "--show-toplevel"], f"{shown}: is not in a git repository")
     top = Path(os.fsdecode(found).rstrip("\n")).resolve()
     verify = ["rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}"]
