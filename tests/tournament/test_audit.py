@@ -83,7 +83,7 @@ def test_verify_notices_a_deleted_game(played, copy):
             "commitment",
         ),
         (
-            "UPDATE run SET value = json_set(value, '$.scores.random.mu', 99) WHERE key = 'tally'",
+            "UPDATE run SET value = json_set(value, '$.lines[0].score.mu', 99) WHERE key = 'tally'",
             "ratings",
         ),
     ],
