@@ -1,0 +1,109 @@
+"""The ranks that the games leave plausible, found by resampling whole deals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.stats.meetings import Meetings
+
+RESAMPLES = 1000
+_TAIL = RESAMPLES // 40
+"""The resamples that a 95% interval leaves out at each end."""
+
+_ANCHOR = 1e-9
+_ADRIFT = 1e3
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class RankRange:
+    low: int
+    high: int
+    separated_from_next: bool
+
+
+def rank_ranges(meetings: Meetings, order: Sequence[str]) -> list[RankRange]:
+    """For the bots of `meetings` in the order shown, whose ranks the ranges always hold.
+
+    A range leaves out only the ranks of the bots that are separated from this one. Percentiles of
+    the resampled ranks would be narrower, but miss the true rank too often in a close field.
+    """
+    count = len(order)
+    if not meetings.deal_count:
+        return [RankRange(1, count, rank == count) for rank in range(1, count + 1)]
+    pool = _Pool(meetings)
+    shown = [meetings.bots.index(bot) for bot in order]
+    ahead = np.zeros((count, count), np.int16)
+    for _ in range(RESAMPLES):
+        merits = pool.resample()[shown]
+        ahead += merits[:, None] > merits
+    above = ahead >= RESAMPLES - _TAIL
+    return [
+        RankRange(
+            low=min(at + 1, 1 + int(above[:, at].sum())),
+            high=max(at + 1, count - int(above[at].sum())),
+            separated_from_next=at + 1 == count or bool(above[at, at + 1]),
+        )
+        for at in range(count)
+    ]
+
+
+class _Pool:
+    """All the deals of a run, and one imaginary deal in which the bots finish in a random order.
+
+    Without that one, a few deals that happen to agree would pass for certainty.
+    """
+
+    def __init__(self, meetings: Meetings) -> None:
+        # The one generator whose numbers NumPy never changes, so that a stored run still verifies.
+        self._random = np.random.RandomState(0)
+        self._bots = bots = len(meetings.bots)
+        self._deals = meetings.deal_count
+        self._deal = np.array(meetings.deal, np.intp)
+        first, second = np.array(meetings.first, np.intp), np.array(meetings.second, np.intp)
+        pairs, self._pair = np.unique(first * bots + second, return_inverse=True)
+        self._first, self._second = np.divmod(pairs, bots)
+        # Every rival weighs 1 in the run. Scaling each resample to that would ignore that a deal
+        # was drawn twice, and hide 40% of the variance where pairs meet in one deal.
+        games_of_pair = np.bincount(self._pair, meetings.games)[self._pair]
+        self._wins = np.array(meetings.wins, float) / games_of_pair
+        self._games = np.array(meetings.games, float) / games_of_pair
+        self._all_have_met = len(pairs) == bots * (bots - 1) // 2
+        seats = np.unique(np.concatenate([self._deal * bots + it for it in (first, second)]))
+        self._seat_deal, self._seat_bot = np.divmod(seats, bots)
+
+    def resample(self) -> Floats:
+        """Each bot's share of rivals beaten; NaN if it drew no deal."""
+        size = self._deals + 1
+        draws = np.bincount(self._random.randint(size, size=size, dtype=np.int32), minlength=size)
+        weights = draws[self._deal]
+        games = np.bincount(self._pair, weights * self._games)
+        wins = np.bincount(self._pair, weights * self._wins)
+        rivals, beaten = self._by_bot(games, games), self._by_bot(wins, games - wins)
+        real = np.bincount(self._seat_bot, draws[self._seat_deal], self._bots)
+        imaginary, by_chance = draws[-1], self._random.permutation(self._bots) / (self._bots - 1)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            merits: Floats = (real * beaten / rivals + imaginary * by_chance) / (real + imaginary)
+            if not self._all_have_met:
+                merits += self._strength_of_rivals(games, rivals, beaten) / rivals
+        return merits.round(9)  # a tie must not hang on the order of a sum
+
+    def _strength_of_rivals(self, games: NDArray[Any], rivals: Floats, beaten: Floats) -> Floats:
+        """What each bot is owed for the rivals that it met, by a least-squares fit of the shares.
+
+        A faint pull to far, random strengths leaves groups that no game links in a random order.
+        """
+        met = np.zeros((self._bots, self._bots))
+        met[self._first, self._second] = met[self._second, self._first] = games
+        pull = _ANCHOR * _ADRIFT * self._random.standard_normal(self._bots)
+        strengths = np.linalg.solve(np.diag(rivals + _ANCHOR) - met, beaten - rivals / 2 + pull)
+        return met @ strengths
+
+    def _by_bot(self, firsts: NDArray[Any], seconds: NDArray[Any]) -> Floats:
+        """Adds up what each pair gives to its first bot and to its second."""
+        sums = np.bincount(self._first, firsts, self._bots)
+        return np.add(sums, np.bincount(self._second, seconds, self._bots), dtype=float)
