@@ -28,6 +28,7 @@ format_option = click.option(
 @click.option("--fresh", is_flag=True, help="Start over, and set the old run aside.")
 @click.option("--replace", metavar="BOT", multiple=True, help="Take this bot's new version.")
 @click.option("--time", metavar="8h", help="Stop in time, with all tables on equal deals.")
+@click.option("--dry-run", is_flag=True, help="Print tables, games and worst-case time; play none.")
 def tournament(
     file: Path | None,
     out: Path | None,
@@ -35,18 +36,26 @@ def tournament(
     fresh: bool,
     replace: tuple[str, ...],
     time: str | None,
+    dry_run: bool,
 ) -> None:
     """Play a tournament and print its ranking.
 
     With no FILE, play a demonstration. The same command resumes an unfinished run.
     """
-    from arena.cli.terminal import Terminal, print_ranking
+    from arena.cli.terminal import Terminal, print_lines, print_ranking
     from arena.tournament.file import read_tournament
     from arena.tournament.play import play_tournament
     from arena.tournament.time_limit import parse_duration
 
     seconds = None if time is None else parse_duration(time)
     settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
+    if dry_run:
+        from arena.reports.forecast import forecast_data, forecast_lines
+        from arena.tournament.plan import forecast
+
+        plan = forecast(settings, Terminal())
+        print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
+        return
     kept = out or (Path("runs", file.stem) if file else None)
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal()))
@@ -119,6 +128,19 @@ def logs(folder: Path, bot: str) -> None:
 
 @click.command()
 @run_argument
+@click.option("--out", metavar="DIR", required=True, type=PATH, help="A new or empty folder.")
+def feedback(folder: Path, out: Path) -> None:
+    """Write a folder for each entrant, with only its own results and logs."""
+    from arena.cli.terminal import print_lines
+    from arena.reports.feedback import write_feedback
+    from arena.store.reader import read_run
+
+    with read_run(folder) as run:
+        print_lines(f"{bot}: {path}" for bot, path in write_feedback(run, out).items())
+
+
+@click.command()
+@run_argument
 def reveal(folder: Path) -> None:
     """Print the seed, and close the run to further games."""
     from arena.cli.terminal import print_lines
@@ -182,4 +204,5 @@ def doctor() -> None:
     print_verdicts(examine_machine())
 
 
-COMMANDS = [tournament, ranking, export, replay, logs, reveal, verify, disqualify, games, doctor]
+COMMANDS = [tournament, ranking, export, replay, logs, feedback]
+COMMANDS += [reveal, verify, disqualify, games, doctor]

@@ -80,9 +80,12 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
     """With `full`, a table is followed by the results by rival and by seat, and move times."""
     paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
     if kind == "table":
-        _console().print(formats.as_grid(ranking).as_table())
+        if ranking.baselines:
+            _print_in_blocks(formats.as_grid(ranking))
+        else:
+            _console().print(formats.as_grid(ranking).as_table())
         print_lines(["", formats.legend(ranking), formats.summary(ranking)])
-        for grid in breakdown(ranking) if full else ():
+        for grid in breakdown(ranking) if full and not ranking.baselines else ():
             _print_in_blocks(grid)
         print_lines(paragraphs)
     else:
@@ -96,9 +99,9 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
 
 def _print_in_blocks(grid: Grid) -> None:
     console = _console()
-    print_lines(["", grid.title])
-    for block in grid.blocks(console.width if sys.stdout.isatty() else _PIPE_WIDTH):
-        print()
+    print_lines(["", grid.title] if grid.title else [])
+    for at, block in enumerate(grid.blocks(console.width if sys.stdout.isatty() else _PIPE_WIDTH)):
+        print_lines([""] if at or grid.title else [])
         console.print(block.as_table())
 
 

@@ -13,18 +13,20 @@ import msgspec
 from arena.model.results import Failure
 from arena.model.text import counted, last_lines
 from arena.reports.breakdown import breakdown
+from arena.reports.grades import LEGEND, entrants_of, grade_data, gradebook_cells, grades_grid
 from arena.reports.grid import Grid, escaped
 from arena.tournament.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]
+_GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
 _HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
 _CLOSE = "≈"
 _DETAIL_LINES = 6
 
 
 def as_data(ranking: Ranking) -> dict[str, Any]:
-    return {
+    data = {
         "game": ranking.game,
         "players": ranking.players,
         "games": ranking.games,
@@ -33,6 +35,11 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "seconds": round(ranking.seconds, 3),
         "sandbox": ranking.sandbox,
         "commitment": ranking.commitment,
+    }
+    if ranking.baselines:
+        grades = [_facts(it) | grade_data(ranking, it) for it in entrants_of(ranking)]
+        return data | {"baselines": ranking.baselines, "grades": grades}
+    return data | {
         "trueskill": asdict(ranking.trueskill),
         "ranking": [_row(standing) for standing in ranking.standings],
         "head_to_head": msgspec.to_builtins(ranking.head_to_head),
@@ -45,10 +52,19 @@ def _row(standing: Standing) -> dict[str, Any]:
         "rank": standing.rank,
         "bot": standing.bot,
         "rating": standing.rating,
-        **asdict(standing.score),
+        "mu": standing.score.mu,
+        "sigma": standing.score.sigma,
         "rank_low": standing.rank_low,
         "rank_high": standing.rank_high,
         "separated_from_next": standing.separated_from_next,
+    } | _facts(standing)
+
+
+def _facts(standing: Standing) -> dict[str, Any]:
+    """What holds of a bot without any rating."""
+    return {
+        "bot": standing.bot,
+        **{key: it for key, it in asdict(standing.score).items() if key not in ("mu", "sigma")},
         "status": "disqualified" if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
         "author": standing.author,
@@ -62,12 +78,21 @@ def as_json(ranking: Ranking) -> str:
 
 
 def as_csv(ranking: Ranking) -> str:
+    if ranking.baselines:
+        rows = [
+            _columns(_facts(it), _GRADEBOOK_COLUMNS) | dict(gradebook_cells(ranking, it))
+            for it in entrants_of(ranking)
+        ]
+    else:
+        rows = [_columns(_row(it), _CSV_COLUMNS) for it in ranking.standings]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_COLUMNS)
-    for row in map(_row, ranking.standings):
-        writer.writerow(spreadsheet_cell(row.get(column, "")) for column in _CSV_COLUMNS)
+    lines: list[list[object]] = [list(rows[0]), *(list(row.values()) for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, line) for line in lines)
     return text.getvalue().rstrip("\n")
+
+
+def _columns(row: dict[str, Any], columns: list[str]) -> dict[str, Any]:
+    return {column: row.get(column, "") for column in columns}
 
 
 def spreadsheet_cell(value: object) -> object:
@@ -94,6 +119,8 @@ def _cells(standing: Standing) -> list[str]:
 
 
 def as_grid(ranking: Ranking) -> Grid:
+    if ranking.baselines:
+        return grades_grid(ranking)
     return Grid(
         _HEADINGS,
         list(map(_cells, ranking.standings)),
@@ -107,12 +134,14 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
         lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
         parts += ["Disqualified:", "\n".join(lines)]
-    if full:
+    if full and not ranking.baselines:
         parts += [grid.as_markdown() for grid in breakdown(ranking)]
     return "\n\n".join(parts)
 
 
 def legend(ranking: Ranking) -> str:
+    if ranking.baselines:
+        return LEGEND
     line = "Range: the ranks plausible at 95%."
     if not all(standing.separated_from_next for standing in ranking.standings):
         line += f" {_CLOSE} marks a bot not separated from the next."

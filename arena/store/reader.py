@@ -13,7 +13,10 @@ from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
 from arena.model.results import GameRecord, Table
+from arena.schedules.balanced import Balanced
+from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Schedule
 from arena.schedules.seating import Dealer, game_id
 from arena.store import database, rows
 from arena.store.records import Definition, Protection, StoredBot
@@ -81,8 +84,17 @@ class Run:
     def banned(self) -> frozenset[str]:
         return frozenset(name for name, bot in self.bots.items() if bot.ban)
 
-    def schedule(self) -> RoundRobin:
-        return RoundRobin(self.bots, self.definition.players, self.definition.deals)
+    @property
+    def baselines(self) -> list[str]:
+        return sorted(name for name, bot in self.bots.items() if bot.baseline)
+
+    def schedule(self) -> Schedule:
+        players, deals = self.definition.players, self.definition.deals
+        if self.definition.design:
+            return Balanced(self.definition.design, deals)
+        if baselines := self.baselines:
+            return Gauntlet(self.bots, players, deals, baselines)
+        return RoundRobin(self.bots, players, deals)
 
     def dealer(self) -> Dealer:
         versions = {name: bot.version for name, bot in self.bots.items()}

@@ -10,6 +10,7 @@ from arena.games.registry import load_game
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Disqualification, Limits, SandboxMode
 from arena.referee.game import Rules
+from arena.schedules.balanced import Design
 from arena.stats.ratings import Parameters
 
 Protection = Literal["on", "partial", "off"]
@@ -31,6 +32,8 @@ class Definition:
     commitment: str | None
     """None for a typed seed, which a hash would give away."""
     trueskill: Parameters = field(default_factory=Parameters)
+    design: Design | None = None
+    """Of a balanced schedule."""
 
     def rules(self) -> Rules:
         game = load_game(self.game)
@@ -75,6 +78,7 @@ class StoredBot:
     author: str = ""
     version: int = 1
     remote: bool = False
+    baseline: bool = False
     unbatched: bool = False
     ban: Ban | None = None
     pardoned_at: int = 0

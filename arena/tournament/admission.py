@@ -9,18 +9,22 @@ import msgspec
 
 from arena.hosting.spec import Remote
 from arena.model.errors import InputError, suggestion
+from arena.model.keys import seed_key
 from arena.model.listener import Listener
 from arena.model.names import same_name
+from arena.schedules.balanced import Balanced, Design
 from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
 from arena.tournament.entrants import Entrant
 from arena.tournament.file import TournamentFile
+from arena.tournament.plan import plan_for
 
 _FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
 
 
-def define(file: TournamentFile) -> Definition:
+def define(file: TournamentFile, entrants: Sequence[Entrant], listener: Listener) -> Definition:
+    """That of a new run."""
     keys = file.keys
     seed = secrets.token_hex(16) if keys.seed is None else str(keys.seed)
     return Definition(
@@ -35,6 +39,7 @@ def define(file: TournamentFile) -> Definition:
         sandbox=keys.sandbox,
         seed=seed,
         commitment=commitment_to(seed) if keys.seed is None else None,
+        design=plan_for(file, entrants, seed_key(seed), listener).design,
     )
 
 
@@ -49,12 +54,12 @@ def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set
 def admit(
     run: RunWriter,
     file: TournamentFile,
+    wanted: Definition,
     entrants: Sequence[Entrant],
     replacing: Collection[str],
     listener: Listener,
 ) -> None:
     """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
-    wanted = define(file)
     changed = {
         it.name: difference
         for it in entrants
@@ -62,6 +67,7 @@ def admit(
         and (difference := _difference(run.bots[it.name].fingerprint, it.fingerprint))
     }
     differences = list(_setting_differences(run.definition, wanted))
+    differences += _role_differences(run, entrants)
     differences += [
         f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
         for name in sorted(run.bots.keys() - {entrant.name for entrant in entrants})
@@ -85,7 +91,8 @@ def admit(
         listener.note(f"{name} has not changed, so there is nothing to replace")
     for entrant in entrants:
         remote = isinstance(entrant.source, Remote)
-        new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, remote=remote)
+        new = StoredBot(entrant.name, entrant.fingerprint, entrant.author)
+        new = replace(new, remote=remote, baseline=entrant.baseline)
         if (old := run.bots.get(entrant.name)) is None:
             run.put_bot(new)
         elif entrant.name in changed:
@@ -114,6 +121,24 @@ def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str
     typed = [None if it.commitment else it.seed for it in (stored, wanted)]
     if typed[0] != typed[1]:
         yield "seed has changed"
+    old, new = (_describe(it.design) for it in (stored, wanted))
+    if old != new:
+        yield f"the schedule was {old} and is now {new}; a balanced one can only get more deals"
+
+
+def _describe(design: Design | None) -> str:
+    if design is None:
+        return "complete"
+    return f"balanced, with {len(design.circle)} bots at {Balanced(design, 1).table_count:,} tables"
+
+
+def _role_differences(run: RunWriter, entrants: Sequence[Entrant]) -> Iterator[str]:
+    for entrant in entrants:
+        stored = run.bots.get(entrant.name)
+        if stored and stored.baseline != entrant.baseline:
+            yield f"'{entrant.name}' is {'now' if entrant.baseline else 'no longer'} a baseline"
+        elif entrant.baseline and run.bots and not run.baselines:
+            yield f"the baseline '{entrant.name}' would turn the run into a gauntlet"
 
 
 def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:

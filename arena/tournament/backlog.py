@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import ceil
 
 from arena.execution.jobs import Job
-from arena.schedules.round_robin import Block
+from arena.schedules.schedule import Block
 from arena.store.reader import Run
 
 LONGEST_JOB = 256

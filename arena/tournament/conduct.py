@@ -11,7 +11,7 @@ from arena.store.records import Ban
 class Conduct:
     def __init__(self, run: Run) -> None:
         self._rule = run.definition.disqualify
-        self._scheduled = run.schedule().games_per_bot
+        self._schedule = run.schedule()
         self._games: Counter[str] = Counter()
         self._forfeits: Counter[str] = Counter()
         for result in run.results():
@@ -31,14 +31,14 @@ class Conduct:
                 yield bot, Ban("faults", reason, fault.failure.stderr)
 
     def _reason(self, bot: str, last: Failure) -> str | None:
-        rule, forfeits = self._rule, self._forfeits[bot]
+        rule, forfeits, scheduled = self._rule, self._forfeits[bot], self._schedule.games_of(bot)
         if last.kind is FaultKind.START:
             return f"could not start: {last.reason}"
         if forfeits == self._games[bot] >= rule.first_games:
             count = f"its first {forfeits} games"
-        elif forfeits >= rule.min_faults and forfeits / self._scheduled > rule.fault_share:
+        elif forfeits >= rule.min_faults and forfeits / scheduled > rule.fault_share:
             share = f"{rule.fault_share * 100:g}%"
-            count = f"{forfeits} games, over {share} of the {self._scheduled:,} scheduled for it"
+            count = f"{forfeits} games, over {share} of the {scheduled:,} scheduled for it"
         else:
             return None
         return f"forfeited {count}; the last by {last.kind}: {last.reason}"

@@ -14,10 +14,9 @@ from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import MAX_NAME, folded, name_from
 from arena.model.text import counted, one_line
-from arena.schedules.round_robin import RoundRobin
 from arena.store.records import Fingerprint
 from arena.submissions.sources import is_submission, open_source, source_name, visible_entries
-from arena.tournament.file import MAX_BOTS, MAX_GAMES, BotEntry, TournamentFile
+from arena.tournament.file import MAX_BOTS, BotEntry, TournamentFile
 
 _NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
 
@@ -35,6 +34,7 @@ class Entrant:
     source: BotSpec | Bundle | Broken
     fingerprint: Fingerprint
     author: str = ""
+    baseline: bool = False
 
     @property
     def has_network(self) -> bool:
@@ -91,10 +91,6 @@ def _check_size(file: TournamentFile, bots: int) -> None:
         raise file.toml.error(("bots",), cause)
     if bots > MAX_BOTS:
         raise file.toml.error(("bots",), f"has {bots:,} bots, over the limit of {MAX_BOTS:,}")
-    games = RoundRobin(map(str, range(bots)), players, file.keys.deals).game_count
-    if games > MAX_GAMES:
-        cause = f"makes {games:,} games with {bots} bots, over the limit of {MAX_GAMES:,}"
-        raise file.toml.error(("deals",), cause)
 
 
 class _Finder:
@@ -129,6 +125,7 @@ class _Finder:
         return replace(
             entrant,
             name=entry.name or entrant.name,
+            baseline=entry.baseline,
             author=one_line(entry.author or entrant.author, 200),
             fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
         )

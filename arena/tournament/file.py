@@ -33,6 +33,7 @@ class BotEntry:
     name: str | None = None
     author: str | None = None
     version: str | int | None = None
+    baseline: bool = False
     builtin: str | None = None
     command: str | Words | None = None
     dir: str | None = None
@@ -71,6 +72,7 @@ class Keys:
     game: str
     players: int = 2
     deals: int = setting(50, "deals for each table", 1, 10_000_000)
+    max_games: int | None = setting(None, "past it, a balanced part is played", 1, MAX_GAMES)
     seed: int | str | None = None
     concurrency: int | None = setting(None, "workers", 1, 1024)
     sandbox: SandboxMode = "auto"

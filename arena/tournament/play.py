@@ -8,7 +8,6 @@ from time import monotonic
 
 from arena.execution.jobs import Setup
 from arena.execution.local import LocalWorkers
-from arena.hosting import system
 from arena.hosting.build_step import BuildError
 from arena.hosting.builder import Builder
 from arena.hosting.bundle import Bundle, digest_of
@@ -24,6 +23,7 @@ from arena.store.writer import RunWriter, locked
 from arena.tournament.admission import admit, define, names_to_replace
 from arena.tournament.entrants import Broken, Entrant, find_entrants
 from arena.tournament.file import TournamentFile
+from arena.tournament.plan import worker_count
 from arena.tournament.ranking import Ranking, rank_and_remember
 from arena.tournament.sitting import Sitting
 from arena.tournament.time_limit import play_until
@@ -53,15 +53,16 @@ def play_tournament(
         scratch = unpacked.enter_context(temporary_workspace(owner))
         entrants = find_entrants(file, hidden, scratch, listener)
         replaced = names_to_replace(replacing, entrants)
+        wanted = define(file, entrants, listener)
         sandboxed = use_sandbox(file.keys.sandbox, listener)
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
             listener.note(f"The old run is set aside in {folder.set_aside()}")
         if not folder.has_store:
-            folder.create(define(file))
+            folder.create(wanted)
         run = stack.enter_context(folder.open())
-        admit(run, file, entrants, replaced, listener)
+        admit(run, file, wanted, entrants, replaced, listener)
         run.commit()
         if steer is None:
             _announce(run, listener)
@@ -78,7 +79,7 @@ def _announce(run: RunWriter, listener: Listener) -> None:
     stored = f", {run.game_count:,} of them stored already" if run.game_count else ""
     listener.note(
         f"{run.definition.rules().game.title}: {len(run.bots)} bots, {schedule.players} seats, "
-        f"{counted(schedule.game_count, 'game')}{stored}"
+        f"{schedule.kind}, {counted(schedule.game_count, 'game')}{stored}"
     )
     if run.definition.commitment:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
@@ -124,7 +125,7 @@ def _workers(
     run: RunWriter, file: TournamentFile, specs: Mapping[str, BotSpec], sandboxed: bool, owner: str
 ) -> LocalWorkers:
     rules = file.rules
-    count = file.keys.concurrency or system.default_concurrency()
+    count = worker_count(file)
     warm = max(2 * rules.players, min(WARM_PROCESSES // 2, WARM_PROCESSES // count))
     hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, file.keys.limits, sandboxed)
     return LocalWorkers(Setup(rules, run.dealer(), specs, hosting, warm), count, owner)

@@ -51,6 +51,8 @@ class Ranking:
     """Each bot's share of wins over each rival that it met. Disqualified bots have met none."""
     seats: list[Share]
     """Each seat's share of the first places. Empty until a deal has all its rotations."""
+    baselines: list[str]
+    """Those of a gauntlet, whose ratings and ranks mean nothing and are never shown."""
 
 
 def rank(run: Run) -> Ranking:
@@ -99,4 +101,5 @@ def _ranking(run: Run, tally: Tally) -> Ranking:
         standings=standings,
         head_to_head=tally.head_to_head,
         seats=tally.seats,
+        baselines=run.baselines,
     )

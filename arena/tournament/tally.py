@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import comb, isclose
+from math import isclose
 from typing import Any
 
 import msgspec
@@ -114,11 +114,8 @@ def count_up(run: Run) -> Tally:
 
 
 def _playable_games(run: Run) -> int:
-    """Those of the tables with at least two live bots."""
-    players, out = run.definition.players, len(run.banned)
-    live = len(run.bots) - out
-    tables = sum(comb(live, it) * comb(out, players - it) for it in range(2, players + 1))
-    return tables * players * run.definition.deals
+    schedule = run.schedule()
+    return schedule.playable_tables(run.banned) * schedule.players * schedule.deals
 
 
 class _Count:

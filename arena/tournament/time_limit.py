@@ -4,7 +4,7 @@ import re
 from time import monotonic
 
 from arena.model.errors import InputError
-from arena.schedules.round_robin import LONGEST_PASS, RoundRobin
+from arena.schedules.schedule import LONGEST_PASS, Schedule
 from arena.tournament.sitting import Sitting
 
 _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
@@ -23,7 +23,7 @@ def parse_duration(typed: str) -> float:
     return seconds
 
 
-def play_until(deadline: float, sitting: Sitting, schedule: RoundRobin) -> int:
+def play_until(deadline: float, sitting: Sitting, schedule: Schedule) -> int:
     """Returns the number of deals that every table has finished."""
     done, size = 0, 1
     seconds_per_deal = 0.0

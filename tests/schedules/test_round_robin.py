@@ -40,13 +40,13 @@ def test_schedule_order_is_deal_then_table_then_rotation():
     slots = list(schedule.slots())
     assert slots == sorted(slots)
     assert len(set(slots)) == schedule.game_count == 12
-    assert sum("a" in slot.table for slot in slots) == schedule.games_per_bot
+    assert sum("a" in slot.table for slot in slots) == schedule.games_of("a")
 
 
 def test_a_huge_schedule_is_never_built():
     schedule = RoundRobin(names(99), 6, 1000)
     assert len(list(islice(schedule.slots(), 5))) == 5
-    assert len(next(next(schedule.blocks(32)).tables())) == 6
+    assert len(next(iter(next(schedule.blocks(32)).tables()))) == 6
 
 
 @pytest.mark.parametrize("size", range(2, 8))

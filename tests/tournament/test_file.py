@@ -13,6 +13,11 @@ GAME = 'game = "bad-bunnies"\n'
 BOTS = '[[bots]]\nbuiltin = "random"\n[[bots]]\nbuiltin = "greedy"\n'
 ONE_MORE = GAME + BOTS + "[[bots]]\n"
 
+
+def field(size):
+    return "".join(f'[[bots]]\nname = "b{it}"\nbuiltin = "random"\n' for it in range(size))
+
+
 BAD = [
     (f"{GAME}dealz = 3\n{BOTS}", "line 2: dealz: unknown key; did you mean 'deals'?"),
     (
@@ -62,7 +67,10 @@ BAD = [
     ("a = " + "[" * 5000, "nested too deeply"),
     (GAME + "#" * 2**20, "larger than the limit of 1 MiB"),
     (GAME + BOTS * 501, "has 1,002 bots, over the limit of 1,000"),
-    (f"{GAME}players = 6\n{BOTS * 50}", "over the limit of 100,000,000"),
+    (f"{GAME}players = 6\n{field(100)}", "over the limit of 100,000,000; set max_games"),
+    (f"{GAME}max_games = 99\n{field(9)}", "max_games: 9 bots need at least 900 games"),
+    (f"{GAME}players = 3\n{field(3)}baseline = true", "at 3 seats needs 2 baselines, not 1"),
+    (GAME + BOTS.replace("]]", "]]\nbaseline = true"), "a gauntlet needs an entrant"),
 ]
 
 
