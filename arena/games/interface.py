@@ -10,6 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 from google.protobuf.message import Message
 
 from arena.games.chance import Chance
+from arena.games.drawing import Drawing
 from arena.model.results import places_by
 
 
@@ -57,6 +58,8 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     view_type: type[ViewT]
     builtins: Mapping[str, Path]
     """Python bots by name. `random` comes with the harness."""
+    drawing: Drawing[ViewT] | None = None
+    """For replays in a browser. Without one they show the text of `narrate` and `reveal`."""
 
     @abstractmethod
     def settle(self, players: int, options: OptionsT) -> OptionsT:

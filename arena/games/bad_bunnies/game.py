@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from arena.games.bad_bunnies import narration, views
+from arena.games.bad_bunnies.drawing import DRAWING
 from arena.games.bad_bunnies.moves import VALUES
 from arena.games.bad_bunnies.rules import BunniesState, HandsChosen, Options
 from arena.games.chance import Chance
@@ -24,6 +25,7 @@ class BadBunnies(Game[Options, BunniesState, View]):
     options_type = Options
     view_type = View
     builtins = _BOTS
+    drawing = DRAWING
 
     def settle(self, players: int, options: Options) -> Options:
         if len(options.card_counts) != len(VALUES):

@@ -7,6 +7,7 @@ from typing import Any
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker import narration, views
 from arena.games.good_joker_bad_joker.cards import JOKER, NAMES
+from arena.games.good_joker_bad_joker.drawing import DRAWING
 from arena.games.good_joker_bad_joker.rules import Drew, JokerState, Laid, Options, Threw, deal
 from arena.games.interface import Game
 from arena.model import bundled
@@ -27,6 +28,7 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     options_type = Options
     view_type = View
     builtins = _BOTS
+    drawing = DRAWING
 
     def settle(self, players: int, options: Options) -> Options:
         decks = options.decks or players // 2
