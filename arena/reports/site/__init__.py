@@ -1,0 +1,1 @@
+"""A run as a static site: `content` gathers it, `pages` renders it, and `folder` writes it."""

@@ -1,0 +1,55 @@
+"""Charts as inline SVG. They hold only numbers, and the site's stylesheet colours them."""
+
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+import pygal
+from markupsafe import Markup
+
+from arena.reports.site.content import TIME_BOUNDS_MS
+from arena.reports.site.history import History
+
+_PLAIN = {
+    "css": (),
+    "js": (),
+    "show_legend": False,
+    "margin": 8,
+    "truncate_label": -1,
+    "max_scale": 6,
+    "min_scale": 3,
+    "style": pygal.style.Style(label_font_size=12, major_label_font_size=12),
+}
+_UNUSED_TAGS = {"defs", "desc", "title", "script"}
+
+
+def history_chart(history: History, width: int, height: int) -> Markup:
+    chart = pygal.XY(
+        width=width,
+        height=height,
+        show_dots=False,
+        margin_right=24,
+        x_value_formatter="{:,.10g}".format,
+        **_PLAIN,
+    )
+    for ratings in history.ratings:
+        chart.add("", list(zip(history.games, ratings, strict=True)))
+    return _inline(chart)
+
+
+def times_chart(moves: Sequence[int]) -> Markup:
+    chart = pygal.Bar(width=420, height=220, value_formatter="{:,.10g}%".format, **_PLAIN)
+    chart.x_labels = [*(f"<{bound:g}" for bound in TIME_BOUNDS_MS), "more"]
+    chart.add("", [100 * count / sum(moves) for count in moves])
+    return _inline(chart)
+
+
+def _inline(chart: Any) -> Markup:
+    """Without pygal's script and styles, which would reach the whole page."""
+    svg = ElementTree.fromstring(chart.render())
+    for element in svg.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib.pop("id", None)
+    for element in list(svg.iter()):
+        element[:] = [child for child in element if child.tag not in _UNUSED_TAGS]
+    return Markup(ElementTree.tostring(svg, encoding="unicode"))

@@ -1,0 +1,144 @@
+"""All that a report says. What must stay private ends here: no page sees the run."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model.settings import Clock
+from arena.reports.site.entries import Entry, anonymous_entries, named_entries
+from arena.reports.site.history import History, rating_history, thinned
+from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
+from arena.reports.site.survey import Notable, survey_run
+from arena.stats.shares import Share
+from arena.store.reader import Run
+from arena.store.records import Protection
+from arena.tournament.ranking import Ranking, rank
+
+MAX_COMPARED = 40
+"""The bots in a chart, and the opponents on a bot's page."""
+TIME_BOUNDS_MS = (0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
+
+
+@dataclass(frozen=True)
+class Overview:
+    title: str
+    players: int
+    games: int
+    missing: int
+    decisions: int
+    seconds: float
+    clock: Clock
+    options: Mapping[str, object]
+    sandbox: Protection
+    commitment: str | None
+    anonymous: bool
+    withheld: int
+    """The games that may not be replayed yet."""
+
+
+@dataclass(frozen=True)
+class ListedGame:
+    own: Seat
+    rivals: list[Seat]
+    replay: str | None
+    """The path of its page."""
+
+
+@dataclass(frozen=True)
+class BotPage:
+    bot: Entry
+    opponents: list[tuple[Entry, Share]]
+    moves_by_time: list[int]
+    """The moves below each of `TIME_BOUNDS_MS`, and last the slower ones."""
+    losses: list[ListedGame]
+    faults: list[ListedGame]
+
+
+@dataclass(frozen=True)
+class Report:
+    overview: Overview
+    ranking: list[Entry]
+    compared: list[Entry]
+    """The bots of `history` and `head_to_head`."""
+    history: History
+    head_to_head: list[list[Share | None]]
+    seats: list[Share]
+    bots: list[BotPage]
+    replays: list[ReplayPage]
+    game_stylesheet: Path | None
+
+
+def build_report(run: Run, *, anonymous: bool = False) -> Report:
+    rules = run.definition.rules()
+    ranking = rank(run)
+    if anonymous:
+        entries = anonymous_entries(ranking.standings, run.definition.seed)
+    else:
+        entries = named_entries(ranking.standings)
+    survey = survey_run(run)
+    move_times = run.move_times()
+    replays = choose_replays(rules, entries, survey.bots, anonymous)
+    compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
+    # Within one deal number, the order in which ratings move is that of the names.
+    stops = thinned(survey.number_ends if anonymous else range(1, ranking.games + 1))
+    return Report(
+        overview=Overview(
+            title=rules.game.title,
+            players=ranking.players,
+            games=ranking.games,
+            missing=ranking.missing,
+            decisions=ranking.decisions,
+            seconds=ranking.seconds,
+            clock=rules.clock,
+            options=run.definition.options,
+            sandbox=ranking.sandbox,
+            commitment=None if anonymous else ranking.commitment,
+            anonymous=anonymous,
+            withheld=survey.withheld,
+        ),
+        ranking=list(entries.values()),
+        compared=[entries[bot] for bot in compared],
+        history=rating_history(run, compared, stops),
+        head_to_head=[
+            [ranking.head_to_head.get(bot, {}).get(rival) for rival in compared] for bot in compared
+        ],
+        seats=ranking.seats,
+        bots=[
+            BotPage(
+                bot=entry,
+                opponents=_opponents(ranking, bot, entries),
+                moves_by_time=_moves_by_time(move_times[bot]),
+                losses=[_listed(game, entries, replays) for game in survey.bots[bot].losses],
+                faults=[_listed(game, entries, replays) for game in survey.bots[bot].faults],
+            )
+            for bot, entry in entries.items()
+        ],
+        replays=list(replays.values()),
+        game_stylesheet=rules.game.drawing.stylesheet if rules.game.drawing else None,
+    )
+
+
+def _opponents(
+    ranking: Ranking, bot: str, entries: Mapping[str, Entry]
+) -> list[tuple[Entry, Share]]:
+    """The nearest in rank."""
+    shares = ranking.head_to_head.get(bot, {})
+    met = [(entry, shares[rival]) for rival, entry in entries.items() if rival in shares]
+    met.sort(key=lambda it: abs(it[0].rank - entries[bot].rank))
+    return sorted(met[:MAX_COMPARED], key=lambda it: it[0].rank)
+
+
+def _moves_by_time(times: Mapping[float, int]) -> list[int]:
+    counts = [0] * (len(TIME_BOUNDS_MS) + 1)
+    for seconds, moves in times.items():
+        counts[bisect_right(TIME_BOUNDS_MS, 1000 * seconds)] += moves
+    return counts
+
+
+def _listed(
+    game: Notable, entries: Mapping[str, Entry], replays: Mapping[str, ReplayPage]
+) -> ListedGame:
+    seats = seats_of(game.record, entries)
+    own = seats.pop(game.seat)
+    return ListedGame(own, seats, replays[game.id].path if game.id in replays else None)

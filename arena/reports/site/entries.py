@@ -1,0 +1,83 @@
+"""The bots as the public may see them, by name or anonymous."""
+
+import re
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import groupby
+from string import ascii_uppercase
+
+from arena.model.keys import derive, seed_key
+from arena.reports.site.wording import ban_in_words
+from arena.tournament.ranking import Standing
+from arena.tournament.tally import Score
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    author: str
+    version: int | None
+    digest: str | None
+    rank: int
+    rank_low: int
+    rank_high: int
+    separated_from_next: bool
+    rating: float
+    score: Score
+    ban: str | None
+    """Why it is disqualified."""
+
+    @property
+    def path(self) -> str:
+        """Of its page. The hash tells apart names that are spelled alike in ASCII."""
+        words = re.findall("[a-z0-9]+", self.name.lower())
+        return f"bots/{'-'.join([*words, sha256(self.name.encode()).hexdigest()[:8]])}.html"
+
+
+def named_entries(standings: list[Standing]) -> dict[str, Entry]:
+    """By stored name, in the order of rank."""
+    return {standing.bot: _entry(standing, anonymous=False) for standing in standings}
+
+
+def anonymous_entries(standings: list[Standing], seed: str) -> dict[str, Entry]:
+    """As `named_entries`, but equal ratings go by lot: the alphabet would hint at the names."""
+    key = seed_key(seed)
+    entries: dict[str, Entry] = {}
+    for _, group in groupby(standings, lambda it: (bool(it.ban), it.rating)):
+        tied = list(group)
+        drawn = sorted(tied, key=lambda it: derive(key, "alias", it.bot))
+        for position, standing in zip(tied, drawn, strict=True):
+            entries[standing.bot] = replace(
+                _entry(standing, anonymous=True),
+                name=f"Bot {_letters(position.rank)}",
+                author="",
+                version=None,
+                digest=None,
+                rank=position.rank,
+                rank_low=min(it.rank_low for it in tied),
+                rank_high=max(it.rank_high for it in tied),
+                separated_from_next=position.separated_from_next,
+            )
+    return entries
+
+
+def _entry(standing: Standing, anonymous: bool) -> Entry:
+    return Entry(
+        name=standing.bot,
+        author=standing.author,
+        version=standing.version,
+        digest=standing.digest,
+        rank=standing.rank,
+        rank_low=standing.rank_low,
+        rank_high=standing.rank_high,
+        separated_from_next=standing.separated_from_next,
+        rating=standing.rating,
+        score=standing.score,
+        ban=ban_in_words(standing.ban, anonymous) if standing.ban else None,
+    )
+
+
+def _letters(number: int) -> str:
+    """A for 1, Z for 26, AA for 27."""
+    before, last = divmod(number - 1, len(ascii_uppercase))
+    return (_letters(before) if before else "") + ascii_uppercase[last]

@@ -1,0 +1,91 @@
+"""Which games a report replays, and what their pages show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Any
+
+import msgspec
+
+from arena.model.results import GameRecord
+from arena.referee.game import Rules
+from arena.reports.site.entries import Entry
+from arena.reports.site.frames import frames_of
+from arena.reports.site.survey import Findings, Notable
+from arena.reports.site.wording import failure_in_words
+
+MAX_REPLAYS = 100
+MAX_MEGABYTES = 10
+MAX_STEPS = 5000
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    bot: Entry
+    score: float
+    place: int
+    absent: bool
+    fault: str | None
+    fault_step: int | None
+
+
+@dataclass(frozen=True)
+class ReplayPage:
+    name: str
+    """The game's id, or in an anonymous report a serial number."""
+    seats: list[Seat]
+    frames: dict[str, Any]
+
+    @property
+    def path(self) -> str:
+        return f"replays/{self.name}.html"
+
+
+def seats_of(record: GameRecord, entries: Mapping[str, Entry]) -> list[Seat]:
+    outcome = record.outcome
+    faults = {fault.seat: fault for fault in outcome.faults}
+    return [
+        Seat(
+            number=seat,
+            bot=entries[bot],
+            score=outcome.scores[seat],
+            place=outcome.places[seat],
+            absent=seat in outcome.absent,
+            fault=failure_in_words(faults[seat].failure) if seat in faults else None,
+            fault_step=faults[seat].step if seat in faults else None,
+        )
+        for seat, bot in enumerate(record.bots)
+    ]
+
+
+def choose_replays(
+    rules: Rules, entries: Mapping[str, Entry], findings: Mapping[str, Findings], anonymous: bool
+) -> dict[str, ReplayPage]:
+    """By game id. The bots take turns, in the order of rank, until a limit is reached."""
+    pages: dict[str, ReplayPage] = {}
+    room = MAX_MEGABYTES * 10**6
+    for game in _in_turn([_candidates(findings[bot]) for bot in entries]):
+        if game.id in pages:
+            continue
+        frames = frames_of(rules, game.record)
+        room -= len(msgspec.json.encode(frames))
+        if room < 0:
+            break
+        name = str(len(pages) + 1) if anonymous else game.id
+        pages[game.id] = ReplayPage(name, seats_of(game.record, entries), frames)
+        if len(pages) == MAX_REPLAYS:
+            break
+    return pages
+
+
+def _candidates(findings: Findings) -> list[Notable]:
+    return [
+        game
+        for game in _in_turn([findings.losses, findings.faults])
+        if game.settled and len(game.record.outcome.actions) <= MAX_STEPS
+    ]
+
+
+def _in_turn(queues: Sequence[Sequence[Notable]]) -> Iterator[Notable]:
+    return filter(None, chain.from_iterable(zip_longest(*queues)))

@@ -1,0 +1,82 @@
+"""One pass over a run's games, keeping a bounded amount for each bot."""
+
+from bisect import insort
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from arena.model.results import GameRecord
+from arena.schedules.seating import game_id
+from arena.store.reader import Run
+
+LOSSES_LISTED = 5
+FAULTS_LISTED = 5
+
+
+class Notable(NamedTuple):
+    """A game that stands out for the bot in one seat."""
+
+    order: tuple[float, ...]
+    id: str
+    """It breaks ties, since schedule order would hint at the names."""
+    seat: int
+    record: GameRecord
+    settled: bool
+    """Whether no bot will meet its deal again."""
+
+
+@dataclass
+class Findings:
+    losses: list[Notable] = field(default_factory=list)
+    """The worst first: by place, then by the distance from the best score."""
+    faults: list[Notable] = field(default_factory=list)
+    """The earliest first, and before all others those that may be replayed."""
+
+
+@dataclass
+class Survey:
+    bots: dict[str, Findings]
+    number_ends: list[int] = field(default_factory=list)
+    """The number of games up to the end of each deal number."""
+    withheld: int = 0
+    """The games whose deal a bot may meet again."""
+
+
+def survey_run(run: Run) -> Survey:
+    survey = Survey({bot: Findings() for bot in run.bots})
+    closed, games = run.closed, 0
+    for _, same_number in groupby(run.games(), lambda it: it.slot.number):
+        for _, same_deal in groupby(same_number, lambda it: it.slot.table):
+            rotations = list(same_deal)
+            settled = closed or _is_played_out(rotations)
+            games += len(rotations)
+            survey.withheld += 0 if settled else len(rotations)
+            for record in rotations:
+                _note(survey, record, settled)
+        survey.number_ends.append(games)
+    return survey
+
+
+def _is_played_out(rotations: list[GameRecord]) -> bool:
+    """A game that a disqualified bot missed is played again, on that deal, if it is reinstated."""
+    complete = len(rotations) == len(rotations[0].bots)
+    return complete and not any(record.outcome.absent for record in rotations)
+
+
+def _note(survey: Survey, record: GameRecord, settled: bool) -> None:
+    outcome = record.outcome
+    name = game_id(record.deal, record.slot.rotation)
+    forfeited = {fault.seat for fault in outcome.faults}
+    for seat, bot in enumerate(record.bots):
+        findings = survey.bots[bot]
+        if seat in forfeited:
+            fault = Notable((not settled, record.slot.number), name, seat, record, settled)
+            _keep(findings.faults, fault, FAULTS_LISTED)
+        elif settled and outcome.places[seat] > 1 and seat not in outcome.absent:
+            order = (-outcome.places[seat], outcome.scores[seat] - max(outcome.scores))
+            _keep(findings.losses, Notable(order, name, seat, record, settled), LOSSES_LISTED)
+
+
+def _keep(kept: list[Notable], game: Notable, limit: int) -> None:
+    insort(kept, game, key=lambda it: (it.order, it.id))
+    del kept[limit:]

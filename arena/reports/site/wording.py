@@ -1,0 +1,29 @@
+"""Faults and bans in fixed words. A stored reason may quote a bot, a compiler or a path."""
+
+from arena.model.results import Failure, FaultKind
+from arena.store.records import Ban
+
+_FAULTS = {
+    FaultKind.TIMEOUT: "ran out of time",
+    FaultKind.CRASH: "crashed",
+    FaultKind.ILLEGAL: "chose an illegal action",
+    FaultKind.PROTOCOL: "broke the protocol",
+    FaultKind.START: "could not start",
+    FaultKind.RESOURCE: "went over a resource limit",
+}
+
+
+def failure_in_words(failure: Failure) -> str:
+    words = _FAULTS[failure.kind]
+    if timing := failure.timing:
+        return f"{words} after {timing.wall_ms:,.0f} ms, {timing.cpu_ms:,.0f} ms of it on the CPU"
+    return words
+
+
+def ban_in_words(ban: Ban, anonymous: bool) -> str:
+    if ban.by == "build":
+        return "it could not be built"
+    if ban.by == "faults":
+        return "it could not start, or forfeited too many games"
+    # The organiser may have named a bot or its author, in any spelling.
+    return "the organiser's decision" + ("" if anonymous else f": {ban.reason}")
