@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.cli import bots, runs
+from arena.cli import bots, report, runs
 from arena.model.errors import ArenaError
 from arena.model.text import printable
 
@@ -37,7 +37,7 @@ class _Arena(click.Group):
 
 @click.group(
     cls=_Arena,
-    commands=[*runs.COMMANDS, *bots.COMMANDS],
+    commands=[*runs.COMMANDS, report.report, *bots.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="arena-harness")
