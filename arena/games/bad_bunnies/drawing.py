@@ -52,8 +52,8 @@ def _seat(view: pb.View, seat: int) -> Shape:
         size = view.hand_sizes[seat]
         hand = Shape(style, (_BACK,) * size, counted(size, "hidden card"))
     points = Shape("points", (str(view.scores[seat]),))
-    note = "passed" if passed else "point" if view.scores[seat] == 1 else "points"
-    return Shape("holding", (hand, Shape("tally", (points, note))))
+    tally = Shape("tally", (points, "point" if view.scores[seat] == 1 else "points"))
+    return Shape("holding", (hand, tally, Shape("stamp", ("passed",) if passed else ())))
 
 
 DRAWING = Drawing(_draw, Path(__file__).with_name("drawing.css"))

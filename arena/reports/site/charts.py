@@ -38,8 +38,8 @@ def history_chart(history: History, width: int, height: int) -> Markup:
 
 
 def times_chart(moves: Sequence[int]) -> Markup:
-    chart = pygal.Bar(width=420, height=220, value_formatter="{:,.10g}%".format, **_PLAIN)
-    chart.x_labels = [*(f"<{bound:g}" for bound in TIME_BOUNDS_MS), "more"]
+    chart = pygal.Bar(width=390, height=220, value_formatter="{:,.10g}%".format, **_PLAIN)
+    chart.x_labels = [*(f"<{bound:g}".replace("000", "k") for bound in TIME_BOUNDS_MS), "more"]
     chart.add("", [100 * count / sum(moves) for count in moves])
     return _inline(chart)
 

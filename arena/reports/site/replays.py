@@ -14,7 +14,7 @@ from arena.reports.site.frames import frames_of
 from arena.reports.site.survey import Findings, Notable
 from arena.reports.site.wording import failure_in_words
 
-MAX_REPLAYS = 100
+MAX_REPLAYS = 200
 MAX_MEGABYTES = 10
 MAX_STEPS = 5000
 

@@ -1,5 +1,7 @@
 """Faults and bans in fixed words. A stored reason may quote a bot, a compiler or a path."""
 
+import re
+
 from arena.model.results import Failure, FaultKind
 from arena.store.records import Ban
 
@@ -11,6 +13,9 @@ _FAULTS = {
     FaultKind.START: "could not start",
     FaultKind.RESOURCE: "went over a resource limit",
 }
+_HARNESS_WORDS = re.compile(
+    r"could not start|cannot be read|failed to build|forfeited [^;:]+(?=; the last by )"
+)
 
 
 def failure_in_words(failure: Failure) -> str:
@@ -21,9 +26,8 @@ def failure_in_words(failure: Failure) -> str:
 
 
 def ban_in_words(ban: Ban, anonymous: bool) -> str:
-    if ban.by == "build":
-        return "it could not be built"
-    if ban.by == "faults":
-        return "it could not start, or forfeited too many games"
-    # The organiser may have named a bot or its author, in any spelling.
-    return "the organiser's decision" + ("" if anonymous else f": {ban.reason}")
+    if ban.by == "organiser":
+        # The reason may name a bot or its author, in any spelling.
+        return "the organiser's decision" + ("" if anonymous else f" ({ban.reason})")
+    opening = _HARNESS_WORDS.match(ban.reason)
+    return f"it {opening[0]}" if opening else f"for its {ban.by}"

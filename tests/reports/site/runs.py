@@ -1,0 +1,79 @@
+"""Stored runs that the real referee plays without bot processes, and their reports."""
+
+import json
+import re
+from random import Random
+
+import msgspec
+
+from arena.games.registry import load_game
+from arena.model.settings import Clock, Disqualification, Limits
+from arena.referee.game import RefereedGame
+from arena.reports.site.content import build_report
+from arena.reports.site.pages import render_site
+from arena.store.reader import read_run
+from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
+from arena.store.writer import locked
+from tests.support import JOKERS
+
+SEED = "5eed0f7e57a11ce5b0bca201da7ee41e"
+HOSTILE_NAMES = ["<script>alert(1)</script>", "</script>", "=1+1", '"><img src=x onerror=alert(1)>']
+
+
+def store_run(folder, names, *, game=JOKERS, players=2, deals=2, options=None, **trouble):
+    """Earlier names choose more carefully. See `play` for the kinds of trouble."""
+    plugin = load_game(game)
+    settled = msgspec.to_builtins(plugin.settle(players, plugin.options_type(**options or {})))
+    limits = (Clock(), Limits(), Disqualification(), "off")
+    definition = Definition(
+        game, plugin.rules_version, players, deals, settled, *limits, SEED, commitment_to(SEED)
+    )
+    with locked(folder) as place:
+        place.create(definition)
+        with place.open() as run:
+            for number, name in enumerate(names):
+                fingerprint = Fingerprint({}, digest=f"d16e57{number:058x}")
+                run.put_bot(StoredBot(name, fingerprint, author=f"author of {name}"))
+            run.add_games(play(run, names, **trouble))
+    return folder
+
+
+def play(run, names, skip=lambda slot: False, absent=lambda slot: (), failures=None):
+    """`failures` maps a bot to what it does at its first decision after step 3, in deal 0."""
+    rules, dealer, rng = run.definition.rules(), run.dealer(), Random(0)
+    for slot in run.schedule().slots():
+        if skip(slot):
+            continue
+        game = RefereedGame(rules, slot, dealer.deal(slot), dealer.seats(slot), absent(slot))
+        while bot := game.waiting_for:
+            if game.step_without_asking():
+                continue
+            if bot in (failures or {}) and slot.number == 0 and game.step > 3:
+                game.forfeit(bot, failures[bot])
+                continue
+            game.charge(rng.lognormvariate(-7, 1))
+            careless = rng.random() < names.index(bot) / len(names)
+            game.choose(rng.randrange(len(game.legal)) if careless else 0)
+        yield game.record()
+
+
+def report_of(folder, anonymous=False):
+    with read_run(folder) as run:
+        return build_report(run, anonymous=anonymous)
+
+
+def site_of(folder, anonymous=False):
+    return dict(render_site(report_of(folder, anonymous)))
+
+
+def all_text(site):
+    return "\n".join([*site, *site.values()])
+
+
+def records_of(folder):
+    with read_run(folder) as run:
+        return list(run.games())
+
+
+def frames_in(page):
+    return json.loads(re.search('id="frames">(.*?)</script>', page)[1])
