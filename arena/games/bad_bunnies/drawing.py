@@ -8,7 +8,7 @@ from arena.games.drawing import Drawing, Picture, Shape
 from arena.model.text import counted
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
-_PILE_SHOWN = 6
+_PILE_SHOWN = 5
 _BACK = Shape("card back")
 _DEMANDS = {
     pb.CALL_UNSPECIFIED: "any card",
