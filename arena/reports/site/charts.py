@@ -1,5 +1,6 @@
 """Charts as inline SVG. They hold only numbers, and the site's stylesheet colours them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ import pygal
 from markupsafe import Markup
 
 from arena.reports.site.content import TIME_BOUNDS_MS
-from arena.reports.site.history import History
+from arena.reports.site.history import MAX_POINTS, History
 
 _PLAIN = {
     "css": (),
@@ -20,6 +21,7 @@ _PLAIN = {
     "min_scale": 3,
     "style": pygal.style.Style(label_font_size=12, major_label_font_size=12),
 }
+_FEW_POINTS = 10
 _UNUSED_TAGS = {"defs", "desc", "title", "script"}
 
 
@@ -32,8 +34,11 @@ def history_chart(history: History, width: int, height: int) -> Markup:
         x_value_formatter="{:,.10g}".format,
         **_PLAIN,
     )
+    # The first leap from the prior would flatten the rest, so it stays only in a short history.
+    games = history.games
+    start = bisect_left(games, games[-1] / MAX_POINTS) if len(games) > _FEW_POINTS else 0
     for ratings in history.ratings:
-        chart.add("", list(zip(history.games, ratings, strict=True)))
+        chart.add("", list(zip(games[start:], ratings[start:], strict=True)))
     return _inline(chart)
 
 

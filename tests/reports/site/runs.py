@@ -21,7 +21,7 @@ HOSTILE_NAMES = ["<script>alert(1)</script>", "</script>", "=1+1", '"><img src=x
 
 
 def store_run(folder, names, *, game=JOKERS, players=2, deals=2, options=None, **trouble):
-    """Earlier names choose more carefully. See `play` for the kinds of trouble."""
+    """Later names choose at random more often. See `play` for the kinds of trouble."""
     plugin = load_game(game)
     settled = msgspec.to_builtins(plugin.settle(players, plugin.options_type(**options or {})))
     limits = (Clock(), Limits(), Disqualification(), "off")
