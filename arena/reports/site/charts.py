@@ -37,6 +37,8 @@ def history_chart(history: History, width: int, height: int) -> Markup:
     # The first leap from the prior would flatten the rest, so it stays only in a short history.
     games = history.games
     start = bisect_left(games, games[-1] / MAX_POINTS) if len(games) > _FEW_POINTS else 0
+    if games[-1] <= _FEW_POINTS:
+        chart.x_labels = games  # pygal's own would count fractions of a game
     for ratings in history.ratings:
         chart.add("", list(zip(games[start:], ratings[start:], strict=True)))
     return _inline(chart)

@@ -6,7 +6,8 @@ from arena.reports.site.history import History
 
 def rating_labels(history):
     svg = ElementTree.fromstring(history_chart(history, 400, 300))
-    return [float(it.text) for it in svg.findall(".//g[@class='axis y']//text")]
+    axis = next(it for it in svg.iter("g") if it.get("class", "").startswith("axis y"))
+    return [float(it.text) for it in axis.iter("text")]
 
 
 def test_a_long_history_is_scaled_to_the_ratings_and_not_to_the_prior():
