@@ -1,5 +1,6 @@
 """The command that says whether a new bot is better than an old one."""
 
+import signal
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -76,6 +77,10 @@ def compare(
             for words in last_words(error.ranking):
                 terminal.note(words)
             raise
+        except KeyboardInterrupt:
+            # The usual message promises to resume, which a comparison does not.
+            terminal.note("interrupted, without a verdict")
+            sys.exit(128 + signal.SIGINT)
     if kind == "json":
         print(comparison_json(result))
         for line in fault_lines(result):

@@ -8,8 +8,8 @@ from arena.stats.shares import Share
 from arena.tournament.ranking import Ranking, Standing
 
 _LARGEST_MATRIX = 12
-_NEIGHBOURS = 4
-"""In a larger field, the rivals shown for each bot."""
+_NEIGHBOURS = 3
+"""In a larger field, the rivals shown for each bot: what fits 80 columns beside any name."""
 _HEADING_WIDTH = 12
 
 

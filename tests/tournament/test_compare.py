@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from arena.model.errors import InputError
 from arena.tournament.compare import passes_up_to
 from arena.tournament.lineup import Lineup, tournament_for
-from tests.support import BUNNIES, JOKERS, ROOT, builtin
+from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_linux, wait_for
 
 GREEDY = (ROOT / "bots/bad_bunnies/greedy.py").read_text()
 RANDOM = (ROOT / "bots/random_bot.py").read_text()
@@ -78,6 +79,17 @@ def test_beating_a_bot_that_does_not_start_is_no_verdict(desk):
     assert result.stdout == ""
     assert "no verdict, since old could not start" in result.stderr
     assert "no weights" in result.stderr
+
+
+@needs_linux
+def test_an_interrupted_comparison_leaves_nothing_behind(desk):
+    with desk.start("compare", "greedy", "greedy", "--margin", 0.001) as process:
+        wait_for(lambda: len(desk.processes()) > 2)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    assert (process.returncode, out) == (130, "")
+    assert "without a verdict" in err
+    desk.assert_nothing_left()
 
 
 def test_a_failed_build_is_shown_with_its_output(desk):

@@ -71,7 +71,7 @@ def test_the_table_marks_the_neighbours_that_are_not_separated(desk, kind):
     assert all(part in text for part in ("≈ 2-3", "100 (81-100)", "58.3%", "Slowest"))
 
 
-@pytest.mark.parametrize(("bots", "heading"), [(12, "12 [b]"), (30, "4 below")])
+@pytest.mark.parametrize(("bots", "heading"), [(12, "12 [b]"), (30, "3 below")])
 def test_a_large_field_fits_80_columns_and_names_stay_text(desk, bots, heading):
     store(desk.path / "run", {f"[b]bot {at}": at for at in range(bots)}, deals=1)
     lines = desk.arena("ranking", "run").stdout.splitlines()
