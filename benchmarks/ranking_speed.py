@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from arena.model import bundled
+from arena.model.listener import Listener
 from arena.model.results import GameRecord, Outcome, places_by
 from arena.store.database import store_files
 from arena.store.records import Fingerprint, StoredBot
@@ -63,7 +64,8 @@ def main() -> None:
     if arguments.bots < 2 or arguments.games < 1:
         parser.error("it needs at least 2 bots and 1 game")
     deals = ceil(arguments.games / (2 * comb(arguments.bots, 2)))
-    definition = replace(define(read_tournament(bundled.TOURNAMENTS / "demo.toml")), deals=deals)
+    file = read_tournament(bundled.TOURNAMENTS / "demo.toml")
+    definition = replace(define(file, [], Listener()), deals=deals)
     with TemporaryDirectory() as name:
         with locked(path := Path(name)) as folder:
             folder.create(definition)

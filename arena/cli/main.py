@@ -25,7 +25,7 @@ class _Arena(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
         except KeyboardInterrupt:
-            message, code = "interrupted; the same command goes on from here", INTERRUPTED
+            message, code = "interrupted", INTERRUPTED
         except ArenaError as error:
             message, code = f"error: {error}", error.exit_code
         except OSError as error:

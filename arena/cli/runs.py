@@ -60,9 +60,15 @@ def tournament(
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal()))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
-        result = play_tournament(
-            settings, folder, terminal, fresh=fresh, replacing=replace, seconds=seconds
-        )
+        try:
+            result = play_tournament(
+                settings, folder, terminal, fresh=fresh, replacing=replace, seconds=seconds
+            )
+        except KeyboardInterrupt:
+            if kept:
+                without = ", without --fresh," if fresh else ""
+                terminal.note(f"The games so far are in {kept}; the same command{without} resumes")
+            raise
     print_ranking(result, kind)
     terminal.note(f"The run is in {kept}" if kept else "To keep the games, add --out FOLDER")
 

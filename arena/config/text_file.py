@@ -19,8 +19,8 @@ _MARKS = [
 def read_text(path: Path, shown: str | None = None) -> str:
     """The file's text with plain line feeds. `shown` is its name in messages."""
     shown = shown or str(path)
-    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises
-        what = "is a folder, not a file" if os.path.isdir(path) else "no such file"  # noqa: PTH112
+    if not os.path.isfile(path):
+        what = "is a folder, not a file" if os.path.isdir(path) else "no such file"
         raise InputError(f"{shown}: {what}")
     try:
         with path.open("rb") as file:

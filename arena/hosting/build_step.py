@@ -88,10 +88,10 @@ class BuildSite:
                 ):
                     return f"wrote more than the limit of {self.limits.disk_mb:,} MB"
                 measured = monotonic()
-            if code is not None:
-                return child.describe_exit() if code else None
             if monotonic() - self.began > self.limits.seconds:
                 return f"was still running at the limit of {self.limits.seconds:,} s"
+            if code is not None:
+                return child.describe_exit() if code else None
 
     def _environment(self) -> dict[str, str]:
         scratch = SCRATCH if self.sandboxed else os.environ.get("TEMP", SCRATCH)

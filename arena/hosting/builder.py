@@ -1,5 +1,6 @@
 """From a bot's sources to a program that can start, by way of the cache."""
 
+import errno
 import os
 import platform
 import shutil
@@ -25,6 +26,7 @@ from arena.model.listener import Listener
 from arena.model.settings import Build
 from arena.model.text import one_line
 
+_BAD_SOURCES = (errno.ENAMETOOLONG, errno.EISDIR, errno.ELOOP, errno.ENOENT, errno.EEXIST)
 _NETWORK_ADVICE = "set `network = true` under [build] in the tournament file, or check --network"
 
 
@@ -37,6 +39,14 @@ class Builder:
 
     def build(self, name: str, bundle: Bundle) -> Program:
         """Raises BuildError."""
+        try:
+            return self._build(name, bundle)
+        except OSError as error:
+            if error.errno not in _BAD_SOURCES:
+                raise
+            raise BuildError(f"its files cannot be used: {error.strerror}") from error
+
+    def _build(self, name: str, bundle: Bundle) -> Program:
         manifest = bundle.manifest
         environment = self._python_environment(name, bundle)
         python = system.python_in(environment) if environment else Path(sys.executable)

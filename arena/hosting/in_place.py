@@ -47,7 +47,7 @@ class InPlace:
 
     def _file(self, word: str) -> Path | None:
         path = Path(os.path.normpath(self.folder / word))
-        return path if os.path.isfile(path) else None  # noqa: PTH113 - a word may be too long
+        return path if os.path.isfile(path) else None
 
     def belongings(self) -> list[Path]:
         """What a rival must not see, unless it shares it."""
@@ -77,6 +77,7 @@ class InPlace:
         visible += filter(None, [self.main])
         visible += installation(self._interpreter) if self._interpreter else ()
         hidden = (*secrets, *foreign, *found.secrets, temp)
+        hidden += tuple(it.parent / "__pycache__" for it in foreign if it.suffix == ".py")
         program = Program(
             tuple(self.command), self.folder, tuple(visible), hidden, env=env, tcp=tcp
         )

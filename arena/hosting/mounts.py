@@ -23,13 +23,13 @@ def mount_arguments(
 ) -> list[str]:
     """Shows and hides paths where they are. Of two that nest, the inner one decides."""
     secrets = {path.resolve() for path in hidden}
-    kinds = {path: "--ro-bind" for path in visible if path.exists()}
+    kinds = {path: "--ro-bind" for path in visible if os.path.exists(path)}
     kinds |= dict.fromkeys(writable, "--bind")
     kinds |= {path.resolve(): kind for path, kind in kinds.items()}
     for path in list(kinds):
         real = path.resolve()
         for secret in secrets:
-            if real in secret.parents and secret.exists():
+            if real in secret.parents and os.path.exists(secret):
                 kinds.setdefault(path / secret.relative_to(real), "hide")
 
     links = [link for link in _SYSTEM_LINKS if Path(link).is_symlink()]

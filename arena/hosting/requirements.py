@@ -24,8 +24,10 @@ def requirements_of(bundle: Bundle) -> list[str]:
 
 def is_plain(line: str) -> bool:
     """Whether it only names a package of the index: no URL, path or option."""
+    bare = re.sub(r"\s+--hash[= ]\w+:\w+", "", line)
     try:
-        return Requirement(re.sub(r"\s+--hash[= ]\w+:\w+", "", line)).url is None
+        # Pip takes any word that starts with a dash for an option, even inside quotes.
+        return Requirement(bare).url is None and not re.search(r"\s-", bare)
     except InvalidRequirement:
         return False
 

@@ -208,8 +208,8 @@ def listening_addresses(pids: Iterable[int]) -> list[str]:
                 for row in map(str.split, table.split("\n")[1:]):
                     if len(row) < 8 or f"socket:[{row[6 if kind == 'unix' else 9]}]" not in own:
                         continue
-                    if row[3] == _LISTENING_UNIX:
+                    if kind == "unix" and row[3] == _LISTENING_UNIX:
                         found.add(f"unix:{row[7]}")
-                    elif row[3] == _LISTENING_TCP:
+                    elif kind != "unix" and row[3] == _LISTENING_TCP:
                         found.add(f"TCP port {int(row[1].split(':')[1], 16)}")
     return sorted(found)

@@ -71,7 +71,7 @@ def _submitted_files(file: TournamentFile, listener: Listener) -> list[Path]:
     folder = file.beside(file.keys.submissions)
     if not folder.is_dir():
         raise file.toml.error(("submissions",), f"no such folder: {folder}")
-    entries = [it for it in visible_entries(folder) if it.resolve() != file.path.resolve()]
+    entries = [it for it in visible_entries(folder) if it.name != file.path.name]
     if others := [name_from(it.name) for it in entries if not is_submission(it)]:
         kinds = "only folders, zip and tar archives and .py files are entered"
         listener.warn(f"{folder}: {kinds}, not: {', '.join(others)}")

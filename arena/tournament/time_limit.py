@@ -31,9 +31,9 @@ def play_until(deadline: float, sitting: Sitting, schedule: Schedule) -> int:
         rated = (done + size) * schedule.games_per_deal * schedule.players
         stop = deadline - 0.5 - rated * _RATING_SECONDS
         left = stop - monotonic()
-        if left < 1.1 * seconds_per_deal:
-            break
         if seconds_per_deal:
+            if left < 1.1 * seconds_per_deal:
+                break
             size = max(1, min(size, int(0.6 * left / seconds_per_deal)))
         numbers = range(done, min(done + size, schedule.deals))
         began, played = monotonic(), sitting.played

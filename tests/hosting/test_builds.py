@@ -85,7 +85,10 @@ def test_requirements_are_read_from_any_of_three_places_and_never_name_arena(des
     assert requirements_of(read_bundle(desk.path / "mine", "mine")) == ["numpy>=1.24"]
 
 
-@pytest.mark.parametrize("line", ["./pkg", "-e .", "x @ http://127.0.0.1/x.whl", "--index-url y"])
+@pytest.mark.parametrize(
+    "line",
+    ["./pkg", "-e .", "x @ http://127.0.0.1/x.whl", "--index-url y", "x; os_name == 'a -i y'"],
+)
 def test_a_requirement_that_could_run_code_or_pick_a_host_is_not_plain(line):
     assert not is_plain(line)
     assert is_plain("numpy[extra]==2.0 ; python_version > '3' --hash=sha256:ab12")

@@ -1,5 +1,9 @@
 """Bots that fail. Each test bot stops by itself at a small, fixed amount."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from tests.support import builtin, by_bot, needs_sandbox
@@ -114,6 +118,23 @@ def test_bots_that_never_start_are_disqualified_and_the_rest_play(desk):
     assert ranking["missing"] == 0
     desk.arena("verify", "run")
     desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+def test_a_bot_at_an_address_that_hangs_or_is_not_there_stops_nothing(desk):
+    desk.bot("hangs", "time.sleep(3)")
+    address = f"unix:{desk.temp}/bot.sock"
+    bots = [{"name": "hangs", "address": address}, {"name": "gone", "address": f"{address}2"}]
+    command = [sys.executable, desk.path / "hangs/bot.py"]
+    with subprocess.Popen(command, env={**os.environ, "ARENA_LISTEN": address}) as server:
+        try:
+            clock = CLOCK | {"start_ms": 3000}
+            rows = by_bot(desk.play([*bots, builtin("random")], deals=1, clock=clock))
+        finally:
+            server.kill()
+    assert "expected a server at" in rows["gone"]["reason"]
+    assert {it["kind"] for it in desk.faults() if it["bot"] == "hangs"} == {"timeout"}
+    assert rows["random"]["faults"] == 0
 
 
 def test_start_up_time_is_not_charged(desk):

@@ -106,6 +106,10 @@ def test_a_feedback_folder_holds_its_entrants_results_and_nobody_elses(graded):
     assert "exists already" in graded.refused("feedback", "run", "--out", "back")
 
 
+def test_a_gauntlet_has_no_report_of_ranks(graded):
+    assert "is a gauntlet" in graded.refused("report", "run", "--out", "site")
+
+
 def test_a_baseline_cannot_change_its_role_in_a_run(graded):
     graded.file(
         [BASELINES[0], builtin("greedy")], submissions="class", disqualify={"min_faults": 99}

@@ -69,6 +69,9 @@ def test_a_folder_of_submissions_enters_each_by_its_file_and_lists_the_broken(de
     desk.write("hand in/cut.zip", "PK")
     desk.write("hand in/typo/bot.toml", 'comand = "x"')
     desk.write("hand in/other game/bot.toml", 'command = "x"\ngames = ["bad-bunnies"]')
+    desk.write("hand in/knot/bot.toml", 'command = "python bot.py"')
+    (folder / "knot/bot.py").symlink_to("bot.py")
+    (folder / "loop").symlink_to("loop")
     desk.write("hand in/index.html", "")
     desk.write("hand in/.DS_Store", "")
     rows = by_bot(desk.play([builtin("random")], submissions="hand in", deals=1))
@@ -77,5 +80,6 @@ def test_a_folder_of_submissions_enters_each_by_its_file_and_lists_the_broken(de
     assert "cut.zip: cannot be unpacked" in rows["cut"]["reason"]
     assert "typo/bot.toml, line 1: comand: unknown key" in rows["typo"]["reason"]
     assert f"lists bad-bunnies, not {JOKERS}" in rows["other game"]["reason"]
+    assert "its files cannot be used" in rows["knot"]["reason"]
     assert "not: index.html" in desk.stderr
     desk.assert_nothing_left()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.model.errors import InputError
 from arena.model.settings import Clock
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
 from arena.reports.site.history import History, rating_history, thinned
@@ -70,6 +71,11 @@ class Report:
 
 
 def build_report(run: Run, *, anonymous: bool = False) -> Report:
+    if run.baselines:
+        raise InputError(
+            f"{run.folder}: is a gauntlet, which has no ranking to report; "
+            "use `arena ranking --format csv` and `arena feedback`"
+        )
     rules = run.definition.rules()
     ranking = rank(run)
     if anonymous:
