@@ -31,7 +31,7 @@ class Lineup:
     game: str | None = None
     players: int | None = None
     tournament: Path | None = None
-    """A file that gives all the settings. Its bots and deals are not used."""
+    """A file that gives all the settings. Its bots and its schedule are not used."""
     seed: str | None = None
 
 
@@ -76,7 +76,7 @@ def tournament_for(lineup: Lineup, scratch: Path) -> TournamentFile:
     bots = [sources[0].entry(NEW, game_id), sources[1].entry(OLD, game_id)]
     bots += [next(others).entry(f"other {at}", game_id) for at in range(1, players - 1)]
     seed = file.keys.seed if lineup.seed is None else lineup.seed
-    keys = replace(file.keys, bots=tuple(bots), submissions=None, seed=seed)
+    keys = replace(file.keys, bots=tuple(bots), submissions=None, max_games=None, seed=seed)
     return replace(file, toml=_Flags("", ""), keys=keys)
 
 

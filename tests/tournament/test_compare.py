@@ -25,7 +25,7 @@ def commit(folder):
 
 
 def short_games(desk, **keys):
-    desk.file([builtin("random")], game=BUNNIES, options={"target_score": 20}, **keys)
+    desk.file([builtin("random")], game=BUNNIES, options={"target_score": 20}, max_games=2, **keys)
     return "--tournament", "t.toml"
 
 
