@@ -50,6 +50,11 @@ PAIRS: dict[str, Callable[[], tuple[str, Any, Any]]] = {
         strategy("bad-bunnies", "counter"),
         counter_with_joker_costs({1: 0.2, 7: 0.4}),
     ),
+    "bunnies-nudged": lambda: (
+        "bad-bunnies",
+        strategy("bad-bunnies", "counter"),
+        counter_with_joker_costs({1: 0.25, 7: 0.5}),
+    ),
     "jokers-greedy": lambda: (
         "good-joker-bad-joker",
         strategy("good-joker-bad-joker", "counter", "RankCounter"),

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from arena.model import bundled
+from arena.model.listener import Listener
 from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
 from arena.store.reader import read_run
 from arena.store.records import Ban, Fingerprint, StoredBot
@@ -23,7 +24,7 @@ FIELD = {"ace": 2, "copy": 1, "twin": 1, "weak": 0}
 
 def store(folder, merits, *, players=2, deals=20, keep=None, remote=(), edit=None):
     """A run in which more merit wins, and between equals the earlier seat."""
-    definition = define(read_tournament(bundled.TOURNAMENTS / "demo.toml"))
+    definition = define(read_tournament(bundled.TOURNAMENTS / "demo.toml"), [], Listener())
     with locked(folder) as place:
         place.create(replace(definition, players=players, deals=deals))
         with place.open() as run:
