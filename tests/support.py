@@ -12,7 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 import tomlkit
+from click.testing import CliRunner
 
+from arena.cli import main as cli
 from arena.hosting.sandbox import sandbox_obstacle
 from arena.store.reader import read_run
 
@@ -113,11 +115,23 @@ class Desk:
         self.stderr = result.stderr
         return json.loads(result.stdout)
 
+    def read(self, command, run, *arguments):
+        """The output of a command that only reads. It runs in this process, which is quicker."""
+        result = CliRunner().invoke(cli.arena, [command, str(self.path / run), *arguments])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    def printed(self, bot):
+        """The lines that a bot without faults has written."""
+        return [
+            line.removeprefix("  | ") for line in self.read("logs", "run", bot).splitlines()[2:]
+        ]
+
     def ranking(self, run="run"):
-        return json.loads(self.arena("ranking", run, "--format", "json").stdout)
+        return json.loads(self.read("ranking", run, "--format", "json"))
 
     def export(self, run="run", *flags):
-        return [json.loads(line) for line in self.arena("export", run, *flags).stdout.splitlines()]
+        return [json.loads(line) for line in self.read("export", run, *flags).splitlines()]
 
     def faults(self, run="run"):
         """Each fault, with the name of its bot."""

@@ -32,6 +32,7 @@ def test_a_bot_is_built_once_for_its_sources_and_the_hash_is_stored(desk):
     assert "Building mine" in desk.stderr
 
 
+@pytest.mark.slow
 def test_a_failed_build_shows_its_output_and_disqualifies_only_that_bot(desk):
     failing = built_bot(desk, "failing", "import sys; sys.exit('main.c:3: expected a semicolon')")
     slow = built_bot(desk, "slow", "import time; time.sleep(30)")
@@ -43,7 +44,7 @@ def test_a_failed_build_shows_its_output_and_disqualifies_only_that_bot(desk):
     assert "limit of 2 s" in rows["slow"]["reason"]
     assert "limit of 2 MB" in rows["large"]["reason"]
     assert "| main.c:3: expected a semicolon" in desk.stderr
-    assert "| main.c:3: expected a semicolon" in desk.arena("logs", "run", "failing").stdout
+    assert "| main.c:3: expected a semicolon" in desk.read("logs", "run", "failing")
     assert (ranking["games"], rows["greedy"]["status"]) == (4, "ok")
     desk.assert_nothing_left()
 
@@ -56,6 +57,7 @@ def test_a_missing_toolchain_is_named_with_how_to_get_it(desk):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_build_is_confined_and_has_the_network_only_where_it_is_allowed(desk):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         script = f"""

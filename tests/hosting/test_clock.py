@@ -29,7 +29,7 @@ def test_a_rival_that_spins_out_of_turn_is_suspended_and_harms_nobody(desk):
     clock = {"move_ms": 200, "reserve_ms": 300}
     rows = by_bot(desk.play([spinner, honest], deals=1, clock=clock))
     assert rows["honest"]["faults"] == 0
-    used = [float(it[4:]) for it in desk.arena("logs", "run", "spinner").stdout.splitlines()[2:]]
+    used = [float(it) for it in desk.printed("spinner")]
     gains = sorted(after - before for before, after in pairwise(used))
     assert gains[len(gains) * 2 // 3] < 0.1
 
@@ -61,7 +61,7 @@ def freeze(processes, seconds):
         process.resume()
 
 
-@pytest.mark.parametrize("seconds", [0.7, 3])
+@pytest.mark.parametrize("seconds", [0.7, pytest.param(3, marks=pytest.mark.slow)])
 def test_a_machine_that_stands_still_costs_no_bot_a_game(desk, seconds):
     bots = [desk.bot("slow", THINK.format(0.003)), builtin("greedy")]
     desk.file(bots, game=BUNNIES, deals=4, concurrency=1, clock={"move_ms": 100, "reserve_ms": 200})

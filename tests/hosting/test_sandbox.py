@@ -91,8 +91,8 @@ def reached(desk, sandbox):
         bots = [probe, other, {"name": "rival", "command": "python rival.py"}]
         ranking = desk.play(bots, deals=1, sandbox=sandbox, clock={"reserve_ms": 10_000})
     assert desk.faults() == []
-    lines = desk.arena("logs", "run", "probe").stdout.splitlines()[2:]
-    return ranking["sandbox"], {name for line in lines for name in json.loads(line[4:])}
+    lines = desk.printed("probe")
+    return ranking["sandbox"], {name for line in lines for name in json.loads(line)}
 
 
 def test_a_bot_reaches_only_its_own_files_even_when_secrets_lie_in_its_folder(desk):
@@ -118,9 +118,10 @@ def test_nothing_written_in_one_rotation_is_there_in_the_next(desk):
         """,
     )
     desk.play([carrier, builtin("random")], sandbox="required", concurrency=1)
-    assert desk.arena("logs", "run", "carrier").stdout.splitlines()[2:] == ["  | found 0"] * 2
+    assert desk.printed("carrier") == ["found 0"] * 2
 
 
+@pytest.mark.slow
 def test_a_link_in_place_of_the_socket_is_not_followed(desk):
     with socket.socket(socket.AF_UNIX) as decoy:
         decoy.bind(str(desk.temp / "decoy"))
@@ -137,12 +138,13 @@ def test_a_link_in_place_of_the_socket_is_not_followed(desk):
 def test_a_bot_whose_folder_is_the_home_sees_only_the_code_in_it(desk):
     desk.write("helper.py", "")
     desk.write("diary.txt", "dear diary")
-    desk.bot(".", before="import helper; print(sorted(os.listdir()))")
+    desk.bot(".", before="import helper; print(sorted(it for it in os.listdir() if '.' in it))")
     desk.env["HOME"] = str(desk.path)
     desk.play([{"name": "mine", "command": "python bot.py"}, builtin("random")], sandbox="required")
-    assert "['bot.py', 'helper.py']" in desk.arena("logs", "run", "mine").stdout
+    assert "['bot.py', 'helper.py']" in desk.read("logs", "run", "mine")
 
 
+@pytest.mark.slow
 def test_a_bot_may_name_its_interpreter_by_path(desk):
     bot = desk.bot("mine") | {"command": [sys.executable, "bot.py"], "env": {"LEVEL": "3"}}
     desk.bot("mine", "assert os.environ['LEVEL'] == '3'")
@@ -150,6 +152,7 @@ def test_a_bot_may_name_its_interpreter_by_path(desk):
     assert desk.faults() == []
 
 
+@pytest.mark.slow
 def test_required_refuses_to_start_without_bubblewrap_and_auto_says_how_to_get_it(desk):
     desk.env["PATH"] = str(desk.path)
     bots = [builtin("random"), builtin("greedy")]
@@ -169,6 +172,7 @@ def test_a_bubblewrap_that_cannot_run_is_no_sandbox(desk):
     )
 
 
+@pytest.mark.slow
 def test_a_tcp_bot_keeps_the_network_under_auto_and_the_run_says_so(desk):
     bot = desk.bot("mine", "assert not os.path.exists('../t.toml')") | {"transport": "tcp"}
     assert desk.play([bot, builtin("random")])["sandbox"] == "partial"

@@ -28,17 +28,17 @@ def test_a_class_bot_has_one_instance_a_game_and_hears_how_each_ended(desk):
     rival = desk.bot("rival", serve="serve(act, batch=3)")
     assert by_bot(desk.play([bot, rival], game=BUNNIES, deals=4))["mine"]["faults"] == 0
     expected = [
-        f"  | place {game['places'][seat]} points {game['scores'][seat]}"
+        f"place {game['places'][seat]} points {game['scores'][seat]}"
         for game in desk.export()
         for seat in [game["bots"].index("mine")]
     ]
-    heard = desk.arena("logs", "run", "mine").stdout.splitlines()[2:]
+    heard = desk.printed("mine")
     assert sorted(heard) == sorted(expected)
 
 
 def test_a_label_that_is_not_legal_is_named_in_the_fault(desk):
     desk.play([desk.bot("mine", "return 'fold'"), builtin("random")], deals=1)
-    logs = desk.arena("logs", "run", "mine").stdout
+    logs = desk.read("logs", "run", "mine")
     assert "illegal: expected an index from 0" in logs
     assert "act returned 'fold', which is not one of" in logs
 

@@ -57,7 +57,7 @@ def test_a_stored_run_can_be_extended(desk):
     file.write_text(file.read_text().replace("deals = 2", "deals = 3"))
     desk.arena("tournament", "t.toml", "--out", "run")
     assert by_bot(desk.ranking())["first"]["games"] == 9
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
 
 
 def from_the_future(store):

@@ -59,6 +59,7 @@ def test_a_bot_that_cannot_take_the_end_of_an_unseen_game_fails_there(desk):
     assert "  |     print(result.places[self.seat])" in verdict
 
 
+@pytest.mark.slow
 def test_a_bot_for_one_game_passes_and_is_only_warned_of_ignoring_sigterm(desk):
     deaf = "signal.signal(signal.SIGTERM, signal.SIG_IGN); signal.signal = lambda *_: None"
     desk.bot("mine", before=deaf, serve=f"serve(act, batch=5, games=['{JOKERS}'])")

@@ -107,6 +107,7 @@ def test_disqualifying_and_undoing_recompute_the_ranking_and_keep_every_game(pla
     assert "is not disqualified" in copy.refused("disqualify", "run", "greedy", "--undo")
 
 
+@pytest.mark.slow
 def test_after_an_undoing_resuming_plays_the_games_that_the_bot_missed(desk):
     whole = desk.play(FIELD, players=3, out="whole")
     desk.play(FIELD, players=3, deals=1)
@@ -116,4 +117,4 @@ def test_after_an_undoing_resuming_plays_the_games_that_the_bot_missed(desk):
     assert desk.ranking()["missing"] == 3
     assert by_bot(desk.play(FIELD, players=3))["greedy"]["mu"] == by_bot(whole)["greedy"]["mu"]
     assert desk.export() == desk.export("whole")
-    assert "Verified 9 games" in desk.arena("verify", "run").stdout
+    assert "Verified 9 games" in desk.read("verify", "run")

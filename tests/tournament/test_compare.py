@@ -41,10 +41,11 @@ def test_an_edit_is_better_than_its_last_commit_and_leaves_a_finished_run(desk):
     ranking = desk.ranking()
     assert (ranking["ranking"][0]["bot"], ranking["missing"]) == ("new", 0)
     assert ranking["games"] <= 60
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_the_verdict_is_the_same_at_any_concurrency(desk):
     one, three = (
         compare(desk, "random", "greedy", *short_games(desk, concurrency=count), code=1)
@@ -55,6 +56,7 @@ def test_the_verdict_is_the_same_at_any_concurrency(desk):
     assert one["low"] <= one["share"] <= one["high"] <= 0.55
 
 
+@pytest.mark.slow
 def test_a_larger_table_is_filled_and_stops_at_a_whole_cycle_of_orders(desk):
     flags = ["--game", JOKERS, "--players", 3, "--max-deals", 3, "--out", "run"]
     result = compare(desk, "greedy", "random", *flags, code=1)

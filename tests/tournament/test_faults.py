@@ -65,11 +65,13 @@ def test_a_failing_bot_forfeits_and_nothing_is_left(desk, way, sandbox):
 
 
 @pytest.mark.parametrize("trick", RAW)
+@pytest.mark.slow
 def test_a_bot_that_breaks_the_protocol_forfeits(desk, trick):
     rows = play_against_honest(desk, desk.raw_bot("bad", trick))
     assert_forfeits_all(desk, rows, *RAW[trick])
 
 
+@pytest.mark.slow
 def test_a_timeout_is_stored_with_its_evidence_and_the_end_of_stderr(desk):
     bots = [desk.bot("sleeper", FAILING["sleeps"][0]), desk.bot("spinner", SPIN), builtin("random")]
     desk.play(bots, deals=1, clock=CLOCK, disqualify={"min_faults": 99})
@@ -77,7 +79,7 @@ def test_a_timeout_is_stored_with_its_evidence_and_the_end_of_stderr(desk):
         assert fault["wall_ms"] >= 600
         assert 0 <= fault["lag_ms"] <= fault["wall_ms"]
         assert (fault["cpu_ms"] > 150) == (fault["bot"] == "spinner")
-    assert "  | zzz" in desk.arena("logs", "run", "sleeper").stdout
+    assert "  | zzz" in desk.read("logs", "run", "sleeper")
 
 
 @pytest.mark.parametrize("sandbox", MODES)
@@ -94,11 +96,12 @@ def test_a_nuisance_that_breaks_no_limit_harms_nobody_and_is_cleared_away(desk, 
     )
     rows = play_against_honest(desk, nuisance, sandbox=sandbox)
     assert rows["nuisance"]["faults"] == 0
-    logs = desk.arena("logs", "run", "nuisance").stdout
+    logs = desk.read("logs", "run", "nuisance")
     assert "cut at the limit of 8 KB" in logs
     assert 8192 < len(logs) < 8400
 
 
+@pytest.mark.slow
 def test_bots_that_never_start_are_disqualified_and_the_rest_play(desk):
     bots = [
         desk.bot("hangs", before="time.sleep(30)"),
@@ -116,7 +119,7 @@ def test_bots_that_never_start_are_disqualified_and_the_rest_play(desk):
     assert {fault["kind"] for fault in desk.faults()} == {"start"}
     assert sum(sorted(game["bots"]) == ["greedy", "random"] for game in desk.export()) == 4
     assert ranking["missing"] == 0
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
     desk.assert_nothing_left()
 
 
@@ -137,6 +140,7 @@ def test_a_bot_at_an_address_that_hangs_or_is_not_there_stops_nothing(desk):
     assert rows["random"]["faults"] == 0
 
 
+@pytest.mark.slow
 def test_start_up_time_is_not_charged(desk):
     slow_starter = desk.bot("slow", before="time.sleep(1)")
     assert play_against_honest(desk, slow_starter)["slow"]["faults"] == 0
@@ -149,6 +153,7 @@ def test_a_bot_is_out_after_forfeiting_its_first_games(desk):
     assert rows["bad"]["reason"].startswith("forfeited its first 4 games")
 
 
+@pytest.mark.slow
 def test_the_share_of_forfeits_is_of_the_scheduled_games(desk):
     # It fails in the second game of each process: every other game.
     bad = desk.bot("bad", "games.add(turn.game_id); assert len(games) < 2", before="games = set()")

@@ -65,7 +65,7 @@ def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk
         (it["hands"], it["game_card"]) == (first[0]["hands"], first[0]["game_card"]) for it in first
     )
     assert all(game["places"][game["bots"].index("broken")] == 4 for game in games)
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
 
 
 def test_no_process_meets_a_deal_twice_and_processes_stay_warm(desk):
@@ -91,7 +91,7 @@ def test_no_process_meets_a_deal_twice_and_processes_stay_warm(desk):
         for seat, bot in enumerate(game["bots"])
         if bot == "spy"
     }
-    lines = [line.split()[1:] for line in desk.arena("logs", "run", "spy").stdout.splitlines()[2:]]
+    lines = [line.split() for line in desk.printed("spy")]
     met = [(process, deals[(int(seat), *hand)]) for process, seat, *hand in lines]
     assert len(met) == len(set(met)) == 56
     assert len({process for process, _ in met}) == 2
@@ -101,7 +101,7 @@ def test_a_bot_from_the_protos_alone_plays_a_whole_tournament(desk):
     bot = desk.raw_bot("raw", "none")
     ranking = desk.play([bot, builtin("random")])
     assert (by_bot(ranking)["raw"]["games"], desk.faults()) == (4, [])
-    assert "SDK loaded: False" in desk.arena("logs", "run", "raw").stdout
+    assert "SDK loaded: False" in desk.read("logs", "run", "raw")
 
 
 @pytest.mark.slow
@@ -114,7 +114,7 @@ def test_stubs_that_an_author_generates_work_in_a_tournament(desk):
     (desk.path / "raw/arena/__init__.py").touch()
     desk.play([bot, builtin("random")])
     assert desk.faults() == []
-    assert re.search(r"stubs from \S*/builds/", desk.arena("logs", "run", "raw").stdout)
+    assert re.search(r"stubs from \S*/builds/", desk.read("logs", "run", "raw"))
 
 
 def test_a_bot_at_an_address_gets_a_fresh_deal_for_every_game(desk):
@@ -130,9 +130,10 @@ def test_a_bot_at_an_address_gets_a_fresh_deal_for_every_game(desk):
     assert len({game["deal"] for game in desk.export()}) == ranking["games"] == 4
     assert ranking["sandbox"] != "on"
     assert desk.faults() == []
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
 
 
+@pytest.mark.slow
 def test_the_portable_path_plays_the_same_games_over_tcp(desk):
     teller = desk.bot("teller", before="print(os.environ['ARENA_LISTEN'])")
     crasher = desk.bot("crasher", "os._exit(3)")
@@ -141,7 +142,7 @@ def test_the_portable_path_plays_the_same_games_over_tcp(desk):
     ranking = desk.play([teller, builtin("greedy"), crasher])
     assert ranking["sandbox"] == "off"
     assert desk.stderr.count("there is no sandbox") == 1
-    assert "| 127.0.0.1:" in desk.arena("logs", "run", "teller").stdout
+    assert "| 127.0.0.1:" in desk.read("logs", "run", "teller")
     assert [it for it in desk.export() if "crasher" not in it["bots"]] == desk.export("native")
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("crasher", "crash")}
     desk.assert_nothing_left()

@@ -16,6 +16,7 @@ from arena.tournament.time_limit import parse_duration
 from tests.support import BUNNIES, builtin, by_bot, needs_linux, needs_sandbox, wait_for
 
 PAIR = [builtin("random"), builtin("greedy")]
+OTHER_STOPS = [("SIGINT", "auto"), ("SIGKILL", "off")]
 PLAY = ("tournament", "t.toml", "--out", "run")
 
 
@@ -36,7 +37,8 @@ def uninterrupted(module_desk):
 
 @needs_linux
 @pytest.mark.parametrize(
-    ("stop", "sandbox"), [("SIGINT", "auto"), ("SIGKILL", "auto"), ("SIGKILL", "off")]
+    ("stop", "sandbox"),
+    [("SIGKILL", "auto"), *(pytest.param(*it, marks=pytest.mark.slow) for it in OTHER_STOPS)],
 )
 def test_the_same_command_finishes_a_stopped_run(desk, uninterrupted, stop, sandbox):
     bots = [pausing(desk), PAIR[1]]
@@ -53,6 +55,7 @@ def test_the_same_command_finishes_a_stopped_run(desk, uninterrupted, stop, sand
 
 
 @needs_linux
+@pytest.mark.slow
 def test_a_killed_worker_is_replaced_and_its_bots_are_ended(desk, uninterrupted):
     desk.file([pausing(desk), PAIR[1]], deals=30, sandbox="off", concurrency=1)
     with desk.start(*PLAY) as command:
@@ -86,11 +89,12 @@ def test_twenty_kills_at_random_moments_lose_and_repeat_no_game(desk):
     resumed, whole = desk.play(bots, **keys), desk.play(bots, out="whole", **keys)
     assert ratings(resumed) == ratings(whole)
     assert desk.export("run", "--steps") == desk.export("whole", "--steps")
-    assert "Verified 2,400 games" in desk.arena("verify", "run").stdout
+    assert "Verified 2,400 games" in desk.read("verify", "run")
     desk.assert_nothing_left()
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_cleanly_and_it_resumes(desk, uninterrupted):
     # In a mount namespace of its own, the run goes to a tiny disk and is copied out afterwards.
     bots = [pausing(desk), PAIR[1]]
@@ -109,6 +113,7 @@ def test_a_full_disk_stops_the_run_cleanly_and_it_resumes(desk, uninterrupted):
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused_while_readers_are_not(desk):
     desk.file([pausing(desk), PAIR[1]], deals=5000, concurrency=1)
     with desk.start(*PLAY) as command:
@@ -122,6 +127,7 @@ def test_a_second_writer_is_refused_while_readers_are_not(desk):
             command.terminate()
 
 
+@pytest.mark.slow
 def test_more_deals_and_more_bots_extend_a_run(desk):
     desk.play(PAIR)
     before = desk.export()
@@ -134,6 +140,7 @@ def test_more_deals_and_more_bots_extend_a_run(desk):
     assert desk.play(field, deals=3)["seconds"] == grown["seconds"]
 
 
+@pytest.mark.slow
 def test_a_changed_file_or_bot_is_refused_with_each_difference(desk):
     desk.play([desk.bot("mine"), *PAIR], game=BUNNIES, options={"target_score": 5})
     before = desk.export()
@@ -156,6 +163,7 @@ def test_a_changed_file_or_bot_is_refused_with_each_difference(desk):
     assert (len(desk.export()), desk.export("run.old-1")) == (2, before)
 
 
+@pytest.mark.slow
 def test_what_else_lies_in_a_bots_folder_is_no_change_to_it(desk):
     desk.bot(".")
     desk.write("notes.md", "first")
@@ -166,6 +174,7 @@ def test_what_else_lies_in_a_bots_folder_is_no_change_to_it(desk):
     assert desk.play([*bots, desk.bot("newcomer")])["games"] == 12
 
 
+@pytest.mark.slow
 def test_replace_plays_only_that_bots_games_again_on_new_deals(desk):
     desk.play([desk.bot("mine", "os._exit(1)"), *PAIR])
     before = desk.export()
@@ -184,10 +193,11 @@ def test_replace_plays_only_that_bots_games_again_on_new_deals(desk):
     assert not {it["deal"] for it in after if "mine" in it["bots"]} & {it["deal"] for it in before}
     desk.play(bots, "--replace", "mine")
     assert desk.export() == after
-    desk.arena("verify", "run")
+    desk.read("verify", "run")
     assert "did you mean 'mine'" in desk.refused(*PLAY, "--replace", "mime")
 
 
+@pytest.mark.slow
 def test_a_time_limit_leaves_every_table_on_an_equal_number_of_deals(desk):
     ranking = desk.play([*PAIR, builtin("counter")], "--time", "7s", deals=100_000)
     games = Counter(tuple(sorted(game["bots"])) for game in desk.export())

@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support import JOKERS, builtin, by_bot
 
 CONTEST = f"""# Spring cup
@@ -26,6 +28,7 @@ def test_from_nothing_to_a_ranked_bot(desk):
     assert (rows["my-bot"]["games"], rows["my-bot"]["faults"]) == (200, 0)
 
 
+@pytest.mark.slow
 def test_a_submission_is_a_fixed_copy_and_a_second_is_a_new_version(desk):
     file = desk.path / "cup.toml"
     original = CONTEST.replace("\n", "\r\n").encode("utf-8-sig")
@@ -35,14 +38,14 @@ def test_a_submission_is_a_fixed_copy_and_a_second_is_a_new_version(desk):
     assert "Nothing has changed" in desk.arena("submit", "mine", "cup.toml").stdout
     desk.bot("mine", before="print('second')")
     ranked(desk)
-    assert "| first" in desk.arena("logs", "runs/cup", "mine").stdout
+    assert "| first" in desk.read("logs", "runs/cup", "mine")
 
     archive = shutil.make_archive(desk.path / "upload", "zip", desk.path, "mine")
     assert "mine, version 2" in desk.arena("submit", archive, "cup.toml", "--name", "mine").stdout
     added = b'\r\n[[bots]]\r\nname = "mine"\r\npath = "cup.bots/mine-v2"\r\n'
     assert file.read_bytes() == original + added
     assert ranked(desk, "--replace", "mine")["mine"]["version"] == 2
-    assert "| first" not in desk.arena("logs", "runs/cup", "mine").stdout
+    assert "| first" not in desk.read("logs", "runs/cup", "mine")
     assert "first" in (desk.path / "cup.bots/mine-v1/bot.py").read_text()
 
 
