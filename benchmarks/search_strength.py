@@ -2,13 +2,13 @@
 
 import argparse
 import json
-import subprocess
-import sys
 from collections import defaultdict
 from math import sqrt
 from pathlib import Path
 from statistics import NormalDist, fmean, stdev
 from tempfile import TemporaryDirectory
+
+from benchmarks.harness import arena
 
 GAMES = ["bad-bunnies", "good-joker-bad-joker"]
 TOURNAMENT = """\
@@ -25,10 +25,6 @@ builtin = "search"
 name = "greedy"
 builtin = "greedy"
 """
-
-
-def arena(*arguments: str | Path) -> str:
-    return subprocess.check_output([sys.executable, "-m", "arena", *arguments], text=True)
 
 
 def shares_by_deal(exported: str) -> list[float]:

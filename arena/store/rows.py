@@ -1,6 +1,6 @@
 """A game as a row of the store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from math import log
 from typing import Any, NamedTuple
@@ -37,6 +37,14 @@ class Result(NamedTuple):
     decisions: int
     number: int
     """That of its deal, among those of its table."""
+
+    def places_without(self, banned: Collection[str]) -> dict[str, int]:
+        """The seats that are rated, in their order. The substitute's never are."""
+        return {
+            bot: self.places[seat]
+            for seat, bot in enumerate(self.bots)
+            if seat not in self.absent and bot not in banned
+        }
 
 
 def table_key(table: Table) -> str:

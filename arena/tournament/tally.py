@@ -147,13 +147,13 @@ class _Count:
             self._games[bot] += 1
             self._faults[bot] += seat in game.forfeited
             self._wins[bot] += game.places[seat] == 1 and seat not in game.forfeited
-        rated = {bot: place for bot, place in _places(game).items() if bot not in self._banned}
+        rated = game.places_without(self._banned)
         if len(rated) >= 2:
             self._ratings.add_game(list(rated), list(rated.values()))
             self.due += all(game.bots[seat] in self._banned for seat in game.absent)
 
     def _add_deal(self, games: Sequence[Result]) -> None:
-        self.meetings.add_deal(map(_places, games))
+        self.meetings.add_deal(game.places_without(self._banned) for game in games)
         for seat, count in enumerate(self.seats):
             wins = sum(1 / it.places.count(1) for it in games if it.places[seat] == 1)
             count.add_deal(wins, len(games))
@@ -174,10 +174,6 @@ class _Count:
 
 def _present(game: Result) -> Iterator[int]:
     return (seat for seat in range(len(game.bots)) if seat not in game.absent)
-
-
-def _places(game: Result) -> dict[str, int]:
-    return {game.bots[seat]: game.places[seat] for seat in _present(game)}
 
 
 def _median_and_slowest_ms(moves: Iterable[tuple[float, int]]) -> tuple[float | None, float | None]:

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 
 import pytest
@@ -95,6 +96,20 @@ def test_no_process_meets_a_deal_twice_and_processes_stay_warm(desk):
     met = [(process, deals[(int(seat), *hand)]) for process, seat, *hand in lines]
     assert len(met) == len(set(met)) == 56
     assert len({process for process, _ in met}) == 2
+
+
+@pytest.mark.slow
+def test_a_field_larger_than_the_warm_set_keeps_few_processes_and_loses_no_game(desk):
+    field = [builtin("random", f"bot {number:02}") for number in range(36)]
+    desk.file([field[0] | {"baseline": True}, *field[1:]], deals=1, concurrency=1, sandbox="off")
+    most = 0
+    with desk.start("tournament", "t.toml", "--out", "run") as command:
+        while command.poll() is None:
+            most = max(most, sum("ARENA_LISTEN" in it.info["environ"] for it in desk.processes()))
+            time.sleep(0.2)
+    assert 20 < most <= 32 + 1  # one may end and the next start while we count
+    assert (len(desk.export()), desk.faults()) == (70, [])
+    desk.assert_nothing_left()
 
 
 def test_a_bot_from_the_protos_alone_plays_a_whole_tournament(desk):

@@ -40,11 +40,6 @@ def _rate(run: Run, ratings: Ratings) -> Iterator[int]:
     banned = run.banned
     yield 0
     for games, result in enumerate(run.results(), 1):
-        seats = [
-            seat
-            for seat, bot in enumerate(result.bots)
-            if seat not in result.absent and bot not in banned
-        ]
-        if len(seats) >= 2:
-            ratings.add_game([result.bots[it] for it in seats], [result.places[it] for it in seats])
+        if len(rated := result.places_without(banned)) >= 2:
+            ratings.add_game(list(rated), list(rated.values()))
         yield games
