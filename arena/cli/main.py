@@ -1,7 +1,7 @@
 """The `arena` command. Each subcommand imports what it needs, so that all start quickly."""
 
+import errno
 import io
-import os
 import signal
 import sys
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 import click
 
 from arena.cli import bots, compare, report, runs
-from arena.model.errors import ArenaError
+from arena.model.errors import ArenaError, InputError
 from arena.model.text import printable
 
 INTERRUPTED = 130
+_BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
 
 
 class _Arena(click.Group):
@@ -22,7 +23,9 @@ class _Arena(click.Group):
             sys.stdout.flush()
             return result
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            from arena.cli.terminal import discard_output
+
+            discard_output()
             return None
         except KeyboardInterrupt:
             message, code = "interrupted", INTERRUPTED
@@ -30,7 +33,8 @@ class _Arena(click.Group):
             message, code = f"error: {error}", error.exit_code
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            message, code = f"error: {place}{error.strerror or error}", 1
+            code = InputError.exit_code if error.errno in _BAD_PATH else 1
+            message = f"error: {place}{error.strerror or error}"
         click.echo(printable(message), err=True)
         raise click.exceptions.Exit(code)
 

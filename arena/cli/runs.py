@@ -4,13 +4,27 @@ import json
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any
 
 import click
 
 from arena.model import bundled
 from arena.model.errors import InputError
+from arena.model.names import DEFAULT_RUNS
 
-PATH = click.Path(path_type=Path)
+
+class _PathType(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        if value == "":  # as from a variable that is not set
+            self.fail("is empty", param, ctx)
+        try:
+            Path(value).resolve()
+        except RuntimeError:
+            self.fail("is a link that leads in a circle", param, ctx)
+        return Path(value)
+
+
+PATH = _PathType()
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 format_option = click.option(
     "--format",
@@ -56,7 +70,7 @@ def tournament(
         plan = forecast(settings, Terminal())
         print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
         return
-    kept = out or (Path("runs", file.stem) if file else None)
+    kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal()))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))

@@ -1,5 +1,6 @@
 """Talking to the user: results on standard output, and all else on standard error."""
 
+import os
 import sys
 from collections.abc import Iterable
 from datetime import timedelta
@@ -22,14 +23,27 @@ _PIPE_WIDTH = 80
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        discard_output()
+
+
+def discard_output() -> None:
+    """The reader of a pipe has had enough. That must not cut the command's work short."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _console(*, stderr: bool = False) -> Console:
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
-    return Console(stderr=stderr, width=None if is_terminal else 1000, highlight=False)
+    return _Console(stderr=stderr, width=None if is_terminal else 1000, highlight=False)
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(printable(line))
+    try:
+        for line in lines:
+            print(printable(line))
+    except BrokenPipeError:
+        discard_output()
 
 
 class Terminal(Listener):
@@ -83,7 +97,9 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
         if ranking.baselines:
             _print_in_blocks(formats.as_grid(ranking))
         else:
-            _console().print(formats.as_grid(ranking).as_table())
+            console = _console()
+            grid = formats.as_grid(ranking).within(console.width, formats.EXPENDABLE)
+            console.print(grid.as_table())
         print_lines(["", formats.legend(ranking), formats.summary(ranking)])
         for grid in breakdown(ranking) if full and not ranking.baselines else ():
             _print_in_blocks(grid)

@@ -11,6 +11,10 @@ from arena.model.errors import InputError
 
 KeyPath = tuple[str | int, ...]
 
+MAX_DEPTH = 32
+_MAX_DOTS = 500
+_MAX_DIGITS = 100
+
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
 _HINTS = [
@@ -32,12 +36,23 @@ class TomlFile:
     def __init__(self, text: str, shown: str) -> None:
         self.shown = shown
         self.text = text
+        too_deep = InputError(f"{shown}: is nested deeper than the limit of {MAX_DEPTH} levels")
+        # The parser's time grows with the square of the parts of a dotted key.
+        if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+            raise InputError(f"{shown}: a line holds more than the limit of {_MAX_DOTS} dots")
         try:
             self.data: dict[str, Any] = tomllib.loads(text)
         except RecursionError:
-            raise InputError(f"{shown}: lists or tables are nested too deeply") from None
+            raise too_deep from None
         except ValueError as error:
             raise self._syntax_error(str(error)) from error
+        level: list[Any] = [self.data]
+        for _ in range(MAX_DEPTH):
+            level = [item for value in level for item in _items(value)]
+            if any(isinstance(item, int) and abs(item) >= 10**_MAX_DIGITS for item in level):
+                raise InputError(f"{shown}: a number has more than {_MAX_DIGITS} digits")
+        if level:
+            raise too_deep
 
     @classmethod
     def read(cls, path: Path, shown: str | None = None) -> "TomlFile":
@@ -76,6 +91,16 @@ class TomlFile:
                 lines.setdefault(table + _split(assignment[1]), number)
         known = (lines[path[:size]] for size in range(len(path), 0, -1) if path[:size] in lines)
         return next(known, None)
+
+
+def _items(value: Any) -> list[Any]:
+    return (
+        list(value.values())
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, list)
+        else []
+    )
 
 
 def _split(dotted: str) -> KeyPath:

@@ -1,5 +1,6 @@
 """A bot as the referee's player: started, greeted, asked under a clock, and stopped."""
 
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,7 @@ from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 
 MAX_BATCH = 1024
 _POLL = 0.003
+_MISSES_A_FILE = re.compile("No such file|No module named|Read-only file system|Permission denied")
 
 
 class OtherGameError(BotError):
@@ -55,7 +57,10 @@ class HostedBot:
         self.start_seconds = self._warden.end(self, watch, 0)
         if failure or self._verdict:
             failure = self._explain(failure)
-            raise kind(replace(failure, kind=FaultKind.START, stderr=self.stderr_tail()))
+            reason, stderr = failure.reason, self.stderr_tail()
+            if self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
+                reason += "; in the sandbox it has only its own folder, read-only, and TMPDIR"
+            raise kind(replace(failure, kind=FaultKind.START, reason=reason, stderr=stderr))
 
     def _connect(self) -> Connection:
         process = self.process

@@ -61,7 +61,9 @@ class Builder:
 
         folder = cached("builds", self._key(bundle, str(python)), make)
         visible = (folder, *extra)
-        return Program(manifest.command, folder, visible, self.hidden, python, tcp=manifest.tcp)
+        return Program(
+            manifest.command, folder, visible, self.hidden, python, tcp=manifest.tcp, cached=True
+        )
 
     def _key(self, bundle: Bundle, *more: object) -> str:
         protos = {path.name: path for path in bundled.PROTO.rglob("*.proto")}

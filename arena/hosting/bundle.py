@@ -45,7 +45,8 @@ class Bundle:
             shutil.copyfile(source, copy)
             with copy.open("rb") as file:
                 first_line = file.readline(256)
-            if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+            is_script = first_line.startswith(b"#!") or copy.suffix == ".sh"
+            if is_script and first_line.endswith(b"\r\n"):
                 copy.write_bytes(copy.read_bytes().replace(b"\r\n", b"\n"))
             if first_line.startswith(_PROGRAM_STARTS) or source.stat().st_mode & 0o100:
                 copy.chmod(0o755)
@@ -56,7 +57,8 @@ def read_bundle(folder: Path, shown: str, skip: Collection[Path] = ()) -> Bundle
     try:
         manifest = read_manifest(folder, shown)
         outputs = _build_output(folder) if manifest.build else []
-        found = survey(folder, {*skip, *outputs}, MAX_FILES)
+        named = {folder / word for word in manifest.command}
+        found = survey(folder, {*skip, *outputs} - named, MAX_FILES)
         if not found.complete:
             raise InputError(f"{shown}: holds more than the limit of {MAX_FILES:,} files")
         if sum(path.lstat().st_size for path in found.files.values()) > MAX_MB * 2**20:

@@ -4,6 +4,7 @@ import errno
 import shutil
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -52,6 +53,7 @@ class Host:
         with self._census.lock:
             if not self._hosting.sandboxed:
                 scratch.mkdir()
+                program = self._own_copy(program) if program.cached else program
             try:
                 return BotProcess(program, self._hosting, self._census, scratch)
             except MissingProgramError as error:
@@ -61,6 +63,12 @@ class Host:
                     raise
                 reason = f"'{program.command[0]}' cannot be run: {error.strerror}"
                 raise BotError(Failure(FaultKind.START, reason)) from error
+
+    def _own_copy(self, program: Program) -> Program:
+        copy = self._workspace / program.folder.name
+        if not copy.exists():
+            shutil.copytree(program.folder, copy, symlinks=True)
+        return replace(program, folder=copy)
 
     def stop(self, bots: Collection[HostedBot]) -> bool:
         """Asks, waits, then kills. Returns whether all went when asked."""

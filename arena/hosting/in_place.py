@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.hosting.sandbox import SCRATCH
 from arena.hosting.spec import Program
-from arena.hosting.survey import survey
+from arena.hosting.survey import Survey, survey
 from arena.hosting.toolchains import installation, sdk_paths
 
 CODE_SUFFIXES = {".py", ".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".java", ".jar", ".kt", ".cs"}
@@ -65,28 +65,41 @@ class InPlace:
         """How to start the bot, and the files that would tell of a change to it."""
         own = [self.folder, *filter(None, [self.main])]
         foreign = {it for it in rivals if not any(mine.is_relative_to(it) for mine in own)}
-        home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
-        # Showing all of such a folder would show the user's home, or cover the scratch folder.
-        wide = self.folder in (home, temp) or Path(SCRATCH).is_relative_to(self.folder)
-        skip = {*secrets, *foreign, *sdk_paths(), home, temp, self.folder / "node_modules"}
-        found = survey(self.folder, skip, _SURVEY_LIMIT, deep=not wide)
-        files = found.files
-        if wide or any(self.folder in path.parents for path in (*secrets, *foreign)):
-            files = {name: path for name, path in files.items() if path.suffix in CODE_SUFFIXES}
-        visible = [it for it in files.values() if not it.is_symlink()] if wide else [self.folder]
-        visible += filter(None, [self.main])
+        visible = list(filter(None, [self.main]))
         visible += installation(self._interpreter) if self._interpreter else ()
-        hidden = (*secrets, *foreign, *found.secrets, temp)
-        hidden += tuple(it.parent / "__pycache__" for it in foreign if it.suffix == ".py")
+        hidden = [*secrets, *foreign, Path(tempfile.gettempdir()).resolve()]
+        hidden += [it.parent / "__pycache__" for it in foreign if it.suffix == ".py"]
+        files = [self.main] if self.main else []
+        roots = [self.folder]
+        if self.main and self.folder not in self.main.parents:
+            roots.append(self.main.parent.resolve())  # a script imports what lies beside it
+        for root in roots:
+            shown, found = _look_into(root, {*secrets, *foreign})
+            visible += shown
+            hidden += found.secrets
+            files += filter(_is_lasting, found.files.values())
         program = Program(
-            tuple(self.command), self.folder, tuple(visible), hidden, env=env, tcp=tcp
+            tuple(self.command), self.folder, tuple(visible), tuple(hidden), env=env, tcp=tcp
         )
-        files = {name: path for name, path in files.items() if _is_lasting(path)}
-        if self.main:
-            files[Path(os.path.relpath(self.main, self.folder)).as_posix()] = self.main.resolve()
-        return program, files
+        named = {Path(os.path.relpath(it, self.folder)).as_posix(): it for it in files}
+        return program, {
+            name: it.resolve() if it == self.main else it for name, it in named.items()
+        }
+
+
+def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], Survey]:
+    """What to show of a folder, and which of its files count as the bot's."""
+    home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
+    # Showing all of such a folder would show the user's home, or cover the scratch folder.
+    wide = folder in (home, temp) or Path(SCRATCH).is_relative_to(folder)
+    skip = {*others, *sdk_paths(), home, temp, folder / "node_modules"}
+    found = survey(folder, skip, _SURVEY_LIMIT, deep=not wide)
+    if wide or any(folder in path.parents for path in others):
+        found.files = {name: it for name, it in found.files.items() if it.suffix in CODE_SUFFIXES}
+    return [it for it in found.files.values() if not it.is_symlink()] if wide else [folder], found
 
 
 def _is_lasting(path: Path) -> bool:
     """False for what looks like the output of a bot or of a redirected command."""
-    return path.suffix != ".log" and path.lstat().st_size > 0 and os.access(path, os.R_OK)
+    has_content = path.lstat().st_size > 0 or path.suffix in CODE_SUFFIXES
+    return path.suffix != ".log" and has_content and os.access(path, os.R_OK)

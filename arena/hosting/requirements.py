@@ -1,6 +1,7 @@
 """What a Python bot says that it needs."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -12,6 +13,7 @@ from arena.hosting.manifest import find_file
 from arena.model.errors import InputError
 
 _INLINE = re.compile(r"(?m)^# /// script[ \t]*\n((?:#.*\n)*?)# ///[ \t]*$")
+_COMMENT = re.compile(r"(^|\s)#.*")
 # The SDK is there already, and on PyPI `arena` is a stranger's package.
 _ARENA = re.compile(r"(?i)^arena([-_.]harness)?($|[\s\[<>=!~;@])|#egg=arena[-_.]harness")
 
@@ -28,12 +30,14 @@ def is_plain(line: str) -> bool:
     try:
         # Pip takes any word that starts with a dash for an option, even inside quotes.
         return Requirement(bare).url is None and not re.search(r"\s-", bare)
-    except InvalidRequirement:
+    except (InvalidRequirement, RecursionError):
         return False
 
 
 def _inline(bundle: Bundle) -> list[str]:
-    for word in bundle.manifest.command:
+    command = bundle.manifest.command
+    modules = [f"{word.replace('.', '/')}.py" for flag, word in pairwise(command) if flag == "-m"]
+    for word in dict.fromkeys([*command, *modules]):
         if word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes:
             with (bundle.folder / word).open(encoding="utf-8-sig", errors="replace") as script:
                 block = _INLINE.search(script.read(2**16))
@@ -47,7 +51,7 @@ def _inline(bundle: Bundle) -> list[str]:
 def _listed(folder: Path) -> list[str]:
     path = find_file(folder, "requirements.txt")
     text = read_text(path, path.name).replace("\\\n", " ") if path else ""
-    return [line for raw in text.splitlines() if (line := re.sub(r"(^|\s)#.*", "", raw).strip())]
+    return [line for raw in text.splitlines() if (line := " ".join(_COMMENT.sub("", raw).split()))]
 
 
 def _declared(folder: Path) -> list[str]:

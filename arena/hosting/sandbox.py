@@ -1,5 +1,6 @@
 """Starting a command inside bubblewrap."""
 
+import errno
 import json
 import os
 import shutil
@@ -26,6 +27,7 @@ _ISOLATION = [
     *("--cap-drop", "ALL", "--uid", "1000", "--gid", "1000", "--hostname", "localhost"),
     *("--proc", "/proc", "--dev", "/dev"),
 ]
+_MAX_ARGUMENTS = 8990  # bubblewrap takes 9,000
 _INSTALL = "install bubblewrap 0.8 or later, for example with `sudo apt install bubblewrap`"
 
 
@@ -69,6 +71,8 @@ def start_confined(
             options += ["--file", passing(system.memory_file(text.encode())), path]
         options += [*_view(confinement), "--dir", str(folder), "--chdir", str(folder)]
         options += ["--remount-ro", "/dev", "--remount-ro", "/"]
+        if len(options) + len(command) > _MAX_ARGUMENTS:
+            raise OSError(errno.E2BIG, "its command is too long, or it has too many files to hide")
         # Through a file, as the bot can read the command line of the first process.
         packed = passing(system.memory_file(b"".join(os.fsencode(it) + b"\0" for it in options)))
         try:

@@ -20,6 +20,8 @@ class Program:
     python: Path = Path(sys.executable)
     env: Mapping[str, str] = field(default_factory=dict)
     tcp: bool = False
+    cached: bool = False
+    """Whether other runs use the same folder, so that the bot must not write to it."""
 
 
 @dataclass(frozen=True)

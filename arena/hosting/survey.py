@@ -14,9 +14,10 @@ from arena.model.names import STORE_NAME, SUBMITTED_SUFFIX
 
 LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".idea", ".vscode"}
 LITTER |= {".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis"}
+VIRTUAL_ENVIRONMENTS = {".venv", "venv"}
 HISTORY = {".git", ".hg", ".svn"}
 
-_TOURNAMENT_KEY = re.compile(r"(?im)^\s*(\[\[\s*bots\s*\]\]|(bots|submissions)\s*=)")
+_TOURNAMENT_KEY = re.compile(r"(?im)^[ \t]*(\[\[\s*bots\s*\]\]|(bots|submissions)\s*=)")
 
 
 @dataclass
@@ -42,7 +43,7 @@ def survey(folder: Path, skip: Collection[Path], limit: int, *, deep: bool = Tru
                 is_folder = entry.is_dir(follow_symlinks=False)
                 if path in skip or entry.name in LITTER or entry.name.startswith("._"):
                     continue
-                if not entry.is_symlink() and _is_secret(path, is_folder):
+                if not entry.is_symlink() and is_secret(path, is_folder):
                     found.secrets.append(path)
                 elif entry.is_symlink() or entry.is_file():
                     found.files[path.relative_to(folder).as_posix()] = path
@@ -51,7 +52,7 @@ def survey(folder: Path, skip: Collection[Path], limit: int, *, deep: bool = Tru
     return found
 
 
-def _is_secret(path: Path, is_folder: bool) -> bool:
+def is_secret(path: Path, is_folder: bool) -> bool:
     if path.name in HISTORY or path.name.startswith(STORE_NAME):
         return True
     if is_folder:
@@ -59,5 +60,5 @@ def _is_secret(path: Path, is_folder: bool) -> bool:
     if path.suffix.lower() == ".toml":
         with suppress(InputError):
             text = read_text(path)
-            return bool(_TOURNAMENT_KEY.search(text) and re.search(r"(?im)^\s*game\s*=", text))
+            return bool(_TOURNAMENT_KEY.search(text) and re.search(r"(?im)^[ \t]*game\s*=", text))
     return False

@@ -52,6 +52,6 @@ def _read_choice(turn: Turn, choice: Choice | None) -> int | Failure:
         return Failure(
             FaultKind.ILLEGAL,
             f"expected an index from 0 to {len(turn.legal) - 1}, got {choice.index}, which is "
-            "out of range; choose among the turn's legal actions, counting from 0",
+            "out of range; choose among the legal actions (with the SDK, return one of turn.legal)",
         )
     return choice.index

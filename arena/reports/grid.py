@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 _GAP = 2
+_ROOM_FOR_NAMES = 12
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,20 @@ class Grid:
         headings, *rows = (list(map(escaped, row)) for row in (self.headings, *self.rows))
         table = "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
         return f"{self.title}\n\n{table}".lstrip()
+
+    def within(self, width: int, expendable: Sequence[str]) -> "Grid":
+        """Without as many of these columns as it takes to leave room for the names."""
+        widths = {
+            it[0]: max(map(cell_len, it)) for it in zip(self.headings, *self.rows, strict=True)
+        }
+        name = self.headings[self.name_column or 0]
+        widths[name] = min(widths[name], _ROOM_FOR_NAMES)
+        for heading in expendable:
+            if sum(widths.values()) + _GAP * (len(widths) - 1) > width:
+                del widths[heading]
+        kept = [self.headings.index(heading) for heading in widths]
+        rows = [[row[at] for at in kept] for row in self.rows]
+        return replace(self, headings=list(widths), rows=rows, name_column=list(widths).index(name))
 
     def blocks(self, width: int) -> Iterator["Grid"]:
         """Cut into grids that fit this width, each with the first column."""

@@ -21,6 +21,8 @@ _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]
 _GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
 _HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
+EXPENDABLE = ["mu ± sigma", "Games", "Wins", "Range"]
+"""The columns that a narrow terminal loses, in this order."""
 _CLOSE = "≈"
 _DETAIL_LINES = 6
 

@@ -81,6 +81,12 @@ class Run:
         return int(self._number("SELECT count(*) FROM games WHERE NOT retired"))
 
     @property
+    def held_back(self) -> int:
+        """The games beyond the horizon."""
+        query = f"SELECT count(*) FROM games WHERE NOT retired AND number >= {self.horizon:d}"
+        return int(self._number(query))
+
+    @property
     def banned(self) -> frozenset[str]:
         return frozenset(name for name, bot in self.bots.items() if bot.ban)
 

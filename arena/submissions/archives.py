@@ -19,13 +19,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from arena.hosting.bundle import MAX_FILES, MAX_MB
-from arena.hosting.survey import HISTORY, LITTER
+from arena.hosting.survey import HISTORY, LITTER, VIRTUAL_ENVIRONMENTS
 from arena.model.errors import InputError
 from arena.model.text import one_line
 
 ARCHIVE_SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tbz2|txz|tar\.(gz|bz2|xz))$")
 MAX_DEPTH = 32
 
+_LEFT_OUT = LITTER | HISTORY | VIRTUAL_ENVIRONMENTS
 _MAX_BYTES = MAX_MB * 2**20
 _TOO_LARGE = f"unpacks to more than the limit of {MAX_MB} MB; leave out build output"
 _TOO_MANY = f"holds more than the limit of {MAX_FILES:,} files; leave out build output"
@@ -116,7 +117,7 @@ def _extract(entries: Iterator[_Entry], target: Path) -> None:
         if entry.size > room:
             raise _RefusedError(_TOO_LARGE)
         parts = _parts(entry.name)
-        if not parts or not (LITTER | HISTORY).isdisjoint(parts) or parts[-1].startswith("._"):
+        if not parts or not _LEFT_OUT.isdisjoint(parts) or parts[-1].startswith("._"):
             continue
         path = target.joinpath(*parts)
         path.parent.mkdir(parents=True, exist_ok=True)

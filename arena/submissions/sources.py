@@ -6,10 +6,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from arena.hosting.bundle import Bundle, read_bundle
-from arena.hosting.survey import LITTER
+from arena.hosting.manifest import MANIFEST_NAME, find_file
+from arena.hosting.survey import LITTER, VIRTUAL_ENVIRONMENTS
 from arena.model.errors import InputError
 from arena.model.names import name_from
 from arena.submissions.archives import ARCHIVE_SUFFIX, MAX_DEPTH, unpack
+
+MAX_NESTING = 2
 
 
 def is_submission(path: Path) -> bool:
@@ -33,30 +36,43 @@ def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] 
     try:
         if not source.exists():
             raise InputError(f"{shown}: no such file or folder")
-        if source.is_dir():
-            source = _unwrapped(source)
-        if source.is_dir():
-            return read_bundle(source, shown, skip)
-        if not source.is_file() or not is_submission(source):
-            raise InputError(f"{shown}: expected a folder, a zip or tar archive, or a .py file")
-        folder = Path(tempfile.mkdtemp(dir=scratch))
-        if source.suffix.lower() == ".py":
-            shutil.copyfile(source, folder / source.name)
-            return read_bundle(folder, shown)
-        unpack(source, folder, shown)
-        inner = _unwrapped(folder)
-        return read_bundle(inner if inner.is_dir() else inner.parent, shown)
+        for _ in range(MAX_NESTING + 1):
+            source = _unwrapped(source) if source.is_dir() else source
+            if source.is_dir():
+                return read_bundle(source, shown, skip)
+            if not source.is_file() or not is_submission(source):
+                raise InputError(f"{shown}: expected a folder, a zip or tar archive, or a .py file")
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            if source.suffix.lower() == ".py":
+                shutil.copyfile(source, folder / source.name)
+            else:
+                unpack(source, folder, shown)
+            source = folder
+        raise InputError(f"{shown}: holds archives within archives, more than {MAX_NESTING} deep")
     except PermissionError as error:
         raise InputError(f"{shown}: cannot be read: {error.strerror}") from error
 
 
 def _unwrapped(folder: Path) -> Path:
-    """Goes into a folder or an archive that stands alone in its folder."""
+    """Goes down to the bot, past reports and the like, for as long as there is only one way."""
     for _ in range(MAX_DEPTH):
-        entries = visible_entries(folder)
-        if len(entries) != 1 or entries[0].is_symlink():
+        if _holds_a_bot(folder):
             break
-        if not entries[0].is_dir():
-            return entries[0] if ARCHIVE_SUFFIX.search(entries[0].name) else folder
-        folder = entries[0]
+        ways = [
+            it
+            for it in visible_entries(folder)
+            if is_submission(it) and not it.is_symlink() and it.name not in VIRTUAL_ENVIRONMENTS
+        ]
+        if len(ways) > 1:
+            ways = [it for it in ways if it.is_dir() and _holds_a_bot(it)]
+        if len(ways) != 1:
+            break
+        if not ways[0].is_dir():
+            return ways[0]
+        folder = ways[0]
     return folder
+
+
+def _holds_a_bot(folder: Path) -> bool:
+    scripts = (it.suffix.lower() == ".py" for it in visible_entries(folder))
+    return bool(find_file(folder, MANIFEST_NAME)) or any(scripts)

@@ -1,5 +1,6 @@
 """Fitting a tournament file to a run: a new one, or one that it may resume or extend."""
 
+import os
 import secrets
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -64,7 +65,7 @@ def admit(
         it.name: difference
         for it in entrants
         if it.name in run.bots
-        and (difference := _difference(run.bots[it.name].fingerprint, it.fingerprint))
+        and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in replacing))
     }
     differences = list(_setting_differences(run.definition, wanted))
     differences += _role_differences(run, entrants)
@@ -100,6 +101,8 @@ def admit(
             run.put_bot(replace(new, version=old.version + 1, ban=ban))
             run.retire_games_of(entrant.name)
             listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
+        else:
+            run.put_bot(replace(old, author=entrant.author))
 
 
 def closed_error(run: RunWriter) -> InputError:
@@ -152,14 +155,22 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{key} was {was} and is now {now}"
 
 
-def _difference(old: Fingerprint, new: Fingerprint) -> str:
+def _difference(old: Fingerprint, entrant: Entrant, expected: bool) -> str:
+    """In a folder that holds other things too, a new file counts only if a change is expected."""
+    new = entrant.fingerprint
     found = list(_value_differences("", old.entry, new.entry))
     found += [
         f"{it} was edited"
         for it, digest in new.files.items()
         if old.files.get(it, digest) != digest
     ]
-    if old.closed or new.closed:
+    closed = old.closed or new.closed
+    if closed or expected:
         found += [f"{it} is new" for it in sorted(new.files.keys() - old.files.keys())]
-        found += [f"{it} is gone" for it in sorted(old.files.keys() - new.files.keys())]
+    folder = getattr(entrant.source, "folder", None)
+    found += [
+        f"{it} is gone"
+        for it in sorted(old.files.keys() - new.files.keys())
+        if closed or not (folder and os.path.lexists(folder / it))  # else it is now a rival's
+    ]
     return ", ".join(found[:3]) + (f" and {len(found) - 3} more" if len(found) > 3 else "")

@@ -1,5 +1,6 @@
 """The bots that a tournament file names: found, named and fingerprinted."""
 
+import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +11,10 @@ from arena.hosting.bundle import Bundle, digest_of, hashes_of
 from arena.hosting.in_place import CODE_SUFFIXES, InPlace
 from arena.hosting.manifest import MANIFEST_NAME, read_command
 from arena.hosting.spec import BotSpec, Program, Remote
+from arena.hosting.survey import is_secret
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
-from arena.model.names import MAX_NAME, folded, name_from
+from arena.model.names import DEFAULT_RUNS, MAX_NAME, STORE_NAME, folded, name_from
 from arena.model.text import counted, one_line
 from arena.store.records import Fingerprint
 from arena.submissions.sources import is_submission, open_source, source_name, visible_entries
@@ -71,11 +73,20 @@ def _submitted_files(file: TournamentFile, listener: Listener) -> list[Path]:
     folder = file.beside(file.keys.submissions)
     if not folder.is_dir():
         raise file.toml.error(("submissions",), f"no such folder: {folder}")
-    entries = [it for it in visible_entries(folder) if it.name != file.path.name]
+    entries = [it for it in visible_entries(folder) if not _is_ours(it)]
     if others := [name_from(it.name) for it in entries if not is_submission(it)]:
         kinds = "only folders, zip and tar archives and .py files are entered"
         listener.warn(f"{folder}: {kinds}, not: {', '.join(others)}")
     return list(filter(is_submission, entries))
+
+
+def _is_ours(path: Path) -> bool:
+    """A tournament file, a run or the folder of runs."""
+    if path.is_symlink() or not os.access(path, os.R_OK):
+        return False
+    runs = path.name == DEFAULT_RUNS and any(path.glob(f"*/{STORE_NAME}"))
+    is_run = path.is_dir() and {it.name[: len(STORE_NAME)] for it in path.iterdir()} == {STORE_NAME}
+    return runs or is_run or (path.is_file() and is_secret(path, is_folder=False))
 
 
 def _names_for(path: Path) -> Iterator[str]:
@@ -160,7 +171,10 @@ class _Finder:
         return entrant
 
     def _open(self, path: Path, shown: str) -> Bundle:
-        bundle = open_source(path, shown, self._scratch, {*self._secrets, *self._belongings})
+        # A script in a bot's own folder is its own, even if it is also entered by itself.
+        shared = path.resolve() in self._file.path.resolve().parents
+        rivals = {it for it in self._belongings if shared or it.is_dir()}
+        bundle = open_source(path, shown, self._scratch, {*self._secrets, *rivals})
         game_id = self._file.rules.game_id
         if not bundle.manifest.plays(game_id):
             games = one_line(", ".join(bundle.manifest.games), 200)

@@ -14,6 +14,7 @@ from arena.games.registry import builtin_bots, game_ids, load_game
 from arena.hosting.manifest import MANIFEST_NAME, Manifest
 from arena.model.errors import InputError
 from arena.model.names import folded
+from arena.model.text import printable
 from arena.submissions.sources import open_source
 from arena.tournament.file import BotEntry, TournamentFile, parse_tournament, read_tournament
 from arena.tournament.revisions import copy_revision
@@ -75,7 +76,7 @@ def tournament_for(lineup: Lineup, scratch: Path) -> TournamentFile:
     others = cycle(sources[2:] or [_Source(_DEFAULT_OTHER)])
     bots = [sources[0].entry(NEW, game_id), sources[1].entry(OLD, game_id)]
     bots += [next(others).entry(f"other {at}", game_id) for at in range(1, players - 1)]
-    seed = file.keys.seed if lineup.seed is None else lineup.seed
+    seed = file.keys.seed if lineup.seed is None else printable(lineup.seed)
     keys = replace(file.keys, bots=tuple(bots), submissions=None, max_games=None, seed=seed)
     return replace(file, toml=_Flags("", ""), keys=keys)
 

@@ -155,4 +155,9 @@ def _play(
         elif (deals := play_until(deadline, sitting, schedule)) < schedule.deals:
             run.remember("horizon", deals)
             listener.note(f"Time is up, with every table on {counted(deals, 'deal')}")
+            if run.held_back:
+                games = counted(run.held_back, "stored game")
+                listener.warn(
+                    f"{games} of later deals will count once all tables have played those"
+                )
         sitting.finish()

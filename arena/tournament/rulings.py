@@ -12,6 +12,11 @@ from arena.tournament.ranking import Ranking, rank_and_remember
 def reveal_seed(folder: Path) -> str:
     """Whoever knows the seed knows every deal, so no game may follow."""
     with write_run(folder) as run:
+        if not run.closed and run.held_back > run.game_count / 2:
+            raise InputError(
+                f"{folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, as "
+                "--time ran out before all tables had played them; resume the run first"
+            )
         run.remember("closed", True)
         return run.definition.seed
 

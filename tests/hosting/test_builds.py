@@ -110,3 +110,24 @@ def test_a_python_bot_gets_its_own_environment_with_the_sdk_in_it(desk):
     assert "requirements cannot be installed" in rows["typo"]["reason"]
     desk.play(bots, out="again")
     assert "requirements of mine" not in desk.stderr
+
+
+@pytest.mark.slow
+def test_an_unconfined_bot_cannot_carry_anything_into_a_later_run_through_its_build(desk):
+    desk.bot("mine", before="print(os.path.exists('memory')); open('memory', 'w')")
+    for out in ("first", "run"):
+        desk.play([{"path": "mine"}, builtin("random")], sandbox="off", concurrency=1, out=out)
+    assert desk.printed("mine")[0] == "False"
+
+
+@pytest.mark.slow
+def test_a_script_keeps_what_lies_beside_it_however_it_is_entered(desk):
+    desk.bot("mine", before="import helper")
+    desk.bot("other")
+    desk.write("mine/helper.py", "")
+    bots = [
+        {"path": "mine"},
+        {"name": "live", "command": "python mine/bot.py"},
+        {"name": "from afar", "command": "python ../mine/bot.py", "dir": "other"},
+    ]
+    assert (desk.play(bots, deals=1)["games"], desk.faults()) == (6, [])

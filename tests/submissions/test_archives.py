@@ -110,3 +110,27 @@ def test_a_folder_with_a_link_out_of_it_is_refused(tmp_path):
     (tmp_path / "bot/data").symlink_to(tmp_path)
     with pytest.raises(InputError, match="data is a link that points out"):
         open_source(tmp_path / "bot", "bot", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"README.txt": "x"},
+        {"docs/report.pdf": "x"},
+        {"venv/bin/activate.py": "x"},
+        {"mine/.venv/bin/python": ("/usr/bin/python3",)},
+    ],
+)
+def test_the_bot_is_found_among_the_other_things_that_students_pack(opened, beside):
+    assert list(opened({"mine/bot.py": "pass", **beside}).hashes) == ["bot.py"]
+
+
+def test_an_archive_may_hold_one_more_but_not_two(tmp_path):
+    make_zip(tmp_path / "1.zip", {"bot.toml": 'command = "sh run.sh"', "run.sh": "true\r\n"})
+    for depth in (2, 3):
+        inner = (tmp_path / f"{depth - 1}.zip").read_bytes()
+        make_zip(tmp_path / f"{depth}.zip", {"inner.zip": inner, "report.pdf": "x"})
+    open_source(tmp_path / "2.zip", "two", tmp_path).copy_to(tmp_path / "copy")
+    assert (tmp_path / "copy/run.sh").read_bytes() == b"true\n"
+    with pytest.raises(InputError, match="archives within archives"):
+        open_source(tmp_path / "3.zip", "three", tmp_path)

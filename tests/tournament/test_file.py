@@ -64,7 +64,10 @@ BAD = [
     ),
     ("game = bad-bunnies", "line 1: not valid TOML"),
     ("game = \u201cbad-bunnies\u201d", "use straight quotes"),
-    ("a = " + "[" * 5000, "nested too deeply"),
+    ("a = " + "[" * 5000, "nested deeper than the limit of 32"),
+    ("a." * 40 + "a = 1", "nested deeper than the limit of 32"),
+    ("a." * 400_000 + "a = 1", "more than the limit of 500 dots"),
+    ("seed = 0x" + "f" * 5000, "a number has more than 100 digits"),
     (GAME + "#" * 2**20, "larger than the limit of 1 MiB"),
     (GAME + BOTS * 501, "has 1,002 bots, over the limit of 1,000"),
     (f"{GAME}players = 6\n{field(100)}", "over the limit of 100,000,000; set max_games"),
@@ -124,3 +127,12 @@ def test_a_mangled_file_is_read_or_refused_by_name(tmp_path, at, cut, inserted):
         assert read_tournament(file).rules.game_id == "bad-bunnies"
     except InputError as error:
         assert str(error).startswith(str(file))
+
+
+@pytest.mark.parametrize("out", ["", "loop", "t.toml/run"])
+def test_an_impossible_run_folder_is_bad_input(tmp_path, monkeypatch, out):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.toml").write_text(GAME + BOTS)
+    (tmp_path / "loop").symlink_to("loop")
+    assert CliRunner().invoke(arena, ["tournament", "t.toml", "--out", out]).exit_code == 2
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["loop", "t.toml"]

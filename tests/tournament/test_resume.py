@@ -231,3 +231,28 @@ def test_durations_need_a_unit():
     for typed in ("8", "h", "0s", "-1h", "5ms"):
         with pytest.raises(InputError, match="expected a duration"):
             parse_duration(typed)
+
+
+@pytest.mark.slow
+def test_a_command_bot_changes_with_its_files_and_a_new_one_can_be_its_fix(desk):
+    bots = [desk.bot("mine", before="import helper, params") | {"author": "Wrong"}, PAIR[0]]
+    desk.write("mine/params.py", "")
+    weights = desk.write("mine/weights.json", "[1]")
+    assert by_bot(desk.play(bots))["mine"]["status"] == "disqualified"
+    desk.write("mine/helper.py", "")
+    assert by_bot(desk.play(bots, "--replace", "mine"))["mine"]["status"] == "ok"
+    bots[0]["author"] = "Right"
+    assert by_bot(desk.play(bots))["mine"]["author"] == "Right"
+    weights.unlink()
+    desk.write("mine/params.py", "DEPTH = 2")
+    assert "params.py was edited, weights.json is gone" in desk.refused(*PLAY)
+
+
+@pytest.mark.slow
+def test_games_that_a_time_limit_holds_back_are_announced_and_not_lost_by_revealing(desk):
+    desk.play(PAIR)
+    field = [*PAIR, builtin("counter")]
+    assert desk.play(field, "--time", "0.1s")["games"] == 0
+    assert "4 stored games of later deals will count" in desk.stderr
+    assert "resume the run first" in desk.refused("reveal", "run")
+    assert desk.play(field)["games"] == 12

@@ -86,3 +86,28 @@ def test_a_folder_of_submissions_enters_each_by_its_file_and_lists_the_broken(de
     assert "its files cannot be used" in rows["knot"]["reason"]
     assert "not: index.html" in desk.stderr
     desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+def test_no_submission_stops_the_others_and_our_own_files_are_not_entered(desk):
+    desk.write("long/bot.toml", f'command = "no-such-program{" a" * 9100}"')
+    desk.write("long build/bot.toml", f'command = "x"\nbuild = "false{" a" * 9100}"')
+    desk.write("number/bot.toml", f'command = "x"\nversion = 0x{"f" * 5000}')
+    desk.bot("wordy")
+    desk.write("wordy/bot.toml", f'command = "python bot.py{" a" * 9100}"')
+    desk.bot("blank")
+    desk.write("blank/data.toml", "\n" * 900_000 + "a = 1")
+    desk.write("blank/requirements.txt", f"arena{' ' * 900_000}# blank")
+    desk.file([builtin("random")], name="cup.toml", submissions=".", deals=1)
+    for rows in (ranked(desk), ranked(desk)):
+        assert sorted(rows) == ["blank", "long", "long build", "number", "random", "wordy"]
+        assert (rows["blank"]["status"], rows["number"]["status"]) == ("ok", "disqualified")
+
+
+@pytest.mark.slow
+def test_a_submission_goes_through_when_nobody_reads_the_verdicts(desk):
+    desk.bot("mine")
+    with desk.start("submit", "mine", "cup.toml") as command:
+        command.stdout.close()
+        assert command.wait() == 0
+    assert 'name = "mine"' in (desk.path / "cup.toml").read_text()
