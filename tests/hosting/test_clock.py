@@ -36,15 +36,16 @@ def test_a_rival_that_spins_out_of_turn_is_suspended_and_harms_nobody(desk):
 
 @pytest.mark.slow
 def test_a_bot_that_wakes_itself_while_suspended_is_at_fault(desk):
-    # A timer of the kernel sends SIGCONT every 5 ms.
-    alarm = """
+    # Before each reply, it sets a timer of the kernel to send it SIGCONT.
+    timer = """
     import ctypes, struct
     libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
     libc.timer_create(1, struct.pack('qii48x', 0, signal.SIGCONT, 0), ctypes.byref(timer))
-    libc.timer_settime(timer, 0, struct.pack('4q', 0, 5_000_000, 0, 5_000_000), None)
+    signal.signal(signal.SIGCONT, lambda *arguments: None)
     """
-    bots = [desk.bot("waker", before=SPINNER + alarm), desk.bot("honest", THINK.format(0.4))]
-    desk.play(bots, deals=1, clock={"move_ms": 1000})
+    alarm = "libc.timer_settime(timer, 0, struct.pack('4q', 0, 0, 0, 50_000_000), None)"
+    bots = [desk.bot("waker", alarm, before=SPINNER + timer), desk.bot("honest", THINK.format(0.5))]
+    desk.play(bots, deals=1, clock={"move_ms": 2000})
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("waker", "resource")}
 
 
