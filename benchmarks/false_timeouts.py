@@ -31,7 +31,7 @@ def act(turn):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=90)
+    parser.add_argument("--deals", type=int, default=80)
     bots = {"honest": SDK_BOT.format(HONEST), "spinner": SDK_BOT.format(SPINNER)}
     played = play(bots, "--steps", game="bad-bunnies", deals=parser.parse_args().deals, seed=1)
     decisions = timeouts = 0

@@ -15,8 +15,8 @@ def decisions_per_second(deals: int, sandbox: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=400)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--deals", type=int, default=100)
+    parser.add_argument("--repeats", type=int, default=9)
     arguments = parser.parse_args()
     rates: dict[str, list[float]] = {"echo": [], "required": [], "off": []}
     for repeat in range(arguments.repeats):

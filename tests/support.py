@@ -32,6 +32,11 @@ def builtin(kind, name=None):
     return {"name": name or kind, "builtin": kind}
 
 
+def slow_except(cases, *quick):
+    """Parameters of which only a few run in the quick suite."""
+    return [pytest.param(it, marks=[] if it in quick else pytest.mark.slow) for it in cases]
+
+
 def wait_for(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

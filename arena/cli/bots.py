@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.runs import PATH, run_argument
+from arena.cli.arguments import PATH, run_argument
 from arena.model.errors import ArenaError, InputError
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.runs import PATH
+from arena.cli.arguments import PATH
 from arena.model.errors import InputError, SettingError
 
 

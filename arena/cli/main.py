@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.cli import bots, compare, report, runs
+from arena.cli import audit, bots, compare, installation, report, runs
 from arena.model.errors import ArenaError, InputError
 from arena.model.text import printable
 
@@ -41,7 +41,14 @@ class _Arena(click.Group):
 
 @click.group(
     cls=_Arena,
-    commands=[*runs.COMMANDS, report.report, *bots.COMMANDS, compare.compare],
+    commands=[
+        *runs.COMMANDS,
+        *audit.COMMANDS,
+        *installation.COMMANDS,
+        report.report,
+        *bots.COMMANDS,
+        compare.compare,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="arena-harness")

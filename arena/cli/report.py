@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.runs import PATH, run_argument
+from arena.cli.arguments import PATH, run_argument
 
 
 @click.command()

@@ -1,38 +1,15 @@
-"""The commands that play, read and audit runs."""
+"""The commands that play and read runs."""
 
 import json
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
 
 import click
 
+from arena.cli.arguments import PATH, format_option, run_argument
 from arena.model import bundled
-from arena.model.errors import InputError
 from arena.model.names import DEFAULT_RUNS
-
-
-class _PathType(click.Path):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        if value == "":  # as from a variable that is not set
-            self.fail("is empty", param, ctx)
-        try:
-            Path(value).resolve()
-        except RuntimeError:
-            self.fail("is a link that leads in a circle", param, ctx)
-        return Path(value)
-
-
-PATH = _PathType()
-run_argument = click.argument("folder", metavar="RUN", type=PATH)
-format_option = click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["table", "json", "csv", "markdown"], case_sensitive=False),
-    default="table",
-    help="How to print the ranking.",
-)
 
 
 @click.command()
@@ -159,70 +136,4 @@ def feedback(folder: Path, out: Path) -> None:
         print_lines(f"{bot}: {path}" for bot, path in write_feedback(run, out).items())
 
 
-@click.command()
-@run_argument
-def reveal(folder: Path) -> None:
-    """Print the seed, and close the run to further games."""
-    from arena.cli.terminal import print_lines
-    from arena.tournament.rulings import reveal_seed
-
-    print_lines([reveal_seed(folder)])
-
-
-@click.command()
-@run_argument
-@click.option("--commitment", metavar="HASH", help="The one that was published at the start.")
-def verify(folder: Path, commitment: str | None) -> None:
-    """Replay every game, and exit 1 if anything was altered."""
-    from arena.model.text import counted
-    from arena.store.reader import read_run
-    from arena.tournament import audit
-
-    with read_run(folder) as run:
-        games = counted(audit.verify(run, commitment), "game")
-        print(f"Verified {games}: deals, seats, actions, places and ratings.")
-        if run.definition.commitment:
-            print(f"The seed matches the commitment sha256:{run.definition.commitment}")
-        else:
-            print("The seed was typed in the tournament file, so there is no commitment.")
-
-
-@click.command()
-@run_argument
-@click.argument("bot")
-@click.option("--reason", metavar="TEXT", help="Why; it is shown with the ranking.")
-@click.option("--undo", is_flag=True, help="Let the bot back in.")
-@format_option
-def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str) -> None:
-    """Take a bot out of the ranking. No game is deleted."""
-    from arena.cli.terminal import print_ranking
-    from arena.tournament import rulings
-
-    if undo == (reason is not None):
-        raise InputError("give either --reason or --undo")
-    if reason is None:
-        print_ranking(rulings.reinstate(folder, bot), kind)
-    else:
-        print_ranking(rulings.disqualify(folder, bot, reason), kind)
-
-
-@click.command()
-def games() -> None:
-    """List the games, with their options and built-in bots."""
-    from arena.cli.terminal import print_lines
-    from arena.reports.games import game_lines
-
-    print_lines(game_lines())
-
-
-@click.command()
-def doctor() -> None:
-    """Report what works on this machine."""
-    from arena.cli.terminal import print_verdicts
-    from arena.reports.machine import examine_machine
-
-    print_verdicts(examine_machine())
-
-
 COMMANDS = [tournament, ranking, export, replay, logs, feedback]
-COMMANDS += [reveal, verify, disqualify, games, doctor]

@@ -62,7 +62,8 @@ def freeze(processes, seconds):
         process.resume()
 
 
-@pytest.mark.parametrize("seconds", [0.7, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seconds", [0.7, 3])
+@pytest.mark.slow
 def test_a_machine_that_stands_still_costs_no_bot_a_game(desk, seconds):
     bots = [desk.bot("slow", THINK.format(0.003)), builtin("greedy")]
     desk.file(bots, game=BUNNIES, deals=4, concurrency=1, clock={"move_ms": 100, "reserve_ms": 200})

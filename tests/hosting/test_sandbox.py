@@ -99,6 +99,7 @@ def test_a_bot_reaches_only_its_own_files_even_when_secrets_lie_in_its_folder(de
     assert reached(desk, "required") == ("on", ALLOWED)
 
 
+@pytest.mark.slow
 def test_each_probe_succeeds_without_the_sandbox(desk):
     mode, names = reached(desk, "off")
     assert (mode, len(names)) == ("off", PROBE.count("\n    '"))
@@ -135,6 +136,7 @@ def test_a_link_in_place_of_the_socket_is_not_followed(desk):
     assert by_bot(ranking)["linker"]["status"] == "disqualified"
 
 
+@pytest.mark.slow
 def test_a_bot_whose_folder_is_the_home_sees_only_the_code_in_it(desk):
     desk.write("helper.py", "")
     desk.write("diary.txt", "dear diary")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import JOKERS, builtin
+from tests.support import JOKERS, builtin, slow_except
 
 BROKEN = {
     "elsewhere": r"start: .*expected it to listen .*wrong address, TCP port \d+; .*ARENA_LISTEN",
@@ -18,7 +18,9 @@ BROKEN = {
 }
 
 
-@pytest.mark.parametrize("trick", BROKEN)
+@pytest.mark.parametrize(
+    "trick", slow_except(BROKEN, "version", "no-choice", "out-of-range", "wrong-turn")
+)
 def test_each_kind_of_broken_bot_is_told_what_was_expected_what_came_and_the_fix(desk, trick):
     desk.raw_bot("mine", trick)
     desk.file([builtin("random")], clock={"start_ms": 2500})

@@ -92,6 +92,7 @@ def test_verify_notices_another_deal_seed_or_rating(copy, statement, cause):
     assert cause in verify_after(copy, statement)
 
 
+@pytest.mark.slow
 def test_disqualifying_and_undoing_recompute_the_ranking_and_keep_every_game(played, copy):
     before = copy.ranking()
     copy.arena("disqualify", "run", "Greedy", "--reason", "copied code")

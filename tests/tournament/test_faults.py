@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import builtin, by_bot, needs_sandbox
+from tests.support import builtin, by_bot, needs_sandbox, slow_except
 
 CLOCK = {"move_ms": 100, "reserve_ms": 500, "start_ms": 20_000}
 SPIN = "end = time.time() + 20\nwhile time.time() < end: pass"
@@ -55,7 +55,7 @@ def assert_forfeits_all(desk, rows, kind, words):
 
 
 @pytest.mark.parametrize("sandbox", MODES)
-@pytest.mark.parametrize("way", FAILING)
+@pytest.mark.parametrize("way", slow_except(FAILING, "sleeps", "exits", "allocates"))
 def test_a_failing_bot_forfeits_and_nothing_is_left(desk, way, sandbox):
     act, kind, words = FAILING[way]
     # Memory and processes take time to get, which must not run out first on a slow machine.
@@ -83,6 +83,7 @@ def test_a_timeout_is_stored_with_its_evidence_and_the_end_of_stderr(desk):
 
 
 @pytest.mark.parametrize("sandbox", MODES)
+@pytest.mark.slow
 def test_a_nuisance_that_breaks_no_limit_harms_nobody_and_is_cleared_away(desk, sandbox):
     nuisance = desk.bot(
         "nuisance",

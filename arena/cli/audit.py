@@ -1,0 +1,58 @@
+"""The commands with which an organiser defends a result."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli.arguments import format_option, run_argument
+from arena.model.errors import InputError
+
+
+@click.command()
+@run_argument
+def reveal(folder: Path) -> None:
+    """Print the seed, and close the run to further games."""
+    from arena.cli.terminal import print_lines
+    from arena.tournament.rulings import reveal_seed
+
+    print_lines([reveal_seed(folder)])
+
+
+@click.command()
+@run_argument
+@click.option("--commitment", metavar="HASH", help="The one that was published at the start.")
+def verify(folder: Path, commitment: str | None) -> None:
+    """Replay every game, and exit 1 if anything was altered."""
+    from arena.model.text import counted
+    from arena.store.reader import read_run
+    from arena.tournament import audit
+
+    with read_run(folder) as run:
+        games = counted(audit.verify(run, commitment), "game")
+        print(f"Verified {games}: deals, seats, actions, places and ratings.")
+        if run.definition.commitment:
+            print(f"The seed matches the commitment sha256:{run.definition.commitment}")
+        else:
+            print("The seed was typed in the tournament file, so there is no commitment.")
+
+
+@click.command()
+@run_argument
+@click.argument("bot")
+@click.option("--reason", metavar="TEXT", help="Why; it is shown with the ranking.")
+@click.option("--undo", is_flag=True, help="Let the bot back in.")
+@format_option
+def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str) -> None:
+    """Take a bot out of the ranking. No game is deleted."""
+    from arena.cli.terminal import print_ranking
+    from arena.tournament import rulings
+
+    if undo == (reason is not None):
+        raise InputError("give either --reason or --undo")
+    if reason is None:
+        print_ranking(rulings.reinstate(folder, bot), kind)
+    else:
+        print_ranking(rulings.disqualify(folder, bot, reason), kind)
+
+
+COMMANDS = [reveal, verify, disqualify]
