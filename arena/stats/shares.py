@@ -1,6 +1,5 @@
 """A share of wins, with an interval that treats each deal as one observation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
@@ -20,14 +19,6 @@ class Share:
         return Share(1 - self.share, 1 - self.high, 1 - self.low, self.games)
 
 
-def share_of(wins: Iterable[float], games: Iterable[int]) -> Share:
-    """From the wins and the games of each deal. Without games, 0 in an interval from 0 to 1."""
-    count = ShareCount()
-    for deal in zip(wins, games, strict=True):
-        count.add_deal(*deal)
-    return count.share()
-
-
 def points(place: int, rival: int) -> float:
     """What a place wins against a rival's place."""
     return 0.5 if place == rival else float(place < rival)
@@ -35,7 +26,7 @@ def points(place: int, rival: int) -> float:
 
 @dataclass(slots=True)
 class ShareCount:
-    """`share_of` in constant memory."""
+    """Adds up deals in constant memory. Without games, the share is 0, from 0 to 1."""
 
     deals: int = 0
     wins: float = 0.0

@@ -5,7 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.stats.shares import Share, share_of
+from arena.stats.shares import Share, ShareCount
+
+
+def share_of(wins, games):
+    count = ShareCount()
+    for deal in zip(wins, games, strict=True):
+        count.add_deal(*deal)
+    return count.share()
+
+
 from tests.stats.field import meetings_of
 
 
