@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.cli import audit, bots, compare, installation, report, runs
+from arena.cli import audit, bots, compare, installation, report, runs, tournament
 from arena.model.errors import ArenaError, InputError
 from arena.model.text import printable
 
@@ -42,6 +42,7 @@ class _Arena(click.Group):
 @click.group(
     cls=_Arena,
     commands=[
+        tournament.tournament,
         *runs.COMMANDS,
         *audit.COMMANDS,
         *installation.COMMANDS,
