@@ -74,7 +74,7 @@ class _Table:
             legal = () if state.seat is None else tuple(state.legal())
             # Any seat can be sent a view at any step, since a fault can end the game there.
             sent: list[object] = [
-                (observer.view(seat), legal if seat == state.seat else (), state.scores())
+                (observer.packed_view(seat), legal if seat == state.seat else (), state.scores())
                 for seat in seats
             ]
             known = [self.game.known_to(state, seat) for seat in seats]

@@ -72,6 +72,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def view(self, state: StateT, seat: int, since: int) -> ViewT:
         """What `seat` may know, built field by field, with `state.events[since:]`."""
 
+    def packed_view(self, state: StateT, seat: int, since: int) -> bytes:
+        """The view as it is sent. Override it for speed."""
+        return self.view(state, seat, since).SerializeToString()
+
     @abstractmethod
     def known_to(self, state: StateT, seat: int) -> object:
         """The facts that the rules let `seat` know now, stated apart from `view`.
@@ -103,7 +107,11 @@ class Observer:
         self._state = state
         self._told = [0] * players
 
-    def view(self, seat: int) -> Message:
-        view: Message = self._game.view(self._state, seat, self._told[seat])
+    def packed_view(self, seat: int) -> bytes:
+        packed = self._game.packed_view(self._state, seat, self._told[seat])
         self._told[seat] = len(self._state.events)
+        return packed
+
+    def view(self, seat: int) -> Message:
+        view: Message = self._game.view_type.FromString(self.packed_view(seat))
         return view

@@ -123,7 +123,7 @@ class RefereedGame:
 
     def _fill_view(self, view: any_pb2.Any, seat: int) -> None:
         view.type_url = self._view_url
-        view.value = self._observer.view(seat).SerializeToString()
+        view.value = self._observer.packed_view(seat)
 
     def charge(self, seconds: float) -> None:
         """Counts a decision asked of the seat to act."""

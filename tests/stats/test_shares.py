@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.stats.shares import Share, ShareCount
+from tests.stats.field import meetings_of
 
 
 def share_of(wins, games):
@@ -13,9 +14,6 @@ def share_of(wins, games):
     for deal in zip(wins, games, strict=True):
         count.add_deal(*deal)
     return count.share()
-
-
-from tests.stats.field import meetings_of
 
 
 def test_deals_of_one_game_give_the_interval_of_agresti_and_coull():
