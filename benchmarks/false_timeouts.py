@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.harness import SDK_BOT, play
+from benchmarks.harness import SDK_BOT, tournament
 
 # It needs the processor for that long, so any time that the rival takes makes it late.
 HONEST = """
@@ -33,16 +33,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=80)
     bots = {"honest": SDK_BOT.format(HONEST), "spinner": SDK_BOT.format(SPINNER)}
-    played = play(bots, "--steps", game="bad-bunnies", deals=parser.parse_args().deals, seed=1)
+    with tournament(bots, game="bad-bunnies", deals=parser.parse_args().deals) as ready:
+        ranking, seconds = ready.play()
+        games = ready.export("--steps")
     decisions = timeouts = 0
-    for game in played.games:
+    for game in games:
         seat = game["bots"].index("honest")
         decisions += sum(step["seat"] == seat and step["by"] == "bot" for step in game["steps"])
         timeouts += sum(fault["seat"] == seat for fault in game["faults"])
     print(f"{timeouts} faults of the honest bot in {decisions:,} decisions")
-    print(
-        f"{len(played.games)} games in {played.seconds:.0f} s, sandbox {played.ranking['sandbox']}"
-    )
+    print(f"{len(games)} games in {seconds:.0f} s, sandbox {ranking['sandbox']}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 import json
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -13,40 +14,75 @@ from typing import Any
 
 import tomlkit
 
+ARENA = [sys.executable, "-m", "arena"]
 SDK_BOT = "from arena.sdk import serve\n{}\nserve(act)\n"
-FIRST_LEGAL = SDK_BOT.format("def act(turn):\n    return turn.legal[0]")
 
-
-@dataclass(frozen=True)
-class Played:
-    ranking: dict[str, Any]
-    games: list[dict[str, Any]]
-    seconds: float
-    """Of the whole command: start-up, store and ratings included."""
+Bots = Mapping[str, str | Path]
+"""By name, the source of a Python bot or a bot's folder."""
 
 
 def arena(*arguments: str | Path) -> str:
-    return subprocess.check_output([sys.executable, "-m", "arena", *arguments], text=True)
+    return subprocess.check_output([*ARENA, *arguments], text=True)
 
 
-def play(scripts: Mapping[str, str], *export_flags: str, **keys: Any) -> Played:
-    """A tournament between Python bots, given by name and source."""
+def first_legal(batch: int = 1) -> str:
+    return f"from arena.sdk import serve\nserve(lambda turn: turn.legal[0], batch={batch})\n"
+
+
+@dataclass(frozen=True)
+class Tournament:
+    file: Path
+    run: Path
+
+    @property
+    def command(self) -> list[str]:
+        return [*ARENA, "tournament", str(self.file), "--out", str(self.run), "--format", "json"]
+
+    def play(self) -> tuple[dict[str, Any], float]:
+        """The ranking, and the seconds of the whole command: start-up, store and ratings too."""
+        began = perf_counter()
+        done = subprocess.run(self.command, capture_output=True, text=True)
+        seconds = perf_counter() - began
+        if done.returncode:
+            sys.exit(done.stderr)
+        return json.loads(done.stdout), seconds
+
+    def export(self, *flags: str) -> list[dict[str, Any]]:
+        return list(map(json.loads, arena("export", self.run, *flags).splitlines()))
+
+
+@contextmanager
+def tournament(bots: Bots, **keys: Any) -> Iterator[Tournament]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for bot, source in scripts.items():
-            (folder / f"{bot}.py").write_text(source)
-        bots = [{"name": bot, "command": ["python", f"{bot}.py"]} for bot in scripts]
-        file, run = folder / "tournament.toml", folder / "run"
-        file.write_text(tomlkit.dumps({**keys, "bots": bots}))
-        began = perf_counter()
-        ranking = json.loads(arena("tournament", file, "--out", run, "--format", "json"))
-        seconds = perf_counter() - began
-        return Played(
-            ranking,
-            list(map(json.loads, arena("export", run, *export_flags).splitlines())),
-            seconds,
-        )
+        entries = [_entry(folder, *bot) for bot in bots.items()]
+        (folder / "tournament.toml").write_text(tomlkit.dumps({"seed": 1, **keys, "bots": entries}))
+        yield Tournament(folder / "tournament.toml", folder / "run")
+
+
+def _entry(folder: Path, name: str, source: str | Path) -> dict[str, Any]:
+    if isinstance(source, Path):
+        return {"name": name, "path": str(source)}
+    (folder / name).mkdir()
+    (folder / name / "bot.py").write_text(source)
+    return {"name": name, "command": ["python", "bot.py"], "dir": name}
+
+
+def require_clean(ranking: dict[str, Any]) -> None:
+    """A fault ends a game early, and so would flatter the figures."""
+    if any(row["faults"] or row["status"] != "ok" for row in ranking["ranking"]):
+        sys.exit(f"a bot failed, so nothing was measured: {ranking['ranking']}")
 
 
 def spread(values: Sequence[float], form: str) -> str:
     return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
+
+
+def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """As Markdown, with every column but the first aligned right."""
+    lines = [head, *rows]
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    lines.insert(1, ["-" * first, *(":".rjust(width, "-") for width in widths)])
+    print()
+    for name, *cells in lines:
+        print("|", " | ".join([name.ljust(first), *map(str.rjust, cells, widths)]), "|", flush=True)

@@ -1,0 +1,64 @@
+"""The command that plays."""
+
+import json
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from arena.cli.arguments import PATH, format_option
+from arena.model import bundled
+from arena.model.names import DEFAULT_RUNS
+
+
+@click.command()
+@click.argument("file", required=False, type=PATH)
+@click.option("--out", metavar="RUN", type=PATH, help="The run's folder. Default: runs/NAME.")
+@format_option
+@click.option("--fresh", is_flag=True, help="Start over, and set the old run aside.")
+@click.option("--replace", metavar="BOT", multiple=True, help="Take this bot's new version.")
+@click.option("--time", metavar="8h", help="Stop in time, with all tables on equal deals.")
+@click.option("--dry-run", is_flag=True, help="Print tables, games and worst-case time; play none.")
+def tournament(
+    file: Path | None,
+    out: Path | None,
+    kind: str,
+    fresh: bool,
+    replace: tuple[str, ...],
+    time: str | None,
+    dry_run: bool,
+) -> None:
+    """Play a tournament and print its ranking.
+
+    With no FILE, play a demonstration. The same command resumes an unfinished run.
+    """
+    from arena.cli.terminal import Terminal, print_lines, print_ranking
+    from arena.tournament.file import read_tournament
+    from arena.tournament.play import play_tournament
+    from arena.tournament.time_limit import parse_duration
+
+    seconds = None if time is None else parse_duration(time)
+    settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
+    if dry_run:
+        from arena.reports.forecast import forecast_data, forecast_lines
+        from arena.tournament.plan import forecast
+
+        plan = forecast(settings, Terminal())
+        print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
+        return
+    kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
+    with ExitStack() as stack:
+        terminal = stack.enter_context(closing(Terminal()))
+        folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
+        try:
+            result = play_tournament(
+                settings, folder, terminal, fresh=fresh, replacing=replace, seconds=seconds
+            )
+        except KeyboardInterrupt:
+            if kept:
+                without = ", without --fresh," if fresh else ""
+                terminal.note(f"The games so far are in {kept}; the same command{without} resumes")
+            raise
+    print_ranking(result, kind)
+    terminal.note(f"The run is in {kept}" if kept else "To keep the games, add --out FOLDER")
