@@ -1,5 +1,6 @@
 """What the benchmarks share: running the real command, and showing a spread."""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from time import perf_counter
 from typing import Any
 
 import tomlkit
+
+from arena.model import bundled
 
 ARENA = [sys.executable, "-m", "arena"]
 SDK_BOT = "from arena.sdk import serve\n{}\nserve(act)\n"
@@ -53,6 +56,7 @@ class Tournament:
 
 @contextmanager
 def tournament(bots: Bots, **keys: Any) -> Iterator[Tournament]:
+    compileall.compile_dir(bundled.PACKAGE, quiet=1)  # as an installer does
     with TemporaryDirectory() as name:
         folder = Path(name)
         entries = [_entry(folder, *bot) for bot in bots.items()]

@@ -3,6 +3,7 @@
 When stdin closes, the coordinator is gone or wants to stop: the worker kills its bots and exits.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -17,6 +18,7 @@ from arena.hosting import system
 def main() -> NoReturn:
     workspace, *cores = sys.argv[1:]
     system.pin_to([int(core) for core in cores])  # before gRPC starts its threads
+    gc.set_threshold(50_000)  # games leave no cycles, and the default costs a tenth of their time
 
     from arena.execution.jobs import Job, Report
     from arena.execution.play import play_job
@@ -56,6 +58,7 @@ def main() -> NoReturn:
     try:
         host = Host(setup.hosting, Path(workspace))
         Thread(target=listen, args=(orders,), daemon=True).start()
+        system.take_turns()  # after the threads that must be prompt have started
         pool = Pool(setup, host)
         for job in iter(jobs.get, None):
             for report in play_job(setup, pool, job):

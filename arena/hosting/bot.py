@@ -51,7 +51,7 @@ class HostedBot:
             connection = self._connect()
             self._accept(connection.describe(self._hosting.game_id))
             # The first request of a stream is slow in most runtimes, so it holds no turn.
-            read_choices([], connection.exchange(PlayRequest()))
+            read_choices({}, connection.exchange(PlayRequest()))
         except BotError as error:
             failure, kind = error.failure, type(error)
         self.start_seconds = self._warden.end(self, watch, 0)

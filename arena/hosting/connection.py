@@ -24,6 +24,7 @@ _OPTIONS: list[tuple[str, Any]] = [
     ("grpc.default_authority", "localhost"),  # some servers reject a socket's path here
     ("grpc.http2.bdp_probe", 0),
     ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
 ]
 
 

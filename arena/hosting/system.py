@@ -71,6 +71,17 @@ def pin_to(cores: Collection[int]) -> None:
         os.sched_setaffinity(0, cores)
 
 
+def take_turns() -> None:
+    """From now on, a thread that wakes waits until the running one blocks or has had its slice.
+
+    A gRPC call passes through some six threads, and most would wake only to find the interpreter
+    still locked. This holds for the calling thread, and for all that it starts afterwards.
+    """
+    if sys.platform == "linux" and NATIVE:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def detached() -> dict[str, Any]:
     """Popen arguments that keep the terminal's Ctrl-C away from a child."""
     if sys.platform == "win32":

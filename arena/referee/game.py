@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from google.protobuf import any_pb2
-
 from arena.games.chance import Chance
 from arena.games.interface import AnyGame, Observer, State
 from arena.games.registry import load_game
@@ -54,44 +52,53 @@ class RefereedGame:
         self._deal = deal
         self._state = rules.start(deal)
         self._observer = Observer(rules.game, self._state, rules.players)
-        self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
         seats = range(rules.players)
+        self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
         self._names = [derive(deal, "game", slot.rotation, seat).hex()[:16] for seat in seats]
-        self._seeds = [derive_number(deal, "bot", slot.rotation, seat) for seat in seats]
         self._move_ms = rules.clock.move_ms
-        self._reserves = [rules.clock.reserve_ms / 1000 for _ in seats]
+        self._move_seconds = rules.clock.move_ms / 1000
+        self._time_left = [self._move_seconds + rules.clock.reserve_ms / 1000] * rules.players
+        self._turn_heads = [self._turn_head(seat) for seat in seats]
         self._actions: list[int] = []
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
         self._absent = tuple(seat for seat in seats if bots[seat] in absent)
         self._out = set(self._absent)
-        self._legal: Sequence[str] = ()
+        self.legal: Sequence[str] = ()
         self._seat = 0
         self.waiting_for: str | None = None
         """The bot in the seat to act; None once the game is over."""
         self._look()
 
+    def _turn_head(self, seat: int) -> bytes:
+        """What all the seat's turns share, until it touches its reserve."""
+        head = Turn(
+            game_id=self._names[seat],
+            seat=seat,
+            seed=derive_number(self._deal, "bot", self.slot.rotation, seat),
+            time_left_ms=int(self._time_left[seat] * 1000),
+            move_ms=self._move_ms,
+        )
+        head.view.type_url = self._view_url
+        return head.SerializeToString()
+
     def _look(self) -> None:
         seat = self._state.seat
-        if seat is None or len(self.bots) - len(self._out) < 2:
+        if seat is None or (self._out and len(self.bots) - len(self._out) < 2):
             self.waiting_for = None
         else:
             self._seat = seat
-            self._legal = self._state.legal()
+            self.legal = self._state.legal()
             self.waiting_for = self.bots[seat]
 
-    def _apply(self, index: int) -> None:
+    def choose(self, index: int) -> None:
         self._actions.append(index)
-        self._state.apply(self._legal[index])
+        self._state.apply(self.legal[index])
         self._look()
 
     @property
     def step(self) -> int:
         return len(self._actions)
-
-    @property
-    def legal(self) -> Sequence[str]:
-        return self._legal
 
     def needs(self, bot: str) -> bool:
         """Whether `bot` may still be asked for a decision."""
@@ -99,41 +106,31 @@ class RefereedGame:
 
     def step_without_asking(self) -> bool:
         """Plays the next step if it is forced or the substitute's."""
-        if len(self._legal) == 1:
-            self._apply(0)
+        if len(self.legal) == 1:
+            self.choose(0)
         elif self._seat in self._out:
             parts = ("substitute", self.slot.rotation, self._seat, self.step)
-            self._apply(derive_number(self._deal, *parts) % len(self._legal))
+            self.choose(derive_number(self._deal, *parts) % len(self.legal))
         else:
             return False
         return True
 
     def time_left(self) -> float:
-        return self._move_ms / 1000 + self._reserves[self._seat]
+        return self._time_left[self._seat]
 
     def fill_turn(self, turn: Turn) -> None:
-        seat = self._seat
-        turn.game_id = self._names[seat]
-        turn.seat = seat
-        turn.legal.extend(self._legal)
-        turn.seed = self._seeds[seat]
-        turn.time_left_ms = int(self.time_left() * 1000)
-        turn.move_ms = self._move_ms
-        self._fill_view(turn.view, seat)
-
-    def _fill_view(self, view: any_pb2.Any, seat: int) -> None:
-        view.type_url = self._view_url
-        view.value = self._observer.packed_view(seat)
+        turn.MergeFromString(self._turn_heads[self._seat])
+        turn.legal.extend(self.legal)
+        turn.view.value = self._observer.packed_view(self._seat)
 
     def charge(self, seconds: float) -> None:
         """Counts a decision asked of the seat to act."""
-        self._move_times[self._seat].append(seconds)
-        overtime = seconds - self._move_ms / 1000
-        if overtime > 0:
-            self._reserves[self._seat] = max(0.0, self._reserves[self._seat] - overtime)
-
-    def choose(self, index: int) -> None:
-        self._apply(index)
+        seat = self._seat
+        self._move_times[seat].append(seconds)
+        if seconds > self._move_seconds:
+            reserve = max(0.0, self._time_left[seat] - seconds)
+            self._time_left[seat] = self._move_seconds + reserve
+            self._turn_heads[seat] = self._turn_head(seat)
 
     def forfeit(self, bot: str, failure: Failure) -> None:
         seat = self.bots.index(bot)
@@ -150,7 +147,8 @@ class RefereedGame:
             places=final_places(self._state, self._out),
             forfeited=sorted(self._out),
         )
-        self._fill_view(end.view, seat)
+        end.view.type_url = self._view_url
+        end.view.value = self._observer.packed_view(seat)
         return end
 
     def record(self) -> GameRecord:

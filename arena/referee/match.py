@@ -68,8 +68,10 @@ class Match:
     def _ask(self, bot: str, games: list[RefereedGame]) -> None:
         player = self._players[bot]
         request, self._requests[bot] = self._requests[bot], PlayRequest()
-        turns = [request.turns.add(id=next(player.turn_ids)) for _ in games]
-        for game, turn in zip(games, turns, strict=True):
+        add_turn, legal_counts = request.turns.add, {}
+        for game, turn_id in zip(games, player.turn_ids, strict=False):
+            turn = add_turn()
+            turn.id, legal_counts[turn_id] = turn_id, len(game.legal)
             game.fill_turn(turn)
         seconds = allowed = min([game.time_left() for game in games])
         try:
@@ -80,7 +82,7 @@ class Match:
         finally:
             for game in games:
                 game.charge(seconds)
-        for game, choice in zip(games, read_choices(turns, response), strict=True):
+        for game, choice in zip(games, read_choices(legal_counts, response), strict=True):
             if isinstance(choice, int):
                 game.choose(choice)
             else:
@@ -109,6 +111,6 @@ class Match:
         for bot, player in self._players.items():
             try:
                 response, _ = player.ask(self._requests[bot], allowed, allowed)
-                read_choices([], response)
+                read_choices({}, response)
             except BotError as error:
                 self.failed[bot] = replace(error.failure, stderr=player.stderr_tail())

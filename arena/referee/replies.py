@@ -1,23 +1,26 @@
 """Reading a bot's response, which may be anything."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arena.model.results import Failure, FaultKind
 from arena.referee.player import BotError
-from arena.wire.v1.bot_pb2 import Choice, PlayResponse, Turn
+from arena.wire.v1.bot_pb2 import Choice, PlayResponse
 
 
-def read_choices(turns: Sequence[Turn], response: PlayResponse) -> list[int | Failure]:
-    """For each turn, the index chosen or what was wrong with the choice.
+def read_choices(
+    legal_counts: Mapping[int, int], response: PlayResponse
+) -> Sequence[int | Failure]:
+    """For each turn, given by its id and its number of labels, the index or what was wrong.
 
     Raises BotError for an answer to a turn that was not asked: the stream is then out of step.
     """
-    choices: dict[int, Choice | None] = {turn.id: None for turn in turns}
+    choices: dict[int, Choice | None] = dict.fromkeys(legal_counts)
     for choice in response.choices:
-        if choices.get(choice.turn_id, choice) is not None:
-            raise BotError(Failure(FaultKind.PROTOCOL, _wrong_turn(choice.turn_id, list(choices))))
-        choices[choice.turn_id] = choice
-    return [_read_choice(turn, choices[turn.id]) for turn in turns]
+        turn_id = choice.turn_id
+        if choices.get(turn_id, choice) is not None:
+            raise BotError(Failure(FaultKind.PROTOCOL, _wrong_turn(turn_id, list(choices))))
+        choices[turn_id] = choice
+    return [*map(_read_choice, choices, legal_counts.values(), choices.values())]
 
 
 def _wrong_turn(answered: int, asked: list[int]) -> str:
@@ -35,23 +38,24 @@ def _wrong_turn(answered: int, asked: list[int]) -> str:
     )
 
 
-def _read_choice(turn: Turn, choice: Choice | None) -> int | Failure:
+def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> int | Failure:
     if choice is None:
         return Failure(
             FaultKind.PROTOCOL,
-            f"expected a choice for turn {turn.id}, got a reply without a choice; "
+            f"expected a choice for turn {turn_id}, got a reply without a choice; "
             "add one Choice for each turn of the request",
         )
-    if not choice.HasField("index"):
+    index = choice.index
+    if not (index or choice.HasField("index")):
         return Failure(
             FaultKind.PROTOCOL,
-            f"expected an index for turn {turn.id}, got a choice without one; "
+            f"expected an index for turn {turn_id}, got a choice without one; "
             "set Choice.index, also when it is 0",
         )
-    if choice.index >= len(turn.legal):
+    if index >= legal:
         return Failure(
             FaultKind.ILLEGAL,
-            f"expected an index from 0 to {len(turn.legal) - 1}, got {choice.index}, which is "
+            f"expected an index from 0 to {legal - 1}, got {index}, which is "
             "out of range; choose among the legal actions (with the SDK, return one of turn.legal)",
         )
-    return choice.index
+    return index

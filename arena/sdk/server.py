@@ -23,6 +23,8 @@ _OPTIONS = [
     ("grpc.so_reuseport", 0),
     ("grpc.http2.bdp_probe", 0),
     ("grpc.max_receive_message_length", -1),
+    ("grpc.minimal_stack", 1),
+    ("grpc.enable_channelz", 0),
 ]
 
 

@@ -36,12 +36,14 @@ class Stream:
                 if game_over := getattr(instance, "game_over", None):
                     game_over(result_of(end))
         response = PlayResponse()
+        add_choice = response.choices.add
         for message in request.turns:
-            act, rng = self._games.get(message.game_id) or self._begin(
-                message.game_id, message.seed
-            )
-            label = act(Turn(message, rng, received))
-            response.choices.add(turn_id=message.id, index=_index_of(label, message.legal[:]))
+            game_id = message.game_id
+            act, rng = self._games.get(game_id) or self._begin(game_id, message.seed)
+            legal = message.legal[:]
+            label = act(Turn(message, rng, received, legal))
+            choice = add_choice()
+            choice.turn_id, choice.index = message.id, _index_of(label, legal)
         return response
 
     def _begin(self, game_id: str, seed: int) -> tuple[Callable[[Turn], str], Random]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from random import Random
 from time import perf_counter
 from typing import Any
 
 from google.protobuf import any_pb2, descriptor_pool, message_factory
+from google.protobuf.message import Message
 
 from arena.wire.v1 import bot_pb2
 
@@ -25,19 +26,27 @@ def load_views(game: str) -> None:
 def _unpack(view: any_pb2.Any) -> Any:
     """The game's own message, or the Any itself where no imported proto describes it."""
     try:
-        described = descriptor_pool.Default().FindMessageTypeByName(view.TypeName())
+        kind = _message_class(view.type_url)
     except KeyError:
         return view
-    return message_factory.GetMessageClass(described).FromString(view.value)
+    return kind.FromString(view.value)
+
+
+@cache
+def _message_class(type_url: str) -> type[Message]:
+    described = descriptor_pool.Default().FindMessageTypeByName(type_url.rpartition("/")[2])
+    return message_factory.GetMessageClass(described)
 
 
 class Turn:
     """One decision. Answer with one of the labels in `legal`."""
 
-    def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
+    def __init__(
+        self, message: bot_pb2.Turn, rng: Random, received: float, legal: Sequence[str] = ()
+    ) -> None:
         self._message = message
         self._received = received
-        self.legal: Sequence[str] = message.legal[:]
+        self.legal: Sequence[str] = [*(legal or message.legal)]  # a copy, which the bot may change
         self.rng = rng
 
     @property

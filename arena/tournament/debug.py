@@ -101,6 +101,7 @@ def _feed(
 
 def _choice(bot: HostedBot, request: PlayRequest) -> list[int | Failure]:
     try:
-        return read_choices(request.turns, bot.ask(request, NO_LIMIT, NO_LIMIT)[0])
+        response, _ = bot.ask(request, NO_LIMIT, NO_LIMIT)
+        return [*read_choices({turn.id: len(turn.legal) for turn in request.turns}, response)]
     except BotError as error:
         return [error.failure]

@@ -135,10 +135,10 @@ def test_malformed_places_fail(places):
 @pytest.mark.parametrize("game_id", ["bad-bunnies", "good-joker-bad-joker"])
 def test_a_card_game_that_sends_a_seat_its_rivals_events_fails(game_id):
     class Leaky(type(load_game(game_id))):
-        def view(self, state, seat, since):
-            view = super().view(state, seat, since)
-            view.events.extend(super().view(state, 1 - seat, since).events)
-            return view
+        def packed_view(self, state, seat, since):
+            rivals = self.view_type.FromString(super().packed_view(state, 1 - seat, since))
+            leak = self.view_type(events=rivals.events).SerializeToString()
+            return super().packed_view(state, seat, since) + leak
 
     with pytest.raises(ContractError, match="is sent something hidden"):
         check_contract(Leaky(), 2, Leaky.options_type())

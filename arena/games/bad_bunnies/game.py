@@ -45,7 +45,9 @@ class BadBunnies(Game[Options, BunniesState, View]):
         return state
 
     def view(self, state: BunniesState, seat: int, since: int) -> View:
-        return views.view_of(state, seat, since)
+        return View.FromString(views.packed_view(state, seat, since))
+
+    packed_view = staticmethod(views.packed_view)
 
     def known_to(self, state: BunniesState, seat: int) -> object:
         chosen = [event for event in state.events[-2:] if isinstance(event, HandsChosen)]

@@ -1,9 +1,11 @@
 """The course of a game of Bad Bunnies."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cache
+from itertools import filterfalse, islice
 from typing import NamedTuple, Self
 
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
@@ -21,7 +23,7 @@ class Options:
     )
 
 
-class Phase(Enum):
+class Phase(StrEnum):
     PLAY = auto()
     KEEP_OR_DITCH = auto()
     OVER = auto()
@@ -48,11 +50,18 @@ class RoundScored(NamedTuple):
 
 
 class HandsChosen(NamedTuple):
-    kept: list[int]
-    ditched: list[int]
+    kept: tuple[int, ...]
+    ditched: tuple[int, ...]
 
 
-Event = RoundStarted | Played | Passed | RoundScored | HandsChosen
+OpenEvent = Played | Passed | RoundScored | HandsChosen
+"""Every seat may know all of it."""
+Event = RoundStarted | OpenEvent
+
+
+@cache
+def _played(seat: int, label: str) -> Played:
+    return Played(seat, PLAYS[label])
 
 
 @cache
@@ -61,6 +70,11 @@ def pack_of(card_counts: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(
         value for value, copies in zip(VALUES, card_counts, strict=True) for _ in range(copies)
     )
+
+
+@cache
+def _round_from(seat: int, players: int) -> tuple[int, ...]:
+    return tuple((seat + step) % players for step in range(1, players + 1))
 
 
 class BunniesState(State):
@@ -87,6 +101,8 @@ class BunniesState(State):
         """The choices made so far between two rounds. Hidden until all are in."""
         self.seat = 0
         self.events = []
+        self._legal: Sequence[str] = ()
+        """Once it has been asked for in this step."""
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -107,21 +123,28 @@ class BunniesState(State):
         return tuple(self.points)
 
     def legal(self) -> Sequence[str]:
+        self._legal = self._legal or self._find_legal()
+        return self._legal
+
+    def _find_legal(self) -> Sequence[str]:
         if self.seat is None:
             return ()
         if self.phase is Phase.KEEP_OR_DITCH:
             return (KEEP, DITCH)
         hand = self.hand(self.seat)
-        if self._would_finish_on_a_joker(self.seat, hand):
+        if len(hand) == 1 and self._would_finish_on_a_joker(self.seat, hand[0]):
             return (PASS,)
         ways = labels_on(self.top)
-        labels = [label for value in dict.fromkeys(hand) for label in ways[value]]
-        return [*labels, PASS] if self.top else labels
+        labels: list[str] = []
+        for value in dict.fromkeys(hand):
+            labels += ways[value]
+        if self.top:
+            labels.append(PASS)
+        return labels
 
-    def _would_finish_on_a_joker(self, seat: int, hand: list[int]) -> bool:
+    def _would_finish_on_a_joker(self, seat: int, last_card: int) -> bool:
         return (
-            len(hand) == 1
-            and hand[0] in JOKERS
+            last_card in JOKERS
             and self._next_with_cards(seat) == seat
             and self.top is not None
             and self.top.card not in JOKERS
@@ -130,6 +153,7 @@ class BunniesState(State):
     def apply(self, label: str) -> None:
         seat = self.seat
         assert seat is not None
+        self._legal = ()
         if self.phase is Phase.KEEP_OR_DITCH:
             self.keeps[seat] = label == KEEP
             self._ask_next_to_keep(seat + 1)
@@ -138,22 +162,23 @@ class BunniesState(State):
             self.passed[seat] = True
             self.events.append(Passed(seat))
         else:
-            self._play(seat, PLAYS[label])
+            self._play(_played(seat, label))
         self.seat = self._next_with_cards(seat)
         if self.seat is None or self.passed.count(False) == 1:
             self._score_round()
 
-    def _play(self, seat: int, play: Play) -> None:
-        del self.held[seat][self.hand(seat).index(play.card)]  # the lowest id of that value
+    def _play(self, played: Played) -> None:
+        seat, play = played
+        held = self.held[seat]
+        del held[bisect_left(held, bisect_left(self.pack, play.card))]  # the value's lowest id
         self.pile.append(play.card)
         self.top = play
         self.leader = seat
-        self.events.append(Played(seat, play))
+        self.events.append(played)
 
     def _next_with_cards(self, seat: int) -> int | None:
         """The next seat that is in the round and holds a card, coming to `seat` itself last."""
-        for step in range(1, self.players + 1):
-            other = (seat + step) % self.players
+        for other in _round_from(seat, self.players):
             if self.held[other] and not self.passed[other]:
                 return other
         return None
@@ -175,7 +200,7 @@ class BunniesState(State):
                 return
         kept = [seat for seat, keeps in self.keeps.items() if keeps]
         ditched = [seat for seat, keeps in self.keeps.items() if not keeps]
-        self.events.append(HandsChosen(kept, ditched))
+        self.events.append(HandsChosen(tuple(kept), tuple(ditched)))
         for seat in ditched:
             self.held[seat] = []
         self.keeps = {}
@@ -189,25 +214,24 @@ class BunniesState(State):
         self.pile = []
         self.top = None
         self.seat = self.leader
-        hands = tuple(self.hand(seat) for seat in range(self.players))
+        self._legal = ()
+        hands = tuple(map(self.hand, range(self.players)))
         self.events.append(RoundStarted(self.round, self.leader, hands))
 
     def _refill_hands(self) -> None:
         """Each seat draws from its own lane, so that games on one deal stay alike."""
         order = self.chance.shuffle(f"round {self.round}", len(self.pack))
-        taken = {card_id for held in self.held for card_id in held}
-        lane = len(order) // self.players
+        taken = set().union(*self.held)
+        lane, size = len(order) // self.players, self.options.hand_size
 
         def draw(held: list[int], source: list[int]) -> None:
-            for card_id in source:
-                if len(held) == self.options.hand_size:
-                    break
-                if card_id not in taken:
-                    taken.add(card_id)
-                    held.append(card_id)
+            drawn = list(islice(filterfalse(taken.__contains__, source), size - len(held)))
+            taken.update(drawn)
+            held += drawn
 
         for seat, held in enumerate(self.held):
             draw(held, order[seat * lane : (seat + 1) * lane])
         for held in self.held:
-            draw(held, order)  # takes nothing unless the seat's lane ran dry
+            if len(held) < size:  # its lane ran dry
+                draw(held, order)
             held.sort()

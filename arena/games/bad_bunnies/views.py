@@ -1,12 +1,12 @@
 """Between the state of Bad Bunnies and what one seat sees of it."""
 
 from collections import Counter
-from functools import cache
 from random import Random
 
 from arena.games.bad_bunnies import rules
 from arena.games.bad_bunnies.moves import DITCH, KEEP, PASS, PLAYS, Call, Play
 from arena.games.chance import Chance
+from arena.model.packing import kept, small_numbers
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
 _CALLS = {
@@ -22,60 +22,88 @@ _PHASES = {
     rules.Phase.OVER: pb.PHASE_OVER,
 }
 _ACTIONS = {
-    PASS: pb.Action(kind=pb.ACTION_KIND_PASS),
-    KEEP: pb.Action(kind=pb.ACTION_KIND_KEEP),
-    DITCH: pb.Action(kind=pb.ACTION_KIND_DITCH),
-} | {
-    label: pb.Action(kind=pb.ACTION_KIND_PLAY, card=play.card, call=_CALLS[play.call])
-    for label, play in PLAYS.items()
+    label: pb.View(actions=[action]).SerializeToString()
+    for label, action in [
+        (PASS, pb.Action(kind=pb.ACTION_KIND_PASS)),
+        (KEEP, pb.Action(kind=pb.ACTION_KIND_KEEP)),
+        (DITCH, pb.Action(kind=pb.ACTION_KIND_DITCH)),
+        *(
+            (label, pb.Action(kind=pb.ACTION_KIND_PLAY, card=play.card, call=_CALLS[play.call]))
+            for label, play in PLAYS.items()
+        ),
+    ]
 }
+_hand = small_numbers(pb.View, "hand")
+_pile = small_numbers(pb.View, "pile")
 
 
-def view_of(state: rules.BunniesState, seat: int, since: int) -> pb.View:
+def packed_view(state: rules.BunniesState, seat: int, since: int) -> bytes:
+    options, top = state.options, state.top
+    parts = [
+        _options(options.hand_size, options.target_score, options.card_counts),
+        _standing(state.round, *state.points),
+        _table(seat, state.phase, state.leader, top and top.call, *state.passed),
+        _hand_sizes(*map(len, state.held)),
+        _hand(state.hand(seat)),
+        _pile(state.pile),
+    ]
+    if seat == state.seat:
+        parts += map(_ACTIONS.__getitem__, state.legal())
+    for event in state.events[since:]:
+        if isinstance(event, rules.RoundStarted):
+            parts.append(_round_started(event.round, event.opener, event.hands[seat]))
+        else:
+            parts.append(_open_event(event))
+    return b"".join(parts)
+
+
+@kept
+def _options(hand_size: int, target_score: int, card_counts: tuple[int, ...]) -> bytes:
+    options = pb.Options(hand_size=hand_size, target_score=target_score, card_counts=card_counts)
+    return pb.View(options=options).SerializeToString()
+
+
+@kept
+def _standing(number: int, *points: int) -> bytes:
+    return pb.View(round=number, scores=points).SerializeToString()
+
+
+@kept
+def _table(seat: int, phase: rules.Phase, leader: int, call: Call | None, *passed: bool) -> bytes:
     return pb.View(
         seat=seat,
-        options=_options(state.options),
-        round=state.round,
-        phase=_PHASES[state.phase],
-        hand=state.hand(seat),
-        scores=state.points,
-        hand_sizes=[len(held) for held in state.held],
-        passed=state.passed,
-        pile=state.pile,
-        call=_CALLS[state.top.call if state.top else Call.NONE],
-        leader=state.leader,
-        actions=[_ACTIONS[label] for label in state.legal()] if seat == state.seat else [],
-        events=[_event(event, seat) for event in state.events[since:]],
-    )
+        phase=_PHASES[phase],
+        leader=leader,
+        call=_CALLS[call or Call.NONE],
+        passed=passed,
+    ).SerializeToString()
 
 
-@cache
-def _options(options: rules.Options) -> pb.Options:
-    return pb.Options(
-        hand_size=options.hand_size,
-        target_score=options.target_score,
-        card_counts=options.card_counts,
-    )
+@kept
+def _hand_sizes(*sizes: int) -> bytes:
+    return pb.View(hand_sizes=sizes).SerializeToString()
 
 
-@cache
-def _played(seat: int, play: Play) -> pb.Event:
-    return pb.Event(played=pb.Played(seat=seat, card=play.card, call=_CALLS[play.call]))
+def _round_started(number: int, opener: int, hand: list[int]) -> bytes:
+    view = pb.View()
+    started = view.events.add().round_started
+    started.round, started.opener = number, opener
+    started.hand.extend(hand)
+    return view.SerializeToString()
 
 
-def _event(event: rules.Event, viewer: int) -> pb.Event:
+@kept
+def _open_event(event: rules.OpenEvent) -> bytes:
     match event:
         case rules.Played(seat, play):
-            return _played(seat, play)
+            sent = pb.Event(played=pb.Played(seat=seat, card=play.card, call=_CALLS[play.call]))
         case rules.Passed(seat):
-            return pb.Event(passed=pb.Passed(seat=seat))
+            sent = pb.Event(passed=pb.Passed(seat=seat))
         case rules.RoundScored(seat, points):
-            return pb.Event(round_scored=pb.RoundScored(seat=seat, points=points))
-        case rules.HandsChosen(kept, ditched):
-            return pb.Event(hands_chosen=pb.HandsChosen(kept=kept, ditched=ditched))
-        case rules.RoundStarted(number, opener, hands):
-            started = pb.RoundStarted(round=number, opener=opener, hand=hands[viewer])
-            return pb.Event(round_started=started)
+            sent = pb.Event(round_scored=pb.RoundScored(seat=seat, points=points))
+        case rules.HandsChosen(keepers, ditchers):
+            sent = pb.Event(hands_chosen=pb.HandsChosen(kept=keepers, ditched=ditchers))
+    return pb.View(events=[sent]).SerializeToString()
 
 
 def state_from(view: pb.View, rng: Random) -> rules.BunniesState:

@@ -46,7 +46,9 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
         return deal(players, options, chance)
 
     def view(self, state: JokerState, seat: int, since: int) -> View:
-        return views.view_of(state, seat, since)
+        return View.FromString(views.packed_view(state, seat, since))
+
+    packed_view = staticmethod(views.packed_view)
 
     def known_to(self, state: JokerState, seat: int) -> object:
         sizes = [len(hand) for hand in state.hands]

@@ -3,7 +3,7 @@
 from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
@@ -26,7 +26,7 @@ class Options:
     turn_limit: int = setting(1000, "the turns after which the game stops", 1, 20_000)
 
 
-class Phase(Enum):
+class Phase(StrEnum):
     START = auto()
     THROW_DRAWN = auto()
     LAY = auto()
@@ -86,7 +86,9 @@ class Reshuffled(NamedTuple):
     stock_size: int
 
 
-Event = Dealt | Threw | Drew | Laid | BadJoker | Blocked | Reshuffled
+OpenEvent = Threw | Laid | BadJoker | Blocked | Reshuffled
+"""Every seat may know all of it."""
+Event = Dealt | Drew | OpenEvent
 
 
 def deal(players: int, options: Options, chance: Chance) -> "JokerState":

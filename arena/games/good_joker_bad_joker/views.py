@@ -6,11 +6,14 @@ from random import Random
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker import rules
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, card_of, rank_of, suit_of
+from arena.model.packing import kept
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 
 _SUITS = [pb.SUIT_CLUBS, pb.SUIT_DIAMONDS, pb.SUIT_HEARTS, pb.SUIT_SPADES]
 _CARDS = [pb.Card(rank=rank_of(card) + 1, suit=_SUITS[suit_of(card)]) for card in range(JOKER)]
 _CARDS.append(pb.Card(joker=True))
+_IN_HAND = [pb.View(hand=[card]).SerializeToString() for card in _CARDS]
+_DISCARDED = [pb.View(discards=[card]).SerializeToString() for card in _CARDS]
 _PHASES = {
     rules.Phase.START: pb.PHASE_START,
     rules.Phase.THROW_DRAWN: pb.PHASE_THROW_DRAWN,
@@ -34,49 +37,83 @@ def from_wire(cards: Iterable[pb.Card]) -> list[int]:
     return [JOKER if card.joker else card_of(card.rank - 1, card.suit - 1) for card in cards]
 
 
-def view_of(state: rules.JokerState, seat: int, since: int) -> pb.View:
-    options = state.options
+def packed_view(state: rules.JokerState, seat: int, since: int) -> bytes:
     to_act = seat == state.seat
-    return pb.View(
-        seat=seat,
-        options=pb.Options(
-            decks=options.decks,
-            hand_size=options.hand_size,
-            last_card=pb.LAST_CARD_TURN if options.last_card == "turn" else pb.LAST_CARD_LAID,
-            turn_limit=options.turn_limit,
-        ),
-        turns=state.turns,
-        # Another seat's phase would tell whether it can throw the card that it drew.
-        phase=_PHASES[state.phase if to_act else rules.Phase.OVER],
-        hand=_to_wire(state.hands[seat]),
-        hand_sizes=[len(hand) for hand in state.hands],
-        game_card=_CARDS[state.game_card],
-        discards=_to_wire(state.discards),
-        stock_size=len(state.stock),
-        actions=[
-            pb.Action(kind=_KINDS[verb], cards=_to_wire(cards))
-            for verb, cards in (state.actions.values() if to_act else ())
-        ],
-        events=[_event(event, seat) for event in state.events[since:]],
+    # Another seat's phase would tell whether it can throw the card that it drew.
+    phase = state.phase if to_act else rules.Phase.OVER
+    parts = [
+        _options(state.options),
+        _table(seat, phase, state.game_card),
+        _counts(state.turns, len(state.stock)),
+        _hand_sizes(*map(len, state.hands)),
+        *map(_IN_HAND.__getitem__, state.hands[seat]),
+        *map(_DISCARDED.__getitem__, state.discards),
+    ]
+    if to_act:
+        parts += map(_action, state.actions.values())
+    for event in state.events[since:]:
+        if isinstance(event, rules.Dealt):
+            dealt = pb.Dealt(hand=_to_wire(event.hands[seat]), game_card=_CARDS[event.game_card])
+            parts.append(pb.View(events=[pb.Event(dealt=dealt)]).SerializeToString())
+        elif isinstance(event, rules.Drew):
+            parts.append(_drew(event.seat, event.card if event.seat == seat else None))
+        else:
+            parts.append(_open_event(event))
+    return b"".join(parts)
+
+
+@kept
+def _options(options: rules.Options) -> bytes:
+    sent = pb.Options(
+        decks=options.decks,
+        hand_size=options.hand_size,
+        last_card=pb.LAST_CARD_TURN if options.last_card == "turn" else pb.LAST_CARD_LAID,
+        turn_limit=options.turn_limit,
     )
+    return pb.View(options=sent).SerializeToString()
 
 
-def _event(event: rules.Event, viewer: int) -> pb.Event:
+@kept
+def _table(seat: int, phase: rules.Phase, game_card: int) -> bytes:
+    return pb.View(seat=seat, phase=_PHASES[phase], game_card=_CARDS[game_card]).SerializeToString()
+
+
+@kept
+def _counts(turns: int, stock_size: int) -> bytes:
+    return pb.View(turns=turns, stock_size=stock_size).SerializeToString()
+
+
+@kept
+def _hand_sizes(*sizes: int) -> bytes:
+    return pb.View(hand_sizes=sizes).SerializeToString()
+
+
+@kept
+def _action(action: rules.Action) -> bytes:
+    sent = pb.Action(kind=_KINDS[action.verb], cards=_to_wire(action.cards))
+    return pb.View(actions=[sent]).SerializeToString()
+
+
+@kept
+def _drew(seat: int, card: int | None) -> bytes:
+    drew = pb.Drew(seat=seat, card=None if card is None else _CARDS[card])
+    return pb.View(events=[pb.Event(drew=drew)]).SerializeToString()
+
+
+@kept
+def _open_event(event: rules.OpenEvent) -> bytes:
     match event:
         case rules.Laid(seat, card):
-            return pb.Event(laid=pb.Laid(seat=seat, card=_CARDS[card]))
-        case rules.Drew(seat, card):
-            return pb.Event(drew=pb.Drew(seat=seat, card=_CARDS[card] if seat == viewer else None))
+            sent = pb.Event(laid=pb.Laid(seat=seat, card=_CARDS[card]))
         case rules.Threw(seat, cards):
-            return pb.Event(threw=pb.Threw(seat=seat, cards=_to_wire(cards)))
-        case rules.Dealt(hands, card):
-            return pb.Event(dealt=pb.Dealt(hand=_to_wire(hands[viewer]), game_card=_CARDS[card]))
+            sent = pb.Event(threw=pb.Threw(seat=seat, cards=_to_wire(cards)))
         case rules.BadJoker(seat, discarded):
-            return pb.Event(bad_joker=pb.BadJoker(seat=seat, discarded=discarded))
+            sent = pb.Event(bad_joker=pb.BadJoker(seat=seat, discarded=discarded))
         case rules.Blocked(seat):
-            return pb.Event(blocked=pb.Blocked(seat=seat))
+            sent = pb.Event(blocked=pb.Blocked(seat=seat))
         case rules.Reshuffled(stock_size):
-            return pb.Event(reshuffled=pb.Reshuffled(stock_size=stock_size))
+            sent = pb.Event(reshuffled=pb.Reshuffled(stock_size=stock_size))
+    return pb.View(events=[sent]).SerializeToString()
 
 
 def state_from(view: pb.View, rng: Random) -> rules.JokerState:

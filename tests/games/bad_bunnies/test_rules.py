@@ -100,7 +100,7 @@ def test_equal_points_share_a_place():
 def test_only_seats_with_cards_choose_to_keep_or_ditch():
     state = play(table("4", "5 6", "8 9"), "4 higher", "pass", "pass")
     assert (state.seat, list(state.legal())) == (1, ["keep", "ditch"])
-    assert HandsChosen(kept=[2], ditched=[1]) in play(state, "ditch", "keep").events
+    assert HandsChosen(kept=(2,), ditched=(1,)) in play(state, "ditch", "keep").events
 
 
 def test_no_seat_learns_a_choice_before_it_has_made_its_own():
