@@ -11,6 +11,8 @@ from arena.games.registry import find_game_id, load_game
 from arena.hosting.manifest import Transport, Words
 from arena.model.errors import InputError, SettingError
 from arena.model.names import checked_name
+from arena.model.params import params_json
+from arena.model.protocol import PARAMS_VARIABLE
 from arena.model.settings import Build, Clock, Disqualification, Limits, SandboxMode, setting
 from arena.referee.game import Rules
 
@@ -41,6 +43,7 @@ class BotEntry:
     path: str | None = None
     address: str | None = None
     env: dict[str, str] = field(default_factory=dict)
+    params: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]
@@ -60,11 +63,15 @@ class BotEntry:
             raise SettingError("name", "is missing")
         if self.address is not None:
             checked_address(self.address)
-        if self.env and self.address is not None:
-            raise SettingError("env", "cannot reach a bot that is already running")
+        for key in ("env", "params"):
+            if getattr(self, key) and self.address is not None:
+                raise SettingError(key, "cannot reach a bot that is already running")
         for variable in self.env:
             if not re.fullmatch(r"[A-Za-z_]\w*", variable):
                 raise SettingError("env", f"'{variable}' is no name for a variable")
+            if variable.upper() == PARAMS_VARIABLE:
+                raise SettingError("env", f"{variable} is set by the key params; use that")
+        params_json(self.params)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,41 @@
+"""A bot's parameters, on their way from the tournament file to its environment."""
+
+import json
+import math
+from collections.abc import Mapping
+
+from arena.model.errors import SettingError
+from arena.model.text import one_line
+
+MAX_BYTES = 16 * 1024
+"""Of the JSON. Windows has 32,767 characters for a variable."""
+MAX_WHOLE = 2**53 - 1
+"""Beyond it, JavaScript and Go would read another number."""
+
+
+def params_json(params: Mapping[str, object]) -> str:
+    """In ASCII, which every locale passes on. Raises SettingError for what JSON cannot hold."""
+    _check(params, "params")
+    text = json.dumps(params, separators=(",", ":"), sort_keys=True)
+    if len(text) > MAX_BYTES:
+        cause = f"takes {len(text):,} bytes as JSON, over the limit of {MAX_BYTES:,}"
+        raise SettingError("params", f"{cause}; put large data in a file beside the bot")
+    return text
+
+
+def _check(value: object, place: str) -> None:
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            _check(item, f"{place}.{one_line(key, 60)}")
+    elif isinstance(value, list):
+        for at, item in enumerate(value, 1):
+            _check(item, f"{place}[{at}]")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise SettingError(place, f"JSON has no {value}; give a finite number")
+    elif isinstance(value, int):
+        if abs(value) > MAX_WHOLE:
+            cause = f"not every language can read a whole number beyond {MAX_WHOLE:,}"
+            raise SettingError(place, f"{cause}; put it in quotes")
+    elif not isinstance(value, str):
+        raise SettingError(place, "JSON has no dates or times; put it in quotes")
