@@ -54,7 +54,9 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
     file = read_tournament(tournament) if tournament else None
     with open_candidate(source, Terminal()) as bot:
         verdicts = (
-            bot.check_for(file, network=network) if file else bot.check(game, network=network)
+            bot.check_for(file, network=network, source=source)
+            if file
+            else bot.check(game, network=network)
         )
         if not print_verdicts(verdicts):
             raise ArenaError(f"{bot.name} did not pass")

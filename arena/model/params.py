@@ -5,12 +5,18 @@ import math
 from collections.abc import Mapping
 
 from arena.model.errors import SettingError
+from arena.model.protocol import PARAMS_VARIABLE
 from arena.model.text import one_line
 
 MAX_BYTES = 16 * 1024
 """Of the JSON. Windows has 32,767 characters for a variable."""
 MAX_WHOLE = 2**53 - 1
 """Beyond it, JavaScript and Go would read another number."""
+
+
+def bot_variables(env: Mapping[str, str], params: Mapping[str, object]) -> dict[str, str]:
+    """What the keys `env` and `params` of an entry add to its bot's environment."""
+    return {**env, PARAMS_VARIABLE: params_json(params)} if params else dict(env)
 
 
 def params_json(params: Mapping[str, object]) -> str:

@@ -1,6 +1,6 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from time import monotonic
@@ -33,11 +33,12 @@ def check_bot(
     builder: Builder,
     *,
     any_table: bool,
+    env: Mapping[str, str] | None = None,
 ) -> Iterator[Verdict]:
     """With `any_table`, a bot may decline some of the games, and meets their largest tables."""
     began = monotonic()
     try:
-        program = builder.build(name, bundle)
+        program = replace(builder.build(name, bundle), env=env or {})
     except BuildError as error:
         yield Verdict("build", "failed", error.reason, error.output)
         return

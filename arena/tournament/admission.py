@@ -150,7 +150,7 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
             yield from _value_differences(
                 f"{key}.{inner}".lstrip("."), old.get(inner), new.get(inner)
             )
-    elif old != new:
+    elif repr(old) != repr(new):  # a bot can tell 1 from 1.0 and from true
         was, now = ("unset" if it is None else to_json(it) for it in (old, new))
         yield f"{key} was {was} and is now {now}"
 

@@ -14,13 +14,14 @@ from arena.hosting.workspace import temporary_workspace
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import checked_name
+from arena.model.params import bot_variables
 from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
 from arena.referee.game import default_rules
 from arena.submissions.check import check_bot
 from arena.submissions.sources import open_source, source_name
 from arena.tournament.file import TournamentFile, read_tournament
-from arena.tournament.submit import draft_tournament
+from arena.tournament.submit import draft_tournament, entry_for
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Candidate:
         builder = self.builder("auto", Build(network=network))
         return check_bot(self.name, self.bundle, games, Limits(), builder, any_table=True)
 
-    def check_for(self, file: TournamentFile, *, network: bool = False) -> Iterator[Verdict]:
+    def check_for(
+        self, file: TournamentFile, *, network: bool = False, source: Path | None = None
+    ) -> Iterator[Verdict]:
         self._games(file.rules.game_id)
         keys = file.keys
         if self.bundle.manifest.tcp and keys.sandbox == "required":
@@ -46,8 +49,10 @@ class Candidate:
         builder = self.builder(
             keys.sandbox, replace(keys.build, network=network or keys.build.network)
         )
+        entry = entry_for(file, self.name, source, self.listener)
+        env = bot_variables(entry.env, entry.params) if entry else None
         return check_bot(
-            self.name, self.bundle, [file.rules], keys.limits, builder, any_table=False
+            self.name, self.bundle, [file.rules], keys.limits, builder, any_table=False, env=env
         )
 
     def tournament_at(self, path: Path, game: str | None) -> TournamentFile:

@@ -56,7 +56,7 @@ def compare(
 ) -> Comparison:
     """Raises DisqualifiedError."""
     with temporary_workspace("compare") as scratch:
-        file = tournament_for(lineup, scratch)
+        file = tournament_for(lineup, scratch, listener)
         players = file.rules.players
         # Who follows whom matters, so only a whole cycle of orders round the table is fair.
         cycle = len(orders_round_a_table(players))

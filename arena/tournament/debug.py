@@ -1,7 +1,8 @@
 """Feeding the turns of a stored seat to a bot, with the clock off."""
 
+import shlex
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.hosting.bot import HostedBot
@@ -19,6 +20,7 @@ from arena.referee.replay import Retrace
 from arena.referee.replies import read_choices
 from arena.store.reader import read_run
 from arena.tournament.candidate import open_candidate
+from arena.tournament.entrants import variables_of
 from arena.tournament.file import checked_address
 from arena.wire.v1.bot_pb2 import PlayRequest
 
@@ -48,16 +50,21 @@ def debug_seat(
     """`target` is a bot's source, or the address of a running bot."""
     with read_run(folder) as run:
         definition, record = run.definition, run.find_game(game)
-    rules, at = definition.rules(), record.find_seat(seat)
+        at = record.find_seat(seat)
+        env = variables_of(run.bots[record.bots[at]].fingerprint)
+    rules = definition.rules()
     spec: BotSpec
     try:
         if isinstance(target, str):
             spec, sandboxed, patience = Remote(checked_address(target)), False, NO_LIMIT
+            if env:
+                words = " ".join(f"{name}={shlex.quote(value)}" for name, value in env.items())
+                listener.note(f"In the run, {record.bots[at]} was started with {words}")
             listener.note(f"Waiting for the bot at {target}")
         else:
             with open_candidate(target, listener) as candidate:
                 builder = candidate.builder(definition.sandbox, Build(network=network))
-                spec = builder.build(candidate.name, candidate.bundle)
+                spec = replace(builder.build(candidate.name, candidate.bundle), env=env)
             sandboxed, patience = builder.sandboxed, rules.clock.start_ms / 1000
         hosting = Hosting(rules.game_id, patience, definition.limits, sandboxed)
         with closing(Host(hosting, name_workspace("debug"))) as host:

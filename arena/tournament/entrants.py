@@ -1,5 +1,6 @@
 """The bots that a tournament file names: found, named and fingerprinted."""
 
+import json
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from arena.hosting.survey import is_secret
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import DEFAULT_RUNS, MAX_NAME, STORE_NAME, folded, name_from
+from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.store.records import Fingerprint
 from arena.submissions.sources import is_submission, open_source, source_name, visible_entries
@@ -39,9 +41,18 @@ class Entrant:
     baseline: bool = False
 
     @property
+    def env(self) -> dict[str, str]:
+        return variables_of(self.fingerprint)
+
+    @property
     def has_network(self) -> bool:
         source = self.source.manifest if isinstance(self.source, Bundle) else self.source
         return isinstance(source, Remote) or getattr(source, "tcp", False)
+
+
+def variables_of(fingerprint: Fingerprint) -> dict[str, str]:
+    """Those that this version of a bot is started with."""
+    return bot_variables(fingerprint.entry.get("env", {}), fingerprint.entry.get("params", {}))
 
 
 def find_entrants(
@@ -122,17 +133,20 @@ class _Finder:
         return InPlace(command, folder.resolve())
 
     def listed(self, at: int, entry: BotEntry) -> Entrant:
+        env = bot_variables(entry.env, entry.params)
         if entry.builtin is not None:
-            entrant = self._builtin(at, entry, entry.builtin)
+            entrant = self._builtin(at, entry.builtin, env)
         elif entry.path is not None:
             entrant = self._from_path(at, entry.path)
         elif entry.address is not None:
             entrant = Entrant("", Remote(entry.address), Fingerprint({"address": entry.address}))
         else:
             bot, tcp = self._in_place[at], entry.transport == "tcp"
-            program, files = bot.settle(self._secrets, self._belongings, entry.env, tcp)
+            program, files = bot.settle(self._secrets, self._belongings, env, tcp)
             entrant = Entrant("", program, _loose(files, command=list(bot.command), tcp=tcp))
-        keys = {**entrant.fingerprint.entry, "env": entry.env, "version": entry.version}
+        params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key
+        own = {"env": entry.env, "params": params, "version": entry.version}
+        keys = entrant.fingerprint.entry | own
         return replace(
             entrant,
             name=entry.name or entrant.name,
@@ -141,14 +155,14 @@ class _Finder:
             fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
         )
 
-    def _builtin(self, at: int, entry: BotEntry, typed: str) -> Entrant:
+    def _builtin(self, at: int, typed: str, env: dict[str, str]) -> Entrant:
         scripts, name = builtin_bots(self._file.rules.game), folded(typed)
         if name not in scripts:
             cause = f"unknown built-in bot '{typed}'; {suggestion(typed, scripts)}"
             raise self._file.toml.error(("bots", at, "builtin"), cause)
         script = scripts[name]
         command = ("python", "-P", script.name)
-        program = Program(command, script.parent, (script,), self._secrets, env=entry.env)
+        program = Program(command, script.parent, (script,), self._secrets, env=env)
         return Entrant(name, program, _loose({script.name: script}, builtin=name))
 
     def _from_path(self, at: int, typed: str) -> Entrant:

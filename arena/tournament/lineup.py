@@ -13,11 +13,13 @@ from arena.config.toml_file import KeyPath, TomlFile
 from arena.games.registry import builtin_bots, game_ids, load_game
 from arena.hosting.manifest import MANIFEST_NAME, Manifest
 from arena.model.errors import InputError
+from arena.model.listener import Listener
 from arena.model.names import folded
 from arena.model.text import printable
-from arena.submissions.sources import open_source
+from arena.submissions.sources import open_source, source_name
 from arena.tournament.file import BotEntry, TournamentFile, parse_tournament, read_tournament
 from arena.tournament.revisions import copy_revision
+from arena.tournament.submit import entry_for, entry_named
 
 NEW, OLD = "new", "old"
 """The names of the two sides in the run."""
@@ -32,7 +34,7 @@ class Lineup:
     game: str | None = None
     players: int | None = None
     tournament: Path | None = None
-    """A file that gives all the settings. Its bots and its schedule are not used."""
+    """A file that gives all the settings. Its bots can be named; its schedule is not used."""
     seed: str | None = None
 
 
@@ -42,6 +44,8 @@ class _Source:
     path: Path | None = None
     manifest: Manifest | None = None
     """With `path`, None for a built-in bot."""
+    original: Path | None = None
+    """Where the bot lies in the working tree."""
 
     def plays(self, game_id: str) -> bool:
         if self.manifest:
@@ -66,19 +70,33 @@ class _Flags(TomlFile):
         return InputError(f"--{path[0]}: {cause}" if path[0] in ("game", "players") else cause)
 
 
-def tournament_for(lineup: Lineup, scratch: Path) -> TournamentFile:
+def tournament_for(lineup: Lineup, scratch: Path, listener: Listener) -> TournamentFile:
     """Revisions are copied to `scratch`, which must last until the bots are built."""
     sources = [_find(it, scratch) for it in (lineup.new, lineup.old, *lineup.others)]
     file = _settings(lineup, sources, scratch)
-    players, game_id = file.rules.players, file.rules.game_id
+    players = file.rules.players
     if len(sources) > players:
         raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
     others = cycle(sources[2:] or [_Source(_DEFAULT_OTHER)])
-    bots = [sources[0].entry(NEW, game_id), sources[1].entry(OLD, game_id)]
-    bots += [next(others).entry(f"other {at}", game_id) for at in range(1, players - 1)]
+    seated = {NEW: sources[0], OLD: sources[1]}
+    seated |= {f"other {at}": next(others) for at in range(1, players - 1)}
+    bots = [_entered(file, source, name, listener) for name, source in seated.items()]
     seed = file.keys.seed if lineup.seed is None else printable(lineup.seed)
     keys = replace(file.keys, bots=tuple(bots), submissions=None, max_games=None, seed=seed)
     return replace(file, toml=_Flags("", ""), keys=keys)
+
+
+def _entered(file: TournamentFile, source: _Source, name: str, listener: Listener) -> BotEntry:
+    """A bot that the file lists plays with the `env` and `params` that it has there."""
+    game_id = file.rules.game_id
+    if source.manifest and source.original:
+        own_name = source.manifest.name or source_name(source.original)
+        entry = source.entry(name, game_id)
+        listed = entry_for(file, own_name, source.original, listener)
+        return replace(entry, env=listed.env, params=listed.params) if listed else entry
+    if not source.plays(game_id) and (listed := entry_named(file, source.typed)):
+        return replace(listed, name=name, baseline=False)
+    return source.entry(name, game_id)
 
 
 def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> TournamentFile:
@@ -95,12 +113,13 @@ def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> Tour
 
 def _find(typed: str, scratch: Path) -> _Source:
     """A path comes before PATH@REVISION, and that before the name of a built-in bot."""
-    path = Path(typed)
+    path = original = Path(typed)
     if not os.path.lexists(typed):
         # Both a path and a revision may hold an @.
         splits = [(typed[:at], typed[at + 1 :]) for at, it in enumerate(typed) if it == "@"]
         if not splits:
             return _Source(typed)
         place, revision = next((it for it in splits if os.path.lexists(it[0])), splits[0])
-        path = copy_revision(Path(place), revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
-    return _Source(typed, path.absolute(), open_source(path, typed, scratch).manifest)
+        original = Path(place)
+        path = copy_revision(original, revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
+    return _Source(typed, path.absolute(), open_source(path, typed, scratch).manifest, original)

@@ -95,8 +95,7 @@ def _prepare(run: RunWriter, entrants: Sequence[Entrant], builder: Builder) -> d
             continue
         try:
             if isinstance(source, Bundle):
-                env = entrant.fingerprint.entry.get("env", {})
-                source = replace(builder.build(name, source), env=env)
+                source = replace(builder.build(name, source), env=entrant.env)
             ban = (
                 Ban("build", f"cannot be read: {source.reason}")
                 if isinstance(source, Broken)

@@ -18,9 +18,10 @@ from arena.games.registry import builtin_bots, load_game
 from arena.hosting.bundle import Bundle, read_bundle
 from arena.hosting.folders import remove_folder
 from arena.model.errors import InputError
+from arena.model.listener import Listener
 from arena.model.names import SUBMITTED_SUFFIX, file_name, same_name
 from arena.submissions.sources import source_name
-from arena.tournament.file import TournamentFile, parse_tournament, read_tournament
+from arena.tournament.file import BotEntry, TournamentFile, parse_tournament, read_tournament
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,29 @@ def position_of(file: TournamentFile, name: str) -> int | None:
         elif same_name(entry.name or _name_at(file.beside(entry.path)), name):
             return at
     return None
+
+
+def entry_named(file: TournamentFile, name: str) -> BotEntry | None:
+    for entry in file.keys.bots:
+        default = entry.builtin or (_name_at(file.beside(entry.path)) if entry.path else "")
+        if same_name(entry.name or default, name):
+            return entry
+    return None
+
+
+def entry_for(
+    file: TournamentFile, name: str, source: Path | None, listener: Listener
+) -> BotEntry | None:
+    """The entry that has `env` or `params` for a bot: one with its path, or else its namesake."""
+    place = source and source.resolve()
+    copies = [it for it in file.keys.bots if it.path and file.beside(it.path).resolve() == place]
+    entry = entry_named(file, name)
+    if copies and entry not in copies:
+        entry = copies[0]
+    if entry is None or not (keys := [it for it in ("env", "params") if getattr(entry, it)]):
+        return None
+    listener.note(f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {file.path}")
+    return entry
 
 
 def _name_at(path: Path) -> str:

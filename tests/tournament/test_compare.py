@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from arena.model.errors import InputError
+from arena.model.listener import Listener
 from arena.tournament.compare import passes_up_to
 from arena.tournament.lineup import Lineup, tournament_for
 from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_linux, wait_for
@@ -134,21 +135,21 @@ def test_a_bad_lineup_is_refused(desk, monkeypatch, lineup, complaint):
     monkeypatch.chdir(desk.path)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(desk.path.parent))
     with pytest.raises(InputError, match=complaint):
-        tournament_for(lineup, desk.temp)
+        tournament_for(lineup, desk.temp, Listener())
 
 
 def test_a_revision_may_be_one_file_that_is_gone_by_now(desk):
     path = desk.write("repo/old.py", RANDOM)
     commit(path.parent)
     path.unlink()
-    old = tournament_for(Lineup("greedy", f"{path}@HEAD"), desk.temp).keys.bots[1]
+    old = tournament_for(Lineup("greedy", f"{path}@HEAD"), desk.temp, Listener()).keys.bots[1]
     assert (desk.temp / old.path).read_text() == RANDOM
 
 
 def test_the_game_is_one_that_the_bots_play_and_others_take_the_seats_in_turn(desk):
     desk.write("mine/bot.toml", f'games = ["{JOKERS}"]\ncommand = "python bot.py"')
     lineup = Lineup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
-    file = tournament_for(lineup, desk.temp)
+    file = tournament_for(lineup, desk.temp, Listener())
     assert file.rules.game_id == JOKERS
     assert [it.builtin for it in file.keys.bots[2:]] == ["random", "counter", "random"]
 
