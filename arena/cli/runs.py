@@ -24,15 +24,17 @@ def ranking(folder: Path, kind: str) -> None:
 @click.command()
 @run_argument
 @click.option("--steps", is_flag=True, help="Add every action, with all hands.")
-def export(folder: Path, steps: bool) -> None:
+@click.option("--views", is_flag=True, help="Add what each seat saw, as training data.")
+def export(folder: Path, steps: bool, views: bool) -> None:
     """Print a run's games as JSON Lines, in schedule order."""
-    from arena.reports.export import game_data
+    from arena.reports.export import game_data, views_data
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
-        rules = run.definition.rules() if steps else None
+        rules = run.definition.rules() if steps or views else None
         for record in run.games():
-            print(json.dumps(game_data(record, rules)))
+            data = game_data(record, rules if steps else None)
+            print(json.dumps(data | views_data(record, rules) if views and rules else data))
 
 
 @click.command()

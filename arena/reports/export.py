@@ -3,10 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
+
 from arena.model.results import Fault, GameRecord
 from arena.referee.game import Rules
-from arena.referee.replay import Replay
+from arena.referee.replay import Replay, Retrace
 from arena.schedules.seating import deal_id, game_id
+from arena.wire.v1.bot_pb2 import Turn
 
 
 def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, Any]:
@@ -30,6 +33,35 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
             for step in replay.steps()
         ]
     return data
+
+
+def views_data(record: GameRecord, rules: Rules) -> dict[str, Any]:
+    """The keys that `--views` adds to a game."""
+    retrace = Retrace(rules, record)
+    game, view_type = retrace.game, rules.game.view_type
+
+    def as_json(packed: bytes) -> dict[str, Any]:
+        return MessageToDict(
+            view_type.FromString(packed),
+            always_print_fields_with_no_presence=True,
+            preserving_proto_field_name=True,
+        )
+
+    turns = []
+    for _, choice in retrace.turns():
+        game.fill_turn(turn := Turn())
+        turns.append(
+            {
+                "step": game.step,
+                "seat": turn.seat,
+                "legal": list(turn.legal),
+                "action": None if choice is None else turn.legal[choice],
+                "view": as_json(turn.view.value),
+            }
+        )
+    endings = map(game.ending, record.bots)
+    last_views = [None if it.seat in it.forfeited else as_json(it.view.value) for it in endings]
+    return {"turns": turns, "last_views": last_views}
 
 
 def _fault_data(fault: Fault) -> dict[str, Any]:
