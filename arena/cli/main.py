@@ -1,6 +1,5 @@
 """The `arena` command. Each subcommand imports what it needs, so that all start quickly."""
 
-import errno
 import io
 import signal
 import sys
@@ -9,11 +8,10 @@ from typing import Any
 import click
 
 from arena.cli import audit, bots, compare, installation, report, runs, tournament
-from arena.model.errors import ArenaError, InputError
+from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
 INTERRUPTED = 130
-_BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
 
 
 class _Arena(click.Group):
@@ -29,12 +27,9 @@ class _Arena(click.Group):
             return None
         except KeyboardInterrupt:
             message, code = "interrupted", INTERRUPTED
-        except ArenaError as error:
-            message, code = f"error: {error}", error.exit_code
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            code = InputError.exit_code if error.errno in _BAD_PATH else 1
-            message = f"error: {place}{error.strerror or error}"
+        except (ArenaError, OSError) as error:
+            known = explained(error) if isinstance(error, OSError) else error
+            message, code = f"error: {known}", known.exit_code
         click.echo(printable(message), err=True)
         raise click.exceptions.Exit(code)
 

@@ -1,6 +1,9 @@
 """The errors that end a command with a message instead of a traceback."""
 
+import errno
 from collections.abc import Iterable
+
+_BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
 
 
 class ArenaError(Exception):
@@ -24,6 +27,13 @@ class SettingError(ValueError):
         super().__init__(f"{key}: {cause}")
         self.key = key
         self.cause = cause
+
+
+def explained(error: OSError) -> ArenaError:
+    """The user's mistake if a path cannot be what it should, and else the machine's failure."""
+    place = f"{error.filename}: " if error.filename else ""
+    kind = InputError if error.errno in _BAD_PATH else HarnessError
+    return kind(f"{place}{error.strerror or error}")
 
 
 def suggestion(word: str, valid: Iterable[str]) -> str:

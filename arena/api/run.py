@@ -1,0 +1,88 @@
+"""What `arena tournament` does, as a function."""
+
+import io
+import logging
+import os
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+
+from arena.api.ranking import Ranking
+from arena.config.mapping import Given
+from arena.hosting.workspace import temporary_workspace
+from arena.model.errors import explained
+from arena.model.listener import Listener
+from arena.model.text import printable
+from arena.reports import ranking as formats
+from arena.tournament import ranking as internal
+from arena.tournament.file import TournamentFile, parse_tournament, read_tournament
+from arena.tournament.play import play_tournament
+
+_MAPPING = "the tournament mapping"
+_LOG = logging.getLogger("arena")
+
+
+class _Log(Listener):
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+
+    def note(self, text: str) -> None:
+        _LOG.info(printable(text))
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(printable(text))
+        _LOG.warning(self.warnings[-1])
+
+
+def run_tournament(
+    file: str | os.PathLike[str] | Mapping[str, object],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    fresh: bool = False,
+    replace: Collection[str] = (),
+) -> Ranking:
+    """Plays a tournament file, or a mapping with the keys of one, and returns the ranking.
+
+    The run is kept in the folder `out`, and resumed if it is there; without `out` it is discarded.
+    Raises InputError and HarnessError. A bot's fault is a result.
+    """
+    log = _Log()
+    replacing = [replace] if isinstance(replace, str) else replace
+    try:
+        with ExitStack() as stack:
+            settings = _read(file)
+            folder = Path(out or stack.enter_context(temporary_workspace("run")))
+            result = play_tournament(settings, folder, log, fresh=fresh, replacing=replacing)
+    except OSError as error:
+        raise explained(error) from error
+    for paragraph in formats.trouble(result):
+        log.warn(paragraph)
+    return _public(result, log.warnings)
+
+
+def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> TournamentFile:
+    if isinstance(file, Mapping):
+        # As a file in the current folder would be read.
+        return parse_tournament(Path(_MAPPING), Given(file, _MAPPING))
+    return read_tournament(Path(file))
+
+
+def _public(result: internal.Ranking, warnings: list[str]) -> Ranking:
+    data = formats.as_data(result)
+    more = {
+        "ranking": data["grades" if result.baselines else "ranking"],
+        "head_to_head": msgspec.to_builtins(result.head_to_head),
+        "warnings": warnings,
+        "_table": _table(result),
+    }
+    return msgspec.convert(data | more, Ranking)
+
+
+def _table(result: internal.Ranking) -> str:
+    text = io.StringIO()
+    console = Console(file=text, width=1000, color_system=None, force_jupyter=False)
+    console.print(formats.as_grid(result).as_table())
+    return f"{text.getvalue()}\n{formats.legend(result)}\n{formats.summary(result)}"
