@@ -19,6 +19,7 @@ from arena.model.names import DEFAULT_RUNS
 @click.option("--fresh", is_flag=True, help="Start over, and set the old run aside.")
 @click.option("--replace", metavar="BOT", multiple=True, help="Take this bot's new version.")
 @click.option("--time", metavar="8h", help="Stop in time, with all tables on equal deals.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option("--dry-run", is_flag=True, help="Print tables, games and worst-case time; play none.")
 def tournament(
     file: Path | None,
@@ -27,6 +28,7 @@ def tournament(
     fresh: bool,
     replace: tuple[str, ...],
     time: str | None,
+    scheduler: str | None,
     dry_run: bool,
 ) -> None:
     """Play a tournament and print its ranking.
@@ -53,7 +55,13 @@ def tournament(
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
         try:
             result = play_tournament(
-                settings, folder, terminal, fresh=fresh, replacing=replace, seconds=seconds
+                settings,
+                folder,
+                terminal,
+                fresh=fresh,
+                replacing=replace,
+                seconds=seconds,
+                scheduler=scheduler,
             )
         except KeyboardInterrupt:
             if kept:

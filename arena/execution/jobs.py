@@ -8,6 +8,9 @@ from arena.model.results import GameRecord, Slot, Table
 from arena.referee.game import Rules
 from arena.schedules.seating import Dealer
 
+ROUND_SECONDS = 0.4
+"""A worker is sent about this much work at once, so that short jobs cost no round trip each."""
+
 
 @dataclass(frozen=True)
 class Setup:

@@ -3,7 +3,7 @@
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -40,7 +40,7 @@ class _Worker:
                 inbox.put((number, pickle.load(reports)))
         inbox.put((number, None))
 
-    def send(self, order: Setup | Job | None) -> None:
+    def send(self, order: Setup | Sequence[Job] | None) -> None:
         assert self._process.stdin
         with suppress(OSError):  # its death arrives through the inbox
             pickle.dump(order, self._process.stdin)
@@ -64,23 +64,22 @@ class _Worker:
 class LocalWorkers:
     """Numbered workers, each started with its first job and pinned to cores of its own."""
 
-    def __init__(self, setup: Setup, count: int, owner: str) -> None:
-        self.count = count
+    def __init__(self, setup: Setup, cores: Sequence[list[int]], owner: str) -> None:
+        self.numbers: Sequence[int] = range(len(cores))
         self.warm = setup.warm
         self._setup = setup
         self._owner = owner
-        self._cores = system.core_shares(count)
+        self._cores = cores
         self._inbox: SimpleQueue[tuple[int, Report | None]] = SimpleQueue()
         self._workers: dict[int, _Worker] = {}
 
-    def send(self, number: int, job: Job) -> None:
+    def send(self, number: int, jobs: Sequence[Job]) -> None:
         if number not in self._workers:
             self._workers[number] = _Worker(number, self._owner, self._cores[number], self._inbox)
             self._workers[number].send(self._setup)
-        self._workers[number].send(job)
+        self._workers[number].send(jobs)
 
     def receive(self, seconds: float) -> tuple[int, Report | None] | None:
-        """A worker's number with its report, or with None if it has died; None if time ran out."""
         try:
             number, report = self._inbox.get(timeout=seconds)
         except Empty:
@@ -89,10 +88,11 @@ class LocalWorkers:
             self._workers.pop(number).bury()
         return number, report
 
-    def finish(self) -> Iterator[Report]:
-        """Lets idle workers stop their bots in good order, and yields the last output."""
+    def dismiss(self) -> None:
         for worker in self._workers.values():
             worker.send(None)
+
+    def last_reports(self) -> Iterator[Report]:
         while self._workers and (received := self.receive(_EXIT_SECONDS)):
             if received[1]:
                 yield received[1]

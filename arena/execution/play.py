@@ -1,10 +1,10 @@
-"""Playing one job."""
+"""Playing jobs."""
 
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from time import monotonic
 
-from arena.execution.jobs import Job, Report, Setup, Void
+from arena.execution.jobs import ROUND_SECONDS, Job, Report, Setup, Void
 from arena.execution.pool import Pool
 from arena.hosting.bot import MAX_BATCH, HostedBot
 from arena.model.results import Failure, GameRecord
@@ -12,10 +12,22 @@ from arena.referee.game import RefereedGame
 from arena.referee.match import LostBatchError, Match
 from arena.referee.player import BotError, StallError
 
-REPORT_SECONDS = 0.05
+REPORT_SECONDS = 0.1
 
 
-def play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[Report]:
+def play_jobs(setup: Setup, pool: Pool, jobs: Sequence[Job]) -> Iterator[Report]:
+    """Drops the rest after trouble, which may put a bot out, and when they prove slow."""
+    deadline, trouble = monotonic() + 3 * ROUND_SECONDS, False
+    for at, job in enumerate(jobs):
+        if at and (trouble or monotonic() > deadline):
+            yield Report(job_over=True)
+            continue
+        for report in _play_job(setup, pool, job):
+            trouble |= bool(report.void) or any(it.outcome.faults for it in report.records)
+            yield report
+
+
+def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[Report]:
     """Yields results as games end. The last report has `job_over` set."""
     report, reported = Report(), monotonic()
     for result in _results(setup, pool, job):

@@ -1,6 +1,7 @@
 """A worker's warm bot processes, none of which may meet a deal twice."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from arena.execution.jobs import Job, Report, Setup
@@ -17,6 +18,11 @@ class _Warm:
     """For each table, a bit for every deal number that the process was lent for."""
 
 
+def _bits(numbers: Sequence[int]) -> int:
+    lowest = min(numbers, default=0)  # shifted once, as a late deal's bit makes a long integer
+    return sum(1 << number - lowest for number in numbers) << lowest
+
+
 class Pool:
     def __init__(self, setup: Setup, host: Host) -> None:
         self._setup = setup
@@ -28,7 +34,7 @@ class Pool:
 
     def lend(self, name: str, job: Job) -> HostedBot:
         """A process that has met none of the job's deals. Raises BotError and StallError."""
-        deals = sum(1 << number for number in job.numbers)
+        deals = _bits(job.numbers)
         remote = name in self._setup.dealer.remote
         fitting = (
             warm
@@ -49,7 +55,7 @@ class Pool:
         """The process was lent for these deals, but none of them began."""
         for warm in self._warm:
             if warm.bot is bot:
-                warm.met[table] &= ~sum(1 << number for number in numbers)
+                warm.met[table] &= ~_bits(numbers)
 
     def _make_room(self, job: Job) -> None:
         if len(self._warm) >= self._setup.warm:

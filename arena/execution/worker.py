@@ -21,7 +21,7 @@ def main() -> NoReturn:
     gc.set_threshold(50_000)  # games leave no cycles, and the default costs a tenth of their time
 
     from arena.execution.jobs import Job, Report
-    from arena.execution.play import play_job
+    from arena.execution.play import play_jobs
     from arena.execution.pool import Pool
     from arena.hosting.host import Host
     from arena.model.errors import HarnessError
@@ -33,7 +33,7 @@ def main() -> NoReturn:
         setup = pickle.load(orders)
     except (EOFError, pickle.UnpicklingError):
         os._exit(1)
-    jobs: SimpleQueue[Job | None] = SimpleQueue()
+    rounds: SimpleQueue[list[Job] | None] = SimpleQueue()
     host = None
 
     def leave(code: int) -> NoReturn:
@@ -44,7 +44,7 @@ def main() -> NoReturn:
     def listen(orders: BinaryIO) -> None:
         try:
             while True:
-                jobs.put(pickle.load(orders))
+                rounds.put(pickle.load(orders))
         finally:
             leave(1)
 
@@ -60,8 +60,8 @@ def main() -> NoReturn:
         Thread(target=listen, args=(orders,), daemon=True).start()
         system.take_turns()  # after the threads that must be prompt have started
         pool = Pool(setup, host)
-        for job in iter(jobs.get, None):
-            for report in play_job(setup, pool, job):
+        for jobs in iter(rounds.get, None):
+            for report in play_jobs(setup, pool, jobs):
                 send(report)
         pool.close()
         send(pool.account(Report()))

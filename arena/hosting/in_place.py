@@ -24,7 +24,7 @@ class InPlace:
     """Resolved."""
 
     @cached_property
-    def _interpreter(self) -> Path | None:
+    def interpreter(self) -> Path | None:
         """A program that the command gives by its path, and that is no part of the bot."""
         path = self._file(self.command[0])
         if path and os.sep in os.path.normpath(self.command[0]):
@@ -37,7 +37,7 @@ class InPlace:
     def main(self) -> Path | None:
         """The bot's own program or script."""
         program, *arguments = self.command
-        if not self._interpreter and (own := self._file(program)):
+        if not self.interpreter and (own := self._file(program)):
             return own
         if "-m" in arguments[:-1]:
             module = arguments[arguments.index("-m") + 1].replace(".", "/")
@@ -66,7 +66,7 @@ class InPlace:
         own = [self.folder, *filter(None, [self.main])]
         foreign = {it for it in rivals if not any(mine.is_relative_to(it) for mine in own)}
         visible = list(filter(None, [self.main]))
-        visible += installation(self._interpreter) if self._interpreter else ()
+        visible += installation(self.interpreter) if self.interpreter else ()
         hidden = [*secrets, *foreign, Path(tempfile.gettempdir()).resolve()]
         hidden += [it.parent / "__pycache__" for it in foreign if it.suffix == ".py"]
         files = [self.main] if self.main else []

@@ -63,6 +63,11 @@ class Run:
         return float(self._number("SELECT sum(seconds) FROM sittings"))
 
     @property
+    def starts(self) -> int:
+        """How many bot processes were started."""
+        return int(self._number("SELECT sum(starts) FROM sittings"))
+
+    @property
     def protection(self) -> Protection:
         used = {it for (it,) in self._db.execute("SELECT sandbox FROM sittings")}
         return "off" if used <= {"off"} else "on" if used == {"on"} else "partial"

@@ -1,20 +1,15 @@
 """A tournament, from its file to its ranking."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
-from arena.execution.jobs import Setup
-from arena.execution.local import LocalWorkers
-from arena.hosting.build_step import BuildError
-from arena.hosting.builder import Builder
-from arena.hosting.bundle import Bundle, digest_of
+from arena.hosting.bundle import digest_of
 from arena.hosting.cache import cache_root
-from arena.hosting.protection import use_sandbox
-from arena.hosting.spec import BotSpec, Hosting
 from arena.hosting.workspace import sweep_all, temporary_workspace
+from arena.model.extras import needing_extra
 from arena.model.listener import Listener
 from arena.model.text import counted
 from arena.store.database import store_files
@@ -23,12 +18,10 @@ from arena.store.writer import RunWriter, locked
 from arena.tournament.admission import admit, define, names_to_replace
 from arena.tournament.entrants import Broken, Entrant, find_entrants
 from arena.tournament.file import TournamentFile
-from arena.tournament.plan import worker_count
 from arena.tournament.ranking import Ranking, rank_and_remember
 from arena.tournament.sitting import Sitting
 from arena.tournament.time_limit import play_until
-
-WARM_PROCESSES = 64
+from arena.tournament.venue import ThisMachine, Venue
 
 Steer = Callable[[RunWriter], Iterable[range]]
 """Gives passes in place of the schedule's. Each is stored before the next is asked for."""
@@ -43,6 +36,7 @@ def play_tournament(
     replacing: Collection[str] = (),
     seconds: float | None = None,
     steer: Steer | None = None,
+    scheduler: str | None = None,
 ) -> Ranking:
     deadline = None if seconds is None else monotonic() + seconds
     owner = digest_of(str(out.resolve()))[:8]
@@ -54,7 +48,14 @@ def play_tournament(
         entrants = find_entrants(file, hidden, scratch, listener)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(file, entrants, listener)
-        sandboxed = use_sandbox(file.keys.sandbox, listener)
+        venue: Venue
+        if scheduler is None:
+            venue = ThisMachine(file, hidden, owner, listener)
+        else:
+            with needing_extra("cluster", "--scheduler"):
+                from arena.tournament.cluster import open_cluster
+
+            venue = stack.enter_context(open_cluster(scheduler, file, entrants, owner, listener))
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
@@ -66,12 +67,19 @@ def play_tournament(
         run.commit()
         if steer is None:
             _announce(run, listener)
-        specs = _prepare(run, entrants, Builder(file.keys.build, sandboxed, listener, hidden))
+        prepare(run, entrants, venue, listener)
         unpacked.close()
-        protection = _protection(sandboxed, entrants, listener)
-        workers = _workers(run, file, specs, sandboxed, owner)
-        _play(run, workers, protection, deadline, steer, listener)
-        return rank_and_remember(run)
+        protection = _protection(venue.sandboxed, entrants, listener)
+        if run.closed and run.horizon < run.definition.deals:
+            return rank_and_remember(run)
+        run.remember("horizon", None)
+        if not run.closed:
+            run.retire_games_missed()
+        workers = stack.enter_context(closing(venue.workers(run.dealer())))
+        sitting = Sitting(run, workers, protection, listener)
+        _play(run, sitting, deadline, steer, listener)
+        with sitting.ending():
+            return rank_and_remember(run)
 
 
 def _announce(run: RunWriter, listener: Listener) -> None:
@@ -85,31 +93,26 @@ def _announce(run: RunWriter, listener: Listener) -> None:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
 
 
-def _prepare(run: RunWriter, entrants: Sequence[Entrant], builder: Builder) -> dict[str, BotSpec]:
+def prepare(run: RunWriter, entrants: Sequence[Entrant], venue: Venue, listener: Listener) -> None:
     """Builds what needs it. A bot that was out for its build is back in once that succeeds."""
-    specs = {}
-    for entrant in entrants:
-        name, source = entrant.name, entrant.source
-        ban = run.bots[name].ban
-        if run.closed or (ban and ban.by != "build"):
-            continue
-        try:
-            if isinstance(source, Bundle):
-                source = replace(builder.build(name, source), env=entrant.env)
-            ban = (
-                Ban("build", f"cannot be read: {source.reason}")
-                if isinstance(source, Broken)
-                else None
-            )
-        except BuildError as error:
-            ban = Ban("build", f"failed to build: {error.reason}", error.output)
+
+    def rule(name: str, ban: Ban | None) -> None:
         run.put_bot(replace(run.bots[name], ban=ban))
         run.commit()
         if ban:
-            builder.listener.warn(f"{name} is disqualified: it {ban.reason}\n{ban.detail}".rstrip())
-        elif not isinstance(source, Bundle | Broken):
-            specs[name] = source
-    return specs
+            listener.warn(f"{name} is disqualified: it {ban.reason}\n{ban.detail}".rstrip())
+
+    readable = []
+    for entrant in entrants:
+        ban = run.bots[entrant.name].ban
+        if run.closed or (ban and ban.by != "build"):
+            continue
+        if isinstance(entrant.source, Broken):
+            rule(entrant.name, Ban("build", f"cannot be read: {entrant.source.reason}"))
+        else:
+            readable.append(entrant)
+    for name, error in venue.build(readable):
+        rule(name, error and Ban("build", f"failed to build: {error.reason}", error.output))
 
 
 def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:
@@ -120,43 +123,22 @@ def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener
     return "partial" if names else "on"
 
 
-def _workers(
-    run: RunWriter, file: TournamentFile, specs: Mapping[str, BotSpec], sandboxed: bool, owner: str
-) -> LocalWorkers:
-    rules = file.rules
-    count = worker_count(file)
-    warm = max(2 * rules.players, min(WARM_PROCESSES // 2, WARM_PROCESSES // count))
-    hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, file.keys.limits, sandboxed)
-    return LocalWorkers(Setup(rules, run.dealer(), specs, hosting, warm), count, owner)
-
-
 def _play(
     run: RunWriter,
-    workers: LocalWorkers,
-    protection: Protection,
+    sitting: Sitting,
     deadline: float | None,
     steer: Steer | None,
     listener: Listener,
 ) -> None:
     schedule = run.schedule()
-    if run.closed and run.horizon < schedule.deals:
-        return
-    run.remember("horizon", None)
-    if not run.closed:
-        run.retire_games_missed()
-    with closing(workers):
-        sitting = Sitting(run, workers, protection, listener)
-        if steer:
-            for numbers in steer(run):
-                sitting.play([numbers])
-        elif deadline is None:
-            sitting.play(schedule.passes())
-        elif (deals := play_until(deadline, sitting, schedule)) < schedule.deals:
-            run.remember("horizon", deals)
-            listener.note(f"Time is up, with every table on {counted(deals, 'deal')}")
-            if run.held_back:
-                games = counted(run.held_back, "stored game")
-                listener.warn(
-                    f"{games} of later deals will count once all tables have played those"
-                )
-        sitting.finish()
+    if steer:
+        for numbers in steer(run):
+            sitting.play([numbers])
+    elif deadline is None:
+        sitting.play(schedule.passes())
+    elif (deals := play_until(deadline, sitting, schedule)) < schedule.deals:
+        run.remember("horizon", deals)
+        listener.note(f"Time is up, with every table on {counted(deals, 'deal')}")
+        if run.held_back:
+            games = counted(run.held_back, "stored game")
+            listener.warn(f"{games} of later deals will count once all tables have played those")

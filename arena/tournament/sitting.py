@@ -1,13 +1,14 @@
 """One stretch of play: jobs go out to the workers, and results come into the store."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from time import monotonic
 
-from arena.execution.jobs import Job, Report, Void
-from arena.execution.local import LocalWorkers
+from arena.execution.jobs import ROUND_SECONDS, Job, Report, Void
+from arena.execution.workers import Workers
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Slot
@@ -21,9 +22,20 @@ from arena.tournament.conduct import Conduct
 MAX_VOIDS = 3
 
 
+@dataclass
+class _Round:
+    """The jobs that one worker was sent together."""
+
+    jobs: deque[Job]
+    """What it has still to report."""
+    began: float = field(default_factory=monotonic)
+    played: int = 0
+    dropped: list[Job] = field(default_factory=list)
+
+
 class Sitting:
     def __init__(
-        self, run: RunWriter, workers: LocalWorkers, protection: Protection, listener: Listener
+        self, run: RunWriter, workers: Workers, protection: Protection, listener: Listener
     ) -> None:
         self.played = 0
         self._run = run
@@ -35,17 +47,19 @@ class Sitting:
         self._done = run.game_count
         self._total = run.schedule().game_count
         self._began: float | None = None
-        self._jobs: dict[int, Job] = {}
-        """What each busy worker has still to report."""
+        self._rounds: dict[int, _Round] = {}
+        self._appetites: dict[int, float] = {}
+        """The games that would keep each worker busy for a round."""
 
     def play(self, passes: Iterable[range], deadline: float = math.inf) -> bool:
         """Returns whether all their games were played before the deadline."""
-        backlog = Backlog(self._run, passes, self._workers.count, self._workers.warm)
+        backlog = Backlog(self._run, passes, self._workers)
         while True:
-            for worker in range(self._workers.count):
-                if worker not in self._jobs:
-                    self._employ(worker, backlog)
-            if not self._jobs:
+            numbers = self._workers.numbers
+            for worker in numbers:
+                if worker not in self._rounds and not self._employ(worker, backlog):
+                    break
+            if numbers and not self._rounds:
                 return True
             self._listener.progress(self._done, self._total)
             if monotonic() >= deadline:
@@ -53,30 +67,38 @@ class Sitting:
             if received := self._workers.receive(max(0.0, min(0.5, deadline - monotonic()))):
                 self._receive(*received, backlog)
 
-    def finish(self) -> None:
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        """The bots stop in good order while the caller goes on."""
         if self._began is not None:
             self._listener.progress(self._done, self._total)
-        if not self._jobs:
-            for report in self._workers.finish():
-                self._run.add_output(report.output)
+        if self._rounds:
+            self._workers.close()
+        self._workers.dismiss()
+        yield
+        for report in self._workers.last_reports():
+            self._run.add_output(report.output)
 
-    def _employ(self, worker: int, backlog: Backlog) -> None:
-        run = self._run
-        while job := backlog.next_for(worker):
+    def _employ(self, worker: int, backlog: Backlog) -> bool:
+        """Returns whether there was a game for it."""
+        run, jobs, games = self._run, [], 0
+        while games < self._appetites.get(worker, 1):
+            if not (job := backlog.more_for(worker) if jobs else backlog.next_for(worker)):
+                break
             absent = frozenset(name for name in job.table if run.bots[name].ban)
             if len(job.table) - len(absent) < 2:
                 self._done += len(job.numbers)
                 continue
+            unbatched = frozenset(name for name in job.table if run.bots[name].unbatched)
+            voids = run.voids(job.table, job.rotation)
+            jobs.append(replace(job, absent=absent, unbatched=unbatched, voids=voids))
+            games += len(job.numbers)
+        if jobs:
             if self._began is None:
                 self._begin()
-            self._jobs[worker] = replace(
-                job,
-                absent=absent,
-                unbatched=frozenset(name for name in job.table if run.bots[name].unbatched),
-                voids=run.voids(job.table, job.rotation),
-            )
-            self._workers.send(worker, self._jobs[worker])
-            return
+            self._rounds[worker] = _Round(deque(jobs))
+            self._workers.send(worker, jobs)
+        return bool(jobs)
 
     def _begin(self) -> None:
         if self._run.closed:
@@ -88,20 +110,40 @@ class Sitting:
     def _receive(self, worker: int, report: Report | None, backlog: Backlog) -> None:
         if report and report.error:
             raise HarnessError(f"{report.error}. The same command resumes the run.")
-        if (job := self._jobs.pop(worker, None)) is None:
-            return
+        ongoing = self._rounds.get(worker)
         if report is None:
-            lost = tuple(map(job.slot, job.numbers[:1]))
-            report = Report(void=Void(lost, "its worker died"), job_over=True)
-        self._store(report)
-        reported = {record.slot.number for record in report.records}
-        job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
-        if not report.job_over:
-            self._jobs[worker] = job
-        elif job.numbers:
-            backlog.give_back(worker, job)
+            self._bury(worker, backlog)
+        elif ongoing:
+            self._store(report)
+            ongoing.played += len(report.records)
+            reported = {record.slot.number for record in report.records}
+            job = ongoing.jobs.popleft()
+            job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
+            if not report.job_over:
+                ongoing.jobs.appendleft(job)
+            elif job.numbers:
+                ongoing.dropped.append(job)
+            if not ongoing.jobs:
+                del self._rounds[worker]
+                backlog.give_back(worker, ongoing.dropped)
+                share = ROUND_SECONDS / max(monotonic() - ongoing.began, ROUND_SECONDS / 4)
+                self._appetites[worker] = max(1, ongoing.played * share)
+
+    def _bury(self, worker: int, backlog: Backlog) -> None:
+        self._appetites.pop(worker, None)
+        if ongoing := self._rounds.pop(worker, None):
+            first = ongoing.jobs[0]
+            self._store(
+                Report(void=Void(tuple(map(first.slot, first.numbers[:1])), "its worker died"))
+            )
+            backlog.give_back(
+                worker, [it for it in (*ongoing.dropped, *ongoing.jobs) if it.numbers]
+            )
+        backlog.release(worker)
 
     def _store(self, report: Report) -> None:
+        if report == Report(job_over=True):
+            return
         run = self._run
         run.add_games(report.records)
         run.add_output(report.output)

@@ -1,0 +1,162 @@
+"""A Dask cluster as a run's venue: which of its machines may play, and with what."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from time import sleep
+from typing import TypeVar
+
+from arena.execution.cluster.fleet import Fleet
+from arena.execution.cluster.machine import Machine, MachineError, MachineGoneError, Shipment
+from arena.execution.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
+from arena.execution.jobs import Setup
+from arena.execution.workers import Workers, warm_processes
+from arena.hosting.build_step import BuildError
+from arena.hosting.workspace import temporary_workspace
+from arena.model.errors import HarnessError
+from arena.model.listener import Listener
+from arena.model.text import counted
+from arena.schedules.seating import Dealer
+from arena.tournament.entrants import Entrant
+from arena.tournament.file import TournamentFile
+from arena.tournament.shipping import parcels_of
+from arena.tournament.venue import hosting_for
+
+T = TypeVar("T")
+
+_LOOK_SECONDS = 0.5
+
+
+@contextmanager
+def open_cluster(
+    address: str, file: TournamentFile, entrants: Sequence[Entrant], owner: str, listener: Listener
+) -> Iterator["Cluster"]:
+    with temporary_workspace(owner) as shelf:
+        parcels = parcels_of(file, entrants, shelf)
+        shipment = Shipment(file.rules.game_id, file.keys.build, parcels, shelf)
+        with connect(address) as scheduler:
+            yield Cluster(scheduler, file, shipment, owner, listener)
+
+
+class Cluster:
+    """The machines that are there at the start decide on the sandbox and on which bots build."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        file: TournamentFile,
+        shipment: Shipment,
+        owner: str,
+        listener: Listener,
+    ) -> None:
+        self._scheduler = scheduler
+        self._file = file
+        self._shipment = shipment
+        self._owner = owner
+        self._listener = listener
+        self._left_out: list[str] = []
+        self._machines = self._muster()
+        self.sandboxed = self._decide_on_sandbox()
+
+    def _muster(self) -> list[Machine]:
+        if not self._scheduler.machines():
+            self._listener.note(f"Waiting for a worker to join {self._scheduler}")
+        while True:
+            try:
+                if greeted := self._on_each(self._scheduler.machines(), self._greet):
+                    return list(greeted)
+            except HarnessError as error:
+                raise HarnessError(f"{error}; {SAME_VERSIONS}") from error
+            sleep(_LOOK_SECONDS)
+
+    def _greet(self, machine: Machine) -> None:
+        machine.greet(self._file.rules.game_id, self._file.keys.concurrency)
+
+    def _decide_on_sandbox(self) -> bool:
+        mode = self._file.keys.sandbox
+        lacking = [it for it in self._machines if it.sandbox_obstacle]
+        if mode == "off" or len(lacking) < len(self._machines):
+            return mode != "off"
+        cause = f"no worker has a sandbox; {lacking[0]} says: {lacking[0].sandbox_obstacle}"
+        if mode == "required":
+            raise HarnessError(f'sandbox = "required", but {cause}')
+        self._listener.warn(f"bots run with all the rights of the workers, as {cause}")
+        return False
+
+    def _is_safe(self, machine: Machine) -> bool:
+        return not (self.sandboxed and machine.sandbox_obstacle)
+
+    def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
+        """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
+        self._ship_only([entrant.name for entrant in entrants])
+        safe = list(filter(self._is_safe, self._machines))
+        cores = counted(sum(machine.lanes for machine in safe), "core")
+        self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
+        failures = self._on_each(safe, lambda it: it.take_in(self._shipment, self.sandboxed))
+        if not failures:
+            raise HarnessError(
+                "every worker has left the cluster. The same command resumes the run."
+            )
+        first = next(iter(failures.values()))
+        hopeless = {it: first[it] for it in first if all(it in own for own in failures.values())}
+        self._ship_only([name for name in self._shipment.parcels if name not in hopeless])
+        if all(own.keys() - hopeless for own in failures.values()):
+            causes = [f"\n{it} {_cannot_build(own, hopeless)}" for it, own in failures.items()]
+            raise HarnessError(f"no worker can build all the bots:{''.join(causes)}")
+        return ((entrant.name, hopeless.get(entrant.name)) for entrant in entrants)
+
+    def _ship_only(self, names: Sequence[str]) -> None:
+        parcels = {name: self._shipment.parcels[name] for name in names}
+        self._shipment = replace(self._shipment, parcels=parcels)
+
+    def workers(self, dealer: Dealer) -> Workers:
+        most_lanes = max(machine.lanes for machine in self._machines)
+        warm = warm_processes(self._file.rules.players, most_lanes)
+        equip = partial(self._equip, dealer, warm)
+        return Fleet(self._scheduler, self._machines, equip, warm, self._owner, self._listener)
+
+    def _equip(self, dealer: Dealer, warm: int, machine: Machine) -> Setup:
+        if machine not in self._machines:
+            self._greet(machine)
+        if not self._is_safe(machine):
+            raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
+        if self._shipment.parcels.keys() - machine.programs.keys():
+            if failures := machine.take_in(self._shipment, self.sandboxed):
+                raise MachineError(_cannot_build(failures, {}))
+        hosting = hosting_for(self._file, self.sandboxed)
+        return Setup(self._file.rules, dealer, machine.programs, hosting, warm)
+
+    def _on_each(
+        self, machines: Sequence[Machine], work: Callable[[Machine], T]
+    ) -> dict[Machine, T]:
+        """On all at once. Those that leave meanwhile have no result."""
+        with ThreadPoolExecutor(len(machines) or 1) as threads:
+            futures = {machine: threads.submit(work, machine) for machine in machines}
+            try:
+                while True:
+                    pending = wait(futures.values(), _LOOK_SECONDS).not_done
+                    present = {machine.address for machine in self._scheduler.machines()}
+                    for machine in machines:
+                        if machine.address not in present:
+                            machine.gone.set()
+                    if not pending:
+                        break
+            except BaseException:
+                for machine in machines:
+                    machine.gone.set()
+                raise
+        results = {}
+        for machine, future in futures.items():
+            try:
+                results[machine] = future.result()
+            except MachineError as error:
+                if not (machine.gone.is_set() or isinstance(error, MachineGoneError)):
+                    raise HarnessError(f"{machine} {error}") from error
+        return results
+
+
+def _cannot_build(failures: dict[str, BuildError], excused: dict[str, BuildError]) -> str:
+    name = next(name for name in failures if name not in excused)
+    return f"cannot build {name}: {failures[name].reason}"
