@@ -1,5 +1,6 @@
 """What a bot is handed: its turns, and how each game ended."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,6 +32,10 @@ def _unpack(view: any_pb2.Any) -> Any:
     return message_factory.GetMessageClass(described).FromString(view.value)
 
 
+def _data_of(view: Any) -> Any:
+    return json.loads(view.json or "null") if isinstance(view, bot_pb2.GenericView) else None
+
+
 class Turn:
     """One decision. Answer with one of the labels in `legal`."""
 
@@ -53,6 +58,11 @@ class Turn:
         """The game's protobuf view. Its `actions` match `legal`, index for index."""
         return _unpack(self._message.view)
 
+    @cached_property
+    def data(self) -> Any:
+        """The JSON of a generic view, parsed."""
+        return _data_of(self.view)
+
     @property
     def time_left(self) -> float:
         """The seconds from now until a timeout, the reserve included."""
@@ -74,6 +84,11 @@ class Result:
     places: Sequence[int]
     forfeited: Sequence[int]
     view: Any
+
+    @property
+    def data(self) -> Any:
+        """The JSON of a generic view, parsed."""
+        return _data_of(self.view)
 
 
 def result_of(end: bot_pb2.GameEnd) -> Result:
