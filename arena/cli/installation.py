@@ -1,15 +1,52 @@
-"""The commands that describe this installation."""
+"""The commands that describe this installation, and add games to it."""
+
+import shlex
+from pathlib import Path
 
 import click
 
+from arena.cli.arguments import PATH
+from arena.model.errors import ArenaError
+
 
 @click.command()
-def games() -> None:
-    """List the games, with their options and built-in bots."""
+@click.argument("game", required=False)
+def games(game: str | None) -> None:
+    """List the games, with their options and built-in bots.
+
+    GAME is one game's id, or `openspiel` for the names of OpenSpiel's games.
+    """
     from arena.cli.terminal import print_lines
     from arena.reports.games import game_lines
 
-    print_lines(game_lines())
+    print_lines(game_lines(game))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def new_game(folder: Path) -> None:
+    """Write a small, complete game, to turn into your own."""
+    from arena.cli.terminal import print_lines
+    from arena.submissions.kits import write_plugin
+
+    game_id = write_plugin(folder)
+    command = f"arena check-game {shlex.quote(str(folder))}"
+    print_lines([f"Wrote the game '{game_id}' to {folder}. Next: {command}"])
+
+
+@click.command()
+@click.argument("game", default=".")
+def check_game(game: str) -> None:
+    """Try a game's rules; exit 1 if they break a promise.
+
+    GAME is an installed game's id, or a plug-in's folder; by default, this folder.
+    """
+    from arena.cli.terminal import Terminal, print_lines, print_verdicts
+    from arena.submissions import game_check
+
+    if not print_verdicts(game_check.check_game(game, Terminal())):
+        raise ArenaError(f"{Path(game).resolve().name} did not pass")
+    print_lines(["The game keeps the contract."])
 
 
 @click.command()
@@ -21,4 +58,4 @@ def doctor() -> None:
     print_verdicts(examine_machine())
 
 
-COMMANDS = [games, doctor]
+COMMANDS = [games, new_game, check_game, doctor]

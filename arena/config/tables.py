@@ -75,7 +75,7 @@ def _choices(hint: Any) -> list[str]:
 
 def _check_bounds(file: TomlFile, field: Field[Any], value: Any, path: KeyPath) -> None:
     low, high = field.metadata.get("low"), field.metadata.get("high")
-    for number in value if isinstance(value, tuple) else [value]:
+    for number in value if isinstance(value, tuple | list) else [value]:
         if (low is not None and not number >= low) or (high is not None and not number <= high):
             raise file.error(path, f"must be {describe_bounds(field)}, not {number}")
 
@@ -93,11 +93,11 @@ def describe_type(hint: Any) -> str:
         return " or ".join(describe_type(part) for part in parts if part is not NoneType)
     if origin is Literal:
         return " or ".join(map(json.dumps, parts))
-    if origin is tuple:
+    if origin in (tuple, list):
         return f"a list of {_PLURALS.get(parts[0], 'such lists')}"
     if origin is dict:
         return f"a table of {_PLURALS[parts[1]]}" if parts[1] in _PLURALS else "a table"
-    return _NOUNS[hint]
+    return _NOUNS.get(hint) or f"a {getattr(hint, '__name__', hint)}"
 
 
 def _shown(value: object) -> str:

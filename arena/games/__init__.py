@@ -1,1 +1,21 @@
-"""Pure rules, behind one interface."""
+"""Pure rules, behind one interface. These names are all that a game of your own needs."""
+
+from arena.games.chance import Chance
+from arena.games.drawing import Drawing, Picture, Shape
+from arena.games.interface import Game, State, generic_view
+from arena.model.errors import SettingError
+from arena.model.settings import setting
+from arena.wire.v1.bot_pb2 import GenericView
+
+__all__ = [
+    "Chance",
+    "Drawing",
+    "Game",
+    "GenericView",
+    "Picture",
+    "SettingError",
+    "Shape",
+    "State",
+    "generic_view",
+    "setting",
+]

@@ -1,47 +1,61 @@
-"""The promises that every game keeps, checked by playing it."""
+"""The promises that every game keeps, each checked by playing one game from a seed."""
 
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from random import Random
 from typing import Any
 
 from arena.games.chance import Chance
 from arena.games.interface import AnyGame, Observer, State
-from arena.model.results import places_by
 
-MAX_STEPS = 100_000
+Policy = Callable[[Sequence[str]], str]
 
 
 class ContractError(Exception):
     """A game broke one of its promises."""
 
 
-class _SwappedChance(Chance):
-    """The same deal, but for a few cards that trade places in one shuffle."""
+Draw = tuple[str, str]
+"""A method of Chance, and the name that it was given."""
 
-    def __init__(self, seed: bytes, name: str, swap_seed: float) -> None:
+
+class _WatchedChance(Chance):
+    """It lists its draws. That named `altered` comes out otherwise, and all others as dealt."""
+
+    def __init__(self, seed: bytes, altered: Draw | None = None, salt: bytes = b"") -> None:
         super().__init__(seed)
-        self._name = name
-        self._swap_seed = swap_seed
+        self.draws: list[Draw] = []
+        self._altered = altered
+        self._salt = salt
+
+    def _alters(self, draw: Draw) -> bool:
+        self.draws.append(draw)
+        return draw == self._altered
 
     def shuffle(self, name: str, size: int) -> list[int]:
         order = super().shuffle(name, size)
-        if name == self._name and size > 1:
-            rng = Random(self._swap_seed)
+        if self._alters(("shuffle", name)) and size > 1:
+            # Only a few places, so that some seat is likely to hold what it held.
+            rng = Random(self._salt)
             for _ in range(rng.randint(1, 4)):
                 first, second = rng.sample(range(size), 2)
                 order[first], order[second] = order[second], order[first]
         return order
 
+    def roll(self, name: str, sides: int) -> int:
+        face = super().roll(name, sides)
+        if self._alters(("roll", name)) and sides > 1:
+            return (face + Random(self._salt).randrange(sides - 1)) % sides + 1
+        return face
 
-class _RecordingChance(Chance):
-    def __init__(self, seed: bytes) -> None:
-        super().__init__(seed)
-        self.names: list[str] = []
-
-    def shuffle(self, name: str, size: int) -> list[int]:
-        self.names.append(name)
-        return super().shuffle(name, size)
+    def pick(self, name: str, weights: Sequence[float]) -> int:
+        index = super().pick(name, weights)
+        if self._alters(("pick", name)):
+            others = [at for at, weight in enumerate(weights) if weight > 0 and at != index]
+            return Random(self._salt).choice(others or [index])
+        return index
 
 
 @dataclass(frozen=True)
@@ -50,105 +64,162 @@ class _Moment:
 
     seat: int | None
     legal: tuple[str, ...]
-    revealed: dict[str, Any]
+    scores: list[float]
+    views: list[bytes]
     known: list[object]
-    sent: list[object]
+    draws: int
+    """How many there have been."""
+
+    def sent_to(self, seat: int) -> dict[str, object]:
+        """Any seat can be sent these at any step, since a fault can end the game there."""
+        labels = self.legal if seat == self.seat else ()
+        return {"its view": self.views[seat], "its labels": labels, "the scores": self.scores}
 
 
 @dataclass(frozen=True)
-class _Table:
+class Table:
     game: AnyGame
     players: int
     options: Any
+    """Settled."""
 
     def start(self, chance: Chance) -> State:
         state: State = self.game.start(self.players, self.options, chance)
         return state
 
-    def moments(self, chance: Chance, labels: Sequence[str]) -> Iterator[_Moment]:
+    def play(self, chance: Chance, policy: Policy) -> tuple[list[str], State]:
+        """The labels of a whole game, in which no view is made, and its last state."""
+        state, labels = self.start(chance), []
+        while state.seat is not None:
+            labels.append(policy(state.legal()))
+            state.apply(labels[-1])
+        return labels, state
+
+    def moments(self, chance: _WatchedChance, labels: Sequence[str]) -> Iterator[_Moment]:
         """Replays the labels for as long as they are legal."""
         state = self.start(chance)
         observer = Observer(self.game, state, self.players)
         seats = range(self.players)
         for label in [*labels, None]:
             legal = () if state.seat is None else tuple(state.legal())
-            # Any seat can be sent a view at any step, since a fault can end the game there.
-            sent: list[object] = [
-                (observer.packed_view(seat), legal if seat == state.seat else (), state.scores())
-                for seat in seats
-            ]
+            views = [observer.packed_view(seat) for seat in seats]
             known = [self.game.known_to(state, seat) for seat in seats]
-            yield _Moment(state.seat, legal, self.game.reveal(state), known, sent)
+            yield _Moment(state.seat, legal, list(state.scores()), views, known, len(chance.draws))
             if label is None or label not in legal:
                 return
             state.apply(label)
 
 
-def check_contract(
-    game: AnyGame, players: int, options: Any, *, games: int = 3, twins: int = 40, seed: int = 0
-) -> int:
-    """Raises ContractError unless random games end, replay exactly and keep their secrets.
+def check_ending(table: Table, rng: Random, policy: Policy | None = None) -> int:
+    """Returns the number of steps. The guard round a game raises what there is to raise."""
+    labels, state = table.play(Chance(rng.randbytes(16)), policy or rng.choice)
+    state.places()
+    return len(labels)
 
-    Each game gets `twins` copies that differ in a shuffle or in one choice. Returns how often a
-    seat's view was compared across a difference that it may not know of.
+
+def check_replay(table: Table, rng: Random) -> int:
+    """Returns the number of steps. The two replays take turns, as the games of a batch do."""
+    deal, before = rng.randbytes(16), random.getstate()
+    labels, end = table.play(Chance(deal), rng.choice)
+    scores = list(end.scores())
+    replays = [table.moments(_WatchedChance(deal), labels) for _ in range(2)]
+    pairs = list(zip(*replays, strict=False))
+    if random.getstate() != before:
+        raise ContractError("it uses the module `random`; draw from `chance` instead")
+    step = next((at for at, (one, other) in enumerate(pairs) if one != other), len(pairs) - 1)
+    one, other = pairs[step]
+    if one != other or (step, one.seat, one.scores) != (len(labels), None, scores):
+        raise ContractError(
+            f"the same seed and labels did not give the same game, from step {step}; draw from "
+            "`chance` alone, share no list between games, and change nothing in `view`"
+        )
+    return len(labels)
+
+
+def check_showing(table: Table, rng: Random) -> int:
+    """Calls what replays and exports call. Returns the number of steps."""
+    game, state, steps = table.game, table.start(Chance(rng.randbytes(16))), 0
+    observer = Observer(game, state, table.players)
+    while True:
+        game.reveal(state)
+        for view in map(observer.view, range(table.players)):
+            game.narrate(view)
+            if game.drawing and len(game.drawing.draw(view).seats) != table.players:
+                raise ContractError("its drawing must have one shape for each seat")
+        if state.seat is None:
+            return steps
+        state.apply(rng.choice(state.legal()))
+        steps += 1
+
+
+def repeated_draw(table: Table, rng: Random) -> Draw | None:
+    chance = _WatchedChance(rng.randbytes(16))
+    table.play(chance, rng.choice)
+    seen: set[Draw] = set()
+    for draw in chance.draws:
+        if draw in seen:
+            return draw
+        seen.add(draw)
+    return None
+
+
+def fingerprint(table: Table, rng: Random) -> str:
+    """Of all that the seats of one game are sent, for comparing two processes."""
+    deal, digest = rng.randbytes(16), sha256()
+    labels, _ = table.play(Chance(deal), rng.choice)
+    for moment in table.moments(_WatchedChance(deal), labels):
+        digest.update(ascii((moment.seat, moment.legal, moment.scores, moment.views)).encode())
+    return digest.hexdigest()
+
+
+def check_secrets(table: Table, rng: Random, twins: int) -> int:
+    """Compares a game with twins that differ from it in one draw or in one choice.
+
+    Returns how often a seat's messages were compared across a difference that it may not know of.
     """
-    table = _Table(game, players, game.settle(players, options))
-    rng = Random(seed)
+    deal = rng.randbytes(16)
+    labels, _ = table.play(Chance(deal), rng.choice)
+    chance = _WatchedChance(deal)
+    original = list(table.moments(chance, labels))
+    choices = [step for step, moment in enumerate(original) if len(moment.legal) > 1]
     compared = 0
-    for _ in range(games):
-        deal = rng.randbytes(16)
-        chance = _RecordingChance(deal)
-        labels = _play_to_the_end(table, chance, rng)
-        original = list(table.moments(Chance(deal), labels))
-        if original != list(table.moments(Chance(deal), labels)) or original[-1].seat is not None:
-            raise ContractError("the same seed and labels did not give the same game")
-        choices = [step for step, moment in enumerate(original) if len(moment.legal) > 1]
-        for _ in range(twins):
-            if chance.names:
-                swapped = _SwappedChance(deal, rng.choice(chance.names), rng.random())
-                compared += _compare(original, table.moments(swapped, labels), len(original))
-            if choices:
-                step = rng.choice(choices)
-                other = rng.choice([it for it in original[step].legal if it != labels[step]])
-                changed = [*labels[:step], other, *labels[step + 1 :]]
-                compared += _compare(original, table.moments(Chance(deal), changed), step)
+    for _ in range(twins):
+        if chance.draws:
+            kind, name = draw = rng.choice(chance.draws)
+            at = chance.draws.index(draw)
+            first = next(step for step, moment in enumerate(original) if moment.draws > at)
+            twin = table.moments(_WatchedChance(deal, draw, rng.randbytes(8)), labels)
+            compared += _compare(original, twin, first, None, f"the {kind} '{name}'")
+        if choices:
+            step = rng.choice(choices)
+            chooser, legal = original[step].seat, original[step].legal
+            other = rng.choice([it for it in legal if it != labels[step]])
+            twin = table.moments(_WatchedChance(deal), [*labels[:step], other, *labels[step + 1 :]])
+            secret = f"whether seat {chooser} chose '{labels[step]}' or '{other}' at step {step}"
+            compared += _compare(original, twin, step + 1, chooser, secret)
     return compared
 
 
-def _play_to_the_end(table: _Table, chance: Chance, rng: Random) -> list[str]:
-    state = table.start(chance)
-    labels: list[str] = []
-    while state.seat is not None:
-        legal = state.legal()
-        if len(labels) == MAX_STEPS:
-            raise ContractError(f"a game had not ended after {MAX_STEPS:,} steps")
-        if state.seat not in range(table.players):
-            raise ContractError(f"step {len(labels)} belongs to seat {state.seat}, which is none")
-        if not legal or len(set(legal)) != len(legal):
-            raise ContractError(f"step {len(labels)} has no labels, or one twice: {legal}")
-        labels.append(rng.choice(legal))
-        state.apply(labels[-1])
-    places = list(state.places())
-    if not len(state.scores()) == len(places) == table.players:
-        raise ContractError("scores and places must have one entry for each seat")
-    if places != places_by([-place for place in places]):
-        raise ContractError(f"places must start at 1 and skip after a tie, not {places}")
-    return labels
-
-
-def _compare(original: list[_Moment], twin: Iterator[_Moment], changed_step: int) -> int:
-    """Holds each seat's messages equal until it may first tell the two games apart."""
-    unaware = set(range(len(original[0].known)))
+def _compare(
+    original: list[_Moment], twin: Iterator[_Moment], first: int, chooser: int | None, secret: str
+) -> int:
+    """From step `first`, holds each seat's messages equal until it may tell the games apart."""
+    unaware = set(range(len(original[0].known))) - {chooser}
     compared = 0
     for step, (ours, theirs) in enumerate(zip(original, twin, strict=False)):
+        if step < first:
+            continue
         unaware = {seat for seat in unaware if ours.known[seat] == theirs.known[seat]}
-        if not unaware:
+        over = None in (ours.seat, theirs.seat)
+        # That a game is over, and with which scores, is for all to know.
+        if not unaware or (over and (ours.seat, ours.scores) != (theirs.seat, theirs.scores)):
             break
         for seat in unaware:
-            if ours.sent[seat] != theirs.sent[seat]:
-                raise ContractError(f"before step {step}, seat {seat} is sent something hidden")
-        if step > changed_step or ours.revealed != theirs.revealed:
-            compared += len(unaware)
-        if step == changed_step and ours.seat is not None:
-            unaware.discard(ours.seat)
+            for part, sent in ours.sent_to(seat).items():
+                if sent != theirs.sent_to(seat)[part]:
+                    raise ContractError(
+                        f"before step {step}, seat {seat} is sent something hidden: "
+                        f"it can learn of {secret} from {part}, though not from `known_to`"
+                    )
+        compared += len(unaware)
     return compared

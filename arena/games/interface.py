@@ -1,17 +1,21 @@
 """What the harness needs from a game."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, Self, TypeVar
+from types import MappingProxyType
+from typing import Any, Generic, Self, TypeVar, cast
 
 from google.protobuf.message import Message
 
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing
 from arena.model.results import places_by
+from arena.wire.v1.bot_pb2 import GenericView
 
 
 class State(ABC):
@@ -19,7 +23,7 @@ class State(ABC):
 
     seat: int | None
     """Whose decision it is; None once the game is over."""
-    events: list[Any]
+    events: Sequence[Any] = ()
     """What has happened, in the game's own terms. It only grows."""
 
     @abstractmethod
@@ -42,6 +46,17 @@ class State(ABC):
         return deepcopy(self)
 
 
+def generic_view(text: str = "", data: object = None, numbers: Iterable[float] = ()) -> GenericView:
+    """A view that needs no protos. `data` is anything that JSON can hold."""
+    encoded = json.dumps(data, allow_nan=False, separators=(",", ":"))
+    return GenericView(text=text, json=encoded, numbers=numbers)
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
 OptionsT = TypeVar("OptionsT")
 StateT = TypeVar("StateT", bound=State)
 ViewT = TypeVar("ViewT", bound=Message)
@@ -50,20 +65,17 @@ ViewT = TypeVar("ViewT", bound=Message)
 class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """A rules plug-in, registered in the entry point group `arena.games`."""
 
-    title: str
-    seats: range
-    rules_version: int
-    options_type: type[OptionsT]
-    """A frozen dataclass whose fields are made by `setting`."""
-    view_type: type[ViewT]
-    builtins: Mapping[str, Path]
+    title: str = ""
+    """By default, its id."""
+    seats: range = range(2, 3)
+    rules_version: int = 1
+    options_type: type[OptionsT] = cast(Any, NoOptions)
+    """A dataclass with defaults; or `dict`, for a table that `settle` alone checks."""
+    view_type: type[ViewT] = cast(Any, GenericView)
+    builtins: Mapping[str, Path] = MappingProxyType({})
     """Python bots by name. `random` comes with the harness."""
     drawing: Drawing[ViewT] | None = None
     """For replays in a browser. Without one they show the text of `narrate` and `reveal`."""
-
-    @abstractmethod
-    def settle(self, players: int, options: OptionsT) -> OptionsT:
-        """Fills in what depends on the table size. Raises SettingError for impossible options."""
 
     @abstractmethod
     def start(self, players: int, options: OptionsT, chance: Chance) -> StateT: ...
@@ -74,29 +86,50 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
 
     def packed_view(self, state: StateT, seat: int, since: int) -> bytes:
         """The view as it is sent. Override it for speed."""
-        return self.view(state, seat, since).SerializeToString()
+        view = self.view(state, seat, since)
+        if not isinstance(view, self.view_type):
+            kind = self.view_type
+            wanted = "generic_view(...)" if kind is GenericView else f"a {kind.__name__}"
+            raise TypeError(f"view must return {wanted}, not {type(view).__name__}")
+        return view.SerializeToString()
 
-    @abstractmethod
+    def settle(self, players: int, options: OptionsT) -> OptionsT:
+        """Fills in what depends on the table size. Raises SettingError for impossible options."""
+        return options
+
+    def usual_players(self, options: OptionsT) -> int:
+        """The table size for a tournament that names none."""
+        return self.seats[0]
+
     def known_to(self, state: StateT, seat: int) -> object:
         """The facts that the rules let `seat` know now, stated apart from `view`.
 
         The contract suite requires equal views of two games while these have stayed equal.
+        NotImplemented says that the game hides nothing.
         """
+        return NotImplemented
 
-    @abstractmethod
     def reveal(self, state: StateT) -> dict[str, Any]:
         """The state with nothing hidden, as the JSON keys that an exported step gains."""
+        return {}
 
-    @abstractmethod
     def narrate(self, view: ViewT) -> list[str]:
-        """The events of a view in words, and last a line on where the seat stands."""
+        """The events of a view in words, and last a text on where the seat stands."""
+        return [view.text or view.json] if isinstance(view, GenericView) else [str(view)]
 
-    @abstractmethod
     def imagine(self, view: ViewT, rng: Random) -> StateT:
         """A state that fits the view of a seat's turn, with everything hidden drawn at random."""
+        raise NotImplementedError
 
 
 AnyGame = Game[Any, Any, Any]
+
+
+def seats_in_words(game: AnyGame) -> str:
+    *smaller, largest = game.seats
+    if smaller and game.seats.step == 1:
+        return f"{smaller[0]} to {largest}"
+    return " or ".join(map(str, game.seats))
 
 
 class Observer:

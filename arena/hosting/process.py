@@ -6,6 +6,7 @@ import socket
 from contextlib import suppress
 from pathlib import Path
 
+from arena.games.registry import plugin_code
 from arena.hosting import system
 from arena.hosting.child import Child
 from arena.hosting.environment import base_environment
@@ -36,8 +37,9 @@ class BotProcess:
             self.address = f"unix:{own_scratch}/{secrets.token_hex(4)}.sock"
         env = base_environment(program.python, own_scratch, private_home=hosting.sandboxed)
         env |= {**program.env, LISTEN_VARIABLE: self.address, MARKER_VARIABLE: str(scratch)}
+        tools = [*sdk_paths(), *plugin_code(hosting.game_id), *toolchain_paths(program.command[0])]
         confinement = Confinement(
-            visible=(*sdk_paths(), *toolchain_paths(program.command[0]), *program.visible),
+            visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
             scratch_mb=self._limits.scratch_mb,
             processes=self._limits.processes,

@@ -6,5 +6,6 @@ PACKAGE = Path(__file__).resolve().parent.parent
 _ROOT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 
 BOTS = _ROOT / "bots"
+PLUGIN = _ROOT / "plugin"
 PROTO = _ROOT / "proto"
 TOURNAMENTS = _ROOT / "tournaments"

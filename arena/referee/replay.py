@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isclose
 from typing import Literal
 
 from arena.games.interface import State
@@ -12,6 +13,13 @@ from arena.referee.game import RefereedGame, Rules
 
 class ReplayError(HarnessError):
     """The stored actions do not fit the rules."""
+
+
+@dataclass(frozen=True)
+class OtherRelease(Rules):
+    """Rules from another release of a library than played the run. They may well be the same."""
+
+    played_with: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Step:
 
 class Replay:
     def __init__(self, rules: Rules, record: GameRecord) -> None:
+        self._rules = rules
         self._outcome = record.outcome
         self.state: State = rules.start(record.deal)
 
@@ -40,7 +49,7 @@ class Replay:
             seat = self.state.seat
             legal = () if seat is None else self.state.legal()
             if seat is None or not 0 <= index < len(legal):
-                raise ReplayError(f"the stored action at step {number} is not legal")
+                raise self._misfit(f"its action at step {number} is not legal")
             if len(legal) == 1:
                 yield Step(number, seat, legal, index, "forced")
             elif seat in out_from and number >= out_from[seat]:
@@ -48,6 +57,17 @@ class Replay:
             else:
                 yield Step(number, seat, legal, index, "bot")
             self.state.apply(legal[index])
+        if self.state.seat is not None and self._rules.players - len(out_from) >= 2:
+            raise self._misfit("its actions end before the game does")
+        if not all(map(isclose, self.state.scores(), self._outcome.scores)):
+            raise self._misfit("it now ends with other scores")
+
+    def _misfit(self, cause: str) -> ReplayError:
+        rules = self._rules
+        advice = "the rules have changed without a new rules_version, or fail `arena check-game`"
+        if isinstance(rules, OtherRelease):
+            advice = f"install {rules.played_with}, which played it"
+        return ReplayError(f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}")
 
 
 class Retrace:

@@ -1,28 +1,72 @@
 """The installed games and their options, in words."""
 
 from collections.abc import Iterator
-from dataclasses import fields
-from json import dumps
+from dataclasses import fields, is_dataclass
+from importlib.util import find_spec
+from textwrap import wrap
+from typing import Any
+
+from msgspec import json
 
 from arena.config.tables import describe_bounds
-from arena.games.registry import builtin_bots, game_ids, load_game
-from arena.model.errors import HarnessError
+from arena.games.blame import GameError
+from arena.games.guard import unguarded
+from arena.games.interface import AnyGame, seats_in_words
+from arena.games.openspiel.catalogue import INSTALL, supported_names
+from arena.games.openspiel.game import OpenSpielGame
+from arena.games.registry import (
+    OPENSPIEL,
+    builtin_bots,
+    find_game_id,
+    game_ids,
+    ignored_plugins,
+    load_game,
+    spelled_as_id,
+)
 
 
-def game_lines() -> Iterator[str]:
-    for at, game_id in enumerate(game_ids()):
-        if at:
-            yield ""
+def game_lines(typed: str | None = None) -> Iterator[str]:
+    """Of all games, of one, or of the family `openspiel`."""
+    if typed is None:
+        yield from _overview()
+    elif spelled_as_id(f"{typed}:") == OPENSPIEL:
+        names = supported_names()
+        yield f'{len(names)} games, each played as game = "{OPENSPIEL}NAME":'
+        yield from wrap(", ".join(names), 100, initial_indent="  ", subsequent_indent="  ")
+    else:
+        yield from _one_game(find_game_id(typed))
+
+
+def _overview() -> Iterator[str]:
+    for game_id in game_ids():
         try:
-            game = load_game(game_id)
-        except HarnessError as error:
+            yield from _one_game(game_id)
+        except GameError as error:
             yield str(error)
-            continue
-        yield f"{game_id}: {game.title}, {game.seats[0]} to {game.seats[-1]} players"
-        yield f"  built-in bots: {', '.join(builtin_bots(game))}"
-        for option in fields(game.options_type):
-            default = "" if option.default is None else f" = {dumps(option.default)}"
-            yield f"  {option.name}{default}"
-            yield "      " + "; ".join(
-                filter(None, [option.metadata["about"], describe_bounds(option)])
-            )
+        yield ""
+    listed = "`arena games openspiel` lists them"
+    advice = listed if find_spec("pyspiel") else f"they need the extra: {INSTALL}"
+    yield f"{OPENSPIEL}NAME: the turn-based games of OpenSpiel; {advice}"
+
+
+def _one_game(game_id: str) -> Iterator[str]:
+    game = load_game(game_id)
+    yield f"{game_id}: {game.title}, {seats_in_words(game)} players"
+    yield from (f"  ignored, as it claims this id: {it}" for it in ignored_plugins(game_id))
+    yield f"  built-in bots: {', '.join(builtin_bots(game))}"
+    for name, default, about in _options(game):
+        yield f"  {name}" if default is None else f"  {name} = {_shown(default)}"
+        yield from [f"      {about}"] if about else []
+
+
+def _options(game: AnyGame) -> list[tuple[str, Any, str]]:
+    if isinstance(inner := unguarded(game), OpenSpielGame):
+        return [(name, default, "") for name, default in inner.default_parameters().items()]
+    defaults = game.options_type()
+    known = fields(defaults) if is_dataclass(defaults) else ()
+    notes = {it.name: (it.metadata.get("about"), describe_bounds(it)) for it in known}
+    return [(it, getattr(defaults, it), "; ".join(filter(None, notes[it]))) for it in notes]
+
+
+def _shown(value: object) -> str:
+    return json.format(json.encode(value), indent=0).decode()

@@ -1,6 +1,6 @@
 """A stored game, or a bot's faults and output, as lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from arena.games.interface import Observer
@@ -34,11 +34,17 @@ def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator
 def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
     replay = Replay(rules, record)
     for step in replay.steps():
-        state = "; ".join(
-            f"{key.replace('_', ' ')} {_plain(value)}"
-            for key, value in rules.game.reveal(replay.state).items()
-        )
-        yield f"{step.number:4}  seat {step.seat}  {_move(step):<20}  {state}"
+        facts = {key: _plain(it) for key, it in rules.game.reveal(replay.state).items()}
+        boards = {key: text for key, text in facts.items() if "\n" in text}
+        yield from _indented(boards.values())
+        state = "; ".join(f"{it.replace('_', ' ')} {facts[it]}" for it in facts if it not in boards)
+        yield f"{step.number:4}  seat {step.seat}  {_move(step):<20}  {state}".rstrip()
+    last = map(_plain, rules.game.reveal(replay.state).values())
+    yield from _indented(text for text in last if "\n" in text)
+
+
+def _indented(texts: Iterable[str]) -> Iterator[str]:
+    return (f"      {line}".rstrip() for text in texts for line in text.splitlines())
 
 
 def _plain(value: Any) -> str:
@@ -57,9 +63,9 @@ def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
     observer = Observer(rules.game, replay.state, rules.players)
     for step in replay.steps():
         if step.seat == seat and step.by != "forced":
-            yield from (f"      {line}" for line in rules.game.narrate(observer.view(seat)))
+            yield from _indented(rules.game.narrate(observer.view(seat)))
             yield f"{step.number:4}  > {_move(step)}   of: {', '.join(step.legal)}"
-    yield from (f"      {line}" for line in rules.game.narrate(observer.view(seat)))
+    yield from _indented(rules.game.narrate(observer.view(seat)))
 
 
 def log_lines(run: Run, bot: StoredBot) -> Iterator[str]:

@@ -5,7 +5,8 @@ from math import ceil, log2
 from random import Random
 from typing import Any, TypeVar
 
-from arena.games.interface import State
+from arena.games.guard import unguarded
+from arena.games.interface import Game, State
 from arena.games.registry import load_game
 from arena.sdk.turn import Turn
 
@@ -27,7 +28,9 @@ def sampler(game_id: str) -> Callable[[Turn], Any]:
 
     This loads the rules, so call it before `serve`, while no clock runs.
     """
-    game = load_game(game_id)
+    game = unguarded(load_game(game_id))
+    if type(game).imagine is Game.imagine:
+        raise ValueError(f"the game '{game_id}' has no `imagine`, so it offers no samples")
 
     def sample(turn: Turn) -> Any:
         if not isinstance(turn.view, game.view_type):

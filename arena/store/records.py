@@ -6,10 +6,14 @@ from typing import Any, Literal
 
 import msgspec
 
-from arena.games.registry import load_game
+from arena.games.blame import call
+from arena.games.interface import AnyGame
+from arena.games.openspiel.catalogue import requirement_for
+from arena.games.registry import OPENSPIEL, load_game
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Disqualification, Limits, SandboxMode
 from arena.referee.game import Rules
+from arena.referee.replay import OtherRelease
 from arena.schedules.balanced import Design
 from arena.stats.ratings import Parameters
 
@@ -35,15 +39,31 @@ class Definition:
     design: Design | None = None
     """Of a balanced schedule."""
 
-    def rules(self) -> Rules:
-        game = load_game(self.game)
-        if game.rules_version != self.rules_version:
+    def rules(self, *, exact: bool = False) -> Rules:
+        """Unless `exact`, any open-spiel will do, since each replay is checked as it goes."""
+        try:
+            game = load_game(self.game)
+        except InputError as error:
+            cause = str(error) if self.game.startswith(OPENSPIEL) else "it is not installed"
+            raise InputError(
+                f"this needs the rules of '{self.game}', but {cause}. "
+                "`arena ranking` and a plain `arena export` work without them."
+            ) from error
+        if game.rules_version == self.rules_version:
+            return Rules(self.game, self.players, self._options(game), self.clock)
+        if not self.game.startswith(OPENSPIEL):
             raise InputError(
                 f"the run follows version {self.rules_version} of the rules of {self.game}, "
                 f"and version {game.rules_version} is installed"
             )
-        options = msgspec.convert(self.options, game.options_type)
-        return Rules(self.game, self.players, options, self.clock)
+        release = requirement_for(self.rules_version)
+        if exact:
+            raise InputError(f"this needs {release}, which played the run; install it")
+        return OtherRelease(self.game, self.players, self.options, self.clock, release)
+
+    def _options(self, game: AnyGame) -> Any:
+        failing = "no longer takes the options of this run"
+        return call(self.game, failing, msgspec.convert, self.options, game.options_type)
 
 
 def commitment_to(seed: str) -> str:

@@ -1,11 +1,12 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Literal
 
+from arena.games.blame import GameError
 from arena.hosting.bot import HostedBot, OtherGameError
 from arena.hosting.build_step import BuildError
 from arena.hosting.builder import Builder
@@ -13,6 +14,7 @@ from arena.hosting.bundle import Bundle
 from arena.hosting.host import STOP_SECONDS, Host
 from arena.hosting.spec import Hosting, Program
 from arena.hosting.workspace import name_workspace
+from arena.model.errors import SettingError
 from arena.model.results import Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
@@ -23,6 +25,7 @@ from arena.submissions.sparring import BOT, LARGEST_BATCH, first_choices, spar, 
 
 _GAMES_IN_A_ROW = 4
 _DEALS_SEARCHED = 1000
+_SEARCH_SECONDS = 2
 
 
 def check_bot(
@@ -46,11 +49,15 @@ def check_bot(
     for rules in games:
         hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, limits, builder.sandboxed)
         with closing(Host(hosting, name_workspace("check"))) as host:
-            largest = default_rules(rules.game_id, rules.game.seats[-1]) if any_table else rules
-            trial = _Trial(host, rules, largest)
+            trial = _Trial(host, rules, any_table)
             try:
                 for verdict in trial.steps(program):
                     yield replace(verdict, game=rules.game_id)
+            except GameError as error:
+                declined += 1
+                if declined == len(games):
+                    raise
+                yield Verdict(trial.step, "skipped", f"{error}", game=rules.game_id)
             except BotError as error:
                 declined += isinstance(error, OtherGameError)
                 excused = isinstance(error, OtherGameError) and declined < len(games)
@@ -62,12 +69,30 @@ def check_bot(
                     return
 
 
+def _largest_table(rules: Rules) -> Rules:
+    """That the default options allow."""
+    for players in reversed(rules.game.seats):
+        with suppress(SettingError):
+            return default_rules(rules.game_id, players)
+    return rules
+
+
+def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
+    """Its number of labels, and its deal. A slow game gets a shorter search."""
+    deadline, found = monotonic() + _SEARCH_SECONDS, []
+    for number in numbers:
+        found.append((first_choices(sparring_game(rules, number)), number))
+        if monotonic() > deadline:
+            break
+    return max(found)
+
+
 class _Trial:
-    def __init__(self, host: Host, rules: Rules, largest: Rules) -> None:
+    def __init__(self, host: Host, rules: Rules, any_table: bool) -> None:
         self.step = "start"
         self._host = host
         self._rules = rules
-        self._largest = largest
+        self._any_table = any_table
         self._slowest = 0.0
 
     def steps(self, program: Program) -> Iterator[Verdict]:
@@ -101,11 +126,10 @@ class _Trial:
 
         self.step = "longest legal list"
         numbers = range(_GAMES_IN_A_ROW + 1, _GAMES_IN_A_ROW + 1 + _DEALS_SEARCHED)
-        longest, number = max(
-            (first_choices(sparring_game(self._largest, it)), it) for it in numbers
-        )
-        self._play(bot, [sparring_game(self._largest, number)])
-        yield self._ok(f"{longest} actions, at {self._largest.players} seats")
+        largest = _largest_table(rules) if self._any_table else rules
+        longest, number = _longest_first_turn(largest, numbers)
+        self._play(bot, [sparring_game(largest, number)])
+        yield self._ok(f"{longest} actions, at {largest.players} seats")
 
         self.step = "batch"
         if (size := min(bot.max_batch, LARGEST_BATCH)) > 1:

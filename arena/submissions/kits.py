@@ -1,10 +1,12 @@
-"""Writing out a starter kit, or the protos alone."""
+"""Writing out a starter kit, a game to start from, or the protos alone."""
 
 import json
 import re
 import shutil
+import unicodedata
 from pathlib import Path
 
+from arena.games.registry import check_id_is_free, spelled_as_id
 from arena.hosting.bundle import read_bundle
 from arena.hosting.manifest import MANIFEST_NAME
 from arena.model import bundled
@@ -14,6 +16,7 @@ from arena.model.names import name_from
 LANGUAGES = ("python", "node", "go", "rust", "java", "cpp")
 _OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}
 _OTHER_NAMES |= dict.fromkeys(("typescript", "ts", "javascript", "js", "nodejs"), "node")
+_MAX_ID = 40
 
 
 def write_kit(typed: str, folder: Path) -> None:
@@ -23,10 +26,7 @@ def write_kit(typed: str, folder: Path) -> None:
             f"there is no kit for '{typed}'; {suggestion(language, LANGUAGES)} "
             "(for any other language, `arena proto DIR` writes the protos)"
         )
-    if folder.exists() and not (
-        folder.is_dir() and all(it.name == ".git" for it in folder.iterdir())
-    ):
-        raise InputError(f"{folder}: exists already; name a new or empty folder")
+    _check_empty(folder)
     kit = read_bundle(bundled.BOTS / language, language)
     kit.copy_to(folder)
     if kit.manifest.build:
@@ -35,6 +35,34 @@ def write_kit(typed: str, folder: Path) -> None:
     name = f"name = {json.dumps(name_from(folder.resolve().name), ensure_ascii=False)}"
     text = re.sub(r'(?m)^name = "[^"]*"', lambda _: name, manifest.read_text("utf-8"), count=1)
     manifest.write_text(text, "utf-8")
+
+
+def write_plugin(folder: Path) -> str:
+    """Returns the game's id, which comes from the folder's name."""
+    letters = unicodedata.normalize("NFKD", folder.resolve().name).encode("ascii", "ignore")
+    game_id = spelled_as_id(letters.decode().replace(":", "-")[:_MAX_ID])
+    if not game_id:
+        raise InputError(f"{folder}: the game is named after it, so it needs a letter from a to z")
+    check_id_is_free(game_id)
+    _check_empty(folder)
+    names = {"my-game": game_id, "my_game": game_id.replace("-", "_")}
+
+    def renamed(text: str) -> str:
+        return re.sub("my[-_]game", lambda found: names[found[0]], text)
+
+    for source in bundled.PLUGIN.rglob("*"):
+        if source.suffix in (".py", ".toml", ".md"):
+            target = folder / renamed(source.relative_to(bundled.PLUGIN).as_posix())
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(renamed(source.read_text("utf-8")), "utf-8")
+    return game_id
+
+
+def _check_empty(folder: Path) -> None:
+    if folder.exists() and not (
+        folder.is_dir() and all(it.name == ".git" for it in folder.iterdir())
+    ):
+        raise InputError(f"{folder}: exists already; name a new or empty folder")
 
 
 def write_protos(folder: Path) -> list[Path]:

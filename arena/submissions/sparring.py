@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from zlib import crc32
+from random import Random
 
 from arena.model.keys import derive
 from arena.model.results import Slot
@@ -23,6 +23,7 @@ class _Sparrer:
 
     def __init__(self) -> None:
         self.turn_ids: Iterator[int] = count(1)
+        self._rngs: dict[int, Random] = {}
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         response = PlayResponse()
@@ -30,9 +31,10 @@ class _Sparrer:
             response.choices.add(turn_id=turn.id, index=self.choose(turn))
         return response, 0.0
 
-    @staticmethod
-    def choose(turn: Turn) -> int:
-        return crc32(turn.view.value) % len(turn.legal)
+    def choose(self, turn: Turn) -> int:
+        if turn.seed not in self._rngs:
+            self._rngs[turn.seed] = Random(turn.seed)
+        return self._rngs[turn.seed].randrange(len(turn.legal))
 
     def stderr_tail(self) -> str:
         return ""
@@ -61,10 +63,11 @@ def sparring_game(rules: Rules, number: int) -> RefereedGame:
 
 def first_choices(game: RefereedGame) -> int:
     """The number of legal actions in the bot's first turn, which no choice of its own affects."""
+    rival = _Sparrer()
     while game.waiting_for is not None:
         if not game.step_without_asking():
             if game.waiting_for == BOT:
                 return len(game.legal)
             game.fill_turn(turn := Turn())
-            game.choose(_Sparrer.choose(turn))
+            game.choose(rival.choose(turn))
     return 0

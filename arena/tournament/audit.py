@@ -68,7 +68,7 @@ def _first_gap(run: Run) -> str:
 class _Auditor:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._rules = run.definition.rules()
+        self._rules = run.definition.rules(exact=True)
         self._dealer = run.dealer()
         self._key = seed_key(run.definition.seed)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.games.registry import find_game_id, game_ids
+from arena.games.registry import find_game_id, working_game_ids
 from arena.hosting.builder import Builder
 from arena.hosting.bundle import Bundle
 from arena.hosting.manifest import MANIFEST_NAME
@@ -66,7 +66,7 @@ class Candidate:
         except InputError as error:
             raise InputError(f"{self.name}: {MANIFEST_NAME}: games: {error}") from error
         if typed is None:
-            return listed or game_ids()
+            return listed or working_game_ids(self.listener.warn)
         if not manifest.plays(game_id := find_game_id(typed)):
             games = ", ".join(manifest.games)
             raise InputError(f"{self.name}: {MANIFEST_NAME}: games: lists {games}, not {game_id}")

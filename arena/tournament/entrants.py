@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.games.registry import builtin_bots
+from arena.hosting.builtin import builtin_program
 from arena.hosting.bundle import Bundle, digest_of, hashes_of
 from arena.hosting.in_place import CODE_SUFFIXES, InPlace
 from arena.hosting.manifest import MANIFEST_NAME, read_command
-from arena.hosting.spec import BotSpec, Program, Remote
+from arena.hosting.spec import BotSpec, Remote
 from arena.hosting.survey import is_secret
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
@@ -145,10 +146,11 @@ class _Finder:
         scripts, name = builtin_bots(self._file.rules.game), folded(typed)
         if name not in scripts:
             cause = f"unknown built-in bot '{typed}'; {suggestion(typed, scripts)}"
+            if len(scripts) == 1:
+                cause = f"{self._file.rules.game_id} has no built-in bot '{typed}', only 'random'"
             raise self._file.toml.error(("bots", at, "builtin"), cause)
         script = scripts[name]
-        command = ("python", "-P", script.name)
-        program = Program(command, script.parent, (script,), self._secrets, env=entry.env)
+        program = builtin_program(self._file.rules.game_id, script, self._secrets, env=entry.env)
         return Entrant(name, program, _loose({script.name: script}, builtin=name))
 
     def _from_path(self, at: int, typed: str) -> Entrant:

@@ -1,12 +1,14 @@
 """The tournament file, read and checked."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from arena.config.tables import read_table
-from arena.config.toml_file import TomlFile
+from arena.config.toml_file import TomlFile, plain_key
+from arena.games.blame import call
+from arena.games.interface import seats_in_words
 from arena.games.registry import find_game_id, load_game
 from arena.hosting.manifest import Transport, Words
 from arena.model.errors import InputError, SettingError
@@ -78,6 +80,7 @@ class BotEntry:
 class Keys:
     game: str
     players: int = 2
+    """Where the file does not say, `parse_tournament` asks the game."""
     deals: int = setting(50, "deals for each table", 1, 10_000_000)
     max_games: int | None = setting(None, "past it, a balanced part is played", 1, MAX_GAMES)
     seed: int | str | None = None
@@ -119,10 +122,15 @@ def parse_tournament(path: Path, toml: TomlFile) -> TournamentFile:
     except InputError as error:
         raise toml.error(("game",), str(error)) from error
     game = load_game(game_id)
+    options = keys.options
+    if game.options_type is not dict:
+        reading = (toml, game.options_type, options, ("options",))
+        options = call(game_id, "broke in its options", read_table, *reading)
+    if "players" not in map(plain_key, toml.data):
+        keys = replace(keys, players=game.usual_players(options))
     if keys.players not in game.seats:
-        seats = f"{game.seats[0]} to {game.seats[-1]}"
-        raise toml.error(("players",), f"{game.title} takes {seats} players, not {keys.players}")
-    options = read_table(toml, game.options_type, keys.options, ("options",))
+        cause = f"{game.title} takes {seats_in_words(game)} players, not {keys.players}"
+        raise toml.error(("players",), cause)
     try:
         options = game.settle(keys.players, options)
     except SettingError as error:

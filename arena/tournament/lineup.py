@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from arena.config.toml_file import KeyPath, TomlFile
-from arena.games.registry import builtin_bots, game_ids, load_game
+from arena.games.registry import builtin_bots, load_game, working_game_ids
 from arena.hosting.manifest import MANIFEST_NAME, Manifest
 from arena.model.errors import InputError
 from arena.model.names import folded
@@ -21,7 +21,6 @@ from arena.tournament.revisions import copy_revision
 
 NEW, OLD = "new", "old"
 """The names of the two sides in the run."""
-_DEFAULT_OTHER = "greedy"
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,8 @@ def tournament_for(lineup: Lineup, scratch: Path) -> TournamentFile:
     players, game_id = file.rules.players, file.rules.game_id
     if len(sources) > players:
         raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
-    others = cycle(sources[2:] or [_Source(_DEFAULT_OTHER)])
+    usual = "greedy" if "greedy" in builtin_bots(file.rules.game) else "random"
+    others = cycle(sources[2:] or [_Source(usual)])
     bots = [sources[0].entry(NEW, game_id), sources[1].entry(OLD, game_id)]
     bots += [next(others).entry(f"other {at}", game_id) for at in range(1, players - 1)]
     seed = file.keys.seed if lineup.seed is None else printable(lineup.seed)
@@ -86,10 +86,16 @@ def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> Tour
         if lineup.game is not None or lineup.players is not None:
             raise InputError("--tournament gives the game and the players; leave out those flags")
         return read_tournament(lineup.tournament)
-    keys = {
-        "game": lineup.game or max(game_ids(), key=lambda id: sum(it.plays(id) for it in sources)),
-        "players": len(sources) if lineup.players is None else lineup.players,
-    }
+    game = lineup.game or max(working_game_ids(), key=lambda id: sum(s.plays(id) for s in sources))
+    keys: dict[str, object] = {"game": game}
+    if lineup.players is not None:
+        keys["players"] = lineup.players
+    elif len(sources) > _parse(keys, scratch).rules.players:
+        keys["players"] = len(sources)
+    return _parse(keys, scratch)
+
+
+def _parse(keys: dict[str, object], scratch: Path) -> TournamentFile:
     return parse_tournament(scratch / "compare.toml", _Flags(tomlkit.dumps(keys), "arena compare"))
 
 

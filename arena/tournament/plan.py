@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from time import monotonic
 
 from arena.hosting import system
 from arena.hosting.workspace import temporary_workspace
@@ -17,6 +18,7 @@ from arena.tournament.file import MAX_GAMES, TournamentFile
 
 LARGE = 1_000_000
 _SAMPLE_STEPS = 20_000
+_SAMPLE_SECONDS = 3
 _ADVICE = "set max_games for a balanced part of it"
 
 
@@ -107,7 +109,8 @@ def forecast(file: TournamentFile, listener: Listener) -> Forecast:
 def _decisions_per_game(rules: Rules) -> float:
     rng = Random(0)
     games = decisions = steps = 0
-    while steps < _SAMPLE_STEPS and games < _SAMPLE_STEPS:
+    deadline = monotonic() + _SAMPLE_SECONDS
+    while max(steps, games) < _SAMPLE_STEPS and (not games or monotonic() < deadline):
         state = rules.start(rng.randbytes(16))
         games += 1
         while state.seat is not None:

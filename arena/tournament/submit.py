@@ -34,9 +34,12 @@ class Receipt:
 
 def draft_tournament(path: Path, game_id: str) -> TournamentFile:
     """What a file that does not exist yet will say."""
-    rivals = [it for it in ("random", "greedy") if it in builtin_bots(load_game(game_id))]
-    text = f'game = "{game_id}"\nplayers = 2\ndeals = 50\n'
-    text += "".join(f'\n[[bots]]\nname = "{it}"\nbuiltin = "{it}"\n' for it in rivals)
+    game = load_game(game_id)
+    players = game.usual_players(game.options_type())
+    rivals: dict[str, str] = {it: it for it in ("random", "greedy") if it in builtin_bots(game)}
+    rivals |= {f"random {it}": "random" for it in range(2, players - len(rivals) + 1)}
+    text = f'game = "{game_id}"\nplayers = {players}\ndeals = 50\n'
+    text += "".join(f'\n[[bots]]\nname = "{it}"\nbuiltin = "{rivals[it]}"\n' for it in rivals)
     return parse_tournament(path, TomlFile(text, str(path)))
 
 

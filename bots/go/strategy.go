@@ -20,6 +20,8 @@ func (s *Strategy) Choose(turn *wire.Turn) int {
 		return s.playBadBunnies(view)
 	case *jokers.View:
 		return s.playGoodJokerBadJoker(view)
+	case *wire.GenericView:
+		return s.playAnotherGame(view, turn.Legal)
 	default:
 		return 0
 	}
@@ -27,6 +29,11 @@ func (s *Strategy) Choose(turn *wire.Turn) int {
 
 // GameOver gets the scores, the places and the last view, even if this seat never had a turn.
 func (s *Strategy) GameOver(end *wire.GameEnd) {}
+
+// playAnotherGame is for plug-ins and OpenSpiel, whose views hold Text, Json and Numbers.
+func (s *Strategy) playAnotherGame(view *wire.GenericView, legal []string) int {
+	return 0
+}
 
 // playBadBunnies makes the tightest call, saves its jokers, and keeps a hand that is rich in them.
 func (s *Strategy) playBadBunnies(view *bunnies.View) int {

@@ -14,6 +14,7 @@ class Strategy:
         elif isinstance(view, jokers.View):
             merits = [jokers_merit(action, view) for action in view.actions]
         else:
+            # Most other games send `view.text`, `view.numbers`, and JSON as `turn.data`.
             return turn.rng.choice(turn.legal)
         return turn.legal[merits.index(max(merits))]
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from arena.games.blame import GameError
 from arena.games.drawing import Picture, Shape
 from arena.games.interface import AnyGame, Observer, State
 from arena.model.results import GameRecord
@@ -55,6 +56,7 @@ class _Film:
     def __init__(self, rules: Rules, state: State) -> None:
         self.shapes = _Shapes()
         self.views: list[list[list[int]]] = [[] for _ in range(rules.players + 1)]
+        self._game_id = rules.game_id
         self._game = rules.game
         self._state = state
         self._seats = range(rules.players)
@@ -66,6 +68,10 @@ class _Film:
         told = [game.narrate(view) for view in views]
         if game.drawing:
             pictures = [game.drawing.draw(view) for view in views]
+            if any(len(picture.seats) != len(views) for picture in pictures):
+                raise GameError(
+                    self._game_id, "broke in its drawing: it needs a shape for each seat"
+                )
             own = [picture.seats[seat] for seat, picture in enumerate(pictures)]
             pictures.append(Picture(pictures[0].centre, own))
         else:
@@ -85,8 +91,15 @@ def _plain_pictures(game: AnyGame, state: State, told: Sequence[list[str]]) -> l
         Picture(_NOTHING, [it if seat == viewer else _NOTHING for seat, it in enumerate(own)])
         for viewer in range(len(own))
     ]
-    facts = tuple(
-        Shape("plain", (f"{key.replace('_', ' ')}: {json.dumps(value, ensure_ascii=False)}",))
-        for key, value in game.reveal(state).items()
-    )
-    return [*pictures, Picture(Shape("", facts), own)]
+    facts = game.reveal(state)
+    shapes = tuple(Shape("plain", (_fact(key, value),)) for key, value in facts.items())
+    # A board that all seats see alike is shown once.
+    if len(set(own)) == 1:
+        return [*pictures, Picture(Shape("", shapes or (own[0],)), [_NOTHING] * len(own))]
+    return [*pictures, Picture(Shape("", shapes), own)]
+
+
+def _fact(key: str, value: Any) -> str:
+    if isinstance(value, str) and "\n" in value:
+        return value
+    return f"{key.replace('_', ' ')}: {json.dumps(value, ensure_ascii=False)}"

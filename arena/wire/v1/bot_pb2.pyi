@@ -83,3 +83,13 @@ class GameEnd(_message.Message):
     forfeited: _containers.RepeatedScalarFieldContainer[int]
     view: _any_pb2.Any
     def __init__(self, game_id: _Optional[str] = ..., seat: _Optional[int] = ..., scores: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ..., forfeited: _Optional[_Iterable[int]] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+
+class GenericView(_message.Message):
+    __slots__ = ("text", "json", "numbers")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    json: str
+    numbers: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, text: _Optional[str] = ..., json: _Optional[str] = ..., numbers: _Optional[_Iterable[float]] = ...) -> None: ...

@@ -29,10 +29,16 @@ int CostOfPlaying(const bunnies::Action& action) {
 int Strategy::Choose(const wire::Turn& turn) {
   if (bunnies::View view; turn.view().UnpackTo(&view)) return PlayBadBunnies(view);
   if (jokers::View view; turn.view().UnpackTo(&view)) return PlayGoodJokerBadJoker(view);
+  if (wire::GenericView view; turn.view().UnpackTo(&view)) return PlayAnotherGame(view, turn);
   return 0;  // Legal in any other game.
 }
 
 void Strategy::GameOver(const wire::GameEnd& /*end*/) {}
+
+// For plug-ins and OpenSpiel, whose views hold text(), json() and numbers().
+int Strategy::PlayAnotherGame(const wire::GenericView& /*view*/, const wire::Turn& /*turn*/) {
+  return 0;
+}
 
 // Makes the tightest call, saves its jokers, and keeps a hand that is rich in them.
 int Strategy::PlayBadBunnies(const bunnies::View& view) {

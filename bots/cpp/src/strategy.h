@@ -18,6 +18,7 @@ class Strategy {
   void GameOver(const wire::GameEnd& end);
 
  private:
+  int PlayAnotherGame(const wire::GenericView& view, const wire::Turn& turn);
   int PlayBadBunnies(const bunnies::View& view);
   int PlayGoodJokerBadJoker(const jokers::View& view);
 };

@@ -35,6 +35,7 @@ function unpacker<Input, View>(typeName: string, type: MessageTypeDefinition<Inp
     packed?.type_url.endsWith(`/${typeName}`) ? type.deserialize(packed.value) : undefined;
 }
 
+export const unpackGenericView = unpacker("arena.wire.v1.GenericView", wire.v1.GenericView);
 export const unpackBunniesView = unpacker(
   "arena.wire.bad_bunnies.v1.View",
   wire.bad_bunnies.v1.View,

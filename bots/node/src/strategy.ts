@@ -2,8 +2,9 @@ import type { Action as BunniesAction } from "../gen/arena/wire/bad_bunnies/v1/A
 import type { View as BunniesView } from "../gen/arena/wire/bad_bunnies/v1/View";
 import type { View as JokersView } from "../gen/arena/wire/good_joker_bad_joker/v1/View";
 import type { GameEnd } from "../gen/arena/wire/v1/GameEnd";
+import type { GenericView } from "../gen/arena/wire/v1/GenericView";
 import type { Turn } from "../gen/arena/wire/v1/Turn";
-import { unpackBunniesView, unpackJokersView } from "./protos";
+import { unpackBunniesView, unpackGenericView, unpackJokersView } from "./protos";
 
 /** One is made for each game, so its fields can remember earlier turns. */
 export class Strategy {
@@ -13,11 +14,18 @@ export class Strategy {
     if (bunnies) return this.playBadBunnies(bunnies);
     const jokers = unpackJokersView(turn.view);
     if (jokers) return this.playGoodJokerBadJoker(jokers);
+    const generic = unpackGenericView(turn.view);
+    if (generic) return this.playAnotherGame(generic, turn.legal);
     return 0; // Legal in any other game.
   }
 
   /** Gets the scores, the places and the last view, even if this seat never had a turn. */
   gameOver(_end: GameEnd): void {}
+
+  /** For plug-ins and OpenSpiel, whose views hold `text`, `json` and `numbers`. */
+  private playAnotherGame(_view: GenericView, _legal: string[]): number {
+    return 0;
+  }
 
   /** Makes the tightest call, saves its jokers, and keeps a hand that is rich in them. */
   private playBadBunnies(view: BunniesView): number {

@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use crate::protos::wire::{GameEnd, Turn};
+use crate::protos::wire::{GameEnd, GenericView, Turn};
 use crate::protos::{bunnies, jokers};
 
 /// One is made for each game, so its fields can remember earlier turns.
@@ -15,6 +15,8 @@ impl Strategy {
             self.play_bad_bunnies(&view)
         } else if let Ok(view) = packed.to_msg::<jokers::View>() {
             self.play_good_joker_bad_joker(&view)
+        } else if let Ok(view) = packed.to_msg::<GenericView>() {
+            self.play_another_game(&view, &turn.legal)
         } else {
             0 // Legal in any other game.
         }
@@ -22,6 +24,11 @@ impl Strategy {
 
     /// Gets the scores, the places and the last view, even if this seat never had a turn.
     pub fn game_over(self, _end: &GameEnd) {}
+
+    /// For plug-ins and OpenSpiel, whose views hold `text`, `json` and `numbers`.
+    fn play_another_game(&mut self, _view: &GenericView, _legal: &[String]) -> usize {
+        0
+    }
 
     /// Makes the tightest call, saves its jokers, and keeps a hand that is rich in them.
     fn play_bad_bunnies(&mut self, view: &bunnies::View) -> usize {

@@ -3,6 +3,7 @@ package bot;
 import arena.wire.bad_bunnies.v1.Call;
 import arena.wire.good_joker_bad_joker.v1.Phase;
 import arena.wire.v1.GameEnd;
+import arena.wire.v1.GenericView;
 import arena.wire.v1.Turn;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -20,11 +21,19 @@ final class Strategy {
     if (view.is(arena.wire.good_joker_bad_joker.v1.View.class)) {
       return playGoodJokerBadJoker(view.unpack(arena.wire.good_joker_bad_joker.v1.View.class));
     }
+    if (view.is(GenericView.class)) {
+      return playAnotherGame(view.unpack(GenericView.class), turn.getLegalList());
+    }
     return 0; // Legal in any other game.
   }
 
   /** Gets the scores, the places and the last view, even if this seat never had a turn. */
   void gameOver(GameEnd end) throws InvalidProtocolBufferException {}
+
+  /** For plug-ins and OpenSpiel, whose views hold text, JSON and numbers. */
+  private int playAnotherGame(GenericView view, List<String> legal) {
+    return 0;
+  }
 
   /** Makes the tightest call, saves its jokers, and keeps a hand that is rich in them. */
   private int playBadBunnies(arena.wire.bad_bunnies.v1.View view) {

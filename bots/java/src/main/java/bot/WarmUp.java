@@ -1,5 +1,6 @@
 package bot;
 
+import arena.wire.v1.GenericView;
 import arena.wire.v1.PlayRequest;
 import arena.wire.v1.PlayResponse;
 import com.google.protobuf.Any;
@@ -17,6 +18,7 @@ final class WarmUp {
       List.of(
           PlayRequest.getDefaultInstance(),
           PlayResponse.getDefaultInstance(),
+          GenericView.getDefaultInstance(),
           arena.wire.bad_bunnies.v1.View.getDefaultInstance(),
           arena.wire.good_joker_bad_joker.v1.View.getDefaultInstance());
 

@@ -1,0 +1,1 @@
+"""The turn-based games of OpenSpiel, behind the game interface."""
