@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from arena.config.toml_file import KeyPath, TomlFile
-from arena.games.registry import builtin_bots, game_ids, load_game
+from arena.games.registry import builtin_bots, load_game, working_game_ids
 from arena.hosting.manifest import MANIFEST_NAME, Manifest
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -23,7 +23,6 @@ from arena.tournament.submit import entry_for, entry_named
 
 NEW, OLD = "new", "old"
 """The names of the two sides in the run."""
-_DEFAULT_OTHER = "greedy"
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,8 @@ def tournament_for(lineup: Lineup, scratch: Path, listener: Listener) -> Tournam
     players = file.rules.players
     if len(sources) > players:
         raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
-    others = cycle(sources[2:] or [_Source(_DEFAULT_OTHER)])
+    usual = "greedy" if "greedy" in builtin_bots(file.rules.game) else "random"
+    others = cycle(sources[2:] or [_Source(usual)])
     seated = {NEW: sources[0], OLD: sources[1]}
     seated |= {f"other {at}": next(others) for at in range(1, players - 1)}
     bots = [_entered(file, source, name, listener) for name, source in seated.items()]
@@ -104,10 +104,16 @@ def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> Tour
         if lineup.game is not None or lineup.players is not None:
             raise InputError("--tournament gives the game and the players; leave out those flags")
         return read_tournament(lineup.tournament)
-    keys = {
-        "game": lineup.game or max(game_ids(), key=lambda id: sum(it.plays(id) for it in sources)),
-        "players": len(sources) if lineup.players is None else lineup.players,
-    }
+    game = lineup.game or max(working_game_ids(), key=lambda id: sum(s.plays(id) for s in sources))
+    keys: dict[str, object] = {"game": game}
+    if lineup.players is not None:
+        keys["players"] = lineup.players
+    elif len(sources) > _parse(keys, scratch).rules.players:
+        keys["players"] = len(sources)
+    return _parse(keys, scratch)
+
+
+def _parse(keys: dict[str, object], scratch: Path) -> TournamentFile:
     return parse_tournament(scratch / "compare.toml", _Flags(tomlkit.dumps(keys), "arena compare"))
 
 
