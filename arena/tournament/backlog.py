@@ -48,7 +48,7 @@ class Backlog:
         self._abandoned.append(chain(*own))
 
     def more_for(self, worker: int) -> Job | None:
-        """Only from its own shift: another would need other processes, and may find a free worker."""
+        """Only from its own shift: another needs other processes, and may find a free worker."""
         if returned := self._returned[worker]:
             return returned.popleft()
         return next(self._current.get(worker, iter(())), None)

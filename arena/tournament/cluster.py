@@ -122,9 +122,8 @@ class Cluster:
             self._greet(machine)
         if not self._is_safe(machine):
             raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
-        if self._shipment.parcels.keys() - machine.programs.keys():
-            if failures := machine.take_in(self._shipment, self.sandboxed):
-                raise MachineError(_cannot_build(failures, {}))
+        if failures := machine.take_in(self._shipment, self.sandboxed):
+            raise MachineError(_cannot_build(failures, {}))
         hosting = hosting_for(self._file, self.sandboxed)
         return Setup(self._file.rules, dealer, machine.programs, hosting, warm)
 

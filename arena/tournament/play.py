@@ -112,7 +112,9 @@ def prepare(run: RunWriter, entrants: Sequence[Entrant], venue: Venue, listener:
         else:
             readable.append(entrant)
     for name, error in venue.build(readable):
-        rule(name, error and Ban("build", f"failed to build: {error.reason}", error.output))
+        rule(
+            name, Ban("build", f"failed to build: {error.reason}", error.output) if error else None
+        )
 
 
 def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:

@@ -81,7 +81,8 @@ class Sitting:
 
     def _employ(self, worker: int, backlog: Backlog) -> bool:
         """Returns whether there was a game for it."""
-        run, jobs, games = self._run, [], 0
+        run, games = self._run, 0
+        jobs: list[Job] = []
         while games < self._appetites.get(worker, 1):
             if not (job := backlog.more_for(worker) if jobs else backlog.next_for(worker)):
                 break

@@ -98,10 +98,10 @@ class Fleet:
         for address in self._machines.keys() - {it.address for it in present}:
             self._lose(self._machines[address], MachineGoneError())
         for machine in present:
-            if machine.address not in self._machines:
-                if self._failures[machine.address] < _MAX_FAILURES:
-                    self._listener.note(f"Joining: {machine}")
-                    self._enlist(machine)
+            address = machine.address
+            if address not in self._machines and self._failures[address] < _MAX_FAILURES:
+                self._listener.note(f"Sending the bots to {machine}")
+                self._enlist(machine)
 
     def _lose(self, machine: Machine, error: MachineError, for_good: bool = False) -> None:
         if self._closed.is_set() or self._machines.get(machine.address) is not machine:

@@ -67,11 +67,12 @@ class Machine:
 
     def take_in(self, shipment: Shipment, sandboxed: bool) -> dict[str, BuildError]:
         """Sends the files that it lacks, has every bot built, and returns the failures."""
-        digests = sorted({it.digest for it in shipment.parcels.values() if it.digest})
+        lacking = {name: it for name, it in shipment.parcels.items() if name not in self.programs}
+        digests = sorted({it.digest for it in lacking.values() if it.digest})
         for digest in self.call(parcels.missing, digests):
             self.call(parcels.unpack, digest, self._place((shipment.shelf / digest).read_bytes()))
         failures = {}
-        for name, parcel in shipment.parcels.items():
+        for name, parcel in lacking.items():
             ready = self.call(
                 parcels.make_ready, parcel, shipment.game_id, shipment.build, sandboxed
             )

@@ -37,7 +37,7 @@ class Parcel:
 
 
 def pack(folder: Path, names: Sequence[str], shelf: Path) -> str:
-    """Puts an archive on the shelf, safe from later edits, and returns its name: the files' hash."""
+    """Puts an archive on the shelf, safe from later edits, under the hash that it returns."""
     files = {name: folder / name for name in names}
     runnable = sorted(name for name in names if files[name].lstat().st_mode & 0o100)
     digest = digest_of(hashes_of(files), runnable)
