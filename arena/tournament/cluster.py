@@ -5,16 +5,17 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from tempfile import TemporaryFile
 from time import sleep
 from typing import TypeVar
 
 from arena.execution.cluster.fleet import Fleet
 from arena.execution.cluster.machine import Machine, MachineError, MachineGoneError, Shipment
+from arena.execution.cluster.parcels import Shelf
 from arena.execution.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
 from arena.execution.jobs import Setup
 from arena.execution.workers import Workers, warm_processes
 from arena.hosting.build_step import BuildError
-from arena.hosting.workspace import temporary_workspace
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.text import counted
@@ -33,7 +34,8 @@ _LOOK_SECONDS = 0.5
 def open_cluster(
     address: str, file: TournamentFile, entrants: Sequence[Entrant], owner: str, listener: Listener
 ) -> Iterator["Cluster"]:
-    with temporary_workspace(owner) as shelf:
+    with TemporaryFile() as archives:
+        shelf = Shelf(archives)
         parcels = parcels_of(file, entrants, shelf)
         shipment = Shipment(file.rules.game_id, file.keys.build, parcels, shelf)
         with connect(address) as scheduler:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.execution.cluster.parcels import Parcel, pack
+from arena.execution.cluster.parcels import Parcel, Shelf
 from arena.hosting.bundle import MAX_FILES, MAX_MB, Bundle
 from arena.hosting.in_place import InPlace
 from arena.hosting.spec import Program, Remote
@@ -17,7 +17,9 @@ from arena.tournament.file import TournamentFile
 _ADVICE = "put it in a folder that holds all that it needs"
 
 
-def parcels_of(file: TournamentFile, entrants: Sequence[Entrant], shelf: Path) -> dict[str, Parcel]:
+def parcels_of(
+    file: TournamentFile, entrants: Sequence[Entrant], shelf: Shelf
+) -> dict[str, Parcel]:
     """Raises InputError for a bot that cannot travel."""
     parcels = {}
     for at, entrant in enumerate(entrants):
@@ -30,19 +32,19 @@ def parcels_of(file: TournamentFile, entrants: Sequence[Entrant], shelf: Path) -
     return parcels
 
 
-def _parcel(entrant: Entrant, shelf: Path) -> Parcel | None:
+def _parcel(entrant: Entrant, shelf: Shelf) -> Parcel | None:
     source = entrant.source
     if isinstance(source, Broken):
         return None
     if isinstance(source, Remote):
         raise InputError("at an address, it would have the network on its clock")
     if isinstance(source, Bundle):
-        return Parcel(entrant.env, digest=pack(source.folder, list(source.hashes), shelf))
+        return Parcel(entrant.env, digest=shelf.put(source.folder, list(source.hashes)))
     if builtin := entrant.fingerprint.entry.get("builtin"):
         return Parcel(entrant.env, builtin=builtin)
     names = _files_of(source)
     command = _portable_command(source, names)
-    return Parcel(entrant.env, None, pack(source.folder, names, shelf), command, source.tcp)
+    return Parcel(entrant.env, None, shelf.put(source.folder, names), command, source.tcp)
 
 
 def _files_of(program: Program) -> list[str]:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
 from distributed import Client
 
 from arena.execution.cluster import lane, parcels
-from arena.execution.cluster.parcels import Parcel
+from arena.execution.cluster.parcels import Parcel, Shelf
 from arena.execution.cluster.versions import differences, software_for
 from arena.hosting.build_step import BuildError
 from arena.hosting.spec import Program
@@ -38,7 +37,7 @@ class Shipment:
     game_id: str
     build: Build
     parcels: Mapping[str, Parcel]
-    shelf: Path
+    shelf: Shelf
 
 
 class Machine:
@@ -70,7 +69,7 @@ class Machine:
         lacking = {name: it for name, it in shipment.parcels.items() if name not in self.programs}
         digests = sorted({it.digest for it in lacking.values() if it.digest})
         for digest in self.call(parcels.missing, digests):
-            self.call(parcels.unpack, digest, self._place((shipment.shelf / digest).read_bytes()))
+            self.call(parcels.unpack, digest, self._place(shipment.shelf.get(digest)))
         failures = {}
         for name, parcel in lacking.items():
             ready = self.call(

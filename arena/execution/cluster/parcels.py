@@ -6,6 +6,8 @@ import tarfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Lock
+from typing import IO
 
 from arena.games.registry import builtin_bots, load_game
 from arena.hosting.build_step import BuildError
@@ -36,21 +38,42 @@ class Parcel:
     tcp: bool = False
 
 
-def pack(folder: Path, names: Sequence[str], shelf: Path) -> str:
-    """Puts an archive on the shelf, safe from later edits, under the hash that it returns."""
-    files = {name: folder / name for name in names}
-    runnable = sorted(name for name in names if files[name].lstat().st_mode & 0o100)
-    digest = digest_of(hashes_of(files), runnable)
-    with tarfile.open(shelf / digest, "w:gz", compresslevel=1) as archive:
-        for name, path in files.items():
-            entry = archive.gettarinfo(path, name)
-            if entry.issym():
-                entry.linkname = os.path.relpath(os.path.realpath(path), path.parent)
-                archive.addfile(entry)
-            else:
-                with path.open("rb") as content:
-                    archive.addfile(entry, content)
-    return digest
+class Shelf:
+    """Archives of bots, safe from later edits. They lie in a file that has no name."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._spans: dict[str, tuple[int, int]] = {}
+        self._lock = Lock()
+
+    def put(self, folder: Path, names: Sequence[str]) -> str:
+        """Returns the hash of these files."""
+        files = {name: folder / name for name in names}
+        runnable = sorted(name for name in names if files[name].lstat().st_mode & 0o100)
+        digest = digest_of(hashes_of(files), runnable)
+        if digest not in self._spans:
+            start = self._file.seek(0, os.SEEK_END)
+            with tarfile.open(fileobj=self._file, mode="w:gz", compresslevel=1) as archive:
+                for name, path in files.items():
+                    _add(archive, name, path)
+            self._spans[digest] = (start, self._file.tell() - start)
+        return digest
+
+    def get(self, digest: str) -> bytes:
+        start, size = self._spans[digest]
+        with self._lock:
+            self._file.seek(start)
+            return self._file.read(size)
+
+
+def _add(archive: tarfile.TarFile, name: str, path: Path) -> None:
+    entry = archive.gettarinfo(path, name)
+    if entry.issym():
+        entry.linkname = os.path.relpath(os.path.realpath(path), path.parent)
+        archive.addfile(entry)
+    else:
+        with path.open("rb") as content:
+            archive.addfile(entry, content)
 
 
 def missing(digests: Sequence[str]) -> list[str]:
