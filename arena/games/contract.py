@@ -87,6 +87,10 @@ class Table:
         state: State = self.game.start(self.players, self.options, chance)
         return state
 
+    @property
+    def has_secrets(self) -> bool:
+        return self.game.known_to(self.start(Chance(b"")), 0) is not NotImplemented
+
     def play(self, chance: Chance, policy: Policy) -> tuple[list[str], State]:
         """The labels of a whole game, in which no view is made, and its last state."""
         state, labels = self.start(chance), []

@@ -102,7 +102,7 @@ class GuardedState(State):
         given = self._by_seat(self.inner.places())
         if given != (places := places_by([-place for place in given])):
             raise BreachError(f"places must start at 1 and skip after a tie, not {given}")
-        return places
+        return list(map(int, places))
 
     def _by_seat(self, given: Any) -> list[Any]:
         ordered = hasattr(given, "__getitem__") and not isinstance(given, dict)

@@ -15,7 +15,6 @@ from typing import Literal
 
 from arena.games import contract
 from arena.games.blame import GameError
-from arena.games.chance import Chance
 from arena.games.contract import ContractError, Table
 from arena.games.interface import AnyGame
 from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
@@ -160,8 +159,7 @@ class _Suite:
         return "ok", "no draw is repeated"
 
     def _secrets(self) -> _Finding:
-        state = self._tables[0].start(Chance(b""))
-        if self._game.known_to(state, 0) is NotImplemented:
+        if not self._tables[0].has_secrets:
             return "skipped", "the game claims to hide nothing; if it does hide, write `known_to`"
         if compared := sum(contract.check_secrets(*game, _TWINS) for game in self._games()):
             return "ok", f"{counted(compared, 'view')} stayed the same when a secret was changed"

@@ -14,6 +14,7 @@ from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
 from arena.submissions.kits import LANGUAGES
 from arena.wire.v1.bot_pb2 import PlayRequest, Turn
+from tests.games.plugins import install
 from tests.support import BUNNIES, HAS_SANDBOX, JOKERS, ROOT, builtin, by_bot
 
 pytestmark = [pytest.mark.kits, pytest.mark.timeout(2400)]
@@ -51,6 +52,14 @@ def test_the_kits_play_each_other_without_a_fault_and_beat_random(desk, game, de
         ]
         assert places.count(1) / len(places) > 0.6
     desk.assert_nothing_left()
+
+
+def test_the_kits_play_a_game_that_they_do_not_know(desk):
+    install(desk, "nim")
+    rows = by_bot(desk.play(KITS, game="nim", deals=2, out="nim", sandbox=SANDBOX))
+    assert {(row["status"], row["games"], row["faults"]) for row in rows.values()} == {
+        ("ok", 20, 0)
+    }
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
