@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +13,11 @@ from pathlib import Path
 import grpc
 
 from arena.model import protocol
-from arena.sdk.stream import Bot, Stream
-from arena.sdk.turn import load_views
+from arena.sdk.stream import BatchBot, BatchStream, Bot, Stream
+from arena.sdk.turn import Result, load_views
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
+
+_NewStream = Callable[[], Stream | BatchStream]
 
 # A bot at an address gets one stream from each worker. Threads are made only as needed.
 _MAX_STREAMS = 256
@@ -37,6 +39,23 @@ def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
     """
     if not (hasattr(bot, "act") if isinstance(bot, type) else callable(bot)):
         raise TypeError("serve takes a function, or a class (not an instance) with an act method")
+    _serve(lambda: Stream(bot), batch, games)
+
+
+def serve_batch(
+    act: BatchBot,
+    *,
+    batch: int = 64,
+    games: Sequence[str] = (),
+    game_over: Callable[[Result], object] | None = None,
+) -> None:
+    """Like `serve`, but `act` takes a list of up to `batch` turns, and returns a label for each."""
+    if isinstance(act, type) or not callable(act):
+        raise TypeError("serve_batch takes a function from a list of turns to a list of labels")
+    _serve(lambda: BatchStream(act, game_over), batch, games)
+
+
+def _serve(new_stream: _NewStream, batch: int, games: Sequence[str]) -> None:
     if batch < 1:
         raise ValueError(f"batch must be at least 1, not {batch}")
     address = os.environ.get(protocol.LISTEN_VARIABLE)
@@ -52,7 +71,7 @@ def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
         max_batch=batch,
     )
     server = grpc.server(
-        ThreadPoolExecutor(_MAX_STREAMS), [_service(bot, description)], options=_OPTIONS
+        ThreadPoolExecutor(_MAX_STREAMS), [_service(new_stream, description)], options=_OPTIONS
     )
     server.add_insecure_port(address)
     server.start()
@@ -63,7 +82,7 @@ def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
     server.stop(grace=None)
 
 
-def _service(bot: Bot, description: DescribeResponse) -> grpc.GenericRpcHandler:
+def _service(new_stream: _NewStream, description: DescribeResponse) -> grpc.GenericRpcHandler:
     def describe(request: DescribeRequest, context: grpc.ServicerContext) -> DescribeResponse:
         load_views(request.game)
         return description
@@ -71,7 +90,7 @@ def _service(bot: Bot, description: DescribeResponse) -> grpc.GenericRpcHandler:
     def play(
         requests: Iterator[PlayRequest], context: grpc.ServicerContext
     ) -> Iterator[PlayResponse]:
-        stream = Stream(bot)
+        stream = new_stream()
         for request in requests:
             try:
                 response = stream.answer(request)
