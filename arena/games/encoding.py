@@ -77,6 +77,6 @@ def tally(size: int, positions: Iterable[int]) -> list[int]:
     return counts
 
 
-def seats_from(seat: int, players: int) -> list[int]:
-    """In order of play, so that one policy fits every seat."""
-    return [*range(seat, players), *range(seat)]
+def from_seat(seat: int, values: Sequence[float], size: int) -> list[float]:
+    """Values by seat, from this one on and padded, so that one policy fits any seat and table."""
+    return [*values[seat:], *values[:seat], *[0] * (size - len(values))]

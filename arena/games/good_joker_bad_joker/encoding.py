@@ -6,10 +6,11 @@ card holds on all of them. Given the hand, a shape fits one throw at most.
 
 from collections.abc import Iterable
 
-from arena.games.encoding import Encoding, Part, seats_from, tally
+from arena.games.encoding import Encoding, Part, from_seat, tally
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, RANKS, SUITS, card_of, rank_of
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 
+_SEATS, _DECKS = 7, 3  # of the largest table
 _PHASES = (pb.PHASE_START, pb.PHASE_THROW_DRAWN, pb.PHASE_LAY)
 _DEEDS = ("drew", "threw", "bad_joker", "blocked")
 # A run's natural cards, and how many of them lie below the game card.
@@ -24,8 +25,9 @@ class JokerEncoding(Encoding[pb.View]):
     view_type = pb.View
 
     def parts(self, view: pb.View) -> list[Part]:
-        options, players = view.options, len(view.hand_sizes)
-        seats, pack = seats_from(view.seat, players), options.decks * len(DECK)
+        options = view.options
+        pack = options.decks * len(DECK)
+        sizes = [size / options.hand_size for size in view.hand_sizes]
         return [
             *_counts(view.hand, options.decks),
             *_counts(view.discards, options.decks),
@@ -33,14 +35,12 @@ class JokerEncoding(Encoding[pb.View]):
             Part(tally(len(SUITS), [view.game_card.suit - 1])),
             Part([view.phase == phase for phase in _PHASES]),
             Part([view.stock_size / pack, view.turns / options.turn_limit]),
-            Part(
-                [view.hand_sizes[it] / options.hand_size for it in seats], pack / options.hand_size
-            ),
-            *_news(view, seats),
+            Part(from_seat(view.seat, sizes, _SEATS), pack / options.hand_size),
+            Part(_news(view)),
         ]
 
     def action_count(self, view: pb.View) -> int:
-        sets: int = (view.options.decks + 1) ** len(SUITS)
+        sets: int = _base(view) ** len(SUITS)
         return _FIRST_SET + 2 * sets
 
     def actions(self, view: pb.View) -> list[int]:
@@ -58,16 +58,25 @@ def _counts(cards: Iterable[pb.Card], decks: int) -> list[Part]:
     return [Part(tally(JOKER + 1, numbers)[:JOKER], decks), Part(by_rank, decks * len(SUITS))]
 
 
-def _news(view: pb.View, seats: list[int]) -> list[Part]:
+def _news(view: pb.View) -> list[int]:
     """For each seat, what it has done since the viewer's last turn, and the ranks that it laid."""
-    flags = [[0] * (len(_DEEDS) + len(RANKS)) for _ in seats]
+    width, players = len(_DEEDS) + len(RANKS), len(view.hand_sizes)
+    flags = [0] * (_SEATS * width)
     for event in view.events:
         kind = event.WhichOneof("kind")
         if kind == "laid":
-            flags[event.laid.seat][len(_DEEDS) + event.laid.card.rank - 1] = 1
+            seat, flag = event.laid.seat, len(_DEEDS) + event.laid.card.rank - 1
         elif kind in _DEEDS:
-            flags[getattr(event, kind).seat][_DEEDS.index(kind)] = 1
-    return [Part(flags[seat]) for seat in seats]
+            seat, flag = getattr(event, kind).seat, _DEEDS.index(kind)
+        else:
+            continue
+        flags[(seat - view.seat) % players * width + flag] = 1
+    return flags
+
+
+def _base(view: pb.View) -> int:
+    """More than the copies of a card, and the same for the default decks of every table."""
+    return max(view.options.decks, _DECKS) + 1
 
 
 def _action(view: pb.View, action: pb.Action) -> int:
@@ -82,7 +91,7 @@ def _action(view: pb.View, action: pb.Action) -> int:
         below = sum(card.rank < rank for card in naturals)
         return _FIRST_RUN + 2 * _RUNS.index((len(naturals), below)) + jokers
     # The cards held back are the digits of a number, so that throwing all is always the first set.
-    digits = [(view.options.decks + 1) ** suit for suit in range(len(SUITS))]
+    digits = [_base(view) ** suit for suit in range(len(SUITS))]
     held, thrown = (
         sum(digits[card.suit - 1] for card in cards if card.rank == rank)
         for cards in (view.hand, naturals)
