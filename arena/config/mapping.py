@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from arena.config.toml_file import MAX_DEPTH, KeyPath, TomlFile
+from arena.config.toml_file import MAX_DEPTH, MAX_DIGITS, KeyPath, TomlFile
 
 
 class Given(TomlFile):
@@ -33,8 +32,12 @@ class Given(TomlFile):
             return self._text(os.fsdecode(value), path)
         if isinstance(value, bool):
             return value
-        if isinstance(value, Real):
-            return int(value) if isinstance(value, Integral) else float(value)
+        if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+            raise self.error(path, f"has more than {MAX_DIGITS} digits")
+        if isinstance(value, int):
+            return int(value)
+        if isinstance(value, float):
+            return float(value)
         kinds = "text, a number, a bool, a path, a list or a mapping"
         raise self.error(path, f"expected {kinds}, got {type(value).__name__}")
 

@@ -13,7 +13,7 @@ KeyPath = tuple[str | int, ...]
 
 MAX_DEPTH = 32
 _MAX_DOTS = 500
-_MAX_DIGITS = 100
+MAX_DIGITS = 100
 
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
@@ -49,8 +49,8 @@ class TomlFile:
         level: list[Any] = [self.data]
         for _ in range(MAX_DEPTH):
             level = [item for value in level for item in _items(value)]
-            if any(isinstance(item, int) and abs(item) >= 10**_MAX_DIGITS for item in level):
-                raise InputError(f"{shown}: a number has more than {_MAX_DIGITS} digits")
+            if any(isinstance(item, int) and abs(item) >= 10**MAX_DIGITS for item in level):
+                raise InputError(f"{shown}: a number has more than {MAX_DIGITS} digits")
         if level:
             raise too_deep
 

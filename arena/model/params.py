@@ -21,7 +21,7 @@ def bot_variables(env: Mapping[str, str], params: Mapping[str, object]) -> dict[
 
 def params_json(params: Mapping[str, object]) -> str:
     """In ASCII, which every locale passes on. Raises SettingError for what JSON cannot hold."""
-    _check(params, "params")
+    _check(params, "")
     text = json.dumps(params, separators=(",", ":"), sort_keys=True)
     if len(text) > MAX_BYTES:
         cause = f"takes {len(text):,} bytes as JSON, over the limit of {MAX_BYTES:,}"
@@ -32,16 +32,19 @@ def params_json(params: Mapping[str, object]) -> str:
 def _check(value: object, place: str) -> None:
     if isinstance(value, Mapping):
         for key, item in value.items():
-            _check(item, f"{place}.{one_line(key, 60)}")
+            _check(item, f"{place}.{one_line(key, 60)}".removeprefix("."))
     elif isinstance(value, list):
         for at, item in enumerate(value, 1):
             _check(item, f"{place}[{at}]")
-    elif isinstance(value, float):
-        if not math.isfinite(value):
-            raise SettingError(place, f"JSON has no {value}; give a finite number")
-    elif isinstance(value, int):
-        if abs(value) > MAX_WHOLE:
-            cause = f"not every language can read a whole number beyond {MAX_WHOLE:,}"
-            raise SettingError(place, f"{cause}; put it in quotes")
-    elif not isinstance(value, str):
-        raise SettingError(place, "JSON has no dates or times; put it in quotes")
+    elif cause := _obstacle(value):
+        raise SettingError("params", f"{place}: {cause}")
+
+
+def _obstacle(value: object) -> str | None:
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"JSON has no {value}; give a finite number"
+    if isinstance(value, int) and abs(value) > MAX_WHOLE:
+        return f"not every language can read a whole number beyond {MAX_WHOLE:,}; put it in quotes"
+    if not isinstance(value, str | int | float):
+        return "JSON has no dates or times; put it in quotes"
+    return None
