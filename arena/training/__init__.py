@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from arena.model.errors import InputError
+from arena.model.extras import needing_extra
 
 __all__ = ["env"]
 
@@ -16,13 +16,9 @@ def env(
     render_mode: str | None = None,
 ) -> Any:
     """An AEC environment. `options` are those of a tournament file. Raises InputError."""
-    try:
+    with needing_extra("training", "arena.training"):
         from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-    except ImportError as error:
-        raise InputError(
-            f"arena.training needs the extra 'training' ({error}); "
-            'in a clone of arena, run: pip install ".[training]"'
-        ) from error
-    from arena.training.environment import Environment
+
+        from arena.training.environment import Environment
 
     return OrderEnforcingWrapper(Environment(game, players, options or {}, render_mode))

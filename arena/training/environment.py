@@ -16,8 +16,9 @@ from arena.config.mapping import Given
 from arena.config.tables import read_table
 from arena.games.chance import Chance
 from arena.games.encoding import load_encoding
+from arena.games.options import read_options
 from arena.games.registry import find_game_id, load_game
-from arena.model.errors import InputError, SettingError
+from arena.model.errors import InputError
 from arena.model.keys import derive
 from arena.stats.shares import points
 
@@ -45,17 +46,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._encoding = load_encoding(arguments.game)
         game_id = find_game_id(arguments.game)
         self._game = load_game(game_id)
-        players = arguments.players
-        if players not in self._game.seats:
-            seats = f"{self._game.seats[0]} to {self._game.seats[-1]}"
-            raise given.error(
-                ("players",), f"{self._game.title} takes {seats} players, not {players}"
-            )
-        read = read_table(given, self._game.options_type, arguments.options, ("options",))
-        try:
-            self._options = self._game.settle(players, read)
-        except SettingError as error:
-            raise given.error(("options", error.key), error.cause) from error
+        players, self._options = read_options(given, game_id, arguments.players, arguments.options)
         self.render_mode = arguments.render_mode
         self.metadata = {
             "name": game_id,

@@ -56,3 +56,16 @@ def test_an_exported_view_has_the_names_of_the_proto_and_keeps_its_zeros(desk):
     view = next(turn["view"] for turn in game["turns"] if turn["seat"] == 0)
     assert view.keys() == {field.name for field in View.DESCRIPTOR.fields}
     assert view["seat"] == 0 and view["phase"].startswith("PHASE_")
+
+
+@pytest.mark.slow
+def test_a_game_without_protos_exports_its_generic_views(desk):
+    bot = desk.bot("mine", "print(turn.view.text, list(turn.view.numbers))")
+    desk.play([bot, builtin("random")], game="openspiel:kuhn_poker")
+    exported = [
+        f"{turn['view']['text']} {turn['view']['numbers']}"
+        for game in desk.export("run", "--views")
+        for turn in game["turns"]
+        if game["bots"][turn["seat"]] == "mine"
+    ]
+    assert exported and sorted(exported) == sorted(desk.printed("mine"))

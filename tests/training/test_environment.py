@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
 import arena
-from arena.games.chance import Chance
+from arena.games.registry import load_game
 from arena.training import env
 from tests.support import BUNNIES, JOKERS, slow_except
 
@@ -98,36 +98,20 @@ def test_a_seed_starts_a_series_of_different_deals():
     assert len({str(it) for seed in (1, 2, None, None) for it in series(seed)}) == 8
 
 
-class _OtherHands(Chance):
-    """Seat 0 is dealt the same, and all that it cannot see is reversed."""
-
-    def shuffle(self, name, size):
-        order = super().shuffle(name, size)
-        if name == "deal":  # the game card is the first natural card after both hands
-            return order[:7] + order[:-8:-1] + order[14:-7] + order[7:14]
-        return order[: size // 2] + order[: size // 2 - 1 : -1]
-
-
-@pytest.mark.parametrize("game", [BUNNIES, JOKERS])
-def test_an_observation_stays_the_same_when_hidden_cards_change(game, monkeypatch):
-    def first_looks():
-        # Without the forced steps, which would show hidden cards in the open.
-        monkeypatch.setattr("arena.training.environment.Environment._advance", _stand_still)
-        return [
-            [started(game, seed=it).observe(f"player_{seat}") for it in range(10)]
-            for seat in (0, 1)
-        ]
-
-    own, rival = first_looks()
-    monkeypatch.setattr("arena.training.environment.Chance", _OtherHands)
-    own_after, rival_after = first_looks()
-    np.testing.assert_equal(own, own_after)
-    for before, after in zip(rival, rival_after, strict=True):
-        assert not np.array_equal(before["observation"], after["observation"])
-
-
-def _stand_still(self):
-    self._packed = {}
+@pytest.mark.parametrize(("game_id", "players"), TABLES)
+def test_an_observation_stays_the_same_when_hidden_cards_change(game_id, players):
+    game, rules, rng = started(game_id, players), load_game(game_id), Random(0)
+    twin, changed = started(game_id, players).unwrapped, 0
+    for agent, seen, _, over, *_ in play(game):
+        if over:
+            break
+        state = game.unwrapped._state
+        twin._state = rules.imagine(game.view(agent), rng)
+        twin._state.events = state.events
+        twin._told, twin._packed = game.unwrapped._told, {}
+        np.testing.assert_equal(twin.observe(agent), seen)
+        changed += rules.reveal(twin._state) != rules.reveal(state)
+    assert changed >= 10
 
 
 def test_a_pending_choice_to_keep_or_ditch_stays_hidden():
@@ -184,6 +168,7 @@ def test_rendering_tells_the_selected_agent_what_it_has_seen(capsys):
     ("arguments", "cause"),
     [
         ({"game": "bad-bunny"}, "did you mean 'bad-bunnies'"),
+        ({"game": "openspiel:kuhn_poker"}, "has no encoding for training; these have: bad-bun"),
         ({"players": 9}, "players: Bad Bunnies takes 2 to 6 players, not 9"),
         ({"players": "2"}, "players: expected a whole number"),
         ({"options": {"target": 3}}, "options.target: unknown key; did you mean 'target_score'"),
