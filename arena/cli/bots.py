@@ -1,5 +1,6 @@
 """The commands that make, check, submit and debug a bot."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -65,14 +66,44 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
 
 @click.command()
 @click.argument("source", type=PATH)
-@click.argument("file", type=PATH)
+@click.argument("file", type=PATH, required=False)
+@click.option("--server", metavar="URL", help="A contest, in place of FILE. Set ARENA_TOKEN.")
 @click.option("--name", help="Default: the name in its bot.toml, else that of SOURCE.")
 @click.option("--game", help="The game of a FILE that does not exist yet.")
-def submit(source: Path, file: Path, name: str | None, game: str | None) -> None:
-    """Check a bot, keep a copy, and enter it in a tournament file.
+def submit(
+    source: Path, file: Path | None, server: str | None, name: str | None, game: str | None
+) -> None:
+    """Check a bot and enter it in a tournament file, or send it to a contest.
 
-    SOURCE is a folder, a zip or tar archive, or one .py file.
+    SOURCE is a folder, a zip or tar archive, or one .py file. Exits 1 if it does not pass.
     """
+    if file is not None and server is None:
+        _enter(source, file, name, game)
+    elif server is None or file is not None:
+        raise InputError("give either a tournament FILE or --server")
+    elif name is not None or game is not None:
+        raise InputError("in a contest the token gives the name, and the organiser the game")
+    else:
+        _send(source, server)
+
+
+def _send(source: Path, server: str) -> None:
+    from arena.cli.terminal import Terminal, print_lines, print_verdicts
+    from arena.server.client import TOKEN_VARIABLE, Client
+
+    terminal = Terminal()
+    client = Client(server, os.environ.get(TOKEN_VARIABLE, ""), terminal)
+    sent = client.send(source)
+    name = f"{sent.entrant}, version {sent.version},"
+    terminal.note(f"{name} is stored and queued: {client.url}submissions/{sent.id}.html")
+    outcome = client.follow(sent)
+    print_verdicts(outcome.verdicts)
+    if outcome.state == "rejected":
+        raise ArenaError(f"{name} is rejected; an earlier version that passed stays in play")
+    print_lines([f"{name} is {outcome.state}: {client.url}"])
+
+
+def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tournament.candidate import open_candidate
     from arena.tournament.submit import enter, position_of

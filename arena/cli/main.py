@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from arena.cli import audit, bots, compare, installation, report, runs, tournament
+from arena.cli import audit, bots, compare, contest, installation, report, runs, tournament
 from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
@@ -44,6 +44,7 @@ class _Arena(click.Group):
         report.report,
         *bots.COMMANDS,
         compare.compare,
+        *contest.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,4 +1,4 @@
-"""Where the top-level bots/, proto/ and tournaments/ are, in a wheel and in a checkout."""
+"""Where the top-level folders are, in a wheel and in a checkout."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 _ROOT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 
 BOTS = _ROOT / "bots"
+DOCS = _ROOT / "docs"
 PLUGIN = _ROOT / "plugin"
 PROTO = _ROOT / "proto"
 TOURNAMENTS = _ROOT / "tournaments"

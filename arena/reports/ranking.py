@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import asdict
 from textwrap import indent
 from typing import Any
@@ -24,6 +25,7 @@ _HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "
 EXPENDABLE = ["mu ± sigma", "Games", "Wins", "Range"]
 """The columns that a narrow terminal loses, in this order."""
 _CLOSE = "≈"
+_PROVISIONAL = "?"
 _DETAIL_LINES = 6
 
 
@@ -59,6 +61,7 @@ def _row(standing: Standing) -> dict[str, Any]:
         "rank_low": standing.rank_low,
         "rank_high": standing.rank_high,
         "separated_from_next": standing.separated_from_next,
+        "provisional": standing.provisional,
     } | _facts(standing)
 
 
@@ -87,9 +90,12 @@ def as_csv(ranking: Ranking) -> str:
         ]
     else:
         rows = [_columns(_row(it), _CSV_COLUMNS) for it in ranking.standings]
+    return spreadsheet_text([rows[0] if rows else _CSV_COLUMNS, *(row.values() for row in rows)])
+
+
+def spreadsheet_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    lines: list[list[object]] = [list(rows[0]), *(list(row.values()) for row in rows)]
-    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, line) for line in lines)
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, row) for row in rows)
     return text.getvalue().rstrip("\n")
 
 
@@ -112,7 +118,7 @@ def _cells(standing: Standing) -> list[str]:
         "DQ" if standing.ban else str(standing.rank),
         "-" if standing.ban else f"{mark}{plausible}",
         standing.bot,
-        "-" if standing.ban else f"{standing.rating:.2f}",
+        "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
         f"{score.games:,}",
         f"{score.wins / score.games:.1%}" if score.games else "-",
@@ -147,6 +153,8 @@ def legend(ranking: Ranking) -> str:
     line = "Range: the ranks plausible at 95%."
     if not all(standing.separated_from_next for standing in ranking.standings):
         line += f" {_CLOSE} marks a bot not separated from the next."
+    if any(standing.provisional and not standing.ban for standing in ranking.standings):
+        line += f" {_PROVISIONAL} marks one that has yet to play the whole field."
     return line
 
 

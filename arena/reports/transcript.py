@@ -68,12 +68,13 @@ def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
     yield from _indented(rules.game.narrate(observer.view(seat)))
 
 
-def log_lines(run: Run, bot: StoredBot) -> Iterator[str]:
+def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[str]:
+    """With `before`, only the faults of the games that were stored before that one."""
     if bot.ban:
         yield f"Disqualified: {bot.ban.reason}"
         yield from quoted(bot.ban.detail).splitlines() if bot.ban.by == "build" else ()
     faults = 0
-    for record in run.games(only_with_faults=True):
+    for record in run.games(only_with_faults=True, before=before):
         for fault in record.outcome.faults:
             if record.bots[fault.seat] == bot.name:
                 faults += 1
@@ -82,6 +83,9 @@ def log_lines(run: Run, bot: StoredBot) -> Iterator[str]:
                 yield f"  {describe_failure(fault.failure)}"
                 yield from quoted(fault.failure.stderr).splitlines()
     yield f"{bot.name}: {counted(faults, 'fault')}."
+    if before is not None:
+        yield "Later faults and the output are held back while one of its deals is being played."
+        return
     output = run.output(bot.name)
     limit = run.definition.limits.log_kb
     cut = f", cut at the limit of {limit:,} KB" if len(output) >= limit * 1024 else ""

@@ -60,7 +60,8 @@ def create(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
     draft.replace(folder / STORE_NAME)
 
 
-def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
+def connect(folder: Path, *, write: bool, inspect: bool = True) -> sqlite3.Connection:
+    """Inspecting reads the whole file, so whoever opens a run again and again does it once."""
     path, log, _ = store_files(folder)
     if not path.is_file():
         cause = f"holds no {STORE_NAME}" if folder.is_dir() else "no such folder"
@@ -68,7 +69,8 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
     # Without a log there is no writer, and `immutable` reads without leaving any file behind.
     resting = not log.exists()
     try:
-        _inspect(path, "immutable=1" if resting else "mode=ro")
+        if inspect:
+            _inspect(path, "immutable=1" if resting else "mode=ro")
     except (InputError, sqlite3.DatabaseError):
         if not (resting and log.exists()):
             raise
@@ -93,15 +95,19 @@ def _inspect(path: Path, mode: str) -> None:
         (owner,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise InputError(
-                f"{path}: was written by a newer arena, in format {version}; this one reads up to "
-                f"format {FORMAT}. Upgrade arena. The file is untouched."
-            )
+            raise too_new(path, version, FORMAT)
         if owner != APPLICATION_ID or version < 1:
             raise damaged(path, "it is not an arena store")
         (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise damaged(path, verdict.splitlines()[-1])
+
+
+def too_new(path: Path, version: int, known: int) -> InputError:
+    return InputError(
+        f"{path}: was written by a newer arena, in format {version}; this one reads up to "
+        f"format {known}. Upgrade arena. The file is untouched."
+    )
 
 
 def damaged(path: Path, cause: object) -> InputError:

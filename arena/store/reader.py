@@ -78,6 +78,16 @@ class Run:
         return int(self._number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'"))
 
     @property
+    def newcomers(self) -> dict[str, int]:
+        """In a contest, the bots yet to play the whole field, with `last_order` as each came."""
+        return self.recall("newcomers", dict[str, int]) or {}
+
+    @property
+    def revision(self) -> object:
+        """Unequal to an earlier one if games, bots or settings have changed."""
+        return self.last_order, self.bots, self._db.execute("SELECT * FROM run").fetchall()
+
+    @property
     def game_count(self) -> int:
         return int(self._number("SELECT count(*) FROM games WHERE NOT retired"))
 
@@ -116,9 +126,31 @@ class Run:
         found = self._counting(rows.RESULT_COLUMNS, f"number >= {first_deal:d}")
         return map(rows.result_from, found)
 
-    def games(self, *, only_with_faults: bool = False) -> Iterator[GameRecord]:
+    def games(
+        self, *, only_with_faults: bool = False, before: int | None = None
+    ) -> Iterator[GameRecord]:
+        """`before` goes by the order of storing."""
         condition = "forfeited != '[]'" if only_with_faults else "TRUE"
+        condition += "" if before is None else f" AND id < {before:d}"
         return map(rows.record_from, self._counting(rows.COLUMNS, condition))
+
+    def tables_since(self, order: int) -> Iterator[tuple[int, Table]]:
+        """Of each game stored after that one, retired or not, in which every bot took its seat."""
+        query = "SELECT id, table_key FROM games WHERE id > ? AND absent = '[]' ORDER BY id"
+        return ((it, rows.table_from(key)) for it, key in self._db.execute(query, [order]))
+
+    def first_open_game(self, bot: str) -> int | None:
+        """In the order of storing, the bot's first game whose deal has a rotation to come."""
+        query = """SELECT min(id), table_key FROM games WHERE NOT retired AND instr(table_key, ?)
+            GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
+        banned = self.banned
+        for order, key in (
+            () if self.closed else self._db.execute(query, [bot, self.definition.players])
+        ):
+            table = set(rows.table_from(key))
+            if bot in table and len(table - banned) >= 2:
+                return int(order)
+        return None
 
     def last_forfeits(self, bots: Iterable[str]) -> list[GameRecord]:
         """The last game that each of these bots forfeited, in schedule order."""
@@ -198,6 +230,9 @@ class Run:
 
 
 @contextmanager
-def read_run(folder: Path) -> Iterator[Run]:
-    with database.plain_errors(folder), closing(database.connect(folder, write=False)) as db:
+def read_run(folder: Path, *, inspect: bool = True) -> Iterator[Run]:
+    with (
+        database.plain_errors(folder),
+        closing(database.connect(folder, write=False, inspect=inspect)) as db,
+    ):
         yield Run(folder, db)

@@ -51,6 +51,10 @@ def table_key(table: Table) -> str:
     return _SEPARATOR.join(table)
 
 
+def table_from(key: str) -> Table:
+    return tuple(key.split(_SEPARATOR))
+
+
 def slot_key(slot: Slot) -> tuple[int, str, int]:
     return slot.number, table_key(slot.table), slot.rotation
 
@@ -108,7 +112,7 @@ def forfeiters_from(bots: str, forfeited: str) -> set[str]:
 
 
 def slot_from(row: Sequence[Any]) -> Slot:
-    return Slot(row[1], tuple(str(row[2]).split(_SEPARATOR)), row[3])
+    return Slot(row[1], table_from(str(row[2])), row[3])
 
 
 def record_from(row: Sequence[Any]) -> GameRecord:

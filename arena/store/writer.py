@@ -46,6 +46,9 @@ class RunWriter(Run):
         self.definition = replace(self.definition, deals=deals)
         self.remember("definition", self.definition)
 
+    def put_newcomers(self, newcomers: Mapping[str, int]) -> None:
+        self.remember("newcomers", newcomers)
+
     def put_bot(self, bot: StoredBot) -> None:
         self.bots[bot.name] = bot
         self._db.execute("REPLACE INTO bots VALUES (?, ?)", [bot.name, rows.to_json(bot)])
@@ -59,7 +62,7 @@ class RunWriter(Run):
     def retire_games_of(self, name: str) -> None:
         """They stay in the store, but no longer count, and their slots are open again."""
         query = """UPDATE games SET retired = 1
-            WHERE EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
+            WHERE NOT retired AND EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
         self._db.execute(query, [name])
 
     def retire_games_missed(self) -> None:
@@ -142,14 +145,14 @@ class RunFolder:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[RunFolder]:
+def locked(path: Path, patience: float = 0) -> Iterator[RunFolder]:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{path}: cannot be a run's folder: {error.strerror}") from error
     lock = FileLock(path / f"{STORE_NAME}.lock")
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=patience)
     except Timeout:
         raise InputError(f"{path}: another arena command is writing this run") from None
     try:

@@ -61,48 +61,96 @@ def admit(
     listener: Listener,
 ) -> None:
     """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
-    changed = {
-        it.name: difference
-        for it in entrants
-        if it.name in run.bots
-        and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in replacing))
-    }
+    changed = _changes(run, entrants, replacing)
     differences = list(_setting_differences(run.definition, wanted))
     differences += _role_differences(run, entrants)
-    differences += [
-        f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
-        for name in sorted(run.bots.keys() - {entrant.name for entrant in entrants})
-    ]
+    differences += _missing_bots(run, [entrant.name for entrant in entrants])
     differences += [
         f"the bot '{name}' has changed: {difference}; --replace takes the new version"
         for name, difference in changed.items()
         if name not in replacing
     ]
-    if differences:
-        raise InputError(
-            f"{file.path} differs from the run in {run.folder}:\n"
-            + "".join(f"  {difference}\n" for difference in differences)
-            + "Undo that, or start over with --fresh or another --out."
-        )
+    _refuse(run, file, differences, "--fresh or another --out")
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
     if run.closed and (grows or changed):
         raise closed_error(run)
     run.extend_to(wanted.deals)
     for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
         listener.note(f"{name} has not changed, so there is nothing to replace")
+    _enter_all(run, entrants, changed, listener)
+
+
+def admit_to_contest(
+    run: RunWriter,
+    file: TournamentFile,
+    entrants: Sequence[Entrant],
+    guests: Collection[str],
+    listener: Listener,
+) -> list[str]:
+    """As `admit`, but the run also holds the guests' bots, and a changed bot is a new version.
+
+    Returns the names of the bots that are new or changed.
+    """
+    wanted = define(file, entrants, listener)
+    differences = list(_setting_differences(run.definition, wanted))
+    differences += _role_differences(run, entrants)
+    differences += _missing_bots(run, {*guests, *(entrant.name for entrant in entrants)})
+    _refuse(run, file, differences, "another --out")
+    if run.closed:
+        return []
+    changed = _changes(run, entrants, ())
+    entered = [it.name for it in entrants if it.name in changed or it.name not in run.bots]
+    run.extend_to(wanted.deals)
+    _enter_all(run, entrants, changed, listener)
+    return entered
+
+
+def _enter_all(
+    run: RunWriter, entrants: Sequence[Entrant], changed: Collection[str], listener: Listener
+) -> None:
     for entrant in entrants:
-        remote = isinstance(entrant.source, Remote)
-        new = StoredBot(entrant.name, entrant.fingerprint, entrant.author)
-        new = replace(new, remote=remote, baseline=entrant.baseline)
         if (old := run.bots.get(entrant.name)) is None:
-            run.put_bot(new)
+            enter_version(run, entrant, 1)
         elif entrant.name in changed:
-            ban = old.ban if old.ban and old.ban.by == "organiser" else None
-            run.put_bot(replace(new, version=old.version + 1, ban=ban))
-            run.retire_games_of(entrant.name)
+            enter_version(run, entrant, old.version + 1)
             listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
+
+
+def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
+    """It inherits no game from an earlier version, and no ban but the organiser's."""
+    new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
+    new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
+    if old := run.bots.get(entrant.name):
+        new = replace(new, ban=old.ban if old.ban and old.ban.by == "organiser" else None)
+        run.retire_games_of(entrant.name)
+    run.put_bot(new)
+
+
+def _changes(
+    run: RunWriter, entrants: Sequence[Entrant], expected: Collection[str]
+) -> dict[str, str]:
+    return {
+        it.name: difference
+        for it in entrants
+        if it.name in run.bots
+        and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in expected))
+    }
+
+
+def _missing_bots(run: RunWriter, present: Collection[str]) -> Iterator[str]:
+    for name in sorted(run.bots.keys() - set(present)):
+        yield f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
+
+
+def _refuse(run: RunWriter, file: TournamentFile, differences: Sequence[str], way: str) -> None:
+    if differences:
+        raise InputError(
+            f"{file.path} differs from the run in {run.folder}:\n"
+            + "".join(f"  {difference}\n" for difference in differences)
+            + f"Undo that, or start over with {way}."
+        )
 
 
 def closed_error(run: RunWriter) -> InputError:

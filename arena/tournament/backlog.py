@@ -4,22 +4,37 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import ceil
+from typing import Protocol
 
 from arena.execution.jobs import Job
 from arena.execution.workers import Workers
-from arena.schedules.schedule import Block
+from arena.schedules.schedule import Block, Schedule
 from arena.store.reader import Run
 
 LONGEST_JOB = 256
 
 
+class JobSource(Protocol):
+    """What a sitting asks of a backlog."""
+
+    def next_for(self, worker: int) -> Job | None: ...
+
+    def more_for(self, worker: int) -> Job | None: ...
+
+    def give_back(self, worker: int, jobs: Sequence[Job]) -> None: ...
+
+    def release(self, worker: int) -> None: ...
+
+
 class Backlog:
     """A shift is one block in one rotation. A worker joins another's only when none is left."""
 
-    def __init__(self, run: Run, passes: Iterable[range], workers: Workers) -> None:
+    def __init__(
+        self, run: Run, passes: Iterable[range], workers: Workers, part: Schedule | None = None
+    ) -> None:
         self._run = run
         self._workers = workers
-        self._schedule = schedule = run.schedule()
+        self._schedule = schedule = part or run.schedule()
         self._shifts = (
             self._shift(numbers, block, rotation)
             for numbers in passes

@@ -29,9 +29,11 @@ class Candidate:
     name: str
     bundle: Bundle
     listener: Listener
+    hidden: tuple[Path, ...] = ()
+    """What neither its build nor its trial may see."""
 
     def builder(self, sandbox: SandboxMode, settings: Build) -> Builder:
-        return Builder(settings, use_sandbox(sandbox, self.listener), self.listener)
+        return Builder(settings, use_sandbox(sandbox, self.listener), self.listener, self.hidden)
 
     def check(self, game: str | None, *, network: bool) -> Iterator[Verdict]:
         """With the default settings."""
@@ -45,7 +47,9 @@ class Candidate:
         self._games(file.rules.game_id)
         keys = file.keys
         if self.bundle.manifest.tcp and keys.sandbox == "required":
-            raise InputError(f"{self.name} listens on TCP, and {file.path} requires the sandbox")
+            raise InputError(
+                f"{self.name} listens on TCP, and {file.path.name} requires the sandbox"
+            )
         builder = self.builder(
             keys.sandbox, replace(keys.build, network=network or keys.build.network)
         )

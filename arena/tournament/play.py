@@ -39,10 +39,7 @@ def play_tournament(
     scheduler: str | None = None,
 ) -> Ranking:
     deadline = None if seconds is None else monotonic() + seconds
-    owner = digest_of(str(out.resolve()))[:8]
-    secrets = [file.path, out, *store_files(out), cache_root()]
-    secrets += [file.beside(file.keys.submissions)] if file.keys.submissions else []
-    hidden = tuple(path.resolve() for path in secrets)
+    owner, hidden = owner_of(out), secrets_of(file, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
         entrants = find_entrants(file, hidden, scratch, listener)
@@ -70,12 +67,36 @@ def play_tournament(
         prepare(run, entrants, venue, listener)
         unpacked.close()
         protection = _protection(venue.sandboxed, entrants, listener)
-        if run.closed and run.horizon < run.definition.deals:
-            return rank_and_remember(run)
-        run.remember("horizon", None)
-        if not run.closed:
-            run.retire_games_missed()
-        workers = stack.enter_context(closing(venue.workers(run.dealer())))
+        return play_out(run, venue, protection, listener, deadline, steer)
+
+
+def owner_of(out: Path) -> str:
+    """What marks a run's temporary folders."""
+    return digest_of(str(out.resolve()))[:8]
+
+
+def secrets_of(file: TournamentFile, out: Path) -> tuple[Path, ...]:
+    """What no bot and no build may see."""
+    secrets = [file.path, out, *store_files(out), cache_root()]
+    secrets += [file.beside(file.keys.submissions)] if file.keys.submissions else []
+    return tuple(path.resolve() for path in secrets)
+
+
+def play_out(
+    run: RunWriter,
+    venue: Venue,
+    protection: Protection,
+    listener: Listener,
+    deadline: float | None = None,
+    steer: Steer | None = None,
+) -> Ranking:
+    """The missing games of a run whose bots are prepared."""
+    if run.closed and run.horizon < run.definition.deals:
+        return rank_and_remember(run)
+    run.remember("horizon", None)
+    if not run.closed:
+        run.retire_games_missed()
+    with closing(venue.workers(run.dealer())) as workers:
         sitting = Sitting(run, workers, protection, listener)
         _play(run, sitting, deadline, steer, listener)
         with sitting.ending():

@@ -24,6 +24,8 @@ class Standing:
     author: str
     version: int
     digest: str | None
+    provisional: bool
+    """In a contest, whether this version has yet to play the whole field."""
     score: Score
     ban: Ban | None
     last_fault: tuple[str, Failure] | None
@@ -71,6 +73,7 @@ def _ranking(run: Run, tally: Tally) -> Ranking:
         for record in run.last_forfeits(it.bot for it in tally.lines if it.score.faults)
         for fault in record.outcome.faults
     }
+    newcomers = run.newcomers
     standings = [
         Standing(
             rank=position,
@@ -81,6 +84,7 @@ def _ranking(run: Run, tally: Tally) -> Ranking:
             author=run.bots[line.bot].author,
             version=run.bots[line.bot].version,
             digest=run.bots[line.bot].fingerprint.digest,
+            provisional=line.bot in newcomers,
             score=line.score,
             ban=run.bots[line.bot].ban,
             last_fault=last_faults.get(line.bot),

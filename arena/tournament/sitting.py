@@ -16,7 +16,7 @@ from arena.model.text import counted
 from arena.store.records import Protection
 from arena.store.writer import RunWriter
 from arena.tournament.admission import closed_error
-from arena.tournament.backlog import Backlog
+from arena.tournament.backlog import Backlog, JobSource
 from arena.tournament.conduct import Conduct
 
 MAX_VOIDS = 3
@@ -54,17 +54,28 @@ class Sitting:
     def play(self, passes: Iterable[range], deadline: float = math.inf) -> bool:
         """Returns whether all their games were played before the deadline."""
         backlog = Backlog(self._run, passes, self._workers)
+        return all(monotonic() < deadline for _ in self.work_off(backlog, deadline))
+
+    def work_off(self, backlog: JobSource, deadline: float = math.inf) -> Iterator[None]:
+        """Plays for as long as it is iterated. It yields twice a second or more, and in time."""
         while True:
             numbers = self._workers.numbers
             for worker in numbers:
                 if worker not in self._rounds and not self._employ(worker, backlog):
                     break
             if numbers and not self._rounds:
-                return True
+                return
             self._listener.progress(self._done, self._total)
-            if monotonic() >= deadline:
-                return False
+            yield
             if received := self._workers.receive(max(0.0, min(0.5, deadline - monotonic()))):
+                self._receive(*received, backlog)
+
+    def wind_down(self, backlog: JobSource) -> None:
+        """Lets each busy worker end a game, so that even the slowest table gets on."""
+        awaited = set(self._rounds)
+        while awaited:
+            if received := self._workers.receive(0.5):
+                awaited.discard(received[0])
                 self._receive(*received, backlog)
 
     @contextmanager
@@ -79,7 +90,7 @@ class Sitting:
         for report in self._workers.last_reports():
             self._run.add_output(report.output)
 
-    def _employ(self, worker: int, backlog: Backlog) -> bool:
+    def _employ(self, worker: int, backlog: JobSource) -> bool:
         """Returns whether there was a game for it."""
         run, games = self._run, 0
         jobs: list[Job] = []
@@ -108,7 +119,7 @@ class Sitting:
         self._run.begin_sitting(self._protection)
         self._run.commit()
 
-    def _receive(self, worker: int, report: Report | None, backlog: Backlog) -> None:
+    def _receive(self, worker: int, report: Report | None, backlog: JobSource) -> None:
         if report and report.error:
             raise HarnessError(f"{report.error}. The same command resumes the run.")
         ongoing = self._rounds.get(worker)
@@ -130,7 +141,7 @@ class Sitting:
                 share = ROUND_SECONDS / max(monotonic() - ongoing.began, ROUND_SECONDS / 4)
                 self._appetites[worker] = max(1, ongoing.played * share)
 
-    def _bury(self, worker: int, backlog: Backlog) -> None:
+    def _bury(self, worker: int, backlog: JobSource) -> None:
         self._appetites.pop(worker, None)
         if ongoing := self._rounds.pop(worker, None):
             first = ongoing.jobs[0]

@@ -39,7 +39,7 @@ class ThisMachine:
         self._file = file
         self._owner = owner
         self._builder = Builder(file.keys.build, self.sandboxed, listener, hidden)
-        self._specs: dict[str, BotSpec] = {}
+        self.specs: dict[str, BotSpec] = {}
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         for entrant in entrants:
@@ -51,14 +51,14 @@ class ThisMachine:
             except BuildError as error:
                 yield name, error
             else:
-                self._specs[name] = source
+                self.specs[name] = source
                 yield name, None
 
     def workers(self, dealer: Dealer) -> Workers:
         rules, count = self._file.rules, worker_count(self._file)
         hosting = hosting_for(self._file, self.sandboxed)
         warm = warm_processes(rules.players, count)
-        setup = Setup(rules, dealer, dict(self._specs), hosting, warm)
+        setup = Setup(rules, dealer, dict(self.specs), hosting, warm)
         return LocalWorkers(setup, system.core_shares(count), self._owner)
 
 

@@ -70,21 +70,29 @@ class Report:
     game_stylesheet: Path | None
 
 
-def build_report(run: Run, *, anonymous: bool = False) -> Report:
+def build_report(
+    run: Run,
+    *,
+    anonymous: bool = False,
+    ranking: Ranking | None = None,
+    earlier: Report | None = None,
+) -> Report:
+    """The run's ranking and an earlier report of it, where they are at hand, save work."""
     if run.baselines:
         raise InputError(
             f"{run.folder}: is a gauntlet, which has no ranking to report; "
             "use `arena ranking --format csv` and `arena feedback`"
         )
     rules = run.definition.rules()
-    ranking = rank(run)
+    ranking = ranking or rank(run)
     if anonymous:
         entries = anonymous_entries(ranking.standings, run.definition.seed)
     else:
         entries = named_entries(ranking.standings)
     survey = survey_run(run)
     move_times = run.move_times()
-    replays = choose_replays(rules, entries, survey.bots, anonymous)
+    filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
+    replays = choose_replays(rules, entries, survey.bots, anonymous, filmed)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
     stops = thinned(survey.number_ends if anonymous else range(1, ranking.games + 1))

@@ -23,6 +23,7 @@ class Entry:
     rank_high: int
     separated_from_next: bool
     rating: float
+    provisional: bool
     score: Score
     ban: str | None
     """Why it is disqualified."""
@@ -72,6 +73,7 @@ def _entry(standing: Standing, anonymous: bool) -> Entry:
         rank_high=standing.rank_high,
         separated_from_next=standing.separated_from_next,
         rating=standing.rating,
+        provisional=standing.provisional,
         score=standing.score,
         ban=ban_in_words(standing.ban, anonymous) if standing.ban else None,
     )

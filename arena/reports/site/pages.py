@@ -1,10 +1,10 @@
 """A report as the text of its files."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from arena.model.text import counted
 from arena.reports.site import charts, replays
@@ -13,27 +13,42 @@ from arena.reports.site.content import MAX_COMPARED, Report
 _HERE = Path(__file__).parent
 
 
-def render_site(report: Report) -> Iterator[tuple[str, str]]:
-    """Each file's path within the site, and its text."""
-    for asset in sorted((_HERE / "assets").iterdir()):
-        yield f"assets/{asset.name}", asset.read_text(encoding="utf-8")
+def render_site(
+    report: Report,
+    templates: Environment | None = None,
+    leave_out: Container[str] = (),
+    **more: object,
+) -> Iterator[tuple[str, str]]:
+    """Each file's path within the site, and its text. `leave_out` holds paths of replays."""
+    environment = templates or site_templates(report.overview.title)
+
+    def render(template: str, **context: object) -> str:
+        return environment.get_template(template).render(more, report=report, **context)
+
+    yield from assets_in(_HERE / "assets")
     if report.game_stylesheet:
         yield "assets/game.css", report.game_stylesheet.read_text(encoding="utf-8")
     for replay in report.replays:
-        yield replay.path, _render("replay.html", report=report, page=replay, root="../")
+        if replay.path not in leave_out:
+            yield replay.path, render("replay.html", page=replay, root="../")
     for page in report.bots:
-        yield page.bot.path, _render("bot.html", report=report, page=page, root="../")
-    yield "index.html", _render("index.html", report=report, root="")
+        yield page.bot.path, render("bot.html", page=page, root="../")
+    yield "index.html", render("index.html", root="")
 
 
-def _render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(context)
+def assets_in(folder: Path) -> Iterator[tuple[str, str]]:
+    for asset in sorted(folder.iterdir()):
+        yield f"assets/{asset.name}", asset.read_text(encoding="utf-8")
 
 
 @cache
-def _environment() -> Environment:
+def site_templates(title: str, overrides: Path | None = None) -> Environment:
+    """A template in `overrides` stands in for ours, which it can extend as report/NAME."""
+    ours = FileSystemLoader(_HERE / "templates")
+    theirs = [FileSystemLoader(overrides)] if overrides else []
     environment = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
+        loader=ChoiceLoader([*theirs, ours, PrefixLoader({"report": ours})]),
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,6 +62,7 @@ def _environment() -> Environment:
         milliseconds=_milliseconds,
     )
     environment.globals.update(
+        site_name=title,
         history_chart=charts.history_chart,
         times_chart=charts.times_chart,
         max_compared=MAX_COMPARED,

@@ -60,7 +60,11 @@ def seats_of(record: GameRecord, entries: Mapping[str, Entry]) -> list[Seat]:
 
 
 def choose_replays(
-    rules: Rules, entries: Mapping[str, Entry], findings: Mapping[str, Findings], anonymous: bool
+    rules: Rules,
+    entries: Mapping[str, Entry],
+    findings: Mapping[str, Findings],
+    anonymous: bool,
+    filmed: Mapping[str, dict[str, Any]],
 ) -> dict[str, ReplayPage]:
     """By game id. The bots take turns, in the order of rank, until a limit is reached."""
     pages: dict[str, ReplayPage] = {}
@@ -68,7 +72,7 @@ def choose_replays(
     for game in _in_turn([_candidates(findings[bot]) for bot in entries]):
         if game.id in pages:
             continue
-        frames = frames_of(rules, game.record)
+        frames = filmed.get(game.id) or frames_of(rules, game.record)
         room -= len(msgspec.json.encode(frames))
         if room < 0:
             break

@@ -1,0 +1,1 @@
+"""A contest. Only `serve` and `web` need the extra `server`."""

@@ -1,0 +1,89 @@
+// Keeps a contest's page up to date. Without it the pages work too, with a reload.
+(() => {
+  "use strict";
+
+  const POLL_MS = 2500;
+  const live = document.querySelector("meta[name=live]")?.getAttribute("content");
+
+  /** What only the browser knows: the reader's time zone, and the address that they came by. */
+  function localise() {
+    for (const time of document.querySelectorAll("time")) {
+      time.textContent = new Date(time.dateTime).toLocaleString("en-GB", {
+        year: "numeric",
+        month: "short",
+        day: "numeric",
+        hour: "2-digit",
+        minute: "2-digit",
+        timeZoneName: "short",
+      });
+    }
+    for (const place of document.querySelectorAll(".own-address")) {
+      place.textContent = new URL(".", location.href).href;
+    }
+  }
+
+  /**
+   * Keeps what the reader has opened, scrolled to and focused.
+   * @param {Element} old
+   * @param {Element} fresh
+   */
+  function swap(old, fresh) {
+    const opened = [...old.querySelectorAll("details")].map((it) => it.open);
+    const scrolled = [...old.querySelectorAll(".scroller")].map((it) => it.scrollLeft);
+    const focusable = () => [...old.querySelectorAll("a, summary, [tabindex]")];
+    const focused = focusable().findIndex((it) => it === document.activeElement);
+    old.replaceChildren(...fresh.childNodes);
+    old.querySelectorAll("details").forEach((it, at) => (it.open = opened[at]));
+    old.querySelectorAll(".scroller").forEach((it, at) => (it.scrollLeft = scrolled[at]));
+    const target = focusable()[focused];
+    if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+    localise();
+  }
+
+  /** @param {string} selector */
+  async function follow(selector) {
+    const offline = Object.assign(document.createElement("p"), {
+      id: "offline",
+      className: "notice",
+      textContent: "The contest does not answer; trying again.",
+      hidden: true,
+    });
+    document.body.append(offline);
+    let shown = "";
+    let pressed = false; // a link that is swapped between press and release loses its click
+    for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
+      addEventListener(event, () => (pressed = event === "pointerdown"));
+    }
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      if (document.hidden) continue;
+      try {
+        // The browser asks with the ETag that it has, so an unchanged page is not sent again.
+        const answer = await fetch(location.href, { cache: "no-cache" });
+        const text = await answer.text();
+        offline.hidden = answer.status < 500;
+        if (!answer.ok || text === shown || pressed || getSelection()?.toString()) continue;
+        const fresh = new DOMParser().parseFromString(text, "text/html").querySelector(selector);
+        const old = document.querySelector(selector);
+        if (old && fresh) swap(old, fresh);
+        shown = text;
+      } catch {
+        offline.hidden = false;
+      }
+    }
+  }
+
+  // The server refuses a large file unread, which a browser shows as a broken connection.
+  const chooser = document.querySelector("input[type=file]");
+  if (chooser instanceof HTMLInputElement) {
+    const limit = Number(chooser.dataset.limitMb);
+    chooser.addEventListener("change", () => {
+      const tooLarge = (chooser.files?.[0]?.size ?? 0) > limit * 2 ** 20;
+      chooser.setCustomValidity(tooLarge ? `This is over ${limit} MB. Leave out build output.` : "");
+      chooser.reportValidity();
+    });
+  }
+
+  localise();
+  if (live) follow(live);
+})();

@@ -1,0 +1,54 @@
+"""All that anyone may read, ready to send."""
+
+import gzip
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+Phase = Literal["open", "closed", "final", "finished"]
+
+_MEDIA_TYPES = {
+    "": "application/json",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".zip": "application/zip",
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    media_type: str
+    etag: str
+    body: bytes
+    gzipped: bytes
+
+    @classmethod
+    def of(cls, path: str, content: str | bytes) -> "Page":
+        body = content.encode() if isinstance(content, str) else content
+        etag = f'W/"{blake2b(body, digest_size=12).hexdigest()}"'
+        return cls(_MEDIA_TYPES[PurePosixPath(path).suffix], etag, body, gzip.compress(body, 6))
+
+
+@dataclass(frozen=True)
+class Edition:
+    phase: Phase
+    rows: Mapping[str, Mapping[str, Any]]
+    """Those of the public ranking, by name."""
+    paths: Collection[str]
+    changed: Mapping[str, Page]
+    """Since the edition before."""
+
+
+class Board:
+    """One thread updates it, and any may read."""
+
+    def __init__(self) -> None:
+        self.edition: Edition | None = None
+        self.pages: Mapping[str, Page] = {}
+
+    def update(self, edition: Edition) -> None:
+        self.pages = {path: edition.changed.get(path) or self.pages[path] for path in edition.paths}
+        self.edition = edition

@@ -1,0 +1,159 @@
+"""The names in a class list, as a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config.text_file import read_text
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.model.names import checked_name, folded
+from arena.model.text import one_line
+
+MAX_ENTRANTS = 1000
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 10
+_FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
+_EMAIL = ("email", "emailaddress", "mail")
+_NAME_HEADINGS: list[Sequence[str]] = [
+    ["entrant"],
+    *product(_FIRST, _LAST),
+    *([it] for it in ("name", "names", "fullname", "studentname", "student", "students")),
+    *([it] for it in ("entrants", "nickname", "username", "login", "team", "teamname")),
+]
+"""The columns that make a name, the likeliest first."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    email: str = ""
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    is_split: bool
+
+    def cell(self, at: int | None) -> str:
+        return self.cells[at] if at is not None and at < len(self.cells) else ""
+
+
+class _Layout(NamedTuple):
+    rows: list[_Row]
+    """Without the title and the header."""
+    name: Sequence[int]
+    email: int | None = None
+    width: int | None = None
+    """That of the header."""
+
+
+def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
+    """`column` is a heading, or a number from 1."""
+    layout = _layout(path, _text(path, listener), column)
+    if layout.width is None and layout.rows:
+        first = one_line(layout.rows[0].cell(layout.name[0]), 80)
+        listener.warn(f"{path}: has no heading such as Name, so '{first}' is the first entrant")
+    seen: dict[str, _Row] = {}
+    listed = []
+    for row in layout.rows:
+        place = f"{path}, line {row.line}"
+        if layout.width and len(row.cells) > layout.width:
+            raise InputError(f"{place}: has more cells than the header; put the name in quotes")
+        try:
+            name = checked_name(" ".join(filter(None, map(row.cell, layout.name))))
+        except ValueError as error:
+            raise InputError(f"{place}: the name {error}") from error
+        earlier = seen.setdefault(folded(name), row)
+        if earlier is row:
+            listed.append(Listed(name, one_line(row.cell(layout.email), 254)))
+        elif column or list(map(folded, earlier.cells)) == list(map(folded, row.cells)):
+            listener.warn(f"{place}: '{name}' is also on line {earlier.line}, and counts once")
+        else:
+            raise InputError(
+                f"{place}: '{name}' is also on line {earlier.line}, with other details; give two "
+                "people different names, or name the --column if they are to share a token"
+            )
+    if not 0 < len(listed) <= MAX_ENTRANTS:
+        raise InputError(f"{path}: has {len(listed):,} names; expected 1 to {MAX_ENTRANTS:,}")
+    return listed
+
+
+def _text(path: Path, listener: Listener) -> str:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook; save the list as CSV")
+    try:
+        return read_text(path)
+    except InputError as error:
+        if not isinstance(error.__cause__, UnicodeDecodeError):
+            raise
+        try:
+            text = path.read_text("cp1252")
+        except UnicodeDecodeError:
+            raise error from None
+    listener.warn(f"{path}: is not UTF-8, so it is read as Windows-1252; check the accents")
+    return text.rstrip("\x1a")
+
+
+def _layout(path: Path, text: str, column: str | None) -> _Layout:
+    separators = _SEPARATORS
+    if stated := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint
+        separators, text = stated[1], text[stated.end() :]
+    readings = {it: _rows(path, text, it) for it in separators}
+    # Under the right separator, the most rows have several cells. Names hold commas most often.
+    widest = max(readings, key=lambda it: (sum(row.is_split for row in readings[it]), it != ","))
+    number = int(column) if column and re.fullmatch(r"[1-9]\d{0,3}", column) else None
+    wanted = [[_heading(column)]] if column and not number else _NAME_HEADINGS
+    for separator in (widest, *separators):
+        if found := _under_a_header(readings[separator], wanted):
+            return found._replace(name=[number - 1]) if number else found
+    rows = readings[widest]
+    filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
+    if number or (not column and len(filled) <= 1):
+        return _Layout(rows, [number - 1] if number else list(filled))
+    first = one_line(" | ".join(rows[0].cells), 200) if rows else "empty"
+    cause = f"has no column '{column}'" if column else "has no column headed Name"
+    raise InputError(
+        f"{path}: {cause}; give --column a heading, or in a list without headings a number. "
+        f"Its first row is: {first}"
+    )
+
+
+def _under_a_header(rows: list[_Row], wanted: Sequence[Sequence[str]]) -> _Layout | None:
+    widths = [sum(map(bool, row.cells)) for row in rows[:_TITLE_ROWS]]
+    for at, header in enumerate(rows[:_TITLE_ROWS]):
+        headings = list(map(_heading, header.cells))
+        names = next((it for it in wanted if set(it) <= set(headings)), None)
+        if names and (widths[at] > 1 or widths[at + 1 : at + 2] in ([], [1])):  # else it is a title
+            email = next((headings.index(it) for it in _EMAIL if it in headings), None)
+            body = [row for row in rows[at + 1 :] if row.cells != header.cells]
+            return _Layout(body, list(map(headings.index, names)), email, len(headings))
+    return None
+
+
+def _rows(path: Path, text: str, separator: str) -> list[_Row]:
+    """Without blank rows, and without the blank cells that end a row."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows = []
+    try:
+        for typed in reader:
+            if typed and typed[-1].count("\n") > 1 and text.count('"') % 2:
+                raise csv.Error("a quotation mark above is never closed")
+            cells = [" ".join(cell.replace("\u200b", "").split()) for cell in typed]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells and not cells[0].startswith("```"):
+                rows.append(_Row(reader.line_num, cells, len(typed) > 1))
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: is not CSV: {error}") from error
+    return rows
+
+
+def _heading(typed: str) -> str:
+    return re.sub(r"[\W_]+", "", folded(typed))

@@ -1,0 +1,69 @@
+"""What an entrant needs in order to start: the rules, the manual and the kits."""
+
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from arena.hosting.workspace import temporary_workspace
+from arena.model import bundled
+from arena.submissions.kits import LANGUAGES, write_kit, write_protos
+
+_MANUAL = ("writing-a-bot", "bot-toml", "protocol", "search", "fair-play", "sandbox")
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    title: str
+    html: Markup
+
+    @property
+    def path(self) -> str:
+        return f"docs/{self.name}.html"
+
+
+def documents_for(game_id: str) -> list[Document]:
+    """The rules come first, if the game is one that has a page."""
+    pages = {path.stem for path in bundled.DOCS.glob("*.md")}
+    names = [name for name in dict.fromkeys([game_id, *_MANUAL]) if name in pages]
+    return [_document(name, names) for name in names]
+
+
+def _document(name: str, offered: Collection[str]) -> Document:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    tokens = parser.parse((bundled.DOCS / f"{name}.md").read_text(encoding="utf-8"))
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open":
+            words = re.sub(r"[^\w -]", "", tokens[at + 1].content.lower())
+            token.attrSet("id", words.replace(" ", "-"))
+        for part in token.children or ():
+            if part.type == "link_open":
+                _relink(part, offered)
+    html = Markup(parser.renderer.render(tokens, parser.options, {}))
+    return Document(name, tokens[1].content, html)
+
+
+def _relink(link: Token, offered: Collection[str]) -> None:
+    """A link to a file of the repository that is not on offer becomes plain text."""
+    target = str(link.attrs.pop("href"))
+    page, mark, anchor = target.partition("#")
+    if page.removesuffix(".md") in offered:
+        link.attrSet("href", f"{page.removesuffix('.md')}.html{mark}{anchor}")
+    elif not page or page.startswith("https://"):
+        link.attrSet("href", target)
+
+
+def downloads() -> Iterator[tuple[str, bytes]]:
+    with temporary_workspace("kits") as scratch:
+        write_protos(scratch / "proto")
+        folders = {"proto": "proto"} | {language: f"{language}-bot" for language in LANGUAGES}
+        for language in LANGUAGES:
+            write_kit(language, scratch / folders[language])
+        for name, folder in folders.items():
+            shutil.make_archive(str(scratch / name), "zip", scratch, folder)
+            yield f"kits/{name}.zip", (scratch / f"{name}.zip").read_bytes()

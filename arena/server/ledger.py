@@ -1,0 +1,94 @@
+"""A contest's own SQLite file, beside its run. Any process may write to it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model.errors import HarnessError, InputError
+from arena.store.database import damaged, too_new
+
+LEDGER_NAME = "contest.sqlite"
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"ArnC")
+
+# Times are seconds since 1970. Tokens and sessions are kept as their SHA-256.
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE contest (deadline REAL, closed INTEGER NOT NULL);
+INSERT INTO contest VALUES (NULL, FALSE);
+CREATE TABLE people (
+    name TEXT PRIMARY KEY, folded TEXT NOT NULL UNIQUE, organiser INTEGER NOT NULL,
+    token BLOB UNIQUE
+);
+CREATE TABLE sessions (secret BLOB PRIMARY KEY, name TEXT NOT NULL, expires REAL NOT NULL);
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, entrant TEXT NOT NULL, version INTEGER NOT NULL,
+    received REAL NOT NULL, suffix TEXT NOT NULL, size INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'queued', verdicts TEXT NOT NULL DEFAULT '[]',
+    examined REAL NOT NULL DEFAULT 0,
+    UNIQUE (entrant, version)
+);
+CREATE INDEX submissions_by_state ON submissions (state);
+CREATE TABLE sources (id INTEGER PRIMARY KEY, content BLOB NOT NULL)
+"""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    folder: Path
+
+    @classmethod
+    def open(cls, folder: Path, *, create: bool = False) -> "Ledger":
+        """Refuses, untouched, a file that is newer or not ours."""
+        ledger = cls(folder)
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not ledger.path.exists():
+                ledger.path.touch(mode=0o600)
+        elif not ledger.path.is_file():
+            raise InputError(f"{folder}: is not a contest: it holds no {LEDGER_NAME}")
+        with ledger.changing() as db:
+            if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                for statement in _SCHEMA.split(";"):
+                    db.execute(statement)
+            ledger._check_format(db)
+        return ledger
+
+    @property
+    def path(self) -> Path:
+        return self.folder / LEDGER_NAME
+
+    def _check_format(self, db: sqlite3.Connection) -> None:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise damaged(self.path, "it is not an arena contest")
+        if version > FORMAT:
+            raise too_new(self.path, version, FORMAT)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._transaction("DEFERRED") as db:
+            yield db
+
+    @contextmanager
+    def changing(self) -> Iterator[sqlite3.Connection]:
+        """Alone among writers. When the block ends, its changes are on the disk."""
+        with self._transaction("IMMEDIATE") as db:
+            yield db
+
+    @contextmanager
+    def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
+        uri = f"{self.path.resolve().as_uri()}?mode=rw"
+        try:
+            with closing(sqlite3.connect(uri, uri=True, timeout=60, isolation_level=None)) as db:
+                db.execute("PRAGMA synchronous = EXTRA")  # also syncs the journal's removal
+                db.execute(f"BEGIN {kind}")
+                yield db
+                db.execute("COMMIT")
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise damaged(self.path, error) from error
+            raise HarnessError(f"{self.path}: {error}") from error

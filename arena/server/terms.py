@@ -1,0 +1,20 @@
+"""What a contest allows each entrant."""
+
+from dataclasses import dataclass
+
+KEPT_SOURCES = 10
+"""An entrant's latest. The one in play, and those that wait, are always kept."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    upload_mb: int = 16
+    uploads_per_hour: int = 20
+
+    @property
+    def upload_bytes(self) -> int:
+        return self.upload_mb * 2**20
+
+    @property
+    def too_large(self) -> str:
+        return f"is larger than the contest's limit of {self.upload_mb} MB; leave out build output"
