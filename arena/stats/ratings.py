@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
+from arena.stats.factor_graph import updated
+
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # its docstrings hold invalid escapes
     import trueskill
@@ -33,17 +35,21 @@ class Ratings:
     def __init__(self, bots: Iterable[str], parameters: Parameters) -> None:
         self._parameters = asdict(parameters)
         self._environment = trueskill.TrueSkill(**self._parameters)
-        self._ratings = {bot: self._environment.create_rating() for bot in bots}
+        self._margin = trueskill.calc_draw_margin(parameters.draw_probability, 2, self._environment)
+        self._skills = dict.fromkeys(bots, (parameters.mu, parameters.sigma))
 
     def add_game(self, bots: Sequence[str], places: Sequence[int]) -> None:
-        teams = [(self._ratings[bot],) for bot in bots]
+        seats = sorted(range(len(bots)), key=places.__getitem__)
+        bots, places = [bots[seat] for seat in seats], sorted(places)
+        skills = [self._skills[bot] for bot in bots]
         try:
-            rated = self._environment.rate(teams, ranks=places)
-        except FloatingPointError:
+            skills = updated(self._environment, self._margin, skills, places)
+        except ArithmeticError:
             # An extreme upset underflows doubles. The package's own remedy is this backend.
             precise = trueskill.TrueSkill(**self._parameters, backend="mpmath")
-            rated = precise.rate(teams, ranks=places)
-        self._ratings.update(zip(bots, (team[0] for team in rated), strict=True))
+            rated = precise.rate([(precise.create_rating(*it),) for it in skills], ranks=places)
+            skills = [(float(it.mu), float(it.sigma)) for (it,) in rated]
+        self._skills.update(zip(bots, skills, strict=True))
 
     def skill(self, bot: str) -> Skill:
-        return Skill(float(self._ratings[bot].mu), float(self._ratings[bot].sigma))
+        return Skill(*self._skills[bot])

@@ -46,7 +46,9 @@ def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk
     games = desk.export("run", "--steps")
     rows = by_bot(ranking)
     assert any(len(set(game["places"])) < 4 for game in games)
-    assert recomputed(ranking, games) == {bot: (it["mu"], it["sigma"]) for bot, it in rows.items()}
+    assert recomputed(ranking, games) == {
+        bot: pytest.approx((it["mu"], it["sigma"]), abs=1e-9) for bot, it in rows.items()
+    }
     assert ranking["ranking"][-1] == rows["broken"]
     assert (rows["broken"]["status"], rows["broken"]["mu"]) == ("disqualified", 25)
     assert "could not start: exited with code 1" in rows["broken"]["reason"]
