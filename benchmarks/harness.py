@@ -50,6 +50,9 @@ class Tournament:
             sys.exit(done.stderr)
         return json.loads(done.stdout), seconds
 
+    def ranking(self) -> Any:
+        return json.loads(arena("ranking", self.run, "--format", "json"))
+
     def export(self, *flags: str) -> list[dict[str, Any]]:
         return list(map(json.loads, arena("export", self.run, *flags).splitlines()))
 
