@@ -34,6 +34,7 @@ F = TypeVar("F", bound=Callable[..., None])
     metavar="N",
     help="For each table of the final. Default: the file's deals.",
 )
+@click.option("--rules", metavar="FILE", type=PATH, help="Your own, in Markdown, for entrants.")
 @click.option(
     "--upload-mb",
     type=click.IntRange(1, 512),
@@ -56,6 +57,7 @@ def serve(
     names: tuple[str, ...],
     deadline: str | None,
     final_deals: int | None,
+    rules: Path | None,
     upload_mb: int,
     uploads_per_hour: int,
 ) -> None:
@@ -73,7 +75,7 @@ def serve(
 
     terminal, terms = Terminal(), Terms(upload_mb, uploads_per_hour)
     folder = out or Path(DEFAULT_RUNS, file.stem)
-    contest = contest_from(read_tournament(file), folder, terms, final_deals, terminal)
+    contest = contest_from(read_tournament(file), folder, terms, final_deals, terminal, rules)
     serving.serve(contest, serving.Address(host, port, names), deadline, terminal, click.echo)
 
 

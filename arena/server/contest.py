@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.config.text_file import read_text
 from arena.hosting import system
 from arena.hosting.cache import cache_root
 from arena.hosting.sandbox import sandbox_obstacle
-from arena.model.errors import HarnessError
+from arena.model.errors import HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.names import STORE_NAME
 from arena.server.ledger import Ledger
@@ -45,6 +46,8 @@ class Contest:
     cache: Path
     """Its own, so that it may drop the builds of replaced bots."""
     cores: Cores
+    own_rules: str | None
+    """The organiser's, in Markdown."""
 
     @property
     def ledger(self) -> Ledger:
@@ -86,7 +89,12 @@ class Contest:
 
 
 def contest_from(
-    file: TournamentFile, folder: Path, terms: Terms, final_deals: int | None, listener: Listener
+    file: TournamentFile,
+    folder: Path,
+    terms: Terms,
+    final_deals: int | None,
+    listener: Listener,
+    own_rules: Path | None = None,
 ) -> Contest:
     for at, entry in enumerate(file.keys.bots):
         if entry.baseline:
@@ -112,7 +120,16 @@ def contest_from(
         hidden=secrets_of(file, folder),
         cache=cache_root() / "contests" / owner_of(folder),
         cores=cores,
+        own_rules=None if own_rules is None else _read_rules(own_rules),
     )
+
+
+def _read_rules(path: Path) -> str:
+    if path.suffix.lower() in (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"):
+        raise InputError(f"{path}: is not Markdown or plain text; save the rules as one of those")
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path}: is empty")
+    return text
 
 
 def _share_cores() -> Cores:

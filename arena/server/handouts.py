@@ -26,17 +26,23 @@ class Document:
     def path(self) -> str:
         return f"docs/{self.name}.html"
 
+    @property
+    def is_rules(self) -> bool:
+        return self.name not in _MANUAL
 
-def documents_for(game_id: str) -> list[Document]:
-    """The rules come first, if the game is one that has a page."""
+
+def documents_for(game_id: str, own_rules: str | None) -> list[Document]:
+    """The organiser's rules, those of a game that has a page, and the manual."""
     pages = {path.stem for path in bundled.DOCS.glob("*.md")}
     names = [name for name in dict.fromkeys([game_id, *_MANUAL]) if name in pages]
-    return [_document(name, names) for name in names]
+    texts = {} if own_rules is None else {"rules": own_rules}
+    texts |= {name: (bundled.DOCS / f"{name}.md").read_text(encoding="utf-8") for name in names}
+    return [_document(name, text, texts) for name, text in texts.items()]
 
 
-def _document(name: str, offered: Collection[str]) -> Document:
+def _document(name: str, text: str, offered: Collection[str]) -> Document:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    tokens = parser.parse((bundled.DOCS / f"{name}.md").read_text(encoding="utf-8"))
+    tokens = parser.parse(text)
     for at, token in enumerate(tokens):
         if token.type == "heading_open":
             words = re.sub(r"[^\w -]", "", tokens[at + 1].content.lower())
@@ -45,7 +51,8 @@ def _document(name: str, offered: Collection[str]) -> Document:
             if part.type == "link_open":
                 _relink(part, offered)
     html = Markup(parser.renderer.render(tokens, parser.options, {}))
-    return Document(name, tokens[1].content, html)
+    has_title = tokens and tokens[0].type == "heading_open"
+    return Document(name, tokens[1].content if has_title else "The contest's rules", html)
 
 
 def _relink(link: Token, offered: Collection[str]) -> None:

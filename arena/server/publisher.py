@@ -40,7 +40,7 @@ class _Publisher:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._templates = templates_for(contest)
-        self._documents = documents_for(contest.file.rules.game_id)
+        self._documents = documents_for(contest.file.rules.game_id, contest.own_rules)
         self._unsent: list[tuple[str, str | bytes]] = [*assets(), *downloads()]
         self._unsent += [
             (it.path, self._render("document.html", root="../", document=it))

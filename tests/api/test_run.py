@@ -132,7 +132,7 @@ def _holding_itself():
         ({"options": _holding_itself()}, "options: is nested deeper than the limit"),
         ({"seed": "\ud800"}, "seed: is not valid Unicode"),
         ({"seed": 10**5000}, "seed: has more than 100 digits"),
-        ({"bots": [builtin("random") | {"params": {"x": np.nan}}]}, r"bots\[1\].params.x: JSON"),
+        ({"bots": [builtin("random") | {"params": {"x": np.nan}}]}, r"bots\[1\].params: x: "),
     ],
     ids=lambda it: it if isinstance(it, str) else "",
 )

@@ -28,9 +28,9 @@ SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}
 def server(module_desk):
     """Submission 1 plays, and 2 is rejected. Both are of one entrant."""
     with Server(module_desk, seed="typed-seed") as server:
-        server.start(
-            "--upload-mb", 1, "--uploads-per-hour", 2, "--allow-host", "contest.example.org"
-        )
+        module_desk.write("ours.md", f"# Our rules\r\n{HOSTILE} [odd](javascript:alert(1))")
+        limits = ("--upload-mb", 1, "--uploads-per-hour", 2)
+        server.start(*limits, "--allow-host", "contest.example.org", "--rules", "ours.md")
         server.send(HOSTILE, script("print('private' + '-output')", before=f"# {SOURCE}"))
         server.verdict(server.send(HOSTILE, built_by(f"raise SystemExit('{BUILD} {HOSTILE}')")))
         server.settled(**{HOSTILE: 1})
@@ -56,7 +56,8 @@ def crawl(server):
                 if is_page
                 else ()
             ):
-                assert (url := urljoin(server.url + path, link)).startswith(server.url), link
+                url = urljoin(server.url + path, link)
+                assert url.startswith(server.url), link
                 waiting.append(url.removeprefix(server.url))
     return pages
 
@@ -122,6 +123,9 @@ def test_the_contest_page_offers_the_rules_and_every_kit(server):
     page = server.get("contest.html").text
     assert f'href="docs/{JOKERS}.html"' in page
     assert "<table>" in server.get(f"docs/{JOKERS}.html").text
+    assert 'href="docs/rules.html">Our rules<' in page
+    own = server.get("docs/rules.html").text
+    assert "&lt;script&gt;" in own and HOSTILE not in own and 'href="javascript' not in own
     for language in LANGUAGES:
         assert f'href="kits/{language}.zip"' in page
         with zipfile.ZipFile(io.BytesIO(server.get(f"kits/{language}.zip").content)) as kit:
