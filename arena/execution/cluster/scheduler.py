@@ -65,16 +65,20 @@ def connect(address: str) -> Iterator[Scheduler]:
 
 def _open(address: str) -> Any:
     opener: Any = Client
+    client = opener.__new__(opener)  # held, so that one which fails to connect can be closed
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", VersionMismatchWarning)  # we say it better
-            return opener(
+            client.__init__(
                 address.rstrip("/"),
                 timeout=CONNECT_SECONDS,
                 set_as_default=False,
                 direct_to_workers=False,
             )
+        return client
     except Exception as error:
+        with suppress(Exception):
+            client.close(timeout=3)
         cause = one_line(str(error.__cause__ or error), 300)
         advice = "check the address, and that it uses TLS exactly if the address says tls://"
         raise HarnessError(f"cannot reach the scheduler at {address}: {cause}; {advice}") from error
