@@ -29,11 +29,12 @@ from benchmarks.watch import BOTS, COORDINATOR, WORKERS, watch
 BUNNIES, JOKERS = "bad-bunnies", "good-joker-bad-joker"
 BATCH = 64
 CORES = 2
-# Enough for about five seconds each.
-DEALS = {(BUNNIES, 1): 150, (BUNNIES, BATCH): 1500, (JOKERS, 1): 600, (JOKERS, BATCH): 4000}
+# Enough for about ten seconds each.
+DEALS = {(BUNNIES, 1): 500, (BUNNIES, BATCH): 3000, (JOKERS, 1): 3000, (JOKERS, BATCH): 9000}
 YARDSTICKS: dict[str, Callable[[], float]] = {
     "echo": partial(round_trips_per_second, 8_000),
     "pipe": partial(yardsticks.pipe_round_trips_per_second, 60_000),
+    "one-core pipe": partial(yardsticks.pipe_on_one_core, 100_000),
     "kaggle": yardsticks.kaggle_decisions_per_second,
 }
 

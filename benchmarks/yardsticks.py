@@ -49,6 +49,16 @@ def pipe_round_trips_per_second(count: int) -> float:
         return count / (perf_counter() - began)
 
 
+def pipe_on_one_core(count: int) -> float:
+    """Waking a process on another core costs a virtual machine more than the trip itself."""
+    cores = system.usable_cores()
+    system.pin_to(cores[:1])
+    try:
+        return pipe_round_trips_per_second(count)
+    finally:
+        system.pin_to(cores)
+
+
 def kaggle_decisions_per_second() -> float:
     """Its agents run in its own process, and its start-up is not counted."""
     python = system.python_in(cached("benchmarks", digest_of(KAGGLE, sys.version), _install_kaggle))

@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand imports what it needs, so that all start quickly."""
 
+import gc
 import io
 import signal
 import sys
@@ -60,4 +61,8 @@ def main() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    arena(prog_name="arena")
+    gc.set_threshold(20_000)  # imports make many objects, and little garbage
+    try:
+        arena(prog_name="arena")
+    finally:
+        gc.freeze()  # or the interpreter searches all that is loaded for cycles as it exits

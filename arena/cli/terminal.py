@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 from datetime import timedelta
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
 from rich.text import Text
 
 from arena.model.listener import Listener
@@ -17,6 +17,9 @@ from arena.reports import ranking as formats
 from arena.reports.breakdown import breakdown
 from arena.reports.grid import Grid
 from arena.tournament.ranking import Ranking
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _PLAIN_SECONDS = 10
 _PIPE_WIDTH = 80
@@ -74,6 +77,8 @@ class Terminal(Listener):
             status += f", about {timedelta(seconds=round(left))} left"
         if self._console.is_terminal:
             if self._bar is None:
+                from rich.progress import BarColumn, Progress, TextColumn
+
                 columns = (BarColumn(bar_width=30), TextColumn("{task.description}"))
                 self._bar = Progress(
                     *columns, console=self._console, transient=True, refresh_per_second=4

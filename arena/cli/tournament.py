@@ -35,6 +35,10 @@ def tournament(
 
     With no FILE, play a demonstration. The same command resumes an unfinished run.
     """
+    from arena.execution.spawning import head_start
+
+    if not dry_run and scheduler is None:
+        click.get_current_context().with_resource(head_start())
     from arena.cli.terminal import Terminal, print_lines, print_ranking
     from arena.tournament.file import read_tournament
     from arena.tournament.play import play_tournament

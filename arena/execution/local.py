@@ -2,14 +2,14 @@
 
 import pickle
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 
 from arena.execution.jobs import Job, Report, Setup
-from arena.hosting import system
+from arena.execution.spawning import worker_process
 from arena.hosting.workspace import name_workspace, sweep
 
 _EXIT_SECONDS = 10
@@ -24,13 +24,8 @@ class _Worker:
         inbox: "SimpleQueue[tuple[int, Report | None]]",
     ) -> None:
         self._workspace = name_workspace(owner)
-        command = [sys.executable, "-P", "-m", "arena.execution.worker", str(self._workspace)]
-        self._process = subprocess.Popen(
-            [*command, *map(str, cores)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            **system.detached(),
-        )
+        self._process = worker_process()
+        self.send((self._workspace, cores))
         Thread(target=self._listen, args=(number, inbox), daemon=True).start()
 
     def _listen(self, number: int, inbox: "SimpleQueue[tuple[int, Report | None]]") -> None:
@@ -40,7 +35,7 @@ class _Worker:
                 inbox.put((number, pickle.load(reports)))
         inbox.put((number, None))
 
-    def send(self, order: Setup | Sequence[Job] | None) -> None:
+    def send(self, order: tuple[Path, list[int]] | Setup | Sequence[Job] | None) -> None:
         assert self._process.stdin
         with suppress(OSError):  # its death arrives through the inbox
             pickle.dump(order, self._process.stdin)

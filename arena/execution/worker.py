@@ -1,4 +1,4 @@
-"""A worker process: jobs come in on stdin, and reports go out on stdout.
+"""A worker process: its place, its setup and its jobs come in on stdin; reports go out on stdout.
 
 When stdin closes, the coordinator is gone or wants to stop: the worker kills its bots and exits.
 """
@@ -7,7 +7,6 @@ import gc
 import os
 import pickle
 import sys
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import BinaryIO, NoReturn
@@ -16,9 +15,10 @@ from arena.hosting import system
 
 
 def main() -> NoReturn:
-    workspace, *cores = sys.argv[1:]
-    system.pin_to([int(core) for core in cores])  # before gRPC starts its threads
     gc.set_threshold(50_000)  # games leave no cycles, and the default costs a tenth of their time
+    # gRPC's newer client passes each reply through a pool of threads: a tenth of a decision. A
+    # release without this switch ignores it.
+    os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_client")
 
     from arena.execution.jobs import Job, Report
     from arena.execution.play import play_jobs
@@ -30,6 +30,8 @@ def main() -> NoReturn:
     os.dup2(2, 1)  # a game that prints must not garble the reports
     orders = sys.stdin.buffer
     try:
+        workspace, cores = pickle.load(orders)
+        system.pin_to(cores)  # before the game or gRPC starts a thread
         setup = pickle.load(orders)
     except (EOFError, pickle.UnpicklingError):
         os._exit(1)
@@ -56,7 +58,7 @@ def main() -> NoReturn:
             leave(1)
 
     try:
-        host = Host(setup.hosting, Path(workspace))
+        host = Host(setup.hosting, workspace)
         Thread(target=listen, args=(orders,), daemon=True).start()
         system.take_turns()  # after the threads that must be prompt have started
         pool = Pool(setup, host)

@@ -4,8 +4,6 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from arena.config.text_file import read_text
 from arena.config.toml_file import TomlFile
 from arena.hosting.bundle import Bundle
@@ -26,6 +24,8 @@ def requirements_of(bundle: Bundle) -> list[str]:
 
 def is_plain(line: str) -> bool:
     """Whether it only names a package of the index: no URL, path or option."""
+    from packaging.requirements import InvalidRequirement, Requirement  # few runs need it
+
     bare = re.sub(r"\s+--hash[= ]\w+:\w+", "", line)
     try:
         # Pip takes any word that starts with a dash for an option, even inside quotes.

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import sys
 import threading
 import traceback
@@ -76,10 +77,24 @@ def _serve(new_stream: _NewStream, batch: int, games: Sequence[str]) -> None:
     server.add_insecure_port(address)
     server.start()
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+        _wait_for_a_stop()
+    else:
         server.wait_for_termination()
     server.stop(grace=None)
+
+
+def _wait_for_a_stop() -> None:
+    """Any thread may receive the signal, and the socket then wakes this one at once."""
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    with heard, told, suppress(KeyboardInterrupt):
+        before = signal.set_wakeup_fd(told.fileno())
+        try:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            while True:
+                heard.recv(1)
+        finally:
+            signal.set_wakeup_fd(before)
 
 
 def _service(new_stream: _NewStream, description: DescribeResponse) -> grpc.GenericRpcHandler:

@@ -1,7 +1,6 @@
-"""The ranks that the games leave plausible, found by resampling whole deals."""
+"""Which bots the games tell apart, found by resampling whole deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,37 +18,15 @@ _ADRIFT = 1e3
 Floats = NDArray[np.float64]
 
 
-@dataclass(frozen=True)
-class RankRange:
-    low: int
-    high: int
-    separated_from_next: bool
-
-
-def rank_ranges(meetings: Meetings, order: Sequence[str]) -> list[RankRange]:
-    """For the bots of `meetings` in the order shown, whose ranks the ranges always hold.
-
-    A range leaves out only the ranks of the bots that are separated from this one. Percentiles of
-    the resampled ranks would be narrower, but miss the true rank too often in a close field.
-    """
-    count = len(order)
-    if not meetings.deal_count:
-        return [RankRange(1, count, rank == count) for rank in range(1, count + 1)]
+def separations(meetings: Meetings, order: Sequence[str]) -> NDArray[np.bool_]:
+    """By their positions in `order`, whether one bot is separated above another."""
     pool = _Pool(meetings)
     shown = [meetings.bots.index(bot) for bot in order]
-    ahead = np.zeros((count, count), np.int16)
+    ahead = np.zeros((len(order), len(order)), np.int16)
     for _ in range(RESAMPLES):
         merits = pool.resample()[shown]
         ahead += merits[:, None] > merits
-    above = ahead >= RESAMPLES - _TAIL
-    return [
-        RankRange(
-            low=min(at + 1, 1 + int(above[:, at].sum())),
-            high=max(at + 1, count - int(above[at].sum())),
-            separated_from_next=at + 1 == count or bool(above[at, at + 1]),
-        )
-        for at in range(count)
-    ]
+    return ahead >= RESAMPLES - _TAIL
 
 
 class _Pool:
@@ -73,7 +50,8 @@ class _Pool:
         self._wins = np.array(meetings.wins, float) / games_of_pair
         self._games = np.array(meetings.games, float) / games_of_pair
         self._all_have_met = len(pairs) == bots * (bots - 1) // 2
-        seats = np.unique(np.concatenate([self._deal * bots + it for it in (first, second)]))
+        seats = np.sort(np.concatenate([self._deal * bots + it for it in (first, second)]))
+        seats = seats[np.diff(seats, prepend=-1) > 0]  # np.unique would load numpy.ma for this
         self._seat_deal, self._seat_bot = np.divmod(seats, bots)
 
     def resample(self) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from arena.stats.meetings import Meetings
+from arena.stats.ranges import RankRange, rank_ranges
 from arena.stats.ratings import Ratings, Skill
 from arena.stats.shares import Share, ShareCount
 from arena.store.reader import Run
@@ -82,8 +83,6 @@ def _basis(run: Run) -> str:
 
 
 def count_up(run: Run) -> Tally:
-    from arena.stats.ranges import RankRange, rank_ranges  # NumPy is slow to load
-
     count = _Count(run)
     for _, games in groupby(run.results(), lambda it: (it.number, sorted(it.bots))):
         count.add_rotations(list(games))

@@ -67,6 +67,7 @@ def other_arena(tmp_path):
     return str(tmp_path / "other")
 
 
+@slow
 def test_a_cluster_plays_the_games_of_a_local_run_with_every_kind_of_bot(dask, desk):
     dask.add_worker("one")
     dask.add_worker("two")

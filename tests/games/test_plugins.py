@@ -26,6 +26,7 @@ PERFECT = """
 """
 
 
+@pytest.mark.slow
 def test_a_game_of_two_methods_is_played_shown_and_outlives_its_plugin(desk):
     install(desk, "nim", "print('loading'); Nim.reveal = lambda _, it: print('x') or {}")
     bots = [desk.bot("perfect", before=PERFECT, serve="serve(Bot)"), builtin("random")]

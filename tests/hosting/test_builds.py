@@ -15,6 +15,7 @@ def built_bot(desk, name, build, act="pass"):
     return {"path": name}
 
 
+@pytest.mark.slow
 def test_a_bot_is_built_once_for_its_sources_and_the_hash_is_stored(desk):
     bot = built_bot(desk, "mine", f"open('made', 'w').write('{desk.temp}')", "open('made')")
     bots = [bot, builtin("random")]

@@ -21,6 +21,7 @@ def whole(desk, answer="labels", batch=4):
     return desk.bot("mine", before=WHOLE.format(answer=answer), serve=serve)
 
 
+@pytest.mark.slow
 def test_a_bot_that_takes_whole_batches_plays_the_games_that_it_would_turn_by_turn(desk):
     rival = desk.bot("rival", serve="serve(act, batch=8)")
     desk.play([builtin("random", "mine"), rival], deals=6, out="single")

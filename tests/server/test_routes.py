@@ -19,6 +19,8 @@ from arena.tournament.file import read_tournament
 from tests.server.hosting import Server, built_by, script
 from tests.support import JOKERS, wait_for
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<script>alert(1)</script>"
 SOURCE, OUTPUT, BUILD = "private-source", "private-output", "private-build"
 SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}

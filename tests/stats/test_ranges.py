@@ -4,8 +4,10 @@ from statistics import fmean
 
 import pytest
 
+from arena.stats.meetings import Meetings
 from arena.stats.ranges import RankRange, rank_ranges
 from arena.stats.ratings import Parameters, Ratings
+from arena.stats.resampling import separations
 from tests.stats.field import meetings_of, play_run, spread
 
 
@@ -128,3 +130,11 @@ def test_two_copies_of_a_bot_are_rarely_separated(seats, deals):
         separated.append(rank_ranges(meetings, order)[1].separated_from_next)
     print(f"separated {fmean(separated):.1%}")
     assert fmean(separated) <= 0.07
+
+
+@pytest.mark.parametrize(("bots", "seats"), [(2, 2), (6, 6), (5, 2), (9, 4)])
+def test_resampling_one_deal_separates_nobody_so_it_may_be_skipped(bots, seats):
+    names = [f"bot {number}" for number in range(bots)]
+    meetings = Meetings(names)
+    meetings.add_deal([{name: at + 1 for at, name in enumerate(names[:seats])}] * seats)
+    assert not separations(meetings, names).any()

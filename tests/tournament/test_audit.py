@@ -35,6 +35,7 @@ def verify_after(desk, statement):
     return result.stderr
 
 
+@pytest.mark.slow
 def test_the_revealed_seed_fits_the_commitment_and_closes_the_run(played, copy):
     commitment = re.search(r"sha256:(\w{64})", played.stderr)[1]
     shown = played.stderr + copy.arena("ranking", "run", "--format", "json").stdout

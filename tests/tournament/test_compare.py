@@ -30,6 +30,7 @@ def short_games(desk, **keys):
     return "--tournament", "t.toml"
 
 
+@pytest.mark.slow
 def test_an_edit_is_better_than_its_last_commit_and_leaves_a_finished_run(desk):
     desk.write("repo/my@bot/bot.py", RANDOM)
     commit(desk.path / "repo")

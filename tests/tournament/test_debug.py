@@ -47,6 +47,7 @@ def test_the_same_bot_chooses_as_stored(played):
     assert f"as stored in all {len(own_steps(played))} turns" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_bot_at_an_address_has_no_clock_and_its_first_other_choice_is_reported(played):
     act = """
         choice = turn.rng.choice(turn.legal)

@@ -24,6 +24,7 @@ def picky(desk, name, **params):
     return {"name": name, "path": "picky", "params": params}
 
 
+@pytest.mark.slow
 def test_each_copy_of_one_program_gets_its_own_params_and_answers_for_itself(desk):
     in_place = {"name": "in place", "command": "python bot.py", "dir": "picky"}
     bots = [

@@ -205,3 +205,9 @@ def test_large_tables_give_every_bot_every_seat(desk, game, players):
     seats = {(bot, seat) for it in desk.export() for seat, bot in enumerate(it["bots"])}
     assert len(seats) == players**2
     assert desk.faults() == []
+
+
+def test_workers_that_were_started_ahead_end_with_a_command_that_never_needs_them(desk):
+    with desk.start("tournament", "missing.toml") as command:
+        assert command.wait() == 2
+        assert desk.processes() == []

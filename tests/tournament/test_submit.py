@@ -21,6 +21,7 @@ def ranked(desk, *flags):
     )
 
 
+@pytest.mark.slow
 def test_from_nothing_to_a_ranked_bot(desk):
     desk.arena("new", "python", "my-bot")
     assert "Created cup.toml" in desk.arena("submit", "my-bot", "cup.toml", "--game", JOKERS).stdout
@@ -49,6 +50,7 @@ def test_a_submission_is_a_fixed_copy_and_a_second_is_a_new_version(desk):
     assert "first" in (desk.path / "cup.bots/mine-v1/bot.py").read_text()
 
 
+@pytest.mark.slow
 def test_a_refused_submission_leaves_nothing_behind(desk):
     file = desk.write("cup.toml", CONTEST)
     desk.bot("crashing", "1 / 0")

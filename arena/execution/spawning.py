@@ -1,0 +1,36 @@
+"""Starting worker processes. It imports little, so that a command can do this first."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from arena.hosting import system
+
+_early: list["subprocess.Popen[bytes]"] = []
+
+
+def worker_process() -> "subprocess.Popen[bytes]":
+    return _early.pop(0) if _early else _spawn()
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Two workers, as even one deal needs, load on a second core while the command itself loads."""
+    try:
+        if len(system.usable_cores()) != 1:
+            _early.extend(_spawn() for _ in range(2))
+        yield
+    finally:
+        while _early:
+            with _early.pop() as unused:
+                unused.kill()
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "arena.execution.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        **system.detached(),
+    )
