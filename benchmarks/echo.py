@@ -4,6 +4,8 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import cycle, islice
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -28,33 +30,31 @@ def serve(address: str) -> None:
     server.wait_for_termination(timeout=600)
 
 
-def round_trips_per_second(count: int) -> float:
-    with TemporaryDirectory() as folder:
-        address = f"unix:{folder}/echo.sock"
-        with subprocess.Popen(
-            [sys.executable, __file__, address], stdout=subprocess.PIPE
-        ) as server:
-            try:
-                assert server.stdout
-                server.stdout.readline()
-                return _measure(address, count)
-            finally:
-                server.kill()
-
-
-def _measure(address: str, count: int) -> float:
-    requests: SimpleQueue[bytes | None] = SimpleQueue()
-    with grpc.insecure_channel(address) as channel:
-        call: Any = channel.stream_stream("/Echo/Echo")
-        responses = call(iter(requests.get, None))
+def round_trips_per_second(count: int, servers: int = 1) -> float:
+    """With several servers, they are asked in turn."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(_stream()) for _ in range(servers)]
         for trips in (WARM_UP, count):
             began = perf_counter()
-            for _ in range(trips):
+            for requests, responses in islice(cycle(streams), trips):
                 requests.put(MESSAGE)
                 next(responses)
-        seconds = perf_counter() - began
-        requests.put(None)
-    return count / seconds
+        return count / (perf_counter() - began)
+
+
+@contextmanager
+def _stream() -> Iterator[tuple[SimpleQueue[bytes | None], Iterator[bytes]]]:
+    requests: SimpleQueue[bytes | None] = SimpleQueue()
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        address = f"unix:{folder}/echo.sock"
+        server = subprocess.Popen([sys.executable, __file__, address], stdout=subprocess.PIPE)
+        stack.enter_context(server)
+        stack.callback(server.kill)
+        assert server.stdout
+        server.stdout.readline()
+        call: Any = stack.enter_context(grpc.insecure_channel(address)).stream_stream("/Echo/Echo")
+        stack.callback(requests.put, None)
+        yield requests, call(iter(requests.get, None))
 
 
 if __name__ == "__main__":

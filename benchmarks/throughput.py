@@ -29,7 +29,7 @@ from benchmarks.watch import BOTS, COORDINATOR, WORKERS, watch
 BUNNIES, JOKERS = "bad-bunnies", "good-joker-bad-joker"
 BATCH = 64
 CORES = 2
-# Enough for about ten seconds each.
+# Long enough that start-up is a few percent of each.
 DEALS = {(BUNNIES, 1): 500, (BUNNIES, BATCH): 3000, (JOKERS, 1): 3000, (JOKERS, BATCH): 9000}
 YARDSTICKS: dict[str, Callable[[], float]] = {
     "echo": partial(round_trips_per_second, 8_000),

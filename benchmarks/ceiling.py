@@ -1,0 +1,50 @@
+"""The most that unbatched Python bots could reach: a tournament's gRPC calls, with no game."""
+
+import argparse
+import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from arena.hosting import system
+from benchmarks.harness import first_legal, print_table, require_clean, spread, tournament
+from benchmarks.yardsticks import kaggle_decisions_per_second
+
+CORES, SEATS, REPEATS = 2, 2, 5
+
+
+def empty_table(cores: list[int]) -> float:
+    """Round trips a second to two echoes in turn, in a process that is set up as a worker is."""
+    system.pin_to(cores)
+    system.take_turns()
+    os.environ["GRPC_EXPERIMENTS"] = "-event_engine_client"
+    from benchmarks.echo import round_trips_per_second
+
+    return round_trips_per_second(10_000, SEATS)
+
+
+def empty_tables() -> float:
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        return sum(pool.map(empty_table, system.core_shares(CORES)))
+
+
+def full_tables() -> float:
+    bots = dict.fromkeys(("one", "two"), first_legal())
+    with tournament(bots, game="bad-bunnies", deals=500, concurrency=CORES) as ready:
+        ranking, seconds = ready.play()
+    require_clean(ranking)
+    return float(ranking["decisions"] / seconds)
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    rates = [(kaggle_decisions_per_second(), empty_tables(), full_tables()) for _ in range(REPEATS)]
+    ratios = {
+        "gRPC alone, against kaggle": [empty / kaggle for kaggle, empty, _ in rates],
+        "A tournament, against gRPC alone": [full / empty for _, empty, full in rates],
+    }
+    print(f"Median and range of {REPEATS} interleaved repeats")
+    print_table(["Path", "Ratio"], ([name, spread(it, ".2f")] for name, it in ratios.items()))
+
+
+if __name__ == "__main__":
+    main()
