@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.model.errors import HarnessError, InputError
+from arena.model.names import LEDGER_NAME, STORE_NAME
 from arena.store.database import damaged, too_new
 
-LEDGER_NAME = "contest.sqlite"
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"ArnC")
 
@@ -44,10 +44,14 @@ class Ledger:
     def open(cls, folder: Path, *, create: bool = False) -> "Ledger":
         """Refuses, untouched, a file that is newer or not ours."""
         ledger = cls(folder)
-        if create:
+        if create and not ledger.path.exists():
+            if (folder / STORE_NAME).exists():
+                raise InputError(
+                    f"{folder}: holds a tournament's run; a contest needs a folder of its own, "
+                    "which `arena serve` takes with --out"
+                )
             folder.mkdir(parents=True, exist_ok=True)
-            if not ledger.path.exists():
-                ledger.path.touch(mode=0o600)
+            ledger.path.touch(mode=0o600)
         elif not ledger.path.is_file():
             raise InputError(f"{folder}: is not a contest: it holds no {LEDGER_NAME}")
         with ledger.changing() as db:

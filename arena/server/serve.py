@@ -14,12 +14,13 @@ from filelock import FileLock, Timeout
 from arena.hosting import system
 from arena.model.errors import HarnessError, InputError
 from arena.model.listener import Listener
+from arena.model.names import LEDGER_NAME
 from arena.model.text import counted
 from arena.server.builds import open_cache
 from arena.server.contest import Contest
 from arena.server.deadline import move_deadline, read_deadline, timestamp
 from arena.server.hosts import is_loopback
-from arena.server.ledger import LEDGER_NAME, Ledger
+from arena.server.ledger import Ledger
 from arena.server.staff import Staff
 from arena.server.web.app import make_app
 

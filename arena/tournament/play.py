@@ -1,5 +1,6 @@
 """A tournament, from its file to its ranking."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -9,8 +10,10 @@ from time import monotonic
 from arena.hosting.bundle import digest_of
 from arena.hosting.cache import cache_root
 from arena.hosting.workspace import sweep_all, temporary_workspace
+from arena.model.errors import InputError
 from arena.model.extras import needing_extra
 from arena.model.listener import Listener
+from arena.model.names import LEDGER_NAME
 from arena.model.text import counted
 from arena.store.database import store_files
 from arena.store.records import Ban, Protection
@@ -38,6 +41,10 @@ def play_tournament(
     steer: Steer | None = None,
     scheduler: str | None = None,
 ) -> Ranking:
+    if os.path.exists(out / LEDGER_NAME):
+        raise InputError(
+            f"{out}: holds a contest, which `arena serve` plays; give a tournament another --out"
+        )
     deadline = None if seconds is None else monotonic() + seconds
     owner, hidden = owner_of(out), secrets_of(file, out)
     with ExitStack() as stack, ExitStack() as unpacked:

@@ -10,7 +10,7 @@ import pytest
 from arena.server.ledger import FORMAT, Ledger
 from tests.server.hosting import Server, script
 from tests.store.test_formats import assert_kept
-from tests.support import ROOT, by_bot, needs_linux
+from tests.support import ROOT, builtin, by_bot, needs_linux
 
 FIXTURES = ROOT / "tests/server/fixtures"
 NAMES = sorted(folder.name for folder in FIXTURES.iterdir())
@@ -57,7 +57,7 @@ def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
         server.verdict(server.send("Ada", script("time.sleep(0.005)")))
         server.board_where(lambda it: it["games"])
         server.send("Bo", script())
-        done = desk.shell(["sh", "-ec", recipe.replace("runs/contest", "run")])
+        done = desk.shell(["sh", "-ec", recipe.replace("runs/club", "run")])
         assert (done.returncode, done.stderr) == (0, "")
     shutil.rmtree(server.folder)
     (desk.path / "backup").rename(server.folder)
@@ -67,3 +67,13 @@ def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
         assert by_bot(server.ranking())["Bo"]["games"] == 80
     games = desk.export()
     assert saved and all(game in games for game in saved)
+
+
+def test_a_contest_and_a_tournament_never_share_a_folder(desk):
+    desk.play([builtin("random"), builtin("greedy")], deals=1)
+    (file,) = desk.path.glob("*.toml")
+    assert "holds a tournament's run" in desk.refused("token", "issue", "run", "Ada")
+    assert not (desk.path / "run/contest.sqlite").exists()
+    desk.arena("token", "issue", "club", "Ada")
+    assert "holds a contest" in desk.refused("tournament", file.name, "--out", "club", "--fresh")
+    assert [it.name for it in (desk.path / "club").iterdir()] == ["contest.sqlite"]
