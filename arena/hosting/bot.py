@@ -20,7 +20,7 @@ from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 
 MAX_BATCH = 1024
 _POLL = 0.003
-_MISSES_A_FILE = re.compile("No such file|No module named|Read-only file system|Permission denied")
+_MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
 
 
 class OtherGameError(BotError):
@@ -58,7 +58,9 @@ class HostedBot:
         if failure or self._verdict:
             failure = self._explain(failure)
             reason, stderr = failure.reason, self.stderr_tail()
-            if self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
+            if "No module named" in stderr:
+                reason += "; keep modules in its folder, and list packages in requirements.txt"
+            elif self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
                 reason += "; in the sandbox it has only its own folder, read-only, and TMPDIR"
             raise kind(replace(failure, kind=FaultKind.START, reason=reason, stderr=stderr))
 

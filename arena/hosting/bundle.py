@@ -52,21 +52,26 @@ class Bundle:
                 copy.chmod(0o755)
 
 
+def files_to_copy(folder: Path, shown: str, skip: Collection[Path]) -> dict[str, Path]:
+    found = survey(folder, skip, MAX_FILES)
+    if not found.complete:
+        raise InputError(f"{shown}: holds more than the limit of {MAX_FILES:,} files")
+    if sum(path.lstat().st_size for path in found.files.values()) > MAX_MB * 2**20:
+        raise InputError(f"{shown}: is larger than the limit of {MAX_MB} MB")
+    for name, path in found.files.items():
+        if not Path(os.path.realpath(path)).is_relative_to(folder):
+            raise InputError(f"{shown}: {name} is a link that points out of the bot's folder")
+    return found.files
+
+
 def read_bundle(folder: Path, shown: str, skip: Collection[Path] = ()) -> Bundle:
     folder = folder.resolve()
     try:
         manifest = read_manifest(folder, shown)
         outputs = _build_output(folder) if manifest.build else []
         named = {folder / word for word in manifest.command}
-        found = survey(folder, {*skip, *outputs} - named, MAX_FILES)
-        if not found.complete:
-            raise InputError(f"{shown}: holds more than the limit of {MAX_FILES:,} files")
-        if sum(path.lstat().st_size for path in found.files.values()) > MAX_MB * 2**20:
-            raise InputError(f"{shown}: is larger than the limit of {MAX_MB} MB")
-        for name, path in found.files.items():
-            if not Path(os.path.realpath(path)).is_relative_to(folder):
-                raise InputError(f"{shown}: {name} is a link that points out of the bot's folder")
-        return Bundle(folder, manifest, hashes_of(found.files))
+        files = files_to_copy(folder, shown, {*skip, *outputs} - named)
+        return Bundle(folder, manifest, hashes_of(files))
     except OSError as error:
         raise InputError(f"{shown}: cannot be read: {error.strerror}: {error.filename}") from error
 

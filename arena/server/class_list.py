@@ -115,7 +115,9 @@ def _layout(path: Path, text: str, column: str | None) -> _Layout:
             return found._replace(name=[number - 1]) if number else found
     rows = readings[widest]
     filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
-    if number or (not column and len(filled) <= 1):
+    # Names are public, so addresses become names only if the organiser asks for that.
+    is_mail = any(_heading(cell) in _EMAIL for row in rows[:1] for cell in row.cells)
+    if number or (not column and len(filled) <= 1 and not is_mail):
         return _Layout(rows, [number - 1] if number else list(filled))
     first = one_line(" | ".join(rows[0].cells), 200) if rows else "empty"
     cause = f"has no column '{column}'" if column else "has no column headed Name"

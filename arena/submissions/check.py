@@ -63,7 +63,7 @@ def check_bot(
                 declined += isinstance(error, OtherGameError)
                 excused = isinstance(error, OtherGameError) and declined < len(games)
                 failure = error.failure
-                summary = f"{failure.kind}: {failure.reason}"
+                summary = f"{failure.kind}: {failure.reason}".removeprefix(f"{trial.step}: ")
                 status: Literal["skipped", "failed"] = "skipped" if excused else "failed"
                 yield Verdict(trial.step, status, summary, failure.stderr, rules.game_id)
                 if not excused:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.execution.cluster.parcels import Parcel, Shelf
-from arena.hosting.bundle import MAX_FILES, MAX_MB, Bundle
+from arena.hosting.bundle import Bundle, files_to_copy
 from arena.hosting.in_place import InPlace
 from arena.hosting.spec import Program, Remote
-from arena.hosting.survey import survey
 from arena.hosting.toolchains import sdk_paths
 from arena.model.errors import InputError
 from arena.tournament.entrants import Broken, Entrant
@@ -52,15 +51,10 @@ def _files_of(program: Program) -> list[str]:
     folder = program.folder
     if folder not in program.visible:  # a home, say, of which it sees only some files
         return [it.name for it in set(program.visible) if it.parent == folder and it.is_file()]
-    found = survey(folder, {*program.hidden, *sdk_paths()}, MAX_FILES)
-    if not found.complete:
-        raise InputError(f"{folder} holds over {MAX_FILES:,} files; {_ADVICE}, and no more")
-    if sum(path.lstat().st_size for path in found.files.values()) > MAX_MB * 2**20:
-        raise InputError(f"{folder} is larger than {MAX_MB} MB; {_ADVICE}, and no more")
-    for name, path in found.files.items():
-        if not Path(os.path.realpath(path)).is_relative_to(folder):
-            raise InputError(f"{name} is a link that points out of {folder}; {_ADVICE}")
-    return list(found.files)
+    try:
+        return list(files_to_copy(folder, str(folder), {*program.hidden, *sdk_paths()}))
+    except InputError as error:
+        raise InputError(f"{error}; {_ADVICE}") from error
 
 
 def _portable_command(program: Program, names: Sequence[str]) -> tuple[str, ...]:
