@@ -68,6 +68,7 @@ def test_a_name_keeps_its_role(token, people):
 
 
 def test_nobody_takes_the_name_of_a_bot_in_the_file(token, tmp_path):
+    Ledger.open(tmp_path / "run", create=True)
     store_run(tmp_path / "run", ["greedy", "random"], deals=1)
     assert "the name of a bot in the tournament file" in token("issue", "Greedy", code=2)
 
