@@ -11,7 +11,7 @@ import venv
 import pytest
 
 from tests.games.plugins import install
-from tests.support import HAS_SANDBOX, JOKERS, builtin, by_bot, slow_except
+from tests.support import HAS_SANDBOX, JOKERS, builtin, by_bot
 
 RANDOMS = [builtin("random", "one"), builtin("random", "other")]
 SANDBOX = "required" if HAS_SANDBOX else "off"
@@ -104,7 +104,8 @@ FLAWS = {
 }
 
 
-@pytest.mark.parametrize("flaw", slow_except(FLAWS, "nan"))
+@pytest.mark.slow
+@pytest.mark.parametrize("flaw", FLAWS)
 def test_a_plugin_that_breaks_in_a_worker_stops_the_run_and_costs_no_bot_a_game(desk, flaw):
     change, cause = FLAWS[flaw]
     install(desk, "nim", AT_HEAP_SEVEN.format(change))

@@ -23,6 +23,7 @@ SPINNER = """
 """
 
 
+@pytest.mark.slow
 def test_a_rival_that_spins_out_of_turn_is_suspended_and_harms_nobody(desk):
     spinner = desk.bot("spinner", "print(time.process_time())", before=SPINNER)
     honest = desk.bot("honest", THINK.format(0.16))

@@ -105,6 +105,7 @@ def test_each_probe_succeeds_without_the_sandbox(desk):
     assert (mode, len(names)) == ("off", PROBE.count("\n    '"))
 
 
+@pytest.mark.slow
 def test_nothing_written_in_one_rotation_is_there_in_the_next(desk):
     carrier = desk.bot(
         "carrier",

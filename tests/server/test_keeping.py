@@ -69,6 +69,7 @@ def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
     assert saved and all(game in games for game in saved)
 
 
+@pytest.mark.slow
 def test_a_contest_and_a_tournament_never_share_a_folder(desk):
     desk.play([builtin("random"), builtin("greedy")], deals=1)
     (file,) = desk.path.glob("*.toml")

@@ -51,6 +51,7 @@ def test_a_stored_run_gives_the_ranking_and_games_that_it_gave_when_written(desk
     assert invoke(desk, "verify").exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_stored_run_can_be_extended(desk):
     restore(desk)
     file = desk.path / "t.toml"

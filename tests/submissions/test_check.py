@@ -52,6 +52,7 @@ def test_a_new_python_bot_passes_every_step_of_both_games(desk):
     assert "did you mean 'rust'" in desk.refused("new", "rsut", "other")
 
 
+@pytest.mark.slow
 def test_a_bot_that_cannot_take_the_end_of_an_unseen_game_fails_there(desk):
     forgetful = """
         class Bot:

@@ -147,6 +147,7 @@ def test_start_up_time_is_not_charged(desk):
     assert play_against_honest(desk, slow_starter)["slow"]["faults"] == 0
 
 
+@pytest.mark.slow
 def test_a_bot_is_out_after_forfeiting_its_first_games(desk):
     keys = {"deals": 500, "concurrency": 1, "disqualify": {"first_games": 4}}
     rows = play_against_honest(desk, desk.bot("bad", "os._exit(1)"), **keys)
@@ -163,6 +164,7 @@ def test_the_share_of_forfeits_is_of_the_scheduled_games(desk):
     assert "over 10% of the 40 scheduled" in rows["bad"]["reason"]
 
 
+@pytest.mark.slow
 def test_a_crash_in_a_batch_voids_its_games_and_ends_the_batching(desk):
     batching = "serve(act, batch=8)"
     fragile = desk.bot(

@@ -40,6 +40,7 @@ def test_one_seed_gives_the_same_run_at_any_concurrency_and_in_any_order(desk):
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk):
     broken = desk.bot("broken", before="sys.exit('no good')")
     ranking = desk.play([*FIELD, broken], players=4, deals=12)
@@ -71,6 +72,7 @@ def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk
     desk.read("verify", "run")
 
 
+@pytest.mark.slow
 def test_no_process_meets_a_deal_twice_and_processes_stay_warm(desk):
     spy = desk.bot(
         "spy",
@@ -114,6 +116,7 @@ def test_a_field_larger_than_the_warm_set_keeps_few_processes_and_loses_no_game(
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_bot_from_the_protos_alone_plays_a_whole_tournament(desk):
     bot = desk.raw_bot("raw", "none")
     ranking = desk.play([bot, builtin("random")])
@@ -134,6 +137,7 @@ def test_stubs_that_an_author_generates_work_in_a_tournament(desk):
     assert re.search(r"stubs from \S*/builds/", desk.read("logs", "run", "raw"))
 
 
+@pytest.mark.slow
 def test_a_bot_at_an_address_gets_a_fresh_deal_for_every_game(desk):
     address = f"unix:{desk.temp}/bot.sock"
     command = [sys.executable, ROOT / "bots/random_bot.py"]

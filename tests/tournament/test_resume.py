@@ -35,10 +35,11 @@ def uninterrupted(module_desk):
     return ratings(ranking), module_desk.export("run", "--steps")
 
 
+@pytest.mark.slow
 @needs_linux
 @pytest.mark.parametrize(
     ("stop", "sandbox"),
-    [("SIGKILL", "auto"), *(pytest.param(*it, marks=pytest.mark.slow) for it in OTHER_STOPS)],
+    [("SIGKILL", "auto"), *OTHER_STOPS],
 )
 def test_the_same_command_finishes_a_stopped_run(desk, uninterrupted, stop, sandbox):
     bots = [pausing(desk), PAIR[1]]
