@@ -1,10 +1,14 @@
 import shutil
+import signal
 from contextlib import suppress
 
 import psutil
 import pytest
 
 from tests.support import Desk
+
+# A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

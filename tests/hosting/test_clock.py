@@ -50,11 +50,6 @@ def test_a_bot_that_wakes_itself_while_suspended_is_at_fault(desk):
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("waker", "resource")}
 
 
-def workers_of(command):
-    children = psutil.Process(command.pid).children()
-    return [child for child in children if "arena.execution.worker" in child.cmdline()]
-
-
 def freeze(processes, seconds):
     for process in processes:
         process.suspend()
@@ -69,8 +64,8 @@ def test_a_machine_that_stands_still_costs_no_bot_a_game(desk, seconds):
     bots = [desk.bot("slow", THINK.format(0.003)), builtin("greedy")]
     desk.file(bots, game=BUNNIES, deals=4, concurrency=1, clock={"move_ms": 100, "reserve_ms": 200})
     with desk.start("tournament", "t.toml", "--out", "run", "--format", "json") as command:
-        (worker,) = wait_for(lambda: workers_of(command))
         wait_for(lambda: desk.stored_games() > 0)
+        (worker,) = [it for it in psutil.Process(command.pid).children() if it.children()]
         inside = [it for it in worker.children(recursive=True) if it.status() != "stopped"]
         freeze([worker, *inside], seconds)
         ranking = json.loads(command.communicate()[0])

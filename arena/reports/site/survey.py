@@ -28,7 +28,8 @@ class Notable(NamedTuple):
 @dataclass
 class Findings:
     losses: list[Notable] = field(default_factory=list)
-    """The worst first: by place, then by the distance from the best score."""
+    """The worst first: by place, then by the distance from the best score. Draws come last,
+    so that a game which nobody loses still has replays."""
     faults: list[Notable] = field(default_factory=list)
     """The earliest first, and before all others those that may be replayed."""
 
@@ -67,12 +68,13 @@ def _note(survey: Survey, record: GameRecord, settled: bool) -> None:
     outcome = record.outcome
     name = game_id(record.deal, record.slot.rotation)
     forfeited = {fault.seat for fault in outcome.faults}
+    is_draw = max(outcome.places) == 1
     for seat, bot in enumerate(record.bots):
         findings = survey.bots[bot]
         if seat in forfeited:
             fault = Notable((not settled, record.slot.number), name, seat, record, settled)
             _keep(findings.faults, fault, FAULTS_LISTED)
-        elif settled and outcome.places[seat] > 1 and seat not in outcome.absent:
+        elif settled and (outcome.places[seat] > 1 or is_draw) and seat not in outcome.absent:
             order = (-outcome.places[seat], outcome.scores[seat] - max(outcome.scores))
             _keep(findings.losses, Notable(order, name, seat, record, settled), LOSSES_LISTED)
 

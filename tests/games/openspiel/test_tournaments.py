@@ -9,7 +9,7 @@ import pytest
 from arena.model.errors import InputError
 from arena.referee.replay import Replay, ReplayError
 from arena.store.reader import read_run
-from tests.reports.site.runs import store_run
+from tests.reports.site.runs import report_of, store_run
 from tests.support import builtin, slow_except
 
 REBUILDS_THE_GAME = """
@@ -42,7 +42,8 @@ def test_a_tournament_is_played_verified_exported_replayed_and_reported(desk, na
     assert len({state for _, state in openings}) == (3 if name == "hearts" else 1)
     first = games[0]["steps"][0]
     assert first["state"].strip().splitlines()[-1].strip() in desk.read("replay", "run", "1")
-    assert f"> {first['action']} " in desk.read("replay", "run", "1", "--seat", str(first["seat"]))
+    asked = next(step for step in games[0]["steps"] if step["by"] == "bot")
+    assert f"> {asked['action']} " in desk.read("replay", "run", "1", "--seat", str(asked["seat"]))
     desk.read("report", "run", "--out", str(desk.path / "site"))
     assert list((desk.path / "site/replays").iterdir())
 
@@ -71,6 +72,11 @@ def test_a_kit_is_checked_and_submitted_for_a_game_of_four_seats(desk):
     assert re.search("ok +longest legal list: 13 actions, at 4 seats", checked)
     desk.arena("submit", "mine", "hearts.toml", "--game", "openspiel:hearts")
     assert "Hearts: 4 bots, 4 seats" in desk.arena("tournament", "hearts.toml", "--dry-run").stdout
+
+
+def test_a_game_in_which_all_draw_still_has_replays(tmp_path):
+    report = report_of(store_run(tmp_path, ["a", "b"], game="openspiel:hanabi"))
+    assert [seat.place for page in report.replays for seat in page.seats] == [1] * 8
 
 
 def test_a_run_of_another_open_spiel_replays_unless_its_games_no_longer_fit(tmp_path):
