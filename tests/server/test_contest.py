@@ -193,8 +193,12 @@ def test_it_refuses_to_start_without_the_sandbox_or_on_a_run_that_does_not_fit(d
     serve = ("serve", "t.toml", "--out", "run", "--port", 0)
     bots = [builtin("greedy"), builtin("random")]
     desk.play(bots, sandbox="off")
+    assert "holds a tournament's run" in desk.refused(*serve)
+    ledger = desk.write("run/contest.sqlite", "")
     assert "a run with a typed seed" in desk.refused(*serve)
+    ledger.unlink()
     desk.play(bots, "--fresh", sandbox="off", seed=None)
+    ledger.touch()
     desk.file(bots, sandbox="off", players=3)
     assert "players was 2 and is now 3" in desk.refused(*serve)
     desk.arena("token", "issue", "other", "Greedy")
