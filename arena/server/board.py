@@ -49,6 +49,11 @@ class Board:
         self.edition: Edition | None = None
         self.pages: Mapping[str, Page] = {}
 
+    @property
+    def rows(self) -> Mapping[str, Mapping[str, Any]]:
+        edition = self.edition
+        return edition.rows if edition else {}
+
     def update(self, edition: Edition) -> None:
         self.pages = {path: edition.changed.get(path) or self.pages[path] for path in edition.paths}
         self.edition = edition

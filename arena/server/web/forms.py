@@ -22,7 +22,7 @@ def submissions(
 ) -> Response:
     if visitor is None:
         return services.page(request, "sign_in.html", refused=False)
-    listed, edition = visible_submissions(services, visitor, before), services.staff.board.edition
+    listed = visible_submissions(services, visitor, before)
     return services.page(
         request,
         "submissions.html",
@@ -30,14 +30,13 @@ def submissions(
         refusal=uploads.refusal_for(services, visitor),
         submissions=listed,
         has_more=len(listed) == PAGE_SIZE,
-        rows=edition.rows if edition else {},
+        rows=services.staff.board.rows,
     )
 
 
 @router.get("/submissions/{number}.html")
 def submission(request: Request, submission: OwnSubmission, services: Served) -> Response:
-    edition = services.staff.board.edition
-    rows = edition.rows if edition else {}
+    rows = services.staff.board.rows
     return services.page(request, "submission.html", submission=submission, rows=rows)
 
 
