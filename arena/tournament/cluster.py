@@ -58,7 +58,6 @@ class Cluster:
         self._shipment = shipment
         self._owner = owner
         self._listener = listener
-        self._left_out: list[str] = []
         self._machines = self._muster()
         self.sandboxed = self._decide_on_sandbox()
 
