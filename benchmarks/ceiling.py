@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 from arena.hosting import system
-from benchmarks.harness import first_legal, print_table, require_clean, spread, tournament
+from benchmarks.harness import first_legal, print_table, spread
 from benchmarks.yardsticks import kaggle_decisions_per_second
 
 CORES, SEATS, REPEATS = 2, 2, 5
@@ -27,16 +27,12 @@ def empty_tables() -> float:
         return sum(pool.map(empty_table, system.core_shares(CORES)))
 
 
-def full_tables() -> float:
-    bots = dict.fromkeys(("one", "two"), first_legal())
-    with tournament(bots, game="bad-bunnies", deals=500, concurrency=CORES) as ready:
-        ranking, seconds = ready.play()
-    require_clean(ranking)
-    return float(ranking["decisions"] / seconds)
-
-
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
+    # Imported late: each empty table loads this module too, and gRPC must wait for its set-up.
+    from benchmarks.throughput import BUNNIES, DEALS, Case
+
+    full_tables = Case("unbatched", first_legal(), BUNNIES, DEALS[BUNNIES, 1]).decisions_per_second
     rates = [(kaggle_decisions_per_second(), empty_tables(), full_tables()) for _ in range(REPEATS)]
     ratios = {
         "gRPC alone, against kaggle": [empty / kaggle for kaggle, empty, _ in rates],
