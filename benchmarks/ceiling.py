@@ -5,6 +5,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+from arena.execution.worker import GRPC_EXPERIMENTS
 from arena.hosting import system
 from benchmarks.harness import first_legal, print_table, spread
 from benchmarks.yardsticks import kaggle_decisions_per_second
@@ -16,7 +17,7 @@ def empty_table(cores: list[int]) -> float:
     """Round trips a second to two echoes in turn, in a process that is set up as a worker is."""
     system.pin_to(cores)
     system.take_turns()
-    os.environ["GRPC_EXPERIMENTS"] = "-event_engine_client"
+    os.environ["GRPC_EXPERIMENTS"] = GRPC_EXPERIMENTS
     from benchmarks.echo import round_trips_per_second
 
     return round_trips_per_second(10_000, SEATS)

@@ -13,12 +13,14 @@ from typing import BinaryIO, NoReturn
 
 from arena.hosting import system
 
+# gRPC's newer client passes each reply through a pool of threads: a tenth of a decision. A
+# release without this switch ignores it.
+GRPC_EXPERIMENTS = "-event_engine_client"
+
 
 def main() -> NoReturn:
     gc.set_threshold(50_000)  # games leave no cycles, and the default costs a tenth of their time
-    # gRPC's newer client passes each reply through a pool of threads: a tenth of a decision. A
-    # release without this switch ignores it.
-    os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_client")
+    os.environ.setdefault("GRPC_EXPERIMENTS", GRPC_EXPERIMENTS)
 
     from arena.execution.jobs import Job, Report
     from arena.execution.play import play_jobs
