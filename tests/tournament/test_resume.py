@@ -16,7 +16,6 @@ from arena.tournament.time_limit import parse_duration
 from tests.support import BUNNIES, builtin, by_bot, needs_linux, needs_sandbox, wait_for
 
 PAIR = [builtin("random"), builtin("greedy")]
-OTHER_STOPS = [("SIGINT", "auto"), ("SIGKILL", "off")]
 PLAY = ("tournament", "t.toml", "--out", "run")
 
 
@@ -39,7 +38,7 @@ def uninterrupted(module_desk):
 @needs_linux
 @pytest.mark.parametrize(
     ("stop", "sandbox"),
-    [("SIGKILL", "auto"), *OTHER_STOPS],
+    [("SIGKILL", "auto"), ("SIGINT", "auto"), ("SIGKILL", "off")],
 )
 def test_the_same_command_finishes_a_stopped_run(desk, uninterrupted, stop, sandbox):
     bots = [pausing(desk), PAIR[1]]
