@@ -50,6 +50,7 @@ class Desk:
 
     def __init__(self, path, cache):
         self.path = path
+        self.python = sys.executable
         self.temp = Path(tempfile.mkdtemp(prefix="t-"))  # short, since sockets go in it
         self.env = {**os.environ, "ARENA_CACHE": str(cache), "TMPDIR": str(self.temp)}
 
@@ -82,7 +83,7 @@ class Desk:
 
     def start(self, *arguments, **popen):
         return subprocess.Popen(
-            [sys.executable, "-m", "arena", *map(str, arguments)],
+            [self.python, "-m", "arena", *map(str, arguments)],
             cwd=self.path,
             env=self.env,
             stdout=subprocess.PIPE,

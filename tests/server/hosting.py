@@ -3,7 +3,6 @@
 import io
 import signal
 import subprocess
-import sys
 import zipfile
 
 import httpx
@@ -61,10 +60,10 @@ class Server:
             self.stop()
 
     def start(self, *flags):
-        command = [sys.executable, "-m", "arena", "serve", "t.toml", "--out", "run", "--port", "0"]
+        command = ["-m", "arena", "serve", "t.toml", "--out", "run", "--port", "0"]
         with (self.desk.path / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
-                [*command, *map(str, flags)],
+                [self.desk.python, *command, *map(str, flags)],
                 cwd=self.desk.path,
                 env=self.desk.env,
                 stdout=subprocess.PIPE,
