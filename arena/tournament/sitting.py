@@ -61,8 +61,8 @@ class Sitting:
         while True:
             numbers = self._workers.numbers
             for worker in numbers:
-                if worker not in self._rounds and not self._employ(worker, backlog):
-                    break
+                if worker not in self._rounds:
+                    self._employ(worker, backlog)
             if numbers and not self._rounds:
                 return
             self._listener.progress(self._done, self._total)

@@ -190,6 +190,7 @@ def test_a_deadline_is_kept_and_a_contest_without_a_table_can_be_extended(desk):
 
 
 def test_it_refuses_to_start_without_the_sandbox_or_on_a_run_that_does_not_fit(desk):
+    desk.env["PYTHONOPTIMIZE"] = "1"  # No check may depend on an assert.
     serve = ("serve", "t.toml", "--out", "run", "--port", 0)
     bots = [builtin("greedy"), builtin("random")]
     desk.play(bots, sandbox="off")
@@ -206,3 +207,13 @@ def test_it_refuses_to_start_without_the_sandbox_or_on_a_run_that_does_not_fit(d
     desk.file(bots)
     desk.env["ARENA_PORTABLE"] = "1"
     assert 'put sandbox = "off" in t.toml' in desk.arena(*serve, code=1).stderr
+
+
+@pytest.mark.parametrize("workers", [2, 4])
+def test_a_contest_plays_every_game_though_faults_cut_its_jobs_short(desk, workers):
+    illegal = desk.bot("illegal", "if turn.seat == 0: return 'no such action'")
+    keys = {"concurrency": workers, "deals": 8, "disqualify": {"fault_share": 1.0}}
+    with Server(desk, [illegal, builtin("random")], **keys).start() as server:
+        rows = server.settled(illegal=1)
+    assert (rows["illegal"]["games"], rows["illegal"]["status"]) == (16, "ok")
+    assert rows["illegal"]["faults"] > 0
