@@ -12,11 +12,15 @@ from arena.model.errors import InputError
 KeyPath = tuple[str | int, ...]
 
 MAX_DEPTH = 32
-_MAX_DOTS = 500
 MAX_DIGITS = 100
 
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
+_TEXT_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\[^\n]|[^"\\\n])*"?'
+    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
 _HINTS = [
     (r"[“”‘’„«»]", 'use straight quotes, as in "this"'),  # noqa: RUF001
     (r"[\xa0\u200b\u202f\u3000]", "the line holds an unusual space; retype it"),
@@ -38,8 +42,9 @@ class TomlFile:
         self.text = text
         too_deep = InputError(f"{shown}: is nested deeper than the limit of {MAX_DEPTH} levels")
         # The parser's time grows with the square of the parts of a dotted key.
-        if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
-            raise InputError(f"{shown}: a line holds more than the limit of {_MAX_DOTS} dots")
+        keys_and_values = re.split(r"[\n=,]", _TEXT_OR_COMMENT.sub("", text))
+        if any(word.count(".") > MAX_DEPTH for word in keys_and_values):
+            raise too_deep
         try:
             self.data: dict[str, Any] = tomllib.loads(text)
         except RecursionError:

@@ -66,7 +66,8 @@ BAD = [
     ("game = \u201cbad-bunnies\u201d", "use straight quotes"),
     ("a = " + "[" * 5000, "nested deeper than the limit of 32"),
     ("a." * 40 + "a = 1", "nested deeper than the limit of 32"),
-    ("a." * 400_000 + "a = 1", "more than the limit of 500 dots"),
+    ("a." * 400_000 + "a = 1", "nested deeper than the limit of 32"),
+    ('"#".' * 200_000 + "a = 1", "nested deeper than the limit of 32"),
     ("seed = 0x" + "f" * 5000, "a number has more than 100 digits"),
     (GAME + "#" * 2**20, "larger than the limit of 1 MiB"),
     (GAME + BOTS * 501, "has 1,002 bots, over the limit of 1,000"),
@@ -108,6 +109,21 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, way):
     (tmp_path / "saved.toml").write_bytes(SAVED[way])
     clean, saved = (read_tournament(tmp_path / it) for it in ("clean.toml", "saved.toml"))
     assert (saved.rules, saved.keys.deals, saved.keys.bots) == (clean.rules, 3, clean.keys.bots)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        (str([0.5] * 501), [0.5] * 501),
+        (f'"{"a." * 600}"', "a." * 600),
+        (f"'''\n{'.' * 600}'''", "." * 600),
+        (f"1 # {'.' * 600}", 1),
+    ],
+    ids=["floats", "text", "long text", "comment"],
+)
+def test_dots_outside_a_key_are_no_nesting(tmp_path, typed, value):
+    (tmp_path / "t.toml").write_text(f"{GAME}{BOTS}params.weights = {typed}\n")
+    assert read_tournament(tmp_path / "t.toml").keys.bots[1].params == {"weights": value}
 
 
 def test_an_old_code_page_is_refused_with_its_line(tmp_path):
