@@ -99,7 +99,7 @@ class Warden:
             elif waited > watch.patience:
                 # Only a standstill voids a game: a bot can get itself starved, but not cause that.
                 if watch.longest_stall > watch.patience / 2:
-                    cause = f"the referee stood still for {watch.longest_stall:.1f} s"
+                    cause = f"the machine stood still for {watch.longest_stall:.1f} s"
                     ward.condemn(StallError(cause))
                 else:
                     ward.condemn(_timeout(watch, timing))

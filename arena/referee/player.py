@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol
 
+from arena.model.errors import HarnessError
 from arena.model.results import Failure
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
@@ -15,7 +16,7 @@ class BotError(Exception):
         self.failure = failure
 
 
-class StallError(Exception):
+class StallError(HarnessError):
     """The harness or its machine stood still, so the clock cannot be trusted."""
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import JOKERS, builtin, slow_except
+from tests.support import JOKERS, builtin, needs_linux, slow_except
 
 BROKEN = {
     "elsewhere": r"start: .*expected it to listen .*wrong address, TCP port \d+; .*ARENA_LISTEN",
@@ -77,3 +77,20 @@ def test_a_bot_for_one_game_passes_and_is_only_warned_of_ignoring_sigterm(desk):
     assert re.search("ok +batch: 5 games at once", verdict)
     assert re.search("warning +shutdown: it still ran", verdict)
     desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+@needs_linux
+def test_a_machine_that_stalls_during_a_check_gives_a_message_and_blames_no_bot(desk):
+    # Without the sandbox, the bot can hold the command still, and itself with it.
+    stall = """
+    os.kill(os.getppid(), signal.SIGSTOP)
+    time.sleep(3)
+    os.kill(os.getppid(), signal.SIGCONT)
+    time.sleep(3)
+    """
+    desk.bot("mine", stall)
+    desk.file([], sandbox="off", clock={"move_ms": 200, "reserve_ms": 0})
+    result = desk.arena("check", "mine", "--tournament", "t.toml", code=1)
+    assert "error: the machine stood still for" in result.stderr
+    assert "failed" not in result.stdout
