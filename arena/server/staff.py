@@ -3,12 +3,13 @@
 import traceback
 from collections.abc import Callable, Iterator
 from threading import Event, Thread
+from time import monotonic
 
 from arena.model.errors import ArenaError
 from arena.model.listener import Listener
 from arena.server.board import Board, Edition
 from arena.server.contest import Contest
-from arena.server.director import READY, direct
+from arena.server.director import direct
 from arena.server.examiner import Examiner
 from arena.server.helper import Helpers
 from arena.server.publisher import publish
@@ -37,7 +38,7 @@ class Staff:
     def start(self) -> None:
         """Raises ArenaError if the file does not fit the run."""
         self._directions = self._helpers.run(self._listener, direct, self._contest)
-        assert next(self._directions) == READY
+        next(self._directions)
         self._keep_up("games", self._direct)
         self._keep_up("board", self._publish)
         for _ in range(self._contest.cores.examiners):
@@ -64,12 +65,15 @@ class Staff:
         def repeat() -> None:
             pause = _FIRST_PAUSE
             while not self._stopping.is_set():
+                began = monotonic()
                 try:
                     work()
                     pause = _FIRST_PAUSE
                 except Exception as error:
                     if self._stopping.is_set():
                         return
+                    if monotonic() - began > _LONGEST_PAUSE:  # it had recovered
+                        pause = _FIRST_PAUSE
                     is_known = isinstance(error, ArenaError | OSError)
                     cause = error if is_known else traceback.format_exc()
                     self._listener.warn(f"the {part} stopped, to resume in {pause} s: {cause}")
