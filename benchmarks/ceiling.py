@@ -5,8 +5,8 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from arena.execution.worker import GRPC_EXPERIMENTS
-from arena.hosting import system
+from arena.system.cores import core_shares, pin_to, take_turns
+from arena.workers.worker import GRPC_EXPERIMENTS
 from benchmarks.harness import first_legal, print_table, spread
 from benchmarks.yardsticks import kaggle_decisions_per_second
 
@@ -15,8 +15,8 @@ CORES, SEATS, REPEATS = 2, 2, 5
 
 def empty_table(cores: list[int]) -> float:
     """Round trips a second to two echoes in turn, in a process that is set up as a worker is."""
-    system.pin_to(cores)
-    system.take_turns()
+    pin_to(cores)
+    take_turns()
     os.environ["GRPC_EXPERIMENTS"] = GRPC_EXPERIMENTS
     from benchmarks.echo import round_trips_per_second
 
@@ -25,7 +25,7 @@ def empty_table(cores: list[int]) -> float:
 
 def empty_tables() -> float:
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
-        return sum(pool.map(empty_table, system.core_shares(CORES)))
+        return sum(pool.map(empty_table, core_shares(CORES)))
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ from threading import Barrier, Event
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena.server.ledger import Ledger
-from arena.server.people import People
+from arena.contest.db import Ledger
+from arena.contest.users import People
 from arena.store.reader import read_run
 from benchmarks.false_timeouts import HONEST
 from benchmarks.harness import ARENA, SDK_BOT, Tournament, first_legal, print_table, tournament

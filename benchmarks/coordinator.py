@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from arena.execution.play import REPORT_SECONDS
+from arena.results.aggregate import count_up
 from arena.store.reader import read_run
 from arena.store.writer import locked
-from arena.tournament.tally import count_up
+from arena.workers.play import REPORT_SECONDS
 from benchmarks.harness import first_legal, print_table, require_clean, tournament
 from benchmarks.watch import COORDINATOR, watch
 

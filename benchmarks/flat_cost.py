@@ -5,9 +5,9 @@ import os
 from statistics import mean
 from time import perf_counter
 
+from arena.results.aggregate import count_up
 from arena.store.database import store_files
 from arena.store.reader import read_run
-from arena.tournament.tally import count_up
 from benchmarks.harness import ARENA, first_legal, print_table, require_clean, tournament
 from benchmarks.watch import KINDS, watch
 

@@ -3,18 +3,18 @@
 from contextlib import closing
 from statistics import median
 
-from arena.hosting import system
-from arena.hosting.builder import Builder
-from arena.hosting.bundle import read_bundle
-from arena.hosting.host import Host
-from arena.hosting.spec import Hosting
-from arena.hosting.workspace import name_workspace
+from arena.builds.builder import Builder
 from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
 from arena.referee.game import default_rules
-from arena.submissions.kits import LANGUAGES
-from arena.submissions.sparring import spar, sparring_game
+from arena.runtime.host import Host
+from arena.runtime.spec import Hosting
+from arena.sources.bundle import read_bundle
+from arena.system.cores import pin_to, usable_cores
+from arena.system.workspace import name_workspace
+from arena.tools.check.sparring import spar, sparring_game
+from arena.tools.kits import LANGUAGES
 from benchmarks.echo import round_trips_per_second
 
 STARTS = 5
@@ -25,7 +25,7 @@ def main() -> None:
     builder = Builder(Build(), sandboxed=True, listener=Listener())
     programs = {it: builder.build(it, read_bundle(bundled.BOTS / it, it)) for it in LANGUAGES}
     rules = default_rules("bad-bunnies")
-    system.pin_to(system.usable_cores()[:1])  # as a worker and its bots are
+    pin_to(usable_cores()[:1])  # as a worker and its bots are
     echo = 1 / round_trips_per_second(10_000)
     print(f"The echo on one core: {echo * 1e6:.0f} µs\n")
     print("| Kit | Start-up | Round trip | Against the echo |\n|---|--:|--:|--:|")

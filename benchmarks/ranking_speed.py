@@ -18,12 +18,12 @@ from time import perf_counter, process_time
 from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Outcome, places_by
+from arena.results.ranking import rank_and_remember
 from arena.store.database import store_files
 from arena.store.records import Fingerprint, StoredBot
 from arena.store.writer import RunWriter, locked
-from arena.tournament.admission import define
-from arena.tournament.file import read_tournament
-from arena.tournament.ranking import rank_and_remember
+from arena.tournament.resume import define
+from arena.tournament.settings import read_tournament
 
 DECISIONS = 120
 """About those of a two-seat game of Bad Bunnies."""

@@ -13,20 +13,20 @@ from time import perf_counter
 from types import SimpleNamespace
 from typing import Any
 
-from arena.execution.pool import Pool
-from arena.execution.workers import warm_processes
-from arena.hosting import system
-from arena.hosting.host import Host
-from arena.hosting.spec import Hosting
-from arena.hosting.workspace import name_workspace
 from arena.model.listener import Listener
 from arena.model.settings import Limits
+from arena.runtime.host import Host
+from arena.runtime.spec import Hosting
 from arena.schedules.round_robin import RoundRobin
 from arena.store.reader import read_run
-from arena.tournament.backlog import Backlog
+from arena.system.cores import pin_to, usable_cores
+from arena.system.workspace import name_workspace
+from arena.tournament.backends import ThisMachine
 from arena.tournament.entrants import find_entrants
-from arena.tournament.file import read_tournament
-from arena.tournament.venue import ThisMachine
+from arena.tournament.job_queue import Backlog
+from arena.tournament.settings import read_tournament
+from arena.workers.backend import warm_processes
+from arena.workers.pool import Pool
 from benchmarks.harness import Tournament, first_legal, print_table, require_clean, tournament
 from benchmarks.watch import watch
 
@@ -72,18 +72,18 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
 
 def seconds_to_start(ready: Tournament) -> float:
     """And to stop, on one core, as on a worker."""
-    file, cores = read_tournament(ready.file), system.usable_cores()
+    file, cores = read_tournament(ready.file), usable_cores()
     venue = ThisMachine(file, (), "benchmark", Listener())
     ((name, _),) = venue.build(find_entrants(file, (), ready.file.parent, Listener())[:1])
     times = []
-    system.pin_to(cores[:1])
+    pin_to(cores[:1])
     with closing(Host(Hosting(GAME, 60, Limits(), venue.sandboxed), name_workspace("b"))) as host:
         for _ in range(15):
             began = perf_counter()
             host.stop([bot := host.start(venue.specs[name])])
             bot.close()
             times.append(perf_counter() - began)
-    system.pin_to(cores)
+    pin_to(cores)
     return median(times)
 
 

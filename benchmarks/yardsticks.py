@@ -6,9 +6,10 @@ import venv
 from pathlib import Path
 from time import perf_counter
 
-from arena.hosting import system
-from arena.hosting.bundle import digest_of
-from arena.hosting.cache import cached
+from arena.sources.bundle import digest_of
+from arena.system.cache import cached
+from arena.system.cores import pin_to, usable_cores
+from arena.system.platforms import python_in
 
 KAGGLE = "kaggle-environments==1.33.2"
 
@@ -51,24 +52,24 @@ def pipe_round_trips_per_second(count: int) -> float:
 
 def pipe_on_one_core(count: int) -> float:
     """Waking a process on another core costs a virtual machine more than the trip itself."""
-    cores = system.usable_cores()
-    system.pin_to(cores[:1])
+    cores = usable_cores()
+    pin_to(cores[:1])
     try:
         return pipe_round_trips_per_second(count)
     finally:
-        system.pin_to(cores)
+        pin_to(cores)
 
 
 def kaggle_decisions_per_second() -> float:
     """Its agents run in its own process, and its start-up is not counted."""
-    python = system.python_in(cached("benchmarks", digest_of(KAGGLE, sys.version), _install_kaggle))
+    python = python_in(cached("benchmarks", digest_of(KAGGLE, sys.version), _install_kaggle))
     return float(subprocess.check_output([python, "-c", _KAGGLE_MATCHES]).splitlines()[-1])
 
 
 def _install_kaggle(folder: Path) -> None:
     """Without the gigabytes that its other games depend on."""
     venv.create(folder)
-    pip = [sys.executable, "-m", "pip", "--python", str(system.python_in(folder)), "install", "-q"]
+    pip = [sys.executable, "-m", "pip", "--python", str(python_in(folder)), "install", "-q"]
     subprocess.run([*pip, "jsonschema", "requests"], check=True)
     subprocess.run([*pip, "--no-deps", KAGGLE], check=True)
 

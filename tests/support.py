@@ -15,7 +15,7 @@ import tomlkit
 from click.testing import CliRunner
 
 from arena.cli import main as cli
-from arena.hosting.sandbox import sandbox_obstacle
+from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import read_run
 
 ROOT = Path(__file__).resolve().parent.parent

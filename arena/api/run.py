@@ -12,14 +12,14 @@ from rich.console import Console
 
 from arena.api.ranking import Ranking
 from arena.config.mapping import Given
-from arena.hosting.workspace import temporary_workspace
 from arena.model.errors import explained
 from arena.model.listener import Listener
 from arena.model.text import printable
 from arena.reports import ranking as formats
-from arena.tournament import ranking as internal
-from arena.tournament.file import TournamentFile, parse_tournament, read_tournament
+from arena.results import ranking as internal
+from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
+from arena.tournament.settings import TournamentFile, parse_tournament, read_tournament
 
 _MAPPING = "the tournament mapping"
 _LOG = logging.getLogger("arena")

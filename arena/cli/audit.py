@@ -13,7 +13,7 @@ from arena.model.errors import InputError
 def reveal(folder: Path) -> None:
     """Print the seed, and close the run to further games."""
     from arena.cli.terminal import print_lines
-    from arena.tournament.rulings import reveal_seed
+    from arena.tournament.admin import reveal_seed
 
     print_lines([reveal_seed(folder)])
 
@@ -24,11 +24,11 @@ def reveal(folder: Path) -> None:
 def verify(folder: Path, commitment: str | None) -> None:
     """Replay every game, and exit 1 if anything was altered."""
     from arena.model.text import counted
+    from arena.results.verify import verify_run
     from arena.store.reader import read_run
-    from arena.tournament import audit
 
     with read_run(folder) as run:
-        games = counted(audit.verify(run, commitment), "game")
+        games = counted(verify_run(run, commitment), "game")
         print(f"Verified {games}: deals, seats, actions, places and ratings.")
         if run.definition.commitment:
             print(f"The seed matches the commitment sha256:{run.definition.commitment}")
@@ -45,14 +45,14 @@ def verify(folder: Path, commitment: str | None) -> None:
 def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str) -> None:
     """Take a bot out of the ranking. No game is deleted."""
     from arena.cli.terminal import print_ranking
-    from arena.tournament import rulings
+    from arena.tournament import admin
 
     if undo == (reason is not None):
         raise InputError("give either --reason or --undo")
     if reason is None:
-        print_ranking(rulings.reinstate(folder, bot), kind)
+        print_ranking(admin.reinstate(folder, bot), kind)
     else:
-        print_ranking(rulings.disqualify(folder, bot, reason), kind)
+        print_ranking(admin.disqualify(folder, bot, reason), kind)
 
 
 COMMANDS = [reveal, verify, disqualify]

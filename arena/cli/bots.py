@@ -20,7 +20,7 @@ network_option = click.option("--network", is_flag=True, help="Let its build use
 def new(language: str, folder: Path) -> None:
     """Write a working bot: python, node, go, rust, java or cpp."""
     from arena.cli.terminal import print_lines
-    from arena.submissions.kits import write_kit
+    from arena.tools.kits import write_kit
 
     write_kit(language, folder)
     print_lines([f"Wrote a bot to {folder}. Next: arena check {shlex.quote(str(folder))}"])
@@ -31,7 +31,7 @@ def new(language: str, folder: Path) -> None:
 def proto(folder: Path) -> None:
     """Write the .proto files, for a bot in any other language."""
     from arena.cli.terminal import print_lines
-    from arena.submissions.kits import write_protos
+    from arena.tools.kits import write_protos
 
     print_lines(map(str, write_protos(folder)))
 
@@ -47,8 +47,8 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
     DIR may also be a zip or tar archive, or one .py file.
     """
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
-    from arena.tournament.candidate import open_candidate
-    from arena.tournament.file import read_tournament
+    from arena.tools.check.candidate import open_candidate
+    from arena.tournament.settings import read_tournament
 
     if game and tournament:
         raise InputError("give either --game or --tournament")
@@ -89,7 +89,7 @@ def submit(
 
 def _send(source: Path, server: str) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
-    from arena.server.client import TOKEN_VARIABLE, Client
+    from arena.contest.client import TOKEN_VARIABLE, Client
 
     terminal = Terminal()
     client = Client(server, os.environ.get(TOKEN_VARIABLE, ""), terminal)
@@ -105,8 +105,8 @@ def _send(source: Path, server: str) -> None:
 
 def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
-    from arena.tournament.candidate import open_candidate
-    from arena.tournament.submit import enter, position_of
+    from arena.tools.check.candidate import open_candidate
+    from arena.tools.submit import enter, position_of
 
     with open_candidate(source, Terminal(), name) as bot:
         created = not file.exists()
@@ -140,7 +140,7 @@ def debug(
     """
     from arena.cli.terminal import Terminal, print_lines
     from arena.reports.transcript import debug_lines
-    from arena.tournament.debug import debug_seat
+    from arena.tools.debug import debug_seat
 
     target = source or address
     if target is None or (source and address):

@@ -62,8 +62,8 @@ def compare(
     from arena.cli.terminal import Terminal, print_lines
     from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_words
     from arena.stats.sequential import Finding, Question
-    from arena.tournament import compare as comparing
-    from arena.tournament.lineup import Lineup
+    from arena.tools.compare import comparison as comparing
+    from arena.tools.compare.setup import Lineup
 
     try:
         question = Question(margin, alpha, beta)

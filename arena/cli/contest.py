@@ -7,10 +7,10 @@ from typing import TypeVar
 import click
 
 from arena.cli.arguments import PATH, run_argument
+from arena.contest.upload_limits import Terms
 from arena.model.errors import InputError
 from arena.model.extras import needing_extra
 from arena.model.names import DEFAULT_RUNS, checked_name, folded
-from arena.server.terms import Terms
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -68,10 +68,10 @@ def serve(
     with needing_extra("server", "arena serve"):
         import python_multipart  # noqa: F401 - the first upload would miss it
 
-        from arena.server import serve as serving
+        from arena.contest import serve as serving
     from arena.cli.terminal import Terminal
-    from arena.server.contest import contest_from
-    from arena.tournament.file import read_tournament
+    from arena.contest.settings import contest_from
+    from arena.tournament.settings import read_tournament
 
     terminal, terms = Terminal(), Terms(upload_mb, uploads_per_hour)
     folder = out or Path(DEFAULT_RUNS, file.stem)
@@ -98,7 +98,7 @@ def _whom(command: F) -> F:
 def _listed(entrant: str | None, class_list: Path | None, column: str | None) -> dict[str, str]:
     """Each name, with its email address if the list has one."""
     from arena.cli.terminal import Terminal
-    from arena.server.class_list import read_class_list
+    from arena.sources.class_list import read_class_list
 
     if class_list and entrant is None:
         return {it.name: it.email for it in read_class_list(class_list, column, Terminal())}
@@ -127,8 +127,8 @@ def issue(
     With --csv, print CSV with a token for everyone on the list who has none.
     """
     from arena.cli.terminal import Terminal
-    from arena.server.ledger import Ledger
-    from arena.server.people import People
+    from arena.contest.db import Ledger
+    from arena.contest.users import People
 
     if organiser and entrant is None and class_list is None:
         entrant = "organiser"
@@ -151,8 +151,8 @@ def issue(
 def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: str | None) -> None:
     """End the token of ENTRANT, or of all on a list. Their bots stay in play."""
     from arena.cli.terminal import print_lines
-    from arena.server.ledger import Ledger
-    from arena.server.people import People
+    from arena.contest.db import Ledger
+    from arena.contest.users import People
 
     listed = _listed(entrant, class_list, column)
     People(Ledger.open(folder)).revoke(listed)
@@ -163,8 +163,8 @@ def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: s
 @run_argument
 def list_tokens(folder: Path) -> None:
     """Print, as CSV, who has a token."""
-    from arena.server.ledger import Ledger
-    from arena.server.people import People
+    from arena.contest.db import Ledger
+    from arena.contest.users import People
 
     people = People(Ledger.open(folder)).all()
     rows = ((it.name, it.role, "valid" if it.has_token else "revoked") for it in people)

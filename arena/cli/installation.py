@@ -27,7 +27,7 @@ def games(game: str | None) -> None:
 def new_game(folder: Path) -> None:
     """Write a small, complete game, to turn into your own."""
     from arena.cli.terminal import print_lines
-    from arena.submissions.kits import write_plugin
+    from arena.tools.kits import write_plugin
 
     game_id = write_plugin(folder)
     command = f"arena check-game {shlex.quote(str(folder))}"
@@ -42,9 +42,9 @@ def check_game(game: str) -> None:
     GAME is an installed game's id, or a plug-in's folder; by default, this folder.
     """
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
-    from arena.submissions import game_check
+    from arena.tools.check_game import check_rules
 
-    if not print_verdicts(game_check.check_game(game, Terminal())):
+    if not print_verdicts(check_rules(game, Terminal())):
         raise ArenaError(f"{Path(game).resolve().name} did not pass")
     print_lines(["The game keeps the contract."])
 
@@ -53,7 +53,7 @@ def check_game(game: str) -> None:
 def doctor() -> None:
     """Report what works on this machine."""
     from arena.cli.terminal import print_verdicts
-    from arena.reports.machine import examine_machine
+    from arena.tools.doctor import examine_machine
 
     print_verdicts(examine_machine())
 

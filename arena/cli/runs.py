@@ -14,8 +14,8 @@ from arena.cli.arguments import PATH, format_option, run_argument
 def ranking(folder: Path, kind: str) -> None:
     """Print the ranking of a run, finished or not."""
     from arena.cli.terminal import print_ranking
+    from arena.results.ranking import rank
     from arena.store.reader import read_run
-    from arena.tournament.ranking import rank
 
     with read_run(folder) as run:
         print_ranking(rank(run), kind, full=True)

@@ -16,7 +16,7 @@ from arena.model.verdict import Verdict
 from arena.reports import ranking as formats
 from arena.reports.breakdown import breakdown
 from arena.reports.grid import Grid
-from arena.tournament.ranking import Ranking
+from arena.results.ranking import Ranking
 
 if TYPE_CHECKING:
     from rich.progress import Progress

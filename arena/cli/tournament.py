@@ -35,14 +35,14 @@ def tournament(
 
     With no FILE, play a demonstration. The same command resumes an unfinished run.
     """
-    from arena.execution.spawning import head_start
+    from arena.workers.spawning import head_start
 
     if not dry_run and scheduler is None:
         click.get_current_context().with_resource(head_start())
     from arena.cli.terminal import Terminal, print_lines, print_ranking
-    from arena.tournament.file import read_tournament
     from arena.tournament.play import play_tournament
-    from arena.tournament.time_limit import parse_duration
+    from arena.tournament.policies.time_limit import parse_duration
+    from arena.tournament.settings import read_tournament
 
     seconds = None if time is None else parse_duration(time)
     settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")

@@ -16,10 +16,10 @@ from typing import Any, Self, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from arena.games.blame import BreachError, GameError, call
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing, Picture, Shape
 from arena.games.interface import AnyGame, Game, State
+from arena.games.plugin_errors import BreachError, GameError, call
 from arena.model.errors import SettingError
 from arena.model.names import folded
 from arena.model.results import places_by

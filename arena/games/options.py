@@ -4,8 +4,8 @@ from typing import Any
 
 from arena.config.tables import read_table
 from arena.config.toml_file import TomlFile
-from arena.games.blame import call
 from arena.games.interface import seats_in_words
+from arena.games.plugin_errors import call
 from arena.games.registry import load_game
 from arena.model.errors import SettingError
 

@@ -12,9 +12,9 @@ import msgspec
 from google.protobuf.message import Message
 
 from arena.config.toml_file import TomlFile
-from arena.games.blame import BreachError, call
 from arena.games.guard import GuardedGame
 from arena.games.interface import AnyGame, Game
+from arena.games.plugin_errors import BreachError, call
 from arena.model.errors import InputError
 
 MAX_SEATS = 100

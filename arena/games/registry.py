@@ -7,8 +7,8 @@ from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena.games.blame import GameError
 from arena.games.interface import AnyGame
+from arena.games.plugin_errors import GameError
 from arena.model import bundled
 from arena.model.errors import InputError, suggestion
 

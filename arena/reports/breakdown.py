@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from arena.model.text import one_line
 from arena.reports.grid import Grid
+from arena.results.ranking import Ranking, Standing
 from arena.stats.shares import Share
-from arena.tournament.ranking import Ranking, Standing
 
 _LARGEST_MATRIX = 12
 _NEIGHBOURS = 3

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from arena.model.text import counted
 from arena.reports.ranking import quoted, summary, trouble
+from arena.results.ranking import Ranking
 from arena.stats.sequential import Finding
-from arena.tournament.compare import Comparison
-from arena.tournament.lineup import NEW, OLD
-from arena.tournament.ranking import Ranking
+from arena.tools.compare.comparison import Comparison
+from arena.tools.compare.setup import NEW, OLD
 
 
 def comparison_json(comparison: Comparison) -> str:

@@ -12,9 +12,9 @@ from arena.model.text import counted, printable
 from arena.reports.grades import LEGEND, entrants_of, share_text, shares_of
 from arena.reports.ranking import spreadsheet_cell
 from arena.reports.transcript import log_lines
+from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import game_id
 from arena.store.reader import Run
-from arena.tournament.ranking import Ranking, Standing, rank
 
 _GAME_COLUMNS = ["game", "seat", "place", "score", "fault", "baselines"]
 

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.reports.grid import Grid
+from arena.results.ranking import Ranking, Standing
 from arena.stats.shares import Share
-from arena.tournament.ranking import Ranking, Standing
 
 LEGEND = "The share of games that each finished ahead of the baseline, with its 95% interval."
 

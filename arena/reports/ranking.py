@@ -16,7 +16,7 @@ from arena.model.text import counted, last_lines
 from arena.reports.breakdown import breakdown
 from arena.reports.grades import LEGEND, entrants_of, grade_data, gradebook_cells, grades_grid
 from arena.reports.grid import Grid, escaped
-from arena.tournament.ranking import Ranking, Standing
+from arena.results.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]

@@ -12,7 +12,7 @@ from arena.reports.ranking import describe_failure, quoted
 from arena.schedules.seating import game_id
 from arena.store.reader import Run
 from arena.store.records import StoredBot
-from arena.tournament.debug import Comparison
+from arena.tools.debug import Comparison
 
 
 def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator[str]:

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from arena.games.blame import call
 from arena.games.interface import AnyGame
 from arena.games.openspiel.catalogue import requirement_for
+from arena.games.plugin_errors import call
 from arena.games.registry import OPENSPIEL, load_game
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Disqualification, Limits, SandboxMode

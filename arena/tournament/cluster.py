@@ -9,21 +9,21 @@ from tempfile import TemporaryFile
 from time import sleep
 from typing import TypeVar
 
-from arena.execution.cluster.fleet import Fleet
-from arena.execution.cluster.machine import Machine, MachineError, MachineGoneError, Shipment
-from arena.execution.cluster.parcels import Shelf
-from arena.execution.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
-from arena.execution.jobs import Setup
-from arena.execution.workers import Workers, warm_processes
-from arena.hosting.build_step import BuildError
+from arena.builds.step import BuildError
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.text import counted
 from arena.schedules.seating import Dealer
+from arena.tournament.backends import hosting_for
 from arena.tournament.entrants import Entrant
-from arena.tournament.file import TournamentFile
-from arena.tournament.shipping import parcels_of
-from arena.tournament.venue import hosting_for
+from arena.tournament.packing import parcels_of
+from arena.tournament.settings import TournamentFile
+from arena.workers.backend import Workers, warm_processes
+from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Shipment
+from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
+from arena.workers.cluster.transfer import Shelf
+from arena.workers.cluster.workers import Fleet
+from arena.workers.jobs import Setup
 
 T = TypeVar("T")
 

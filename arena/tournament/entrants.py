@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from arena.games.registry import builtin_bots
-from arena.hosting.builtin import builtin_program
-from arena.hosting.bundle import Bundle, digest_of, hashes_of
-from arena.hosting.in_place import CODE_SUFFIXES, InPlace
-from arena.hosting.manifest import MANIFEST_NAME, read_command
-from arena.hosting.spec import BotSpec, Remote
-from arena.hosting.survey import is_secret
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import DEFAULT_RUNS, MAX_NAME, STORE_NAME, folded, name_from
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
+from arena.runtime.builtin import builtin_program
+from arena.runtime.spec import BotSpec, Remote
+from arena.sources.bundle import Bundle, digest_of, hashes_of
+from arena.sources.in_place import CODE_SUFFIXES, InPlace
+from arena.sources.manifest import MANIFEST_NAME, read_command
+from arena.sources.opening import is_submission, open_source, source_name, visible_entries
+from arena.sources.scan import is_secret
 from arena.store.records import Fingerprint
-from arena.submissions.sources import is_submission, open_source, source_name, visible_entries
-from arena.tournament.file import MAX_BOTS, BotEntry, TournamentFile
+from arena.tournament.settings import MAX_BOTS, BotEntry, TournamentFile
 
 _NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from random import Random
 from time import monotonic
 
-from arena.hosting import system
-from arena.hosting.workspace import temporary_workspace
 from arena.model.listener import Listener
 from arena.referee.game import Rules
 from arena.schedules.balanced import Balanced, Design, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
+from arena.system.cores import default_concurrency
+from arena.system.workspace import temporary_workspace
 from arena.tournament.entrants import Entrant, find_entrants
-from arena.tournament.file import MAX_GAMES, TournamentFile
+from arena.tournament.settings import MAX_GAMES, TournamentFile
 
 LARGE = 1_000_000
 _SAMPLE_STEPS = 20_000
@@ -95,7 +95,7 @@ def _balanced(
 
 
 def worker_count(file: TournamentFile) -> int:
-    return file.keys.concurrency or system.default_concurrency()
+    return file.keys.concurrency or default_concurrency()
 
 
 def forecast(file: TournamentFile, listener: Listener) -> Forecast:

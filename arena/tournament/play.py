@@ -7,24 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
-from arena.hosting.bundle import digest_of
-from arena.hosting.cache import cache_root
-from arena.hosting.workspace import sweep_all, temporary_workspace
 from arena.model.errors import InputError
 from arena.model.extras import needing_extra
 from arena.model.listener import Listener
 from arena.model.names import LEDGER_NAME
 from arena.model.text import counted
+from arena.results.ranking import Ranking, rank_and_remember
+from arena.sources.bundle import digest_of
 from arena.store.database import store_files
 from arena.store.records import Ban, Protection
 from arena.store.writer import RunWriter, locked
-from arena.tournament.admission import admit, define, names_to_replace
+from arena.system.cache import cache_root
+from arena.system.workspace import sweep_all, temporary_workspace
+from arena.tournament.backends import ThisMachine, Venue
+from arena.tournament.coordinator import Sitting
 from arena.tournament.entrants import Broken, Entrant, find_entrants
-from arena.tournament.file import TournamentFile
-from arena.tournament.ranking import Ranking, rank_and_remember
-from arena.tournament.sitting import Sitting
-from arena.tournament.time_limit import play_until
-from arena.tournament.venue import ThisMachine, Venue
+from arena.tournament.policies.time_limit import play_until
+from arena.tournament.resume import admit, define, names_to_replace
+from arena.tournament.settings import TournamentFile
 
 Steer = Callable[[RunWriter], Iterable[range]]
 """Gives passes in place of the schedule's. Each is stored before the next is asked for."""

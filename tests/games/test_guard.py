@@ -9,10 +9,10 @@ from types import ModuleType
 import msgspec
 import pytest
 
-from arena.games import blame, guard
-from arena.games.blame import GameError
+from arena.games import guard, plugin_errors
 from arena.games.chance import Chance
 from arena.games.contract import Table, check_ending, check_showing
+from arena.games.plugin_errors import GameError
 from arena.games.plugins import load_plugin
 from arena.model.errors import SettingError
 from tests.games.plugins import nim_but
@@ -130,7 +130,7 @@ def test_a_call_that_never_returns_is_interrupted(load, monkeypatch):
                 except Exception: pass
         Heap.apply = spin
     """)
-    monkeypatch.setattr(blame, "MAX_CALL_SECONDS", 0)
+    monkeypatch.setattr(plugin_errors, "MAX_CALL_SECONDS", 0)
     with pytest.raises(GameError, match=r"apply\(\): it had not returned after 0 s \(nim.py"):
         game.start(2, None, Chance(b"")).apply("1")
 

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from tests.server.hosting import Server, script
+from tests.contest.server import Server, script
 from tests.store.test_formats import assert_kept
 from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux, wait_for
 

@@ -6,7 +6,7 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.sdk import read_params
 from arena.tournament.entrants import find_entrants
-from arena.tournament.file import read_tournament
+from arena.tournament.settings import read_tournament
 from tests.support import JOKERS, builtin, by_bot, needs_sandbox
 
 PICKY = """

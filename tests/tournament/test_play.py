@@ -12,7 +12,7 @@ from collections import Counter
 import pytest
 import trueskill
 
-from arena.hosting.system import accepts_connections
+from arena.system.sockets import accepts_connections
 from tests.support import BUNNIES, JOKERS, ROOT, builtin, by_bot, wait_for
 
 FIELD = [builtin("random"), builtin("greedy"), builtin("counter")]

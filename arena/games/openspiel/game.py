@@ -7,7 +7,6 @@ from copy import copy
 from functools import lru_cache
 from typing import Any, Self
 
-from arena.games.blame import BreachError
 from arena.games.chance import Chance
 from arena.games.interface import Game, State, generic_view
 from arena.games.openspiel.catalogue import find_kind, installed_release, library, seed_parameter
@@ -19,6 +18,7 @@ from arena.games.openspiel.parameters import (
     read_parameters,
     spelled,
 )
+from arena.games.plugin_errors import BreachError
 from arena.model.errors import SettingError
 from arena.wire.v1.bot_pb2 import GenericView
 

@@ -9,12 +9,12 @@ from arena.model.errors import InputError
 from arena.model.settings import Clock
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
 from arena.reports.site.history import History, rating_history, thinned
+from arena.reports.site.notable_games import Notable, survey_run
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
-from arena.reports.site.survey import Notable, survey_run
+from arena.results.ranking import Ranking, rank
 from arena.stats.shares import Share
 from arena.store.reader import Run
 from arena.store.records import Protection
-from arena.tournament.ranking import Ranking, rank
 
 MAX_COMPARED = 40
 """The bots in a chart, and the opponents on a bot's page."""

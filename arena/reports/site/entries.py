@@ -8,8 +8,8 @@ from string import ascii_uppercase
 
 from arena.model.keys import derive, seed_key
 from arena.reports.site.wording import ban_in_words
-from arena.tournament.ranking import Standing
-from arena.tournament.tally import Score
+from arena.results.aggregate import Score
+from arena.results.ranking import Standing
 
 
 @dataclass(frozen=True)

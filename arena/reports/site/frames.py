@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from arena.games.blame import GameError
 from arena.games.drawing import Picture, Shape
 from arena.games.interface import AnyGame, Observer, State
+from arena.games.plugin_errors import GameError
 from arena.model.results import GameRecord
 from arena.referee.game import Rules
 from arena.referee.replay import Replay

@@ -11,7 +11,7 @@ from arena.model.results import GameRecord
 from arena.referee.game import Rules
 from arena.reports.site.entries import Entry
 from arena.reports.site.frames import frames_of
-from arena.reports.site.survey import Findings, Notable
+from arena.reports.site.notable_games import Findings, Notable
 from arena.reports.site.wording import failure_in_words
 
 MAX_REPLAYS = 200

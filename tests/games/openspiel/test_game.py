@@ -17,7 +17,7 @@ from arena.games.openspiel import catalogue
 from arena.games.openspiel.game import OpenSpielGame, SpielState
 from arena.model.errors import InputError
 from arena.sdk.search import sampler
-from arena.tournament.file import parse_tournament
+from arena.tournament.settings import parse_tournament
 from tests.support import ROOT, slow_except
 
 NAMES = catalogue.supported_names()

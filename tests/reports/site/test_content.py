@@ -3,7 +3,7 @@ import pytest
 from arena.model.results import Failure, FaultKind
 from arena.reports.site import content, history, replays
 from arena.schedules.seating import game_id
-from arena.tournament.rulings import disqualify
+from arena.tournament.admin import disqualify
 from tests.reports.site.runs import records_of, report_of, store_run
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from arena.games.drawing import Drawing, Picture, Shape
 from arena.games.registry import load_game
-from arena.tournament.rulings import disqualify
+from arena.tournament.admin import disqualify
 from tests.reports.site.runs import HOSTILE_NAMES, frames_in, site_of, store_run
 from tests.support import JOKERS
 

@@ -7,7 +7,7 @@ from arena.reports.site.wording import ban_in_words, failure_in_words
 from arena.schedules.seating import game_id
 from arena.store.records import Ban, commitment_to
 from arena.store.writer import write_run
-from arena.tournament.rulings import disqualify, reveal_seed
+from arena.tournament.admin import disqualify, reveal_seed
 from tests.reports.site.runs import SEED, all_text, records_of, report_of, site_of, store_run
 
 NAMES = ["zebra", "quokka", "walrus", "ocelot", "ibex"]

@@ -1,0 +1,1 @@
+"""Building a bot from its sources."""

@@ -1,0 +1,175 @@
+"""From a bot's sources to a program that can start, by way of the cache."""
+
+import errno
+import os
+import platform
+import shutil
+import sys
+import sysconfig
+import venv
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.builds.requirements import is_plain, requirements_of
+from arena.builds.step import BuildError, BuildSite
+from arena.model import bundled
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.model.settings import Build
+from arena.model.text import one_line
+from arena.runtime.spec import Program
+from arena.runtime.toolchains import MissingProgramError, locate, site_folders, toolchain_of
+from arena.sources.bundle import Bundle, digest_of, hashes_of, read_bundle
+from arena.system.cache import cached
+from arena.system.folders import remove_folder
+from arena.system.platforms import platform_name, python_in
+
+_BAD_SOURCES = (errno.ENAMETOOLONG, errno.EISDIR, errno.ELOOP, errno.ENOENT, errno.EEXIST)
+_NETWORK_ADVICE = "set `network = true` under [build] in the tournament file, or check --network"
+
+
+@dataclass(frozen=True)
+class Builder:
+    settings: Build
+    sandboxed: bool
+    listener: Listener
+    hidden: tuple[Path, ...] = ()
+
+    def build(self, name: str, bundle: Bundle) -> Program:
+        """Raises BuildError."""
+        try:
+            return self._build(name, bundle)
+        except OSError as error:
+            if error.errno not in _BAD_SOURCES:
+                raise
+            raise BuildError(f"its files cannot be used: {error.strerror}") from error
+
+    def _build(self, name: str, bundle: Bundle) -> Program:
+        manifest = bundle.manifest
+        environment = self._python_environment(name, bundle)
+        python = python_in(environment) if environment else Path(sys.executable)
+        extra = (environment,) if environment else ()
+
+        def make(folder: Path) -> None:
+            if manifest.build:
+                self.listener.note(f"Building {name}")
+                self._compile(bundle, folder, python, extra)
+            else:
+                bundle.copy_to(folder)
+
+        folder = cached("builds", self._key(bundle, str(python)), make)
+        visible = (folder, *extra)
+        return Program(
+            manifest.command, folder, visible, self.hidden, python, tcp=manifest.tcp, cached=True
+        )
+
+    def _key(self, bundle: Bundle, *more: object) -> str:
+        protos = {path.name: path for path in bundled.PROTO.rglob("*.proto")}
+        machine = (platform_name(), platform.machine())
+        conditions = (self.sandboxed, self.settings.network)
+        return digest_of(bundle.digest, hashes_of(protos), machine, conditions, more)
+
+    def _site(self, folder: Path, network: bool, **more: Any) -> BuildSite:
+        return BuildSite(folder, self.settings, self.sandboxed, network, self.hidden, **more)
+
+    def _compile(self, bundle: Bundle, folder: Path, python: Path, extra: tuple[Path, ...]) -> None:
+        # Each build has its own copy of the package caches, so none can poison another's.
+        home = folder.with_suffix(".home") if self.sandboxed else None
+        try:
+            if home:
+                self._furnish(home, bundle.manifest.build[0][0])
+            _lay_out(bundle, folder)  # after the home, since Cargo goes by the age of files
+            site = self._site(
+                folder, self.settings.network, home=home, visible=extra, python=python
+            )
+            for command in bundle.manifest.build:
+                site.run(command)
+        except BuildError as error:
+            if self.sandboxed and not self.settings.network and error.output:
+                error.output += f"\n(The build had no network. If it needs it, {_NETWORK_ADVICE}.)"
+            raise
+        finally:
+            if home:
+                remove_folder(home)
+
+    def _furnish(self, home: Path, program: str) -> None:
+        """Gives a build the dependencies of its language's starter kit."""
+        remove_folder(home)
+        home.mkdir()
+        toolchain = toolchain_of(program)
+        if not (toolchain and toolchain.downloads):
+            return
+        kit = read_bundle(bundled.BOTS / toolchain.kit, toolchain.kit)
+        try:
+            tool = Path(locate(kit.manifest.build[0], kit.folder, Path())[0]).resolve()
+            key = self._key(kit, str(tool), tool.stat().st_mtime)
+            primed = cached("dependencies", key, partial(self._prime, toolchain.kit, kit))
+        except MissingProgramError:
+            return  # the build itself will say so
+        except BuildError as error:
+            cause = f"{error.reason}\n{error.output[-1000:]}"
+            self.listener.warn(f"the {toolchain.kit} kit's dependencies are missing: {cause}")
+            return
+        shutil.copytree(primed / "home", home, symlinks=True, dirs_exist_ok=True)
+
+    def _prime(self, language: str, kit: Bundle, folder: Path) -> None:
+        """The kit is our own code, so its build may use the network."""
+        self.listener.note(f"Fetching and compiling the dependencies of the {language} kit, once")
+        (folder / "home").mkdir()
+        _lay_out(kit, folder / "kit")
+        site = self._site(folder / "kit", network=True, home=folder / "home")
+        for command in kit.manifest.build:
+            site.run(command)
+        remove_folder(folder / "kit")
+
+    def _python_environment(self, name: str, bundle: Bundle) -> Path | None:
+        try:
+            lines = requirements_of(bundle)
+        except InputError as error:
+            raise BuildError(str(error)) from error
+        if not lines:
+            return None
+        # Installing wheels from the index runs none of the stranger's code. Anything else may.
+        unrestricted = self.settings.network or not self.sandboxed
+        unusual = [line for line in lines if not is_plain(line)]
+        if unusual and not unrestricted:
+            line = one_line(unusual[0], 100)
+            raise BuildError(f"'{line}' is more than a package's name; {_NETWORK_ADVICE}")
+
+        def make(folder: Path) -> None:
+            self.listener.note(f"Installing the requirements of {name}")
+            venv.create(folder, symlinks=os.name == "posix")
+            if unusual:
+                bundle.copy_to(folder / "sources")
+            subfolder = "sources" if unusual else ""
+            listing = folder / subfolder / "arena-requirements.txt"
+            listing.write_text("\n".join(lines), encoding="utf-8")
+            _link_sdk(folder)  # now: a stranger's setup.py could leave a link in its place
+            pip = ["python", "-m", "pip", "--python", str(python_in(folder)), "install"]
+            pip += ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"]
+            pip += ["--ignore-installed", "--no-cache-dir", "--requirement", str(listing)]
+            pip += [] if unrestricted else ["--only-binary", ":all:"]
+            try:
+                self._site(folder, network=True).run(pip, subfolder)
+            except BuildError as error:
+                raise BuildError("its requirements cannot be installed", error.output) from error
+
+        sources = bundle.digest if unusual else ""
+        key = digest_of(lines, sources, sys.executable, sys.version, unrestricted, self.sandboxed)
+        return cached("environments", key, make)
+
+
+def _lay_out(bundle: Bundle, folder: Path) -> None:
+    bundle.copy_to(folder)
+    if not os.path.lexists(folder / "proto"):
+        shutil.copytree(bundled.PROTO, folder / "proto")
+
+
+def _link_sdk(environment: Path) -> None:
+    """Our packages come after the bot's own, so the SDK works and the bot's versions win."""
+    bases = {"base": str(environment), "platbase": str(environment)}
+    own = Path(sysconfig.get_path("purelib", "venv", bases))
+    lines = [f"import site; site.addsitedir({str(folder)!a})" for folder in site_folders()]
+    (own / "zz-arena-sdk.pth").write_text("\n".join(lines) + "\n")

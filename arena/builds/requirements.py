@@ -1,0 +1,68 @@
+"""What a Python bot says that it needs."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from arena.config.text_file import read_text
+from arena.config.toml_file import TomlFile
+from arena.model.errors import InputError
+from arena.sources.bundle import Bundle
+from arena.sources.manifest import find_file
+
+_INLINE = re.compile(r"(?m)^# /// script[ \t]*\n((?:#.*\n)*?)# ///[ \t]*$")
+_COMMENT = re.compile(r"(^|\s)#.*")
+# The SDK is there already, and on PyPI `arena` is a stranger's package.
+_ARENA = re.compile(r"(?i)^arena([-_.]harness)?($|[\s\[<>=!~;@])|#egg=arena[-_.]harness")
+
+
+def requirements_of(bundle: Bundle) -> list[str]:
+    """Lines for pip, from the first that has any: script, requirements.txt, pyproject.toml."""
+    lines = _inline(bundle) or _listed(bundle.folder) or _declared(bundle.folder)
+    return [line for line in lines if not _ARENA.search(line)]
+
+
+def is_plain(line: str) -> bool:
+    """Whether it only names a package of the index: no URL, path or option."""
+    from packaging.requirements import InvalidRequirement, Requirement  # few runs need it
+
+    bare = re.sub(r"\s+--hash[= ]\w+:\w+", "", line)
+    try:
+        # Pip takes any word that starts with a dash for an option, even inside quotes.
+        return Requirement(bare).url is None and not re.search(r"\s-", bare)
+    except (InvalidRequirement, RecursionError):
+        return False
+
+
+def _inline(bundle: Bundle) -> list[str]:
+    command = bundle.manifest.command
+    modules = [f"{word.replace('.', '/')}.py" for flag, word in pairwise(command) if flag == "-m"]
+    for word in dict.fromkeys([*command, *modules]):
+        if word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes:
+            with (bundle.folder / word).open(encoding="utf-8-sig", errors="replace") as script:
+                block = _INLINE.search(script.read(2**16))
+            if block:
+                text = "\n".join(line[2:] for line in block[1].splitlines())
+                file = TomlFile(text, f"the script block of {Path(word).name}")
+                return _texts(file, file.data.get("dependencies", []))
+    return []
+
+
+def _listed(folder: Path) -> list[str]:
+    path = find_file(folder, "requirements.txt")
+    text = read_text(path, path.name).replace("\\\n", " ") if path else ""
+    return [line for raw in text.splitlines() if (line := " ".join(_COMMENT.sub("", raw).split()))]
+
+
+def _declared(folder: Path) -> list[str]:
+    if (path := find_file(folder, "pyproject.toml")) is None:
+        return []
+    file = TomlFile.read(path, path.name)
+    project = file.data.get("project")
+    return _texts(file, project.get("dependencies", [])) if isinstance(project, dict) else []
+
+
+def _texts(file: TomlFile, value: object) -> list[str]:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return [" ".join(item.split()) for item in value]
+    raise InputError(f"{file.shown}: dependencies: expected a list of texts")

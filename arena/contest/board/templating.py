@@ -1,0 +1,25 @@
+"""The report's templates, with the contest's own laid over them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from jinja2 import Environment
+
+from arena.contest.deadline import timestamp
+from arena.contest.settings import Contest
+from arena.contest.upload_limits import KEPT_SOURCES
+from arena.reports.site.pages import assets_in, site_templates
+from arena.tools.kits import LANGUAGES
+
+_HERE = Path(__file__).parent
+
+
+def templates_for(contest: Contest) -> Environment:
+    templates = site_templates(contest.file.rules.game.title, _HERE / "templates")
+    templates.filters.update(timestamp=timestamp)
+    templates.globals.update(terms=contest.terms, kept_sources=KEPT_SOURCES, languages=LANGUAGES)
+    return templates
+
+
+def assets() -> Iterator[tuple[str, str]]:
+    return assets_in(_HERE / "assets")

@@ -1,0 +1,38 @@
+"""A contest's own build cache, which holds no more than its bots need."""
+
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from arena.runtime.spec import BotSpec, Program
+from arena.system.cache import cache_root
+from arena.system.folders import remove_folder
+from arena.system.process_tracker import kill_marked
+
+_SHARED = "dependencies"
+_KINDS = ("builds", "environments")
+
+
+def open_cache(cache: Path) -> None:
+    """The kits' dependencies stay shared: they are slow to make, and need the network."""
+    for folder in (cache, cache_root() / _SHARED):
+        folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # it is there already, or this system has no links
+        (cache / _SHARED).symlink_to(cache_root() / _SHARED)
+    kill_marked(str(cache))  # builds without a sandbox, of a server that was killed whole
+
+
+def set_aside_unused(cache: Path, specs: Iterable[BotSpec]) -> None:
+    """Quick. Nothing may be building meanwhile."""
+    used = {path.name for it in specs if isinstance(it, Program) for path in it.visible}
+    trash = cache / "trash"
+    trash.mkdir(exist_ok=True)
+    for kind in _KINDS:
+        for path in list(cache.glob(f"{kind}/*")):
+            if path.stem not in used:
+                path.rename(trash / secrets.token_hex(8))
+
+
+def empty_trash(cache: Path) -> None:
+    remove_folder(cache / "trash")

@@ -1,0 +1,168 @@
+"""Sending a bot to a contest, and following it to its verdict. It needs no extra."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+from typing import IO, TypeVar
+from urllib import request
+from urllib.error import HTTPError, URLError
+from urllib.parse import urlencode, urlsplit
+
+import msgspec
+
+from arena.contest.hosts import is_loopback
+from arena.contest.submissions import PENDING
+from arena.contest.upload_limits import Terms
+from arena.model.errors import ArenaError, HarnessError, InputError
+from arena.model.listener import Listener
+from arena.model.text import one_line
+from arena.model.verdict import Verdict
+from arena.sources.opening import is_submission, open_source
+from arena.system.workspace import temporary_workspace
+
+T = TypeVar("T")
+
+TOKEN_VARIABLE = "ARENA_TOKEN"
+_TIMEOUT_SECONDS = 90
+_OUTAGE_SECONDS = 120
+_LONGEST_ANSWER = 2**22
+
+
+class _UnreachableError(HarnessError):
+    """It may be restarting."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    id: int
+    entrant: str
+    version: int
+    state: str
+    verdicts: list[Verdict]
+
+
+@dataclass(frozen=True)
+class _Account:
+    limits: Terms
+    refusal: str | None
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    error: str
+
+
+class _NoRedirects(request.HTTPRedirectHandler):
+    def redirect_request(self, *_: object, **__: object) -> None:
+        """The token would go along."""
+
+
+class Client:
+    def __init__(self, url: str, token: str, listener: Listener) -> None:
+        self.url = _base_of(url)
+        self._token = token.strip().strip("\"'")  # cmd.exe keeps the quotes
+        self._listener = listener
+        if not re.fullmatch(r"[!-~]+", self._token):
+            raise InputError(f"set {TOKEN_VARIABLE} to the token that the organiser gave you")
+        address = urlsplit(self.url)
+        is_local = is_loopback(address.hostname or "")
+        if address.scheme == "http" and not is_local:
+            listener.warn(f"{self.url} is plain http: anyone on the way can read your token")
+        proxies = request.ProxyHandler({} if is_local else None)
+        self._opener = request.build_opener(_NoRedirects, proxies)
+
+    def send(self, source: Path) -> Progress:
+        with _packed(source) as file, file.open("rb") as content:
+            # Asked first, since a refusal in mid-upload often shows only as a broken connection.
+            account, size = self._call("me", _Account), file.stat().st_size
+            if account.refusal:
+                raise ArenaError(f"{self.url}: {one_line(account.refusal, 500)}")
+            if size > account.limits.upload_bytes:
+                raise InputError(f"{source}: {account.limits.too_large}")
+            query = urlencode({"filename": file.name}, errors="replace")
+            return self._call(f"submissions?{query}", Progress, content, size)
+
+    def follow(self, progress: Progress) -> Progress:
+        heard, pause = time.monotonic(), 0.2
+        while progress.state in PENDING:
+            time.sleep(pause := min(2.0, 1.1 * pause))
+            try:
+                latest = self._call(f"submissions/{progress.id}", Progress)
+            except _UnreachableError as error:
+                if time.monotonic() - heard > _OUTAGE_SECONDS:
+                    raise HarnessError(f"{error}. The contest has kept your submission.") from error
+                continue
+            if latest.state != progress.state and latest.state in PENDING:
+                self._listener.note(latest.state.capitalize())
+            progress, heard = latest, time.monotonic()
+        return progress
+
+    def _call(self, path: str, kind: type[T], body: IO[bytes] | None = None, size: int = 0) -> T:
+        headers = {"Authorization": f"Bearer {self._token}"}
+        if body:
+            headers |= {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
+        call = request.Request(f"{self.url}api/v1/{path}", body, headers)
+        try:
+            try:
+                with self._opener.open(call, timeout=_TIMEOUT_SECONDS) as answer:
+                    return msgspec.json.decode(answer.read(_LONGEST_ANSWER), type=kind)
+            except HTTPError as error:
+                with error:
+                    raise self._explained(error) from None
+        except msgspec.DecodeError:
+            raise InputError(f"{self.url}: does not answer as an arena contest") from None
+        except (OSError, HTTPException) as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            cause = getattr(cause, "strerror", None) or one_line(str(cause), 200)
+            raise _UnreachableError(f"{self.url}: cannot be reached: {cause}") from error
+
+    def _explained(self, error: HTTPError) -> ArenaError:
+        if 300 <= error.code < 400:
+            target = one_line(error.headers.get("Location", "").partition("api/v1/")[0], 200)
+            return InputError(
+                f"{self.url}: redirects to {target}, and a token follows no redirect; "
+                "if that is the contest, give it as --server"
+            )
+        try:
+            cause = msgspec.json.decode(error.read(_LONGEST_ANSWER), type=_Refusal).error
+        except msgspec.DecodeError:
+            cause = f"HTTP {error.code} {error.reason}"
+        kind = _UnreachableError if error.code >= 500 else InputError
+        return (ArenaError if error.code in (409, 429) else kind)(
+            f"{self.url}: {one_line(cause, 500)}"
+        )
+
+
+def _base_of(typed: str) -> str:
+    """Also of the address of one of the contest's pages, copied from a browser."""
+    try:
+        address = urlsplit(typed.strip())
+        is_plain = address.port != 0 and address.username is None and address.hostname
+    except ValueError:
+        is_plain = False
+    if (
+        not is_plain
+        or address.scheme not in ("http", "https")
+        or re.search("[^!-~]", typed.strip())
+    ):
+        raise InputError("--server: expected an address such as https://contest.example.org")
+    path = re.sub(
+        r"(/(api/v1.*|(bots/|replays/|docs/|submissions/)?[^/]*\.html))?/*$", "", address.path
+    )
+    return f"{address.scheme}://{address.netloc}{path}/"
+
+
+@contextmanager
+def _packed(source: Path) -> Iterator[Path]:
+    """A folder goes without its history and build output, and a file as it is."""
+    if source.is_file() and is_submission(source):
+        yield source
+        return
+    with temporary_workspace("source") as scratch:
+        open_source(source, str(source), scratch).copy_to(scratch / "bot")
+        yield Path(shutil.make_archive(str(scratch / "bot"), "gztar", scratch, "bot"))

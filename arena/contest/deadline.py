@@ -1,0 +1,62 @@
+"""When submissions close."""
+
+import re
+import sqlite3
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from arena.contest.db import Ledger
+from arena.model.errors import InputError
+
+_EXPECTED = "expected a day and a time such as 2027-05-01T17:00+02:00, or now, or never"
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float | None
+    final_begun: bool
+
+    @property
+    def passed(self) -> bool:
+        return self.final_begun or (self.at is not None and time.time() >= self.at)
+
+
+def deadline_in(db: sqlite3.Connection) -> Deadline:
+    at, closed = db.execute("SELECT deadline, closed FROM contest").fetchone()
+    return Deadline(at, bool(closed))
+
+
+def read_deadline(ledger: Ledger) -> Deadline:
+    with ledger.reading() as db:
+        return deadline_in(db)
+
+
+def move_deadline(ledger: Ledger, typed: str) -> None:
+    """A final cannot be called off, so no slip of the hand may start one."""
+    word = typed.strip().lower()
+    with ledger.changing() as db:
+        old = deadline_in(db)
+        at = time.time() if word == "now" else None if word == "never" else _parse(typed)
+        if at == old.at or (word == "now" and old.passed):
+            return
+        if old.final_begun:
+            raise InputError("--deadline: the final has begun, so the deadline stays as it was")
+        if at is not None and word != "now" and at < time.time():
+            cause = f"{timestamp(at)} is in the past; to close at once, give --deadline now"
+            raise InputError(f"--deadline: {cause}")
+        db.execute("UPDATE contest SET deadline = ?", [at])
+
+
+def _parse(typed: str) -> float:
+    text = typed.strip().upper().removesuffix("UTC") + ("Z" if "UTC" in typed.upper() else "")
+    try:
+        if not re.search(r"\d[T ]\d", text):  # a day alone could mean its start or its end
+            raise ValueError(text)
+        return datetime.fromisoformat(text).astimezone(UTC).timestamp()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"--deadline: {_EXPECTED}, got '{typed}'") from None
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,41 @@
+"""A contest's bots: those of the tournament file, and each entrant's version in play."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from arena.contest.checker import SHOWN_AS
+from arena.contest.settings import Contest
+from arena.contest.submissions import Submission, Submissions
+from arena.contest.users import People
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.model.names import folded
+from arena.model.text import one_line
+from arena.sources.opening import open_source
+from arena.store.records import Fingerprint
+from arena.tournament.entrants import Broken, Entrant, find_entrants
+
+
+def house_bots(contest: Contest, scratch: Path, listener: Listener) -> list[Entrant]:
+    file = contest.file
+    # Entrants will fill the seats, so the file may have any number of bots.
+    seatless = replace(file, keys=replace(file.keys, players=0))
+    bots = find_entrants(seatless, contest.hidden, scratch, listener)
+    taken = {folded(person.name) for person in People(contest.ledger).all()}
+    for bot in bots:
+        if folded(bot.name) in taken:
+            cause = f"a token was issued for the name '{bot.name}'; give this bot another"
+            raise file.toml.error(("bots",), cause)
+    return bots
+
+
+def as_entrant(contest: Contest, submission: Submission, scratch: Path) -> Entrant:
+    """Under the entrant's name alone: nothing that a submission says of itself is published."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    source = Submissions(contest.ledger).save_source(submission, folder)
+    try:
+        bundle = open_source(source, SHOWN_AS, folder)
+    except InputError as error:  # it passed with another version of arena
+        return Entrant(submission.entrant, Broken(one_line(str(error), 500)), Fingerprint({}))
+    return Entrant(submission.entrant, bundle, Fingerprint({}, digest=bundle.digest))

@@ -1,0 +1,103 @@
+"""Hosting a contest, from its file to the last request."""
+
+import errno
+import os
+import socket
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+from filelock import FileLock, Timeout
+
+from arena.contest.build_cache import open_cache
+from arena.contest.db import Ledger
+from arena.contest.deadline import move_deadline, read_deadline, timestamp
+from arena.contest.hosts import is_loopback
+from arena.contest.settings import Contest
+from arena.contest.supervisor import Staff
+from arena.contest.web.app import make_app
+from arena.model.errors import HarnessError, InputError
+from arena.model.listener import Listener
+from arena.model.names import LEDGER_NAME
+from arena.model.text import counted
+from arena.system.cores import pin_to
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    names: Collection[str]
+    """Those under which visitors reach it, beside localhost."""
+
+
+def serve(
+    contest: Contest,
+    address: Address,
+    deadline: str | None,
+    listener: Listener,
+    announce: Callable[[str], None],
+) -> None:
+    """Ends only with an error, or with KeyboardInterrupt."""
+    pin_to(contest.cores.for_the_rest)
+    with ExitStack() as stack:
+        ledger = Ledger.open(contest.folder, create=True)
+        stack.enter_context(_sole_server(contest.folder))
+        listening = stack.enter_context(_listen(address))
+        if deadline is not None:
+            move_deadline(ledger, deadline)
+        open_cache(contest.cache)
+        staff = Staff(contest, listener)
+        stack.callback(staff.stop)
+        staff.start()
+        host, port = listening.getsockname()[:2]
+        _describe(contest, host, listener)
+        names = address.names if address.names or is_loopback(host) else None
+        config = uvicorn.Config(
+            make_app(contest, staff, names, listener),
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            timeout_keep_alive=15,
+            timeout_graceful_shutdown=3,
+        )
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
+        uvicorn.Server(config).run([listening])
+
+
+@contextmanager
+def _sole_server(folder: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(folder / f"{LEDGER_NAME}.lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{folder}: another `arena serve` is hosting this contest") from None
+    with lock:
+        yield
+
+
+def _listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    try:
+        place = socket.getaddrinfo(address.host, address.port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(place, family=family, backlog=1024)
+    except (socket.gaierror, UnicodeError):
+        raise InputError(f"--host: '{address.host}' is no address of this machine") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise HarnessError(f"port {address.port} is in use; choose another --port") from None
+        cause = os.strerror(error.errno or 0)
+        raise InputError(f"cannot listen on {address.host}, port {address.port}: {cause}") from None
+
+
+def _describe(contest: Contest, host: str, listener: Listener) -> None:
+    if not is_loopback(host):
+        listener.warn("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
+    at, final = read_deadline(contest.ledger).at, counted(contest.final_deals, "deal")
+    if at is None:
+        listener.note("No deadline, and so no final; --deadline sets one")
+    else:
+        listener.note(f"Deadline: {timestamp(at)}, and then a final of {final} a table")

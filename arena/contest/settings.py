@@ -1,0 +1,144 @@
+"""The settings that a contest's processes share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.config.text_file import read_text
+from arena.contest.db import Ledger
+from arena.contest.upload_limits import Terms
+from arena.model.errors import HarnessError, InputError
+from arena.model.listener import Listener
+from arena.model.names import STORE_NAME
+from arena.sandbox.availability import sandbox_obstacle
+from arena.store.reader import Run, read_run
+from arena.store.records import Protection
+from arena.system.cache import cache_root
+from arena.system.cores import core_shares, default_concurrency
+from arena.tournament.backends import ThisMachine
+from arena.tournament.play import owner_of, secrets_of
+from arena.tournament.settings import TournamentFile
+
+FINAL_NAME = "final"
+
+
+@dataclass(frozen=True)
+class Cores:
+    """Games have cores of their own, so that no build and no visitor takes time from a bot."""
+
+    for_games: list[int]
+    for_the_rest: list[int]
+    workers: int
+    examiners: int
+    """At least two, so that a build which hangs holds up nobody else."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    file: TournamentFile
+    """With a secret seed, and with the sandbox either required or off."""
+    folder: Path
+    terms: Terms
+    final_deals: int
+    hidden: tuple[Path, ...]
+    cache: Path
+    """Its own, so that it may drop the builds of replaced bots."""
+    cores: Cores
+    own_rules: str | None
+    """The organiser's, in Markdown."""
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.folder)
+
+    @property
+    def final_folder(self) -> Path:
+        return self.folder / FINAL_NAME
+
+    @property
+    def standing_file(self) -> TournamentFile:
+        """A balanced schedule cannot grow, so max_games holds for the final alone."""
+        return replace(self.file, keys=replace(self.file.keys, max_games=None))
+
+    def final_file(self, deals: int) -> TournamentFile:
+        return replace(self.file, keys=replace(self.file.keys, deals=deals))
+
+    @property
+    def protection(self) -> Protection:
+        return "off" if self.file.keys.sandbox == "off" else "on"
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, "ARENA_CACHE": str(self.cache)}
+
+    def venue(self, listener: Listener) -> ThisMachine:
+        return ThisMachine(self.file, self.hidden, owner_of(self.folder), listener)
+
+    @contextmanager
+    def current_run(self) -> Iterator[Run]:
+        """The final, once it has its bots, and until then the standing round-robin."""
+        if (self.final_folder / STORE_NAME).exists():
+            with read_run(self.final_folder, inspect=False) as final:
+                if final.bots:
+                    yield final
+                    return
+        with read_run(self.folder, inspect=False) as standing:
+            yield standing
+
+
+def contest_from(
+    file: TournamentFile,
+    folder: Path,
+    terms: Terms,
+    final_deals: int | None,
+    listener: Listener,
+    own_rules: Path | None = None,
+) -> Contest:
+    for at, entry in enumerate(file.keys.bots):
+        if entry.baseline:
+            raise file.toml.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
+    if file.keys.seed is not None:
+        listener.warn(f"{file.path}: its seed is not used, as a contest's is always secret")
+    cores = _share_cores()
+    keys = replace(file.keys, seed=None, concurrency=file.keys.concurrency or cores.workers)
+    if keys.sandbox == "off":
+        listener.warn("the sandbox is off: whoever has a token can run any code with your rights")
+    elif obstacle := sandbox_obstacle():
+        raise HarnessError(
+            f"a contest needs the sandbox: {obstacle}. To run entrants' code with all your "
+            f'rights instead, put sandbox = "off" in {file.path}'
+        )
+    else:
+        keys = replace(keys, sandbox="required")
+    return Contest(
+        file=replace(file, keys=keys),
+        folder=folder,
+        terms=terms,
+        final_deals=final_deals or keys.deals,
+        hidden=secrets_of(file, folder),
+        cache=cache_root() / "contests" / owner_of(folder),
+        cores=cores,
+        own_rules=None if own_rules is None else _read_rules(own_rules),
+    )
+
+
+def _read_rules(path: Path) -> str:
+    if path.suffix.lower() in (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"):
+        raise InputError(f"{path}: is not Markdown or plain text; save the rules as one of those")
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path}: is empty")
+    return text
+
+
+def _share_cores() -> Cores:
+    count = default_concurrency()
+    shares = core_shares(count)
+    if count == 1:
+        return Cores(shares[0], shares[0], workers=1, examiners=2)
+    spared = max(1, count // 4)
+    rest, games = (
+        [it for share in part for it in share] for part in (shares[:spared], shares[spared:])
+    )
+    return Cores(games, rest, workers=count - spared, examiners=spared + 1)

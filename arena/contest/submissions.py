@@ -1,0 +1,189 @@
+"""What entrants have sent, and how far each has come."""
+
+import math
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import IO, Literal
+
+import msgspec
+
+from arena.contest.db import Ledger
+from arena.contest.deadline import deadline_in, timestamp
+from arena.contest.upload_limits import KEPT_SOURCES, Terms
+from arena.model.errors import ArenaError
+from arena.model.text import counted
+from arena.model.verdict import Verdict
+from arena.store.rows import to_json
+
+State = Literal["queued", "building", "checking", "playing", "rejected", "replaced"]
+PENDING = ("queued", "building", "checking")
+
+_HOUR = 3600
+_IS_PENDING = f"state IN {PENDING}"
+_IS_EXAMINED = "state IN ('building', 'checking')"
+
+
+class ClosedError(ArenaError):
+    """The deadline has passed."""
+
+
+class TooOftenError(ArenaError):
+    def __init__(self, terms: Terms, seconds: int) -> None:
+        limit, wait = counted(terms.uploads_per_hour, "submission"), math.ceil(seconds / 60)
+        super().__init__(f"the limit is {limit} an hour; try again in {counted(wait, 'minute')}")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: int
+    entrant: str
+    version: int
+    """Its number among the entrant's submissions."""
+    received: float
+    suffix: str
+    size: int
+    state: State
+    has_source: bool
+    verdicts: list[Verdict]
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in PENDING
+
+
+def _select(db: sqlite3.Connection, rest: str, *values: object) -> list[Submission]:
+    query = f"""SELECT id, entrant, version, received, suffix, size, state,
+        id IN (SELECT id FROM sources), verdicts FROM submissions AS it WHERE {rest}"""
+    rows = ([*row, msgspec.json.decode(verdicts)] for *row, verdicts in db.execute(query, values))
+    names = [field.name for field in fields(Submission)]
+    return [
+        msgspec.convert(dict(zip(names, row, strict=True)), Submission, strict=False)
+        for row in rows
+    ]
+
+
+def _in_play(db: sqlite3.Connection) -> list[Submission]:
+    return _select(db, "state = 'playing' ORDER BY id")
+
+
+def _waiting(db: sqlite3.Connection) -> int:
+    return int(db.execute(f"SELECT count(*) FROM submissions WHERE {_IS_PENDING}").fetchone()[0])
+
+
+class Submissions:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def check_room(self, entrant: str, terms: Terms) -> None:
+        """Raises what `accept` would, for whoever has not read the upload yet."""
+        with self._ledger.reading() as db:
+            _check_room(db, entrant, terms)
+
+    def accept(self, entrant: str, suffix: str, content: IO[bytes], terms: Terms) -> Submission:
+        """Raises ClosedError and TooOftenError. What it returns is on the disk, and in time."""
+        size = content.seek(0, os.SEEK_END)
+        content.seek(0)
+        with self._ledger.changing() as db:
+            now = time.time()
+            _check_room(db, entrant, terms)
+            query = """INSERT INTO submissions (entrant, version, received, suffix, size)
+                SELECT ?, count(*) + 1, ?, ?, ? FROM submissions WHERE entrant = ?"""
+            number = db.execute(query, [entrant, now, suffix, size, entrant]).lastrowid or 0
+            db.execute("INSERT INTO sources VALUES (?, zeroblob(?))", [number, size])
+            with db.blobopen("sources", "content", number) as blob:
+                shutil.copyfileobj(content, blob)
+            return _select(db, "id = ?", number)[0]
+
+    def find(self, number: int) -> Submission | None:
+        with self._ledger.reading() as db:
+            return next(iter(_select(db, "id = ?", number)), None)
+
+    def latest(
+        self, entrant: str | None, count: int, before: int | None = None
+    ) -> list[Submission]:
+        """The newest first. For None, everyone's."""
+        rest = "entrant = coalesce(?, entrant) AND id < ? ORDER BY id DESC LIMIT ?"
+        with self._ledger.reading() as db:
+            return _select(db, rest, entrant, before or math.inf, count)
+
+    def in_play(self) -> list[Submission]:
+        with self._ledger.reading() as db:
+            return _in_play(db)
+
+    def waiting(self) -> int:
+        with self._ledger.reading() as db:
+            return _waiting(db)
+
+    def save_source(self, submission: Submission, folder: Path) -> Path:
+        path = folder / f"bot{submission.suffix}"
+        with (
+            self._ledger.reading() as db,
+            db.blobopen("sources", "content", submission.id, readonly=True) as blob,
+            path.open("wb") as file,
+        ):
+            shutil.copyfileobj(blob, file)
+        return path
+
+    def take_next(self) -> Submission | None:
+        """The oldest of the entrant whose last turn is longest ago. Nobody has two under way."""
+        rest = f"""state = 'queued'
+            AND entrant NOT IN (SELECT entrant FROM submissions WHERE {_IS_EXAMINED})
+            ORDER BY (SELECT max(examined) FROM submissions WHERE entrant = it.entrant), id
+            LIMIT 1"""
+        with self._ledger.changing() as db:
+            for submission in _select(db, rest):
+                query = "UPDATE submissions SET state = 'building', examined = ? WHERE id = ?"
+                db.execute(query, [time.time(), submission.id])
+                return submission
+        return None
+
+    def advance(self, submission: Submission, state: State, verdicts: Sequence[Verdict]) -> None:
+        entrant = submission.entrant
+        with self._ledger.changing() as db:
+            if state == "playing":
+                query = "UPDATE submissions SET state = 'replaced' WHERE entrant = ? AND state = ?"
+                db.execute(query, [entrant, state])
+            query = "UPDATE submissions SET state = ?, verdicts = ? WHERE id = ?"
+            db.execute(query, [state, to_json(verdicts), submission.id])
+            query = """DELETE FROM sources WHERE id IN (SELECT id FROM submissions
+                WHERE entrant = ? AND version <= ? AND state IN ('rejected', 'replaced'))"""
+            db.execute(query, [entrant, submission.version - KEPT_SOURCES])
+
+    def requeue(self, *, sparing: Collection[int]) -> None:
+        """All whose examination has begun and not ended."""
+        spared = ",".join(map(str, sparing))
+        query = f"""UPDATE submissions SET state = 'queued', verdicts = '[]'
+            WHERE {_IS_EXAMINED} AND id NOT IN ({spared})"""
+        with self._ledger.changing() as db:
+            db.execute(query)
+
+    @contextmanager
+    def lull(self) -> Iterator[list[Submission] | None]:
+        """Holds off new ones. Gives those in play, or None while any still waits for a verdict."""
+        with self._ledger.changing() as db:
+            yield None if _waiting(db) else _in_play(db)
+
+    def begin_final(self, at_least: int) -> bool:
+        """If time is up, none waits and enough play: closes for good, whatever the clock says."""
+        with self._ledger.changing() as db:
+            deadline = deadline_in(db)
+            if deadline.passed and not _waiting(db) and len(_in_play(db)) >= at_least:
+                db.execute("UPDATE contest SET closed = TRUE")
+                return True
+            return deadline.final_begun
+
+
+def _check_room(db: sqlite3.Connection, entrant: str, terms: Terms) -> None:
+    if (deadline := deadline_in(db)).passed:
+        raise ClosedError(f"submissions closed at {timestamp(deadline.at or 0)}")
+    query = "SELECT received FROM submissions WHERE entrant = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
+    for (received,) in db.execute(query, [entrant, terms.uploads_per_hour - 1]):
+        if (wait := received + _HOUR - time.time()) > 0:
+            raise TooOftenError(terms, math.ceil(wait))

@@ -1,0 +1,86 @@
+"""The work behind the pages, each part on a thread that starts it again after a failure."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from threading import Event, Thread
+from time import monotonic
+
+from arena.contest.board.pages import Board, Edition
+from arena.contest.board.publisher import publish
+from arena.contest.checker import Examiner
+from arena.contest.game_runner import direct
+from arena.contest.helper import Helpers
+from arena.contest.settings import Contest
+from arena.model.errors import ArenaError
+from arena.model.listener import Listener
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 2, 60
+_FIRST_EDITION_SECONDS = 10
+
+
+class Staff:
+    def __init__(self, contest: Contest, listener: Listener) -> None:
+        self.board = Board()
+        self._contest = contest
+        self._listener = listener
+        self._helpers = Helpers(contest.environment)
+        self.examiner = Examiner(contest, self._helpers, listener)
+        self._failing: dict[Thread, str] = {}
+        self._stopping = Event()
+        self._published = Event()
+        self._directions: Iterator[object] | None = None
+
+    @property
+    def failing(self) -> list[str]:
+        """The parts that wait to be started again."""
+        return sorted(set(self._failing.copy().values()))
+
+    def start(self) -> None:
+        """Raises ArenaError if the file does not fit the run."""
+        self._directions = self._helpers.run(self._listener, direct, self._contest)
+        next(self._directions)
+        self._keep_up("games", self._direct)
+        self._keep_up("board", self._publish)
+        for _ in range(self._contest.cores.examiners):
+            self._keep_up("checks", self.examiner.examine_next)
+        self._published.wait(_FIRST_EDITION_SECONDS)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._helpers.stop()
+
+    def _direct(self) -> None:
+        directions, self._directions = self._directions, None
+        for _ in directions or self._helpers.run(self._listener, direct, self._contest):
+            pass
+        self._stopping.wait()
+
+    def _publish(self) -> None:
+        for edition in self._helpers.run(self._listener, publish, self._contest):
+            assert isinstance(edition, Edition)
+            self.board.update(edition)
+            self._published.set()
+
+    def _keep_up(self, part: str, work: Callable[[], None]) -> None:
+        def repeat() -> None:
+            pause = _FIRST_PAUSE
+            while not self._stopping.is_set():
+                began = monotonic()
+                try:
+                    work()
+                    pause = _FIRST_PAUSE
+                except Exception as error:
+                    if self._stopping.is_set():
+                        return
+                    if monotonic() - began > _LONGEST_PAUSE:  # it had recovered
+                        pause = _FIRST_PAUSE
+                    is_known = isinstance(error, ArenaError | OSError)
+                    cause = error if is_known else traceback.format_exc()
+                    self._listener.warn(f"the {part} stopped, to resume in {pause} s: {cause}")
+                    self._failing[thread] = part
+                    self._stopping.wait(pause)
+                    del self._failing[thread]
+                    pause = min(2 * pause, _LONGEST_PAUSE)
+
+        thread = Thread(target=repeat, daemon=True)
+        thread.start()

@@ -1,0 +1,80 @@
+"""Who is asking, and what they may have."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from arena.contest.submissions import Submission
+from arena.contest.users import Person
+from arena.contest.web.services import Served, Services
+
+MAX_BUSY = 3
+LARGEST_ID = 2**53
+
+
+def _is_from_our_page(request: Request) -> bool:
+    """A page cannot forge these headers. Browsers send the first only to https and localhost."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    scheme, _, host = request.headers.get("origin", "").partition("://")
+    return scheme in ("http", "https") and host == request.headers.get("host")
+
+
+async def own_form(request: Request) -> None:
+    if not _is_from_our_page(request):
+        raise HTTPException(403, "this form was not sent from one of the contest's own pages")
+
+
+def is_https(request: Request) -> bool:
+    return "https" in (request.scope["scheme"], urlsplit(request.headers.get("origin", "")).scheme)
+
+
+def _visitor(request: Request, services: Served) -> Person | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return services.people.with_token(token)
+    secret = request.cookies.get(services.cookie)
+    if secret and (request.method == "GET" or _is_from_our_page(request)):
+        return services.people.in_session(secret)
+    return None
+
+
+Visitor = Annotated[Person | None, Depends(_visitor)]
+
+
+async def _member(visitor: Visitor) -> Person:
+    if visitor is None:
+        cause = "this needs a valid token; if yours is lost or revoked, ask the organiser"
+        raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
+    return visitor
+
+
+Member = Annotated[Person, Depends(_member)]
+
+
+def _own_submission(
+    number: Annotated[int, Path(ge=1, le=LARGEST_ID)], member: Member, services: Served
+) -> Submission:
+    submission = services.submissions.find(number)
+    if submission is None or not member.may_see(submission.entrant):
+        raise HTTPException(404, "you have no such submission")
+    return submission
+
+
+OwnSubmission = Annotated[Submission, Depends(_own_submission)]
+
+
+@contextmanager
+def occupying(services: Services, person: Person) -> Iterator[None]:
+    """For costly requests, on the event loop."""
+    if services.busy[person.name] >= MAX_BUSY:
+        cause = f"you have {MAX_BUSY} transfers under way; let one of them end first"
+        raise HTTPException(429, cause, {"Retry-After": "1"})
+    services.busy[person.name] += 1
+    try:
+        yield
+    finally:
+        services.busy[person.name] -= 1

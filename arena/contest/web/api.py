@@ -1,0 +1,110 @@
+"""The JSON routes that need a token."""
+
+from dataclasses import asdict
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse, PlainTextResponse
+from starlette.types import Receive, Scope, Send
+
+from arena.contest.deadline import timestamp
+from arena.contest.submissions import Submission
+from arena.contest.upload_limits import KEPT_SOURCES
+from arena.contest.users import Person
+from arena.contest.web import uploads
+from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying
+from arena.contest.web.logs import log_of
+from arena.contest.web.services import Served, Services
+from arena.model.names import file_name
+from arena.system.workspace import temporary_workspace
+
+PAGE_SIZE = 100
+_CHUNK = 2**18
+
+Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID)]
+
+router = APIRouter(prefix="/api/v1")
+
+
+class _Download(Response):
+    """By way of a copy, so that a slow reader does not hold the ledger."""
+
+    def __init__(self, services: Services, person: Person, submission: Submission) -> None:
+        super().__init__()
+        self._services, self._person, self._submission = services, person, submission
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        submission, store = self._submission, self._services.submissions
+        name = f"{file_name(submission.entrant)}-v{submission.version}{submission.suffix}"
+        with occupying(self._services, self._person), temporary_workspace("source") as scratch:
+            copy = await run_in_threadpool(store.save_source, submission, scratch)
+            response = FileResponse(copy, media_type="application/octet-stream", filename=name)
+            await response(scope, receive, send)
+
+
+def visible_submissions(services: Services, person: Person, before: int | None) -> list[Submission]:
+    return services.submissions.latest(
+        None if person.is_organiser else person.name, PAGE_SIZE, before
+    )
+
+
+def _as_data(submission: Submission) -> dict[str, Any]:
+    data = asdict(submission)
+    data["received"] = timestamp(submission.received)
+    del data["suffix"]
+    for verdict in data["verdicts"]:
+        del verdict["game"]
+    return data
+
+
+@router.get("/me")
+def me(member: Member, services: Served) -> dict[str, Any]:
+    return {
+        "name": member.name,
+        "role": member.role,
+        "limits": asdict(services.contest.terms),
+        "refusal": uploads.refusal_for(services, member),
+    }
+
+
+@router.get("/submissions")
+def submissions(member: Member, services: Served, before: Before = None) -> dict[str, Any]:
+    return {"submissions": list(map(_as_data, visible_submissions(services, member, before)))}
+
+
+@router.post("/submissions", status_code=202)
+async def submit(
+    request: Request, member: Member, services: Served, filename: str = "bot.zip"
+) -> dict[str, Any]:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise HTTPException(415, "send the file itself as the body, as curl --data-binary does")
+    suffix = uploads.suffix_of(filename)
+    async with uploads.receiving(request, services, member) as upload:
+        with SpooledTemporaryFile(_CHUNK) as file:
+            async for chunk in upload.stream():
+                await run_in_threadpool(file.write, chunk)
+            return _as_data(await uploads.accept(services, member, suffix, file))
+
+
+@router.get("/submissions/{number}")
+async def submission(submission: OwnSubmission) -> dict[str, Any]:
+    return _as_data(submission)
+
+
+@router.get("/submissions/{number}/source")
+async def source(submission: OwnSubmission, member: Member, services: Served) -> Response:
+    if not submission.has_source:
+        raise HTTPException(410, f"only an entrant's latest {KEPT_SOURCES} sources are kept")
+    return _Download(services, member, submission)
+
+
+@router.get("/submissions/{number}/log")
+async def log(submission: OwnSubmission, member: Member, services: Served) -> Response:
+    with occupying(services, member):
+        async with services.log_reader:
+            text = await run_in_threadpool(log_of, services.contest, submission)
+    if text is None:
+        raise HTTPException(404, "only the version that is on the board has a log")
+    return PlainTextResponse(text)

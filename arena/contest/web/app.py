@@ -1,0 +1,58 @@
+"""The routes put together, and their errors as JSON or as a page."""
+
+from collections.abc import Collection
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from arena.contest.settings import Contest
+from arena.contest.submissions import ClosedError, TooOftenError
+from arena.contest.supervisor import Staff
+from arena.contest.web import api, forms, public
+from arena.contest.web.guard import Guard
+from arena.contest.web.services import Services
+from arena.model.errors import ArenaError
+from arena.model.listener import Listener
+
+
+def make_app(
+    contest: Contest, staff: Staff, names: Collection[str] | None, listener: Listener
+) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from elsewhere.
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    services = app.state.services = Services(contest, staff)
+    for routes in (public, api, forms):
+        app.include_router(routes.router)
+    app.add_middleware(Guard, names, 2 * contest.terms.upload_bytes)
+
+    async def explain(request: Request, error: Exception) -> Response:
+        refusal = _as_refusal(error, listener)
+        status, cause = refusal.status_code, refusal.detail
+        if request.scope["path"].startswith("/api/"):
+            return JSONResponse({"error": cause}, status, refusal.headers)
+        response = services.page(request, "refusal.html", status, code=status, cause=cause)
+        response.headers.update(refusal.headers or {})
+        return response
+
+    for kind in (HTTPException, RequestValidationError, ClientDisconnect, ArenaError, OSError):
+        app.add_exception_handler(kind, explain)
+    return app
+
+
+def _as_refusal(error: Exception, listener: Listener) -> HTTPException:
+    match error:
+        case HTTPException():
+            return error
+        case ClosedError():
+            return HTTPException(409, str(error))
+        case TooOftenError():
+            return HTTPException(429, str(error), {"Retry-After": str(error.seconds)})
+        case RequestValidationError():
+            return HTTPException(400, "expected the id of a submission")
+        case ClientDisconnect():
+            return HTTPException(400, "the upload broke off")
+    listener.warn(f"a request failed: {error}")  # it may name a path, so only the organiser is told
+    return HTTPException(503, "the server cannot use its disk just now, and has stored nothing")

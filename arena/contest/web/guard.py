@@ -1,0 +1,52 @@
+"""What holds for every request and every answer."""
+
+from collections.abc import Collection
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.contest.hosts import host_in, is_loopback
+
+_HEADERS = {
+    # Inline styles carry the figures of bars and heat maps. No other origin is ever asked.
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
+    "style-src 'self' 'unsafe-inline'; img-src data:; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_OTHER_HOST = (
+    "this contest does not answer to that name; its organiser can add it with --allow-host"
+)
+
+
+class Guard:
+    """Without `names`, any Host header will do."""
+
+    def __init__(self, app: ASGIApp, names: Collection[str] | None, drained_bytes: int) -> None:
+        self._app = app
+        self._names = None if names is None else set(map(host_in, names))
+        self._drained_bytes = drained_bytes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        asked = Headers(scope=scope)
+        # The rest of a refused body is read and dropped, so that its sender hears the answer.
+        is_endless = "transfer-encoding" in asked
+        is_endless |= int(asked.get("content-length", 0)) > self._drained_bytes
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+                if is_endless:
+                    headers["Connection"] = "close"
+            await send(message)
+
+        # Otherwise a page elsewhere could point its own name at 127.0.0.1, and read the answers.
+        host = host_in(asked.get("host", ""))
+        is_ours = self._names is None or host in self._names or is_loopback(host)
+        app = self._app if is_ours else JSONResponse({"error": _OTHER_HOST}, 421)
+        await app(scope, receive, send_with_headers)

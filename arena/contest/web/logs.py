@@ -1,0 +1,16 @@
+"""A bot's faults and output, for its owner."""
+
+from arena.contest.settings import Contest
+from arena.contest.submissions import Submission
+from arena.model.text import printable
+from arena.reports.transcript import log_lines
+
+
+def log_of(contest: Contest, submission: Submission) -> str | None:
+    """None unless it is the version on the board. A bot can print its cards, so some must wait."""
+    with contest.current_run() as run:
+        bot = run.bots.get(submission.entrant)
+        if bot is None or bot.version != submission.version:
+            return None
+        lines = log_lines(run, bot, before=run.first_open_game(bot.name))
+        return "".join(f"{printable(line)}\n" for line in lines)

@@ -1,0 +1,92 @@
+"""Taking in a bot: refused before it is read where that is possible, and never held in memory."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import IO
+
+from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from starlette.types import Message
+
+from arena.contest.submissions import ClosedError, Submission, TooOftenError
+from arena.contest.users import Person
+from arena.contest.web.access import occupying
+from arena.contest.web.services import Services
+from arena.sources.archives import ARCHIVE_SUFFIX
+
+FORM_BYTES = 4096
+"""For a form's own lines, beside its file."""
+_SILENCE_SECONDS = 30
+_UPLOAD_SECONDS = 900
+
+
+def bounded(request: Request, limit: int, too_large: str) -> Request:
+    """The same request, but reading its body fails past the limits on size and time."""
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise HTTPException(413, too_large)
+    room, clock = limit, asyncio.get_running_loop().time
+    end = clock() + _UPLOAD_SECONDS
+
+    async def receive() -> Message:
+        nonlocal room
+        try:
+            async with asyncio.timeout_at(min(end, clock() + _SILENCE_SECONDS)):
+                message = await request.receive()
+        except TimeoutError:
+            raise HTTPException(408, "the upload took too long") from None
+        if (room := room - len(message.get("body", b""))) < 0:
+            raise HTTPException(413, too_large)
+        return message
+
+    return Request(request.scope, receive)
+
+
+def refusal_for(services: Services, person: Person) -> str | None:
+    """Why this person could not submit now."""
+    try:
+        _check_room(services, person)
+    except (ClosedError, TooOftenError, HTTPException) as error:
+        return str(getattr(error, "detail", error))
+    return None
+
+
+def _check_room(services: Services, person: Person) -> None:
+    if person.is_organiser:
+        raise HTTPException(403, "an organiser's token cannot submit")
+    services.submissions.check_room(person.name, services.contest.terms)
+
+
+@asynccontextmanager
+async def receiving(
+    request: Request, services: Services, person: Person, more: int = 0
+) -> AsyncIterator[Request]:
+    with occupying(services, person):
+        await run_in_threadpool(_check_room, services, person)
+        yield bounded(request, services.contest.terms.upload_bytes + more, _too_large(services))
+
+
+def _too_large(services: Services) -> str:
+    return f"the file {services.contest.terms.too_large}"
+
+
+def suffix_of(filename: str) -> str:
+    """All that is kept of the name."""
+    if filename.lower().endswith(".py"):
+        return ".py"
+    if found := ARCHIVE_SUFFIX.search(filename):
+        return found[0].lower()
+    raise HTTPException(415, "expected a zip or tar archive, or one .py file")
+
+
+async def accept(services: Services, person: Person, suffix: str, file: IO[bytes]) -> Submission:
+    terms = services.contest.terms
+    if not (size := file.seek(0, 2)):
+        raise HTTPException(400, "the file is empty")
+    if size > terms.upload_bytes:
+        raise HTTPException(413, _too_large(services))
+    submission = await run_in_threadpool(
+        services.submissions.accept, person.name, suffix, file, terms
+    )
+    services.staff.examiner.called.set()
+    return submission

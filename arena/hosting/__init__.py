@@ -1,1 +1,0 @@
-"""Bot processes and the gRPC client."""

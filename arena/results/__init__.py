@@ -1,0 +1,1 @@
+"""Rankings and checks that are computed from a stored run."""

@@ -1,0 +1,100 @@
+"""Checking that a stored run is what its seed and the rules give."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from arena.model.errors import ArenaError
+from arena.model.keys import seed_key
+from arena.model.results import GameRecord
+from arena.referee.replay import ReplayError, Retrace
+from arena.results.aggregate import count_up, remembered_tally
+from arena.schedules.seating import game_id
+from arena.store import rows
+from arena.store.reader import Run
+from arena.store.records import commitment_to
+
+
+class AuditError(ArenaError):
+    """The run has been altered."""
+
+
+def verify_run(run: Run, published: str | None = None) -> int:
+    """Returns the number of games that were replayed."""
+    _verify_commitment(run, published)
+    auditor = _Auditor(run)
+    orders = set()
+    for row, seal, retired in run.raw_games():
+        try:
+            auditor.check(row, seal, retired)
+        except (ReplayError, msgspec.DecodeError, LookupError, TypeError, ValueError) as error:
+            raise AuditError(f"{run.folder}: {_name(row)} was altered: {error}") from error
+        orders.add(row[0])
+    if len(orders) != run.last_order:
+        raise AuditError(f"{run.folder}: {_first_gap(run)} was deleted from the store")
+    remembered = remembered_tally(run)
+    if remembered and not remembered.agrees_with(count_up(run)):
+        raise AuditError(f"{run.folder}: the stored ratings are not those that its games give")
+    return len(orders)
+
+
+def _verify_commitment(run: Run, published: str | None) -> None:
+    actual = commitment_to(run.definition.seed)
+    if run.definition.commitment not in (None, actual):
+        raise AuditError(f"{run.folder}: the seed does not match the stored commitment")
+    if published is not None and published.strip().lower().removeprefix("sha256:") != actual:
+        raise AuditError(f"{run.folder}: the seed does not match the commitment {published}")
+
+
+def _name(row: Sequence[Any]) -> str:
+    slot = rows.slot_from(row)
+    known = f" {game_id(row[4], slot.rotation)}" if isinstance(row[4], bytes) else ""
+    return f"game{known} ({', '.join(slot.table)}; deal {slot.number}, rotation {slot.rotation})"
+
+
+def _first_gap(run: Run) -> str:
+    stored = (rows.slot_from(row) for row, _, retired in run.raw_games() if not retired)
+    following = next(stored, None)
+    for slot in run.schedule().slots():
+        if slot == following:
+            following = next(stored, None)
+        elif len(set(slot.table) - run.banned) >= 2:
+            name = game_id(run.dealer().deal(slot), slot.rotation)
+            return f"a game, perhaps {name} ({', '.join(slot.table)}; deal {slot.number}),"
+    return "a game"
+
+
+class _Auditor:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._rules = run.definition.rules(exact=True)
+        self._dealer = run.dealer()
+        self._key = seed_key(run.definition.seed)
+
+    def check(self, row: Sequence[Any], seal: bytes, retired: bool) -> None:
+        record = rows.record_from(row)
+        self._check_deal(record, retired)
+        self._check_play(record)
+        if seal != rows.seal_of(self._key, row):
+            raise ValueError("it does not match its seal")
+
+    def _check_deal(self, record: GameRecord, retired: bool) -> None:
+        slot = record.slot
+        voids = self._run.voids(slot.table, slot.rotation).get(slot.number, 0)
+        current = any(record.deal == self._dealer.deal(slot, it) for it in range(voids + 1))
+        if not current and not retired:
+            raise ValueError("its deal is not the one that the seed gives")
+        if current and retired and not record.outcome.absent:
+            raise ValueError("it is marked as retired, though none of its bots was replaced")
+        if record.bots != self._dealer.seats(slot):
+            raise ValueError("its seats are not those that the seed gives")
+
+    def _check_play(self, record: GameRecord) -> None:
+        retrace = Retrace(self._rules, record)
+        for _ in retrace.turns():
+            pass
+        replayed = retrace.game.record().outcome
+        for part in ("actions", "faults", "scores", "places"):
+            if list(getattr(replayed, part)) != list(getattr(record.outcome, part)):
+                raise ValueError(f"its {part} are not those that replaying it gives")

@@ -1,0 +1,1 @@
+"""A running bot: its process, its gRPC client and its watchdog."""

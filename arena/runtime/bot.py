@@ -1,0 +1,189 @@
+"""A bot as the referee's player: started, greeted, asked under a clock, and stopped."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from arena.model import protocol
+from arena.model.results import Failure, FaultKind
+from arena.model.text import one_line
+from arena.referee.player import BotError, StallError
+from arena.referee.replies import read_choices
+from arena.runtime.connection import Connection
+from arena.runtime.process import BotProcess
+from arena.runtime.spec import Hosting
+from arena.runtime.watchdog import Warden
+from arena.system.sockets import accepts_connections, listening_addresses
+from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
+
+MAX_BATCH = 1024
+_POLL = 0.003
+_MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
+
+
+class OtherGameError(BotError):
+    """The bot works, but does not play this game."""
+
+
+class HostedBot:
+    def __init__(
+        self, address: str, process: BotProcess | None, hosting: Hosting, warden: Warden
+    ) -> None:
+        self.process = process
+        self.max_batch = 1
+        self.turn_ids: Iterator[int] = count(1)
+        self.start_seconds = 0.0
+        self._address = address
+        self._hosting = hosting
+        self._warden = warden
+        self._connection: Connection | None = None
+        self._verdict: BotError | StallError | None = None
+        with warden.lock:
+            warden.wards.add(self)
+
+    def greet(self) -> None:
+        """Waits until the bot can play. Raises BotError of kind START, and StallError."""
+        watch = self._warden.begin(self, self._hosting.start_seconds)
+        failure, kind = None, BotError
+        try:
+            connection = self._connect()
+            self._accept(connection.describe(self._hosting.game_id))
+            # The first request of a stream is slow in most runtimes, so it holds no turn.
+            read_choices({}, connection.exchange(PlayRequest()))
+        except BotError as error:
+            failure, kind = error.failure, type(error)
+        self.start_seconds = self._warden.end(self, watch, 0)
+        if failure or self._verdict:
+            failure = self._explain(failure)
+            reason, stderr = failure.reason, self.stderr_tail()
+            if "No module named" in stderr:
+                reason += "; keep modules in its folder, and list packages in requirements.txt"
+            elif self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
+                reason += "; in the sandbox it has only its own folder, read-only, and TMPDIR"
+            raise kind(replace(failure, kind=FaultKind.START, reason=reason, stderr=stderr))
+
+    def _connect(self) -> Connection:
+        process = self.process
+        while not self._verdict and (process is None or process.child.exit_code() is None):
+            if process:
+                address = process.reachable_at()
+            else:
+                address = self._address if accepts_connections(self._address) else None
+            with self._warden.lock:
+                if address and not self._verdict:
+                    self._connection = Connection(address, self._hosting.limits.message_kb)
+                    return self._connection
+            time.sleep(_POLL if process else 0.1)
+        raise BotError(Failure(FaultKind.CRASH, "did not listen"))
+
+    def _accept(self, description: DescribeResponse) -> None:
+        game_id = self._hosting.game_id
+        if description.protocol_version != protocol.VERSION:
+            reason = (
+                f"expected protocol version {protocol.VERSION}, got {description.protocol_version}"
+                f"; set DescribeResponse.protocol_version to {protocol.VERSION}"
+            )
+            raise BotError(Failure(FaultKind.PROTOCOL, reason))
+        if description.games and game_id not in description.games:
+            games = one_line(", ".join(description.games), 200)
+            reason = f"expected a bot for {game_id}, got one for {games}; check its list of games"
+            raise OtherGameError(Failure(FaultKind.PROTOCOL, reason))
+        self.max_batch = min(max(1, description.max_batch), MAX_BATCH)
+
+    def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
+        assert self._connection
+        watch = self._warden.begin(self, allowed)
+        try:
+            response = self._connection.exchange(request)
+        except BotError as error:
+            self._warden.end(self, watch, free)
+            raise BotError(self._explain(error.failure)) from None
+        seconds = self._warden.end(self, watch, free)
+        if self._verdict:
+            raise self._verdict
+        return response, seconds
+
+    def _explain(self, failure: Failure | None) -> Failure:
+        """The root of a failure that the connection has met."""
+        if isinstance(self._verdict, StallError):
+            raise self._verdict
+        if self._verdict:
+            return self._verdict.failure
+        assert failure
+        if failure.kind is not FaultKind.CRASH or not self.process:
+            return failure
+        child = self.process.child
+        if excess := self.process.scratch_excess():
+            return Failure(FaultKind.RESOURCE, excess)
+        with self._warden.lock:
+            self.process.restless = False
+            self.process.resume()
+        # A connection breaks a moment before its process is seen to end.
+        if child.exit_code(wait=0.02 if "with INTERNAL" in failure.reason else 0.5) is None:
+            return failure
+        child.output.settle(0.2)
+        child.check_sandbox()
+        when = "" if self._connection else f" before it listened at {protocol.LISTEN_VARIABLE}"
+        return Failure(FaultKind.CRASH, child.describe_exit() + when)
+
+    def condemn(self, verdict: BotError | StallError) -> None:
+        if self._verdict:
+            return
+        if isinstance(verdict, BotError) and verdict.failure.timing and not self.start_seconds:
+            verdict = BotError(replace(verdict.failure, reason=self._why_not_started()))
+        self._verdict = verdict
+        if self.process:
+            self.process.child.kill()
+        if self._connection:
+            self._connection.close()
+
+    def _why_not_started(self) -> str:
+        within = f"within start_ms, {self._hosting.start_seconds * 1000:,.0f} ms"
+        if self._connection:
+            return (
+                f"expected answers to Describe and to a PlayRequest without turns {within}, got "
+                "none; send one response for each request, also for an empty one"
+            )
+        if not self.process:
+            return f"expected a server at {self._address} {within}, got none; start the bot first"
+        expected = f"expected it to listen at {self._address} {within}"
+        fix = f"listen on the address in {protocol.LISTEN_VARIABLE}"
+        if found := listening_addresses(self.process.tree.members):
+            elsewhere = one_line(", ".join(found), 200)
+            return f"{expected}, but it listens on the wrong address, {elsewhere}; {fix}"
+        return f"{expected}, but it listens nowhere; {fix}, or raise start_ms"
+
+    def stderr_tail(self) -> str:
+        if not self.process:
+            return ""
+        self.process.child.output.settle(0.02)
+        return self.process.child.output.tail()
+
+    def take_output(self) -> bytes:
+        return self.process.child.output.take() if self.process else b""
+
+    def rest(self) -> None:
+        """Suspends the bot until it is next asked."""
+        if self.process:
+            with self._warden.lock:
+                self.process.tree.set_suspended(True)
+
+    def ask_to_stop(self) -> None:
+        self._leave_warden()
+        if self._connection:
+            self._connection.close()
+        if self.process:
+            self.process.child.ask_to_stop()
+
+    def close(self) -> None:
+        self._leave_warden()
+        if self.process:
+            self.process.close()
+        if self._connection:
+            self._connection.close()
+
+    def _leave_warden(self) -> None:
+        with self._warden.lock:
+            self._warden.wards.discard(self)

@@ -1,0 +1,99 @@
+"""A running command, confined or not, with all the processes that it starts."""
+
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from arena.model.errors import HarnessError
+from arena.model.text import last_lines
+from arena.runtime.output import Output
+from arena.sandbox.availability import sandbox_obstacle
+from arena.sandbox.bubblewrap import Confinement, start_confined
+from arena.system.process_tracker import MARKER_VARIABLE, Census
+from arena.system.processes import detached, kill_group
+
+
+class Child:
+    """Start it from a thread that outlives it: a sandbox dies with that thread."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: Path,
+        env: Mapping[str, str],
+        confinement: Confinement | None,
+        census: Census,
+        output: Output,
+        *,
+        merge_output: bool = False,
+    ) -> None:
+        self.output = output
+        self._census = census
+        self.inside: int | None = None
+        """The id of the sandbox's first process."""
+        popen: dict[str, Any] = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT if merge_output else subprocess.PIPE,
+            **detached(),
+        }
+        with census.lock:
+            if confinement:
+                self._process, self.inside = start_confined(
+                    command, folder, env, confinement, **popen
+                )
+            else:
+                self._process = subprocess.Popen(command, cwd=folder, env=env, **popen)
+            self.tree = census.adopt(self._process.pid, env[MARKER_VARIABLE])
+        self._keepers = {self._process.pid, self.inside} if confinement else set()
+        for pipe in filter(None, (self._process.stdout, self._process.stderr)):
+            output.follow(pipe, tail=merge_output or pipe is self._process.stderr)
+
+    def excess(self, memory_mb: int, processes: int) -> str | None:
+        """The limit that it is past, in words."""
+        count = len(self.tree.members.keys() - self._keepers)
+        if count > processes:
+            return f"had {count} processes, over the limit of {processes}"
+        if resident := self.tree.memory_above(memory_mb * 2**20):
+            return f"used {resident / 2**20:,.0f} MB of memory, over the limit of {memory_mb:,} MB"
+        return None
+
+    def exit_code(self, wait: float = 0) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(wait) if wait else self._process.poll()
+        return None
+
+    def describe_exit(self) -> str:
+        code = self._process.returncode
+        # Bubblewrap reports a signal as a shell does.
+        number = code - 128 if self.inside else -code
+        if number in set(signal.Signals):
+            return f"was killed by {signal.Signals(number).name}"
+        return f"exited with code {code}"
+
+    def check_sandbox(self) -> None:
+        """Of a child that has ended: raises HarnessError if the sandbox could not be set up."""
+        complaint = last_lines(self.output.tail(), 1)
+        # A bot can print anything, so ask the sandbox again before believing this.
+        if self.inside and complaint.startswith("bwrap: ") and (obstacle := sandbox_obstacle()):
+            raise HarnessError(f"the sandbox has stopped working: {obstacle}")
+
+    def ask_to_stop(self) -> None:
+        with self._census.lock:
+            self._census.update()
+            self.tree.set_suspended(False)
+            for pid, process in self.tree.members.items():
+                if pid not in self._keepers:
+                    with suppress(psutil.Error):
+                        process.terminate()
+
+    def kill(self) -> None:
+        self._census.kill(self.tree)
+        if self._process.returncode is None:
+            kill_group(self._process.pid)
+        self.exit_code(wait=5)

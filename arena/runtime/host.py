@@ -1,0 +1,97 @@
+"""Starting and stopping bots on this machine."""
+
+import errno
+import shutil
+import time
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from arena.model.errors import HarnessError
+from arena.model.results import Failure, FaultKind
+from arena.referee.player import BotError
+from arena.runtime.bot import HostedBot
+from arena.runtime.process import BotProcess
+from arena.runtime.spec import BotSpec, Hosting, Program, Remote
+from arena.runtime.toolchains import MissingProgramError
+from arena.runtime.watchdog import Warden
+from arena.system.folders import remove_folder
+from arena.system.process_tracker import Census
+
+STOP_SECONDS = 1.0
+_BAD_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
+
+
+class Host:
+    def __init__(self, hosting: Hosting, workspace: Path) -> None:
+        workspace.mkdir(mode=0o700)
+        self._hosting = hosting
+        self._workspace = workspace
+        self._numbers = count()
+        self._census = Census()
+        self._warden = Warden(self._census)
+
+    def start(self, spec: BotSpec) -> HostedBot:
+        """Raises BotError of kind START, and StallError."""
+        if isinstance(spec, Remote):
+            bot = HostedBot(spec.address, None, self._hosting, self._warden)
+        else:
+            process = self._launch(spec)
+            bot = HostedBot(process.address, process, self._hosting, self._warden)
+        try:
+            bot.greet()
+        except BaseException:
+            bot.close()
+            if not self._hosting.sandboxed and shutil.disk_usage(self._workspace).free < 2**20:
+                raise HarnessError(f"the disk of {self._workspace.parent} is full") from None
+            raise
+        return bot
+
+    def _launch(self, program: Program) -> BotProcess:
+        scratch = self._workspace / str(next(self._numbers))
+        with self._census.lock:
+            if not self._hosting.sandboxed:
+                scratch.mkdir()
+                program = self._own_copy(program) if program.cached else program
+            try:
+                return BotProcess(program, self._hosting, self._census, scratch)
+            except MissingProgramError as error:
+                raise BotError(Failure(FaultKind.START, str(error))) from error
+            except OSError as error:
+                if error.errno not in _BAD_PROGRAM:
+                    raise
+                reason = f"'{program.command[0]}' cannot be run: {error.strerror}"
+                raise BotError(Failure(FaultKind.START, reason)) from error
+
+    def _own_copy(self, program: Program) -> Program:
+        copy = self._workspace / program.folder.name
+        if not copy.exists():
+            shutil.copytree(program.folder, copy, symlinks=True)
+        return replace(program, folder=copy)
+
+    def stop(self, bots: Collection[HostedBot]) -> bool:
+        """Asks, waits, then kills. Returns whether all went when asked."""
+        for bot in bots:
+            bot.ask_to_stop()
+        deadline = time.monotonic() + STOP_SECONDS
+        obeyed = True
+        for bot in bots:
+            if bot.process:
+                wait = max(0.001, deadline - time.monotonic())
+                obeyed &= bot.process.child.exit_code(wait) is not None
+            bot.close()
+        return obeyed
+
+    def abandon(self) -> None:
+        """For a process about to exit, from any thread: nothing is started or judged afterwards."""
+        self._census.lock.acquire()
+        self._clear()
+
+    def close(self) -> None:
+        self._warden.close()
+        self._clear()
+
+    def _clear(self) -> None:
+        self._census.kill_all()
+        remove_folder(self._workspace)

@@ -1,0 +1,109 @@
+"""Starting a command inside bubblewrap."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.model.errors import HarnessError
+from arena.model.text import last_lines
+from arena.sandbox.inside import memory_file, restrain
+from arena.sandbox.mounts import mount_arguments, system_paths
+from arena.sandbox.seccomp import seccomp_filter
+
+SCRATCH = "/tmp"
+SCRATCH_MOUNTS = (SCRATCH, "/dev/shm")
+BUILD_HOME = "/arena-home"
+THREAD_BACKSTOP = 2048
+
+_ISOLATION = [
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--new-session"),
+    *("--cap-drop", "ALL", "--uid", "1000", "--gid", "1000", "--hostname", "localhost"),
+    *("--proc", "/proc", "--dev", "/dev"),
+]
+_MAX_ARGUMENTS = 8990  # bubblewrap takes 9,000
+
+
+@dataclass(frozen=True)
+class Confinement:
+    visible: tuple[Path, ...] = ()
+    hidden: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    home: Path | None = None
+    """Writable, and always at BUILD_HOME, since compilers key their caches by path."""
+    scratch_mb: int = 1
+    processes: int = 1
+    network: bool = False
+    filter_calls: bool = True
+
+
+def start_confined(
+    command: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    confinement: Confinement,
+    **popen: Any,
+) -> tuple["subprocess.Popen[bytes]", int]:
+    """Returns bubblewrap's process, and the id of the first process inside."""
+    with ExitStack() as stack:
+        passed: list[int] = []
+
+        def passing(descriptor: int) -> str:
+            stack.callback(os.close, descriptor)
+            passed.append(descriptor)
+            return str(descriptor)
+
+        info_read, info_write = os.pipe()
+        info = stack.enter_context(os.fdopen(info_read))
+        go_read, go_write = os.pipe()
+        go = stack.enter_context(os.fdopen(go_write, "wb", buffering=0))
+        options = [*_ISOLATION, "--info-fd", str(info_write), "--block-fd", passing(go_read)]
+        if confinement.filter_calls and (program := seccomp_filter()):
+            options += ["--seccomp", passing(memory_file(program))]
+        for path, text in _own_files(env.get("HOME", SCRATCH), confinement.network).items():
+            options += ["--file", passing(memory_file(text.encode())), path]
+        options += [*_view(confinement), "--dir", str(folder), "--chdir", str(folder)]
+        options += ["--remount-ro", "/dev", "--remount-ro", "/"]
+        if len(options) + len(command) > _MAX_ARGUMENTS:
+            raise OSError(errno.E2BIG, "its command is too long, or it has too many files to hide")
+        # Through a file, as the bot can read the command line of the first process.
+        packed = passing(memory_file(b"".join(os.fsencode(it) + b"\0" for it in options)))
+        try:
+            process = subprocess.Popen(
+                [shutil.which("bwrap") or "bwrap", "--args", packed, "--", *command],
+                env=env,
+                pass_fds=[*passed, info_write],
+                **popen,
+            )
+        finally:
+            os.close(info_write)
+        try:
+            first = int(json.load(info)["child-pid"])
+        except ValueError:
+            complaint = b"".join(filter(None, process.communicate())).decode(errors="replace")
+            raise HarnessError(f"the sandbox failed: {last_lines(complaint, 1)}") from None
+        restrain(first, confinement.processes + THREAD_BACKSTOP)
+        go.write(b"go")
+        return process, first
+
+
+def _own_files(home: str, network: bool) -> dict[str, str]:
+    files = {"/etc/passwd": f"bot:x:1000:1000::{home}:/bin/sh\n", "/etc/group": "bot:x:1000:\n"}
+    return files if network else {**files, "/etc/hosts": "127.0.0.1 localhost\n"}
+
+
+def _view(confinement: Confinement) -> list[str]:
+    options = ["--share-net"] if confinement.network else []
+    for mount in SCRATCH_MOUNTS:
+        # A little above the limit, so that passing the limit can be told from reaching it.
+        options += ["--size", str((confinement.scratch_mb + 1) * 2**20), "--tmpfs", mount]
+    if confinement.home:
+        options += ["--bind", str(confinement.home), BUILD_HOME]
+    visible = [*system_paths(confinement.network), *confinement.visible]
+    return options + mount_arguments(visible, confinement.writable, confinement.hidden)

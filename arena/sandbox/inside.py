@@ -1,0 +1,54 @@
+"""Reaching into a running sandbox, which only Linux has."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def restrain(pid: int, tasks: int) -> None:
+    """Backstops for the first process of a sandbox, against what outruns a patrol."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):
+            resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+            # Older kernels count the user's tasks outside the sandbox as well.
+            if tuple(map(int, os.uname().release.split(".")[:2])) >= (5, 14):
+                resource.prlimit(pid, resource.RLIMIT_NPROC, (tasks, tasks))
+        with suppress(OSError):
+            Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+
+
+def memory_file(content: bytes) -> int:
+    if sys.platform == "linux":
+        descriptor = os.memfd_create("arena")
+        os.write(descriptor, content)
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        return descriptor
+    raise OSError("only Linux has files in memory")
+
+
+def hold_inside(pid: int, path: str) -> int:
+    """A descriptor for `path` as process `pid` sees it. A link is held itself, not followed."""
+    if sys.platform == "linux":
+        return os.open(f"/proc/{pid}/root{path}", os.O_PATH | os.O_NOFOLLOW)
+    raise OSError("only Linux has the sandbox")
+
+
+def hold_socket_inside(pid: int, path: str) -> int:
+    descriptor = hold_inside(pid, path)
+    if not stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(f"{path} is no socket")
+    return descriptor
+
+
+def bytes_used(mount: int) -> int:
+    """On the file system of a descriptor. An empty file counts 1 KB, as it costs the kernel."""
+    if sys.platform == "linux":
+        usage = os.fstatvfs(mount)
+        files = usage.f_files - usage.f_ffree
+        return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * 1024
+    raise OSError("only Linux has the sandbox")

@@ -1,0 +1,1 @@
+"""A bot's files, in every form in which people hand them in."""

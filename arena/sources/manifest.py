@@ -1,0 +1,138 @@
+"""A bot's `bot.toml`."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Literal
+
+from arena.config.tables import read_table
+from arena.config.toml_file import KeyPath, TomlFile
+from arena.games.registry import spelled_as_id
+from arena.model.errors import InputError
+from arena.model.names import checked_name
+from arena.model.text import one_line
+from arena.system.platforms import platform_name, split_command
+
+MANIFEST_NAME = "bot.toml"
+Words = tuple[str, ...]
+Transport = Literal["unix", "tcp"]
+
+_SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
+
+
+@dataclass(frozen=True)
+class _Commands:
+    build: str | tuple[str | Words, ...] | None = None
+    command: str | Words | None = None
+    transport: Transport | None = None
+
+
+@dataclass(frozen=True)
+class _Keys(_Commands):
+    name: str | None = None
+    author: str = ""
+    version: str | int | float = ""
+    games: str | Words = ()
+    linux: _Commands = field(default_factory=_Commands)
+    macos: _Commands = field(default_factory=_Commands)
+    windows: _Commands = field(default_factory=_Commands)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """As it holds on this operating system."""
+
+    command: Words
+    build: tuple[Words, ...] = ()
+    name: str | None = None
+    author: str = ""
+    version: str = ""
+    games: Words = ()
+    """Empty for any game."""
+    tcp: bool = False
+
+    def plays(self, game_id: str) -> bool:
+        return not self.games or game_id in self.games
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """In any letter case, also with the .txt that Notepad adds. Never a link."""
+    found = {it.name.lower(): it for it in folder.iterdir() if it.is_file() and not it.is_symlink()}
+    return found.get(name) or found.get(f"{name}.txt")
+
+
+def read_manifest(folder: Path, shown: str) -> Manifest:
+    """A folder whose Python script is plain to see needs no manifest."""
+    path = find_file(folder, MANIFEST_NAME)
+    if path is None:
+        return Manifest(("python", _only_script(folder, shown)))
+    file = TomlFile.read(path, f"{shown}/{path.name}")
+    keys = read_table(file, _Keys, file.data)
+    overrides = getattr(keys, platform_name())
+
+    def chosen(key: str) -> tuple[KeyPath, _Commands]:
+        if getattr(overrides, key) is None:
+            return (key,), keys
+        return (platform_name(), key), overrides
+
+    place, source = chosen("command")
+    if source.command is None:
+        raise file.error(place, 'is missing; say how to start the bot, as in ["python", "bot.py"]')
+    command = read_command(file, place, source.command)
+    place, source = chosen("build")
+    try:
+        name = None if keys.name is None else checked_name(keys.name)
+    except ValueError as error:
+        raise file.error(("name",), str(error)) from error
+    games = [keys.games] if isinstance(keys.games, str) else keys.games
+    return Manifest(
+        command=command,
+        build=_read_build(file, place, source.build or ()),
+        name=name,
+        author=one_line(keys.author, 200),
+        version=one_line(str(keys.version), 64),
+        games=tuple(map(spelled_as_id, games)),
+        tcp=chosen("transport")[1].transport == "tcp",
+    )
+
+
+def _only_script(folder: Path, shown: str) -> str:
+    scripts = [it for it in folder.iterdir() if it.suffix.lower() == ".py" and it.name[0] != "."]
+    main = find_file(folder, "bot.py") or find_file(folder, "main.py")
+    if main is None and len(scripts) != 1:
+        raise InputError(f"{shown}: holds no {MANIFEST_NAME}, nor a bot.py; `arena new` writes one")
+    return f"./{(main or scripts[0]).name}"
+
+
+def read_command(file: TomlFile, place: KeyPath, typed: str | Words) -> Words:
+    words = _words(file, place, typed)
+    if not words or not words[0]:
+        raise file.error(place, "is empty")
+    return _plain(file, place, words) if isinstance(typed, str) else words
+
+
+def _plain(file: TomlFile, place: KeyPath, words: Words) -> Words:
+    if operators := _SHELL_WORDS.intersection(words):
+        cause = f"""holds '{min(operators)}', but runs without a shell; use ["sh", "-c", "..."]"""
+        raise file.error(place, cause)
+    return words
+
+
+def _words(file: TomlFile, place: KeyPath, typed: str | Words) -> Words:
+    try:
+        return tuple(split_command(typed)) if isinstance(typed, str) else typed
+    except ValueError as error:
+        raise file.error(place, f"cannot be split into words: {error}") from error
+
+
+def _read_build(
+    file: TomlFile, place: KeyPath, typed: str | tuple[str | Words, ...]
+) -> tuple[Words, ...]:
+    """One command, a list of commands, or one string that joins several with &&."""
+    if isinstance(typed, str):
+        parts = groupby(_words(file, place, typed), key="&&".__eq__)
+        return tuple(_plain(file, place, tuple(words)) for is_and, words in parts if not is_and)
+    words = tuple(word for word in typed if isinstance(word, str))
+    if typed and words == typed and " " not in words[0]:
+        return (read_command(file, place, words),)
+    return tuple(read_command(file, place, step) for step in typed)

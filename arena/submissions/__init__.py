@@ -1,1 +1,0 @@
-"""Bots as people hand them in: unpacked, checked and stored."""

@@ -1,0 +1,1 @@
+"""The operating system: cores, processes, folders and sockets."""

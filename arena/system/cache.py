@@ -1,0 +1,42 @@
+"""Folders that are made once and then shared by every run of this user."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from arena.system.folders import remove_folder
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("ARENA_CACHE") or user_cache_path("arena")).resolve()
+
+
+def _folder(kind: str, key: str) -> Path:
+    return cache_root() / kind / key[:24]
+
+
+def is_cached(kind: str, key: str) -> bool:
+    folder = _folder(kind, key)
+    return folder.with_suffix(".done").exists() and folder.is_dir()
+
+
+def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
+    """Has `make` fill an empty folder, unless it once succeeded for this key."""
+    folder = _folder(kind, key)
+    done = folder.with_suffix(".done")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not is_cached(kind, key):
+            done.unlink(missing_ok=True)
+            remove_folder(folder)
+            folder.mkdir()
+            try:
+                make(folder)
+            except BaseException:
+                remove_folder(folder)
+                raise
+            done.touch()
+    return folder

@@ -1,0 +1,72 @@
+"""Counting the cores, and sharing them out."""
+
+import math
+import os
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from arena.system.platforms import NATIVE
+
+
+def default_concurrency() -> int:
+    """One worker for each core that is really ours: no hyperthreads, and within a CPU quota."""
+    cores = len(usable_cores()) or os.cpu_count() or 1
+    return max(1, int(min(cores, psutil.cpu_count(logical=False) or cores, _cpu_quota())))
+
+
+def _cpu_quota() -> float:
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            text = " ".join(Path("/sys/fs/cgroup", name).read_text() for name in names if NATIVE)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                return quota / period
+    return math.inf
+
+
+def usable_cores() -> list[int]:
+    """Empty where a process cannot be pinned."""
+    if sys.platform == "linux" and NATIVE:
+        return sorted(os.sched_getaffinity(0))
+    return []
+
+
+def core_shares(workers: int) -> list[list[int]]:
+    """The cores of each worker. Hyperthreads of one core stay together while they can."""
+    siblings: dict[str, list[int]] = {}
+    for core in usable_cores():
+        topology = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")
+        siblings.setdefault(topology.read_text() if topology.exists() else str(core), []).append(
+            core
+        )
+    units = list(siblings.values())
+    if workers > len(units):
+        units = [[core] for core in usable_cores()] or [[]]
+    if workers > len(units):
+        return [units[worker % len(units)] for worker in range(workers)]
+    each = len(units) // workers  # equal shares, or a bot's power would depend on its worker
+    return [
+        [core for unit in units[at * each : (at + 1) * each] for core in unit]
+        for at in range(workers)
+    ]
+
+
+def pin_to(cores: Collection[int]) -> None:
+    """Holds for the threads and processes that the caller starts afterwards, too."""
+    if sys.platform == "linux" and cores:
+        os.sched_setaffinity(0, cores)
+
+
+def take_turns() -> None:
+    """From now on, a thread that wakes waits until the running one blocks or has had its slice.
+
+    A gRPC call passes through some six threads, and most would wake only to find the interpreter
+    still locked. This holds for the calling thread, and for all that it starts afterwards.
+    """
+    if sys.platform == "linux" and NATIVE:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

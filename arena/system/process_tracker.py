@@ -1,0 +1,139 @@
+"""Keeping track of every process that a command starts, also of those that detach."""
+
+from contextlib import suppress
+from threading import RLock
+
+import psutil
+
+from arena.system.platforms import NATIVE
+from arena.system.processes import cpu_seconds, newest_pid, set_suspended
+
+MARKER_VARIABLE = "ARENA_PROCESS"
+_GONE = (psutil.Error, OSError)
+
+
+class Tree:
+    """A process and its descendants, as of the last census."""
+
+    def __init__(self, marker: str) -> None:
+        self.marker = marker
+        self.members: dict[int, psutil.Process] = {}
+        self.births = 0
+        self.suspended = False
+        self._cpu: dict[int, float] = {}
+        self._cpu_of_departed = 0.0
+
+    def add(self, process: psutil.Process) -> None:
+        self.members[process.pid] = process
+        self.births += 1
+        if self.suspended:
+            set_suspended([process.pid], True)
+
+    def remove(self, pid: int) -> None:
+        self.members.pop(pid, None)
+        self._cpu_of_departed += self._cpu.pop(pid, 0.0)
+
+    def cpu_seconds(self) -> float:
+        for pid, process in self.members.items():
+            try:  # noqa: SIM105 - runs for every move, and suppress() is slow
+                self._cpu[pid] = cpu_seconds(process)
+            except _GONE:
+                pass
+        return self._cpu_of_departed + sum(self._cpu.values())
+
+    def memory_above(self, limit: int) -> int | None:
+        """The resident bytes, if they pass `limit`. Pages that members share count once."""
+        resident = {}
+        for process in self.members.values():
+            with suppress(*_GONE):
+                resident[process] = process.memory_info().rss
+        if sum(resident.values()) > limit and len(resident) > 1:
+            for process in resident:
+                with suppress(*_GONE):
+                    resident[process] = getattr(
+                        process.memory_full_info(), "pss", resident[process]
+                    )
+        total = sum(resident.values())
+        return total if total > limit else None
+
+    def set_suspended(self, suspended: bool) -> None:
+        if suspended != self.suspended and NATIVE:
+            self.suspended = suspended
+            set_suspended(self.members, suspended)
+
+
+class Census:
+    """Sorts new processes into trees: by their parent, or else by a marker in their environment."""
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self._owners: dict[int, Tree | None] = dict.fromkeys([0, *psutil.pids()])
+        self._trees: dict[str, Tree] = {}
+        self._newest: str | None = None
+
+    def adopt(self, pid: int, marker: str) -> Tree:
+        """Hold `lock` from before the process starts, or its first children may be missed."""
+        tree = self._owners[pid] = self._trees[marker] = Tree(marker)
+        with suppress(*_GONE):
+            tree.add(psutil.Process(pid))
+        return tree
+
+    def update(self, *, only_for_births: bool = False) -> None:
+        with self.lock:
+            newest = newest_pid()
+            if only_for_births and newest == self._newest:
+                return
+            self._newest = newest
+            pids = {0, *psutil.pids()}
+            for pid in self._owners.keys() - pids:
+                if tree := self._owners.pop(pid):
+                    tree.remove(pid)
+            for pid in sorted(pids - self._owners.keys()):
+                with suppress(*_GONE):
+                    self._sort(psutil.Process(pid))
+
+    def _sort(self, process: psutil.Process) -> None:
+        parent = process.ppid()
+        tree = self._owners.get(parent) or self._trees.get(_marker_of(process))
+        if tree:
+            tree.add(process)
+        if tree or parent in self._owners:  # an unknown parent has just died: ask again next time
+            self._owners[process.pid] = tree
+
+    def kill(self, tree: Tree) -> None:
+        with self.lock:
+            tree.set_suspended(True)  # so that it stops growing
+            killed: set[int] = set()
+            self.update()
+            while living := tree.members.keys() - killed:
+                for pid in living:
+                    with suppress(*_GONE):
+                        tree.members[pid].kill()
+                killed |= living
+                self.update()
+            self._trees.pop(tree.marker, None)
+
+    def kill_all(self) -> None:
+        with self.lock:
+            for tree in list(self._trees.values()):
+                self.kill(tree)
+
+
+def kill_marked(prefix: str) -> None:
+    """Ends what a killed worker has left behind."""
+    for process in map(_process, psutil.pids()):
+        if process and _marker_of(process).startswith(prefix):
+            with suppress(*_GONE):
+                process.kill()
+
+
+def _process(pid: int) -> psutil.Process | None:
+    with suppress(*_GONE):
+        return psutil.Process(pid)
+    return None
+
+
+def _marker_of(process: psutil.Process) -> str:
+    with suppress(*_GONE):
+        return process.environ().get(MARKER_VARIABLE, "")
+    return ""

@@ -1,0 +1,57 @@
+"""Starting, measuring, suspending and killing processes."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from arena.system.platforms import NATIVE
+
+
+def detached() -> dict[str, Any]:
+    """Popen arguments that keep the terminal's Ctrl-C away from a child."""
+    if sys.platform == "win32":
+        return {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
+    return {"start_new_session": True}
+
+
+def newest_pid() -> str | None:
+    """Changes whenever a process starts. None where that cannot be told cheaply."""
+    return Path("/proc/loadavg").read_text().split()[-1] if NATIVE else None
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Raises OSError or psutil.Error for a process that is gone."""
+    if sys.platform == "linux" and NATIVE:
+        return time.clock_gettime(~process.pid << 3 | 2)  # as clock_getcpuclockid(3) makes it
+    return sum(process.cpu_times()[:2])
+
+
+def core_waits(pids: Iterable[int]) -> dict[str, float]:
+    """For each thread, the seconds for which it has been ready to run and had no core."""
+    waits = {}
+    for pid in pids if NATIVE else ():
+        with suppress(OSError):
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                with suppress(OSError):
+                    waits[thread.name] = int((thread / "schedstat").read_bytes().split()[1]) / 1e9
+    return waits
+
+
+def set_suspended(pids: Iterable[int], suspended: bool) -> None:
+    if sys.platform == "linux" and NATIVE:
+        for pid in pids:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGSTOP if suspended else signal.SIGCONT)
+
+
+def kill_group(pid: int) -> None:
+    if sys.platform == "linux" and NATIVE:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)

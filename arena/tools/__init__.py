@@ -1,0 +1,1 @@
+"""The commands that try, compare and submit bots and games."""

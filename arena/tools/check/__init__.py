@@ -1,0 +1,1 @@
+"""Building a bot and trying it, before it enters a tournament."""

@@ -1,0 +1,95 @@
+"""One bot on its own, on its way to being checked or submitted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.builds.builder import Builder
+from arena.games.registry import find_game_id, working_game_ids
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.model.names import checked_name
+from arena.model.params import bot_variables
+from arena.model.settings import Build, Limits, SandboxMode
+from arena.model.verdict import Verdict
+from arena.referee.game import default_rules
+from arena.sandbox.availability import use_sandbox
+from arena.sources.bundle import Bundle
+from arena.sources.manifest import MANIFEST_NAME
+from arena.sources.opening import open_source, source_name
+from arena.system.workspace import temporary_workspace
+from arena.tools.check.trial import check_bot
+from arena.tools.submit import draft_tournament, entry_for
+from arena.tournament.settings import TournamentFile, read_tournament
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    bundle: Bundle
+    listener: Listener
+    hidden: tuple[Path, ...] = ()
+    """What neither its build nor its trial may see."""
+
+    def builder(self, sandbox: SandboxMode, settings: Build) -> Builder:
+        return Builder(settings, use_sandbox(sandbox, self.listener), self.listener, self.hidden)
+
+    def check(self, game: str | None, *, network: bool) -> Iterator[Verdict]:
+        """With the default settings."""
+        games = list(map(default_rules, self._games(game)))
+        builder = self.builder("auto", Build(network=network))
+        return check_bot(self.name, self.bundle, games, Limits(), builder, any_table=True)
+
+    def check_for(
+        self, file: TournamentFile, *, network: bool = False, source: Path | None = None
+    ) -> Iterator[Verdict]:
+        self._games(file.rules.game_id)
+        keys = file.keys
+        if self.bundle.manifest.tcp and keys.sandbox == "required":
+            raise InputError(
+                f"{self.name} listens on TCP, and {file.path.name} requires the sandbox"
+            )
+        builder = self.builder(
+            keys.sandbox, replace(keys.build, network=network or keys.build.network)
+        )
+        entry = entry_for(file, self.name, source, self.listener)
+        env = bot_variables(entry.env, entry.params) if entry else None
+        return check_bot(
+            self.name, self.bundle, [file.rules], keys.limits, builder, any_table=False, env=env
+        )
+
+    def tournament_at(self, path: Path, game: str | None) -> TournamentFile:
+        """The file, or a draft of one for this bot."""
+        if not path.exists():
+            return draft_tournament(path, self._games(game)[0])
+        file = read_tournament(path)
+        if game and find_game_id(game) != file.rules.game_id:
+            raise file.toml.error(("game",), f"is {file.rules.game_id}, but --game says {game}")
+        return file
+
+    def _games(self, typed: str | None) -> list[str]:
+        manifest = self.bundle.manifest
+        try:
+            listed = [find_game_id(game) for game in manifest.games if not typed]
+        except InputError as error:
+            raise InputError(f"{self.name}: {MANIFEST_NAME}: games: {error}") from error
+        if typed is None:
+            return listed or working_game_ids(self.listener.warn)
+        if not manifest.plays(game_id := find_game_id(typed)):
+            games = ", ".join(manifest.games)
+            raise InputError(f"{self.name}: {MANIFEST_NAME}: games: lists {games}, not {game_id}")
+        return [game_id]
+
+
+@contextmanager
+def open_candidate(
+    source: Path, listener: Listener, name: str | None = None
+) -> Iterator[Candidate]:
+    try:
+        name = None if name is None else checked_name(name)
+    except ValueError as error:
+        raise InputError(f"--name: {error}") from error
+    with temporary_workspace("source") as scratch:
+        bundle = open_source(source, str(source), scratch)
+        yield Candidate(name or bundle.manifest.name or source_name(source), bundle, listener)

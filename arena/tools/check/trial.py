@@ -1,0 +1,157 @@
+"""Trying a bot in the situations that a tournament will put it in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from time import monotonic
+from typing import Literal
+
+from arena.builds.builder import Builder
+from arena.builds.step import BuildError
+from arena.games.plugin_errors import GameError
+from arena.model.errors import SettingError
+from arena.model.results import Failure, FaultKind
+from arena.model.settings import Limits
+from arena.model.text import counted
+from arena.model.verdict import Verdict
+from arena.referee.game import RefereedGame, Rules, default_rules
+from arena.referee.player import BotError
+from arena.runtime.bot import HostedBot, OtherGameError
+from arena.runtime.host import STOP_SECONDS, Host
+from arena.runtime.spec import Hosting, Program
+from arena.sources.bundle import Bundle
+from arena.system.workspace import name_workspace
+from arena.tools.check.sparring import BOT, LARGEST_BATCH, first_choices, spar, sparring_game
+
+_GAMES_IN_A_ROW = 4
+_DEALS_SEARCHED = 1000
+_SEARCH_SECONDS = 2
+
+
+def check_bot(
+    name: str,
+    bundle: Bundle,
+    games: Sequence[Rules],
+    limits: Limits,
+    builder: Builder,
+    *,
+    any_table: bool,
+    env: Mapping[str, str] | None = None,
+) -> Iterator[Verdict]:
+    """With `any_table`, a bot may decline some of the games, and meets their largest tables."""
+    began = monotonic()
+    try:
+        program = replace(builder.build(name, bundle), env=env or {})
+    except BuildError as error:
+        yield Verdict("build", "failed", error.reason, error.output)
+        return
+    yield Verdict("build", "ok", f"ready in {monotonic() - began:.1f} s")
+    declined = 0
+    for rules in games:
+        hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, limits, builder.sandboxed)
+        with closing(Host(hosting, name_workspace("check"))) as host:
+            trial = _Trial(host, rules, any_table)
+            try:
+                for verdict in trial.steps(program):
+                    yield replace(verdict, game=rules.game_id)
+            except GameError as error:
+                declined += 1
+                if declined == len(games):
+                    raise
+                yield Verdict(trial.step, "skipped", f"{error}", game=rules.game_id)
+            except BotError as error:
+                declined += isinstance(error, OtherGameError)
+                excused = isinstance(error, OtherGameError) and declined < len(games)
+                failure = error.failure
+                summary = f"{failure.kind}: {failure.reason}".removeprefix(f"{trial.step}: ")
+                status: Literal["skipped", "failed"] = "skipped" if excused else "failed"
+                yield Verdict(trial.step, status, summary, failure.stderr, rules.game_id)
+                if not excused:
+                    return
+
+
+def _largest_table(rules: Rules) -> Rules:
+    """That the default options allow."""
+    for players in reversed(rules.game.seats):
+        with suppress(SettingError):
+            return default_rules(rules.game_id, players)
+    return rules
+
+
+def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
+    """Its number of labels, and its deal. A slow game gets a shorter search."""
+    deadline, found = monotonic() + _SEARCH_SECONDS, []
+    for number in numbers:
+        found.append((first_choices(sparring_game(rules, number)), number))
+        if monotonic() > deadline:
+            break
+    return max(found)
+
+
+class _Trial:
+    def __init__(self, host: Host, rules: Rules, any_table: bool) -> None:
+        self.step = "start"
+        self._host = host
+        self._rules = rules
+        self._any_table = any_table
+        self._slowest = 0.0
+
+    def steps(self, program: Program) -> Iterator[Verdict]:
+        """Raises BotError, with `step` at the one that failed."""
+        bot = self._host.start(program)
+        try:
+            yield from self._play_steps(bot)
+        except BaseException:
+            bot.close()
+            raise
+        if self._host.stop([bot]):
+            yield Verdict("shutdown", "ok", "it exits when asked")
+        else:
+            summary = f"it still ran {STOP_SECONDS:g} s after SIGTERM, and was killed"
+            yield Verdict("shutdown", "warning", summary)
+
+    def _play_steps(self, bot: HostedBot) -> Iterator[Verdict]:
+        rules, clock = self._rules, self._rules.clock
+        yield self._ok(f"{bot.start_seconds * 1000:,.0f} ms, of {clock.start_ms:,} allowed")
+
+        self.step = "games in a row"
+        asked = self._play(bot, [sparring_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
+        yield self._ok(f"{_GAMES_IN_A_ROW} games, {counted(asked, 'decision')}")
+
+        self.step = "game over before its turn"
+        cut_short = sparring_game(rules, _GAMES_IN_A_ROW)
+        for rival in set(cut_short.bots) - {BOT}:
+            cut_short.forfeit(rival, Failure(FaultKind.START, "did not start"))
+        self._play(bot, [cut_short])
+        yield self._ok("it takes the end of a game that it never saw")
+
+        self.step = "longest legal list"
+        numbers = range(_GAMES_IN_A_ROW + 1, _GAMES_IN_A_ROW + 1 + _DEALS_SEARCHED)
+        largest = _largest_table(rules) if self._any_table else rules
+        longest, number = _longest_first_turn(largest, numbers)
+        self._play(bot, [sparring_game(largest, number)])
+        yield self._ok(f"{longest} actions, at {largest.players} seats")
+
+        self.step = "batch"
+        if (size := min(bot.max_batch, LARGEST_BATCH)) > 1:
+            self._play(
+                bot, [sparring_game(rules, numbers.stop + it) for it in range(size + 1)], size
+            )
+            yield self._ok(f"{size} games at once")
+        else:
+            yield Verdict(self.step, "skipped", "it asks for one game at a time")
+
+        summary = f"{self._slowest * 1000:,.1f} ms, of {clock.move_ms:,} for a move"
+        if self._slowest * 1000 > clock.move_ms:
+            summary += f"; the rest came out of the reserve of {clock.reserve_ms:,} ms a game"
+            yield Verdict("slowest move", "warning", summary)
+        else:
+            yield Verdict("slowest move", "ok", summary)
+
+    def _ok(self, summary: str) -> Verdict:
+        return Verdict(self.step, "ok", summary)
+
+    def _play(self, bot: HostedBot, games: list[RefereedGame], batch: int = 1) -> int:
+        times = spar(bot, self._rules, games, batch)
+        self._slowest = max([self._slowest, *times])
+        return len(times)

@@ -1,0 +1,1 @@
+"""Testing whether a new bot is better than an old one."""

@@ -1,0 +1,76 @@
+"""Writing out a starter kit, a game to start from, or the protos alone."""
+
+import json
+import re
+import shutil
+import unicodedata
+from pathlib import Path
+
+from arena.games.registry import check_id_is_free, spelled_as_id
+from arena.model import bundled
+from arena.model.errors import InputError, suggestion
+from arena.model.names import name_from
+from arena.sources.bundle import read_bundle
+from arena.sources.manifest import MANIFEST_NAME
+
+LANGUAGES = ("python", "node", "go", "rust", "java", "cpp")
+_OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}
+_OTHER_NAMES |= dict.fromkeys(("typescript", "ts", "javascript", "js", "nodejs"), "node")
+_MAX_ID = 40
+
+
+def write_kit(typed: str, folder: Path) -> None:
+    language = _OTHER_NAMES.get(typed.lower(), typed.lower())
+    if language not in LANGUAGES:
+        raise InputError(
+            f"there is no kit for '{typed}'; {suggestion(language, LANGUAGES)} "
+            "(for any other language, `arena proto DIR` writes the protos)"
+        )
+    _check_empty(folder)
+    kit = read_bundle(bundled.BOTS / language, language)
+    kit.copy_to(folder)
+    if kit.manifest.build:
+        write_protos(folder / "proto")
+    manifest = folder / MANIFEST_NAME
+    name = f"name = {json.dumps(name_from(folder.resolve().name), ensure_ascii=False)}"
+    text = re.sub(r'(?m)^name = "[^"]*"', lambda _: name, manifest.read_text("utf-8"), count=1)
+    manifest.write_text(text, "utf-8")
+
+
+def write_plugin(folder: Path) -> str:
+    """Returns the game's id, which comes from the folder's name."""
+    letters = unicodedata.normalize("NFKD", folder.resolve().name).encode("ascii", "ignore")
+    game_id = spelled_as_id(letters.decode().replace(":", "-")[:_MAX_ID])
+    if not game_id:
+        raise InputError(f"{folder}: the game is named after it, so it needs a letter from a to z")
+    check_id_is_free(game_id)
+    _check_empty(folder)
+    names = {"my-game": game_id, "my_game": game_id.replace("-", "_")}
+
+    def renamed(text: str) -> str:
+        return re.sub("my[-_]game", lambda found: names[found[0]], text)
+
+    for source in bundled.PLUGIN.rglob("*"):
+        if source.suffix in (".py", ".toml", ".md"):
+            target = folder / renamed(source.relative_to(bundled.PLUGIN).as_posix())
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(renamed(source.read_text("utf-8")), "utf-8")
+    return game_id
+
+
+def _check_empty(folder: Path) -> None:
+    if folder.exists() and not (
+        folder.is_dir() and all(it.name == ".git" for it in folder.iterdir())
+    ):
+        raise InputError(f"{folder}: exists already; name a new or empty folder")
+
+
+def write_protos(folder: Path) -> list[Path]:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is a file, not a folder")
+    written = []
+    for proto in sorted(bundled.PROTO.rglob("*.proto")):
+        written.append(folder / proto.relative_to(bundled.PROTO))
+        written[-1].parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(proto, written[-1])
+    return written

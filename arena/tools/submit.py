@@ -1,0 +1,152 @@
+"""Entering a checked bot in a tournament file."""
+
+import os
+import re
+import shutil
+from collections.abc import MutableMapping
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock
+
+from arena.config.text_file import encode_like
+from arena.config.toml_file import TomlFile, plain_key
+from arena.games.registry import builtin_bots, load_game
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.model.names import SUBMITTED_SUFFIX, file_name, same_name
+from arena.sources.bundle import Bundle, read_bundle
+from arena.sources.opening import source_name
+from arena.system.folders import remove_folder
+from arena.tournament.settings import BotEntry, TournamentFile, parse_tournament, read_tournament
+
+
+@dataclass(frozen=True)
+class Receipt:
+    name: str
+    version: int
+    copy: Path
+    is_new: bool
+    """False if the file already held these very sources."""
+
+
+def draft_tournament(path: Path, game_id: str) -> TournamentFile:
+    """What a file that does not exist yet will say."""
+    game = load_game(game_id)
+    players = game.usual_players(game.options_type())
+    rivals: dict[str, str] = {it: it for it in ("random", "greedy") if it in builtin_bots(game)}
+    rivals |= {f"random {it}": "random" for it in range(2, players - len(rivals) + 1)}
+    text = f'game = "{game_id}"\nplayers = {players}\ndeals = 50\n'
+    text += "".join(f'\n[[bots]]\nname = "{it}"\nbuiltin = "{rivals[it]}"\n' for it in rivals)
+    return parse_tournament(path, TomlFile(text, str(path)))
+
+
+def position_of(file: TournamentFile, name: str) -> int | None:
+    """Of the entry that a submission under this name replaces."""
+    for at, entry in enumerate(file.keys.bots):
+        if entry.path is None:
+            if same_name(entry.name or entry.builtin or "", name):
+                cause = f"'{name}' is taken by a bot that was not submitted; choose another --name"
+                raise file.toml.error(("bots", at), cause)
+        elif same_name(entry.name or _name_at(file.beside(entry.path)), name):
+            return at
+    return None
+
+
+def entry_named(file: TournamentFile, name: str) -> BotEntry | None:
+    for entry in file.keys.bots:
+        default = entry.builtin or (_name_at(file.beside(entry.path)) if entry.path else "")
+        if same_name(entry.name or default, name):
+            return entry
+    return None
+
+
+def entry_for(
+    file: TournamentFile, name: str, source: Path | None, listener: Listener
+) -> BotEntry | None:
+    """The entry that has `env` or `params` for a bot: one with its path, or else its namesake."""
+    place = source and source.resolve()
+    copies = [it for it in file.keys.bots if it.path and file.beside(it.path).resolve() == place]
+    entry = entry_named(file, name)
+    if copies and entry not in copies:
+        entry = copies[0]
+    if entry is None or not (keys := [it for it in ("env", "params") if getattr(entry, it)]):
+        return None
+    listener.note(f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {file.path}")
+    return entry
+
+
+def _name_at(path: Path) -> str:
+    try:
+        return read_bundle(path, str(path)).manifest.name or source_name(path)
+    except InputError:
+        return source_name(path)
+
+
+def enter(file: TournamentFile, name: str, bundle: Bundle) -> Receipt:
+    shelf = file.path.with_suffix(SUBMITTED_SUFFIX)
+    shelf.mkdir(parents=True, exist_ok=True)
+    with FileLock(shelf / ".lock"):
+        if file.path.exists():  # it may have changed during the check
+            file = read_tournament(file.path)
+        at = position_of(file, name)
+        earlier = file.beside(file.keys.bots[at].path or "") if at is not None else None
+        found = earlier and earlier.parent == shelf and re.search(r"-v(\d+)$", earlier.name)
+        version = int(found[1]) if found else 0
+        draft = shelf / ".draft"
+        remove_folder(draft)
+        try:
+            bundle.copy_to(draft)
+            if earlier and found and _digest(earlier) == _digest(draft):
+                return Receipt(name, version, earlier, is_new=False)
+            version += 1
+            stems = (file_name(name) + (f"-{it}" if it > 1 else "") for it in count(1))
+            copies = (shelf / f"{stem}-v{version}" for stem in stems)
+            copy = draft = draft.rename(next(it for it in copies if not it.exists()))
+            _rewrite(file, _edited(file, at, name, f"{shelf.name}/{copy.name}"))
+            draft = shelf / ".draft"
+        finally:
+            remove_folder(draft)
+    return Receipt(name, version, copy, is_new=True)
+
+
+def _digest(folder: Path) -> str | None:
+    return read_bundle(folder, str(folder)).digest if folder.is_dir() else None
+
+
+def _edited(file: TournamentFile, at: int | None, name: str, path: str) -> str:
+    document = tomlkit.parse(file.toml.text.rstrip("\n") + "\n")
+    key = _spelling(document, "bots")
+    bots: Any = document.get(key)
+    if at is not None:
+        bots[at][_spelling(bots[at], "name")] = file.keys.bots[at].name or name
+        bots[at][_spelling(bots[at], "path")] = path
+    elif isinstance(bots, tomlkit.items.Array):
+        entry = tomlkit.inline_table()
+        entry.update(name=name, path=path)
+        bots.append(entry)
+    else:
+        entry_text = tomlkit.dumps({key: [{"name": name, "path": path}]})
+        return f"{tomlkit.dumps(document)}\n{entry_text}"
+    return tomlkit.dumps(document)
+
+
+def _spelling(table: MutableMapping[str, Any], key: str) -> str:
+    return next((typed for typed in table if plain_key(typed) == key), key)
+
+
+def _rewrite(file: TournamentFile, text: str) -> None:
+    """The file is replaced whole, or not at all."""
+    parse_tournament(file.path, TomlFile(text, str(file.path)))
+    path = file.path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(encode_like(path.read_bytes() if path.exists() else b"", text))
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,68 @@
+"""Where a run's bots are built and played."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from arena.builds.builder import Builder
+from arena.builds.step import BuildError
+from arena.model.listener import Listener
+from arena.runtime.spec import BotSpec, Hosting
+from arena.sandbox.availability import use_sandbox
+from arena.schedules.seating import Dealer
+from arena.sources.bundle import Bundle
+from arena.system.cores import core_shares
+from arena.tournament.entrants import Broken, Entrant
+from arena.tournament.plan import worker_count
+from arena.tournament.settings import TournamentFile
+from arena.workers.backend import Workers, warm_processes
+from arena.workers.jobs import Setup
+from arena.workers.local import LocalWorkers
+
+
+class Venue(Protocol):
+    sandboxed: bool
+
+    def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
+        """Makes bots ready to play, and yields each one's name with what went wrong."""
+
+    def workers(self, dealer: Dealer) -> Workers:
+        """For the bots that are ready."""
+
+
+class ThisMachine:
+    def __init__(
+        self, file: TournamentFile, hidden: tuple[Path, ...], owner: str, listener: Listener
+    ) -> None:
+        self.sandboxed = use_sandbox(file.keys.sandbox, listener)
+        self._file = file
+        self._owner = owner
+        self._builder = Builder(file.keys.build, self.sandboxed, listener, hidden)
+        self.specs: dict[str, BotSpec] = {}
+
+    def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
+        for entrant in entrants:
+            name, source = entrant.name, entrant.source
+            assert not isinstance(source, Broken)
+            try:
+                if isinstance(source, Bundle):
+                    source = replace(self._builder.build(name, source), env=entrant.env)
+            except BuildError as error:
+                yield name, error
+            else:
+                self.specs[name] = source
+                yield name, None
+
+    def workers(self, dealer: Dealer) -> Workers:
+        rules, count = self._file.rules, worker_count(self._file)
+        hosting = hosting_for(self._file, self.sandboxed)
+        warm = warm_processes(rules.players, count)
+        setup = Setup(rules, dealer, dict(self.specs), hosting, warm)
+        return LocalWorkers(setup, core_shares(count), self._owner)
+
+
+def hosting_for(file: TournamentFile, sandboxed: bool) -> Hosting:
+    return Hosting(
+        file.rules.game_id, file.rules.clock.start_ms / 1000, file.keys.limits, sandboxed
+    )

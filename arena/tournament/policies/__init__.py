@@ -1,0 +1,1 @@
+"""The policies, each of which decides what to play next in one kind of run."""

@@ -1,0 +1,224 @@
+"""Fitting a tournament file to a run: a new one, or one that it may resume or extend."""
+
+import os
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from arena.model.errors import InputError, suggestion
+from arena.model.keys import seed_key
+from arena.model.listener import Listener
+from arena.model.names import same_name
+from arena.runtime.spec import Remote
+from arena.schedules.balanced import Balanced, Design
+from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
+from arena.store.rows import to_json
+from arena.store.writer import RunWriter
+from arena.tournament.entrants import Entrant
+from arena.tournament.plan import plan_for
+from arena.tournament.settings import TournamentFile
+
+_FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
+
+
+def define(file: TournamentFile, entrants: Sequence[Entrant], listener: Listener) -> Definition:
+    """That of a new run."""
+    keys = file.keys
+    seed = secrets.token_hex(16) if keys.seed is None else str(keys.seed)
+    return Definition(
+        game=file.rules.game_id,
+        rules_version=file.rules.game.rules_version,
+        players=keys.players,
+        deals=keys.deals,
+        options=_plain(file.rules.options),
+        clock=keys.clock,
+        limits=keys.limits,
+        disqualify=keys.disqualify,
+        sandbox=keys.sandbox,
+        seed=seed,
+        commitment=commitment_to(seed) if keys.seed is None else None,
+        design=plan_for(file, entrants, seed_key(seed), listener).design,
+    )
+
+
+def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set[str]:
+    names = [entrant.name for entrant in entrants]
+    for word in typed:
+        if not any(same_name(word, name) for name in names):
+            raise InputError(f"--replace: the file has no bot '{word}'; {suggestion(word, names)}")
+    return {name for name in names if any(same_name(word, name) for word in typed)}
+
+
+def admit(
+    run: RunWriter,
+    file: TournamentFile,
+    wanted: Definition,
+    entrants: Sequence[Entrant],
+    replacing: Collection[str],
+    listener: Listener,
+) -> None:
+    """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
+    changed = _changes(run, entrants, replacing)
+    differences = list(_setting_differences(run.definition, wanted))
+    differences += _role_differences(run, entrants)
+    differences += _missing_bots(run, [entrant.name for entrant in entrants])
+    differences += [
+        f"the bot '{name}' has changed: {difference}; --replace takes the new version"
+        for name, difference in changed.items()
+        if name not in replacing
+    ]
+    _refuse(run, file, differences, "--fresh or another --out")
+    grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
+    if run.closed and (grows or changed):
+        raise closed_error(run)
+    run.extend_to(wanted.deals)
+    for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
+        listener.note(f"{name} has not changed, so there is nothing to replace")
+    _enter_all(run, entrants, changed, listener)
+
+
+def admit_to_contest(
+    run: RunWriter,
+    file: TournamentFile,
+    entrants: Sequence[Entrant],
+    guests: Collection[str],
+    listener: Listener,
+) -> list[str]:
+    """As `admit`, but the run also holds the guests' bots, and a changed bot is a new version.
+
+    Returns the names of the bots that are new or changed.
+    """
+    wanted = define(file, entrants, listener)
+    differences = list(_setting_differences(run.definition, wanted))
+    differences += _role_differences(run, entrants)
+    differences += _missing_bots(run, {*guests, *(entrant.name for entrant in entrants)})
+    _refuse(run, file, differences, "another --out")
+    if run.closed:
+        return []
+    changed = _changes(run, entrants, ())
+    entered = [it.name for it in entrants if it.name in changed or it.name not in run.bots]
+    run.extend_to(wanted.deals)
+    _enter_all(run, entrants, changed, listener)
+    return entered
+
+
+def _enter_all(
+    run: RunWriter, entrants: Sequence[Entrant], changed: Collection[str], listener: Listener
+) -> None:
+    for entrant in entrants:
+        if (old := run.bots.get(entrant.name)) is None:
+            enter_version(run, entrant, 1)
+        elif entrant.name in changed:
+            enter_version(run, entrant, old.version + 1)
+            listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
+        else:
+            run.put_bot(replace(old, author=entrant.author))
+
+
+def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
+    """It inherits no game from an earlier version, and no ban but the organiser's."""
+    new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
+    new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
+    if old := run.bots.get(entrant.name):
+        new = replace(new, ban=old.ban if old.ban and old.ban.by == "organiser" else None)
+        run.retire_games_of(entrant.name)
+    run.put_bot(new)
+
+
+def _changes(
+    run: RunWriter, entrants: Sequence[Entrant], expected: Collection[str]
+) -> dict[str, str]:
+    return {
+        it.name: difference
+        for it in entrants
+        if it.name in run.bots
+        and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in expected))
+    }
+
+
+def _missing_bots(run: RunWriter, present: Collection[str]) -> Iterator[str]:
+    for name in sorted(run.bots.keys() - set(present)):
+        yield f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
+
+
+def _refuse(run: RunWriter, file: TournamentFile, differences: Sequence[str], way: str) -> None:
+    if differences:
+        raise InputError(
+            f"{file.path} differs from the run in {run.folder}:\n"
+            + "".join(f"  {difference}\n" for difference in differences)
+            + f"Undo that, or start over with {way}."
+        )
+
+
+def closed_error(run: RunWriter) -> InputError:
+    return InputError(
+        f"{run.folder}: is closed to further games, as its seed has been revealed; "
+        "start over with --fresh or another --out"
+    )
+
+
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(to_json(value))
+
+
+def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
+    for key in _FIXED:
+        yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
+    if wanted.deals < stored.deals:
+        yield f"deals was {stored.deals} and is now {wanted.deals}; a run can only grow"
+    typed = [None if it.commitment else it.seed for it in (stored, wanted)]
+    if typed[0] != typed[1]:
+        yield "seed has changed"
+    old, new = (_describe(it.design) for it in (stored, wanted))
+    if old != new:
+        yield f"the schedule was {old} and is now {new}; a balanced one can only get more deals"
+
+
+def _describe(design: Design | None) -> str:
+    if design is None:
+        return "complete"
+    return f"balanced, with {len(design.circle)} bots at {Balanced(design, 1).table_count:,} tables"
+
+
+def _role_differences(run: RunWriter, entrants: Sequence[Entrant]) -> Iterator[str]:
+    for entrant in entrants:
+        stored = run.bots.get(entrant.name)
+        if stored and stored.baseline != entrant.baseline:
+            yield f"'{entrant.name}' is {'now' if entrant.baseline else 'no longer'} a baseline"
+        elif entrant.baseline and run.bots and not run.baselines:
+            yield f"the baseline '{entrant.name}' would turn the run into a gauntlet"
+
+
+def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for inner in sorted(old.keys() | new.keys()):
+            yield from _value_differences(
+                f"{key}.{inner}".lstrip("."), old.get(inner), new.get(inner)
+            )
+    elif repr(old) != repr(new):  # a bot can tell 1 from 1.0 and from true
+        was, now = ("unset" if it is None else to_json(it) for it in (old, new))
+        yield f"{key} was {was} and is now {now}"
+
+
+def _difference(old: Fingerprint, entrant: Entrant, expected: bool) -> str:
+    """In a folder that holds other things too, a new file counts only if a change is expected."""
+    new = entrant.fingerprint
+    found = list(_value_differences("", old.entry, new.entry))
+    found += [
+        f"{it} was edited"
+        for it, digest in new.files.items()
+        if old.files.get(it, digest) != digest
+    ]
+    closed = old.closed or new.closed
+    if closed or expected:
+        found += [f"{it} is new" for it in sorted(new.files.keys() - old.files.keys())]
+    folder = getattr(entrant.source, "folder", None)
+    found += [
+        f"{it} is gone"
+        for it in sorted(old.files.keys() - new.files.keys())
+        if closed or not (folder and os.path.lexists(folder / it))  # else it is now a rival's
+    ]
+    return ", ".join(found[:3]) + (f" and {len(found) - 3} more" if len(found) > 3 else "")

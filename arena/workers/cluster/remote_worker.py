@@ -1,0 +1,74 @@
+"""The tasks that run on a Dask worker.
+
+A lane is one of its threads with a referee process beside it: the same process as in a local run,
+so that nothing of Dask's is on a bot's clock, and the bots end when the Dask worker does.
+"""
+
+import secrets
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Thread
+from time import monotonic
+
+from arena.sandbox.availability import sandbox_obstacle
+from arena.system.cores import core_shares, default_concurrency
+from arena.workers.cluster.versions import software_for
+from arena.workers.jobs import ROUND_SECONDS, Job, Report, Setup
+from arena.workers.local import LocalWorkers
+
+_LONGEST_TASK = 2.5 * ROUND_SECONDS
+
+_lanes: dict[str, LocalWorkers] = {}
+
+
+@dataclass(frozen=True)
+class Greeting:
+    software: dict[str, str]
+    sandbox_obstacle: str | None
+    cores: int
+
+
+@dataclass(frozen=True)
+class Lease:
+    """The lane lasts while Dask keeps this result, and so no longer than the coordinator."""
+
+    lane: str
+
+
+def greet(game_id: str) -> Greeting:
+    return Greeting(software_for(game_id), sandbox_obstacle(), default_concurrency())
+
+
+def open_lane(setup: Setup, position: int, lanes: int, owner: str) -> Lease:
+    # Named here, so that a task which Dask repeats on a restarted worker finds no lane.
+    lease = Lease(secrets.token_hex(16))
+    _lanes[lease.lane] = LocalWorkers(setup, [core_shares(lanes)[position]], owner)
+    weakref.finalize(lease, _close, lease.lane).atexit = False
+    return lease
+
+
+def _close(lane: str) -> None:
+    Thread(target=_lanes.pop(lane).close, daemon=True).start()  # not in Dask's event loop
+
+
+def play(lane: str, jobs: Sequence[Job], unfinished: int) -> list[Report | None]:
+    """Begins these jobs, and returns the reports until `unfinished` jobs are over or time is up.
+
+    None stands for the death of the referee.
+    """
+    referee = _lanes[lane]
+    if jobs:
+        referee.send(0, jobs)
+    reports: list[Report | None] = []
+    deadline = monotonic() + _LONGEST_TASK
+    while unfinished and (left := deadline - monotonic()) > 0:
+        if received := referee.receive(left):
+            reports.append(report := received[1])
+            unfinished = unfinished - report.job_over if report else 0
+    return reports
+
+
+def finish(lane: str) -> list[Report]:
+    _lanes[lane].dismiss()
+    return list(_lanes[lane].last_reports())

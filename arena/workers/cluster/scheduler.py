@@ -1,0 +1,96 @@
+"""The connection to a Dask scheduler."""
+
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from distributed import Client
+from distributed.versions import VersionMismatchWarning
+
+from arena.model.errors import HarnessError, InputError
+from arena.model.text import one_line
+from arena.workers.cluster.machine import Machine, complaint
+from arena.workers.cluster.versions import differences, software
+
+CONNECT_SECONDS = 10
+SAME_VERSIONS = "install the same Python, Dask and arena on every machine, and restart Dask there"
+
+_ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}/?")
+
+
+class Scheduler:
+    def __init__(self, client: Client, address: str) -> None:
+        self._client: Any = client
+        self._address = address
+
+    def __str__(self) -> str:
+        return f"the scheduler at {self._address}"
+
+    def check_versions(self) -> None:
+        try:
+            mismatch = differences(software(), self._client.run_on_scheduler(software))
+        except Exception as error:
+            mismatch = complaint(error)
+        if mismatch:
+            raise HarnessError(f"{self} {mismatch}; {SAME_VERSIONS}")
+
+    def machines(self) -> list[Machine]:
+        """Those that it has now."""
+        try:
+            threads = self._client.nthreads()
+        except Exception as error:
+            raise HarnessError(f"{self} no longer answers") from error
+        return [Machine(self._client, *worker) for worker in sorted(threads.items())]
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Scheduler]:
+    if not _ADDRESS.fullmatch(address):
+        raise InputError(
+            f"--scheduler: expected tls://HOST:PORT or tcp://HOST:PORT, got '{address}'"
+        )
+    with _quiet("distributed"), _quiet("tornado"):
+        client = _open(address)
+        try:
+            scheduler = Scheduler(client, address)
+            scheduler.check_versions()
+            yield scheduler
+        finally:
+            with suppress(Exception):
+                client.close(timeout=3)
+
+
+def _open(address: str) -> Any:
+    opener: Any = Client
+    client = opener.__new__(opener)  # held, so that one which fails to connect can be closed
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", VersionMismatchWarning)  # we say it better
+            client.__init__(
+                address.rstrip("/"),
+                timeout=CONNECT_SECONDS,
+                set_as_default=False,
+                direct_to_workers=False,
+            )
+        return client
+    except Exception as error:
+        with suppress(Exception):
+            client.close(timeout=3)
+        cause = one_line(str(error.__cause__ or error), 300)
+        advice = "check the address, and that it uses TLS exactly if the address says tls://"
+        raise HarnessError(f"cannot reach the scheduler at {address}: {cause}; {advice}") from error
+
+
+@contextmanager
+def _quiet(name: str) -> Iterator[None]:
+    """Dask logs a traceback for every lost connection, which we report in a line."""
+    logger = logging.getLogger(name)
+    handlers, propagate = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [logging.NullHandler()], False
+    try:
+        yield
+    finally:
+        logger.handlers, logger.propagate = handlers, propagate

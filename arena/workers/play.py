@@ -1,0 +1,93 @@
+"""Playing jobs."""
+
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from time import monotonic
+
+from arena.model.results import Failure, GameRecord
+from arena.referee.game import RefereedGame
+from arena.referee.match import LostBatchError, Match
+from arena.referee.player import BotError, StallError
+from arena.runtime.bot import MAX_BATCH, HostedBot
+from arena.workers.jobs import ROUND_SECONDS, Job, Report, Setup, Void
+from arena.workers.pool import Pool
+
+REPORT_SECONDS = 0.1
+
+
+def play_jobs(setup: Setup, pool: Pool, jobs: Sequence[Job]) -> Iterator[Report]:
+    """Drops the rest after trouble, which may put a bot out, and when they prove slow."""
+    deadline, trouble = monotonic() + 3 * ROUND_SECONDS, False
+    for at, job in enumerate(jobs):
+        if at and (trouble or monotonic() > deadline):
+            yield Report(job_over=True)
+            continue
+        for report in _play_job(setup, pool, job):
+            trouble |= bool(report.void) or any(it.outcome.faults for it in report.records)
+            yield report
+
+
+def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[Report]:
+    """Yields results as games end. The last report has `job_over` set."""
+    report, reported = Report(), monotonic()
+    for result in _results(setup, pool, job):
+        if isinstance(result, Void):
+            report.void = result
+        else:
+            report.records.append(result)
+        if monotonic() - reported > REPORT_SECONDS:
+            yield pool.account(report)
+            report, reported = Report(), monotonic()
+    report.job_over = True
+    yield pool.account(report)
+
+
+def _results(setup: Setup, pool: Pool, job: Job) -> Iterator[GameRecord | Void]:
+    waiting = deque(job.numbers)
+    games = _games(setup, job, waiting)
+    players: dict[str, HostedBot] = {}
+    failed: Collection[str] = ()
+    try:
+        unstarted = _borrow(pool, job, players)
+    except StallError as stall:
+        yield Void((job.slot(waiting[0]),), str(stall))
+    else:
+        if unstarted:
+            game = next(games)
+            for name, failure in unstarted.items():
+                game.forfeit(name, failure)
+        batch = MAX_BATCH if job.unbatched.isdisjoint(players) else 1
+        match = Match(job.table, players, setup.rules.clock, batch)
+        failed = match.failed
+        match.failed.update(unstarted)
+        try:
+            yield from match.play(iter([game]) if unstarted else games)
+        except (LostBatchError, StallError) as error:
+            culprit = error.bot if isinstance(error, LostBatchError) else None
+            yield Void(tuple(game.slot for game in match.in_play), str(error), culprit)
+            failed = players
+    for name, bot in players.items():
+        if name in failed:
+            pool.discard(bot)
+        else:
+            pool.forget(bot, job.table, list(waiting))
+            bot.rest()
+
+
+def _borrow(pool: Pool, job: Job, players: dict[str, HostedBot]) -> dict[str, Failure]:
+    """Fills `players`, and returns the bots that could not start."""
+    unstarted = {}
+    for name in job.table:
+        if name not in job.absent:
+            try:
+                players[name] = pool.lend(name, job)
+            except BotError as error:
+                unstarted[name] = error.failure
+    return unstarted
+
+
+def _games(setup: Setup, job: Job, waiting: deque[int]) -> Iterator[RefereedGame]:
+    while waiting:
+        slot = job.slot(waiting.popleft())
+        deal = setup.dealer.deal(slot, job.voids.get(slot.number, 0))
+        yield RefereedGame(setup.rules, slot, deal, setup.dealer.seats(slot), job.absent)

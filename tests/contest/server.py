@@ -1,0 +1,144 @@
+"""A real `arena serve` on loopback, and the parts of one for tests that need no process."""
+
+import io
+import signal
+import subprocess
+import zipfile
+
+import httpx
+
+from arena.contest.db import Ledger
+from arena.contest.submissions import Submissions
+from arena.contest.upload_limits import Terms
+from arena.contest.users import People
+from tests.support import HAS_SANDBOX, builtin, by_bot, wait_for
+
+SANDBOX = "auto" if HAS_SANDBOX else "off"
+HOUSE = [builtin("random")]
+
+
+def script(act="pass", before=""):
+    return (
+        f"import os, sys, time\nfrom arena.sdk import serve\n{before}\n"
+        f"def act(turn):\n    {act}\n    return turn.legal[0]\nserve(act)\n"
+    )
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
+def built_by(code):
+    """An archive whose build runs this Python code."""
+    manifest = 'build = ["python", "build.py"]\ncommand = ["python", "bot.py"]'
+    return zipped({"bot.toml": manifest, "build.py": code, "bot.py": script()})
+
+
+def store(folder, entrant, content=b"print()", terms=None):
+    submissions = Submissions(Ledger.open(folder, create=True))
+    return submissions.accept(entrant, ".py", io.BytesIO(content), terms or Terms())
+
+
+class Server:
+    def __init__(self, desk, bots=HOUSE, **keys):
+        self.desk = desk
+        self.folder = desk.path / "run"
+        self.people = People(Ledger.open(self.folder, create=True))
+        self.tokens = {}
+        self.process = None
+        desk.file(bots, **{"seed": None, "sandbox": SANDBOX, **keys})
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process and self.process.poll() is None:
+            self.stop()
+
+    def start(self, *flags):
+        command = ["-m", "arena", "serve", "t.toml", "--out", "run", "--port", "0"]
+        with (self.desk.path / "server.log").open("ab") as log:
+            self.process = subprocess.Popen(
+                [self.desk.python, *command, *map(str, flags)],
+                cwd=self.desk.path,
+                env=self.desk.env,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        with self.process.stdout:
+            self.url = self.process.stdout.readline().strip()
+        assert self.url.startswith("http://"), self.log
+        wait_for(lambda: self.get("api/v1/ranking").is_success)
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        code = self.process.wait(60)
+        assert "Traceback" not in self.log
+        return code
+
+    @property
+    def log(self):
+        return (self.desk.path / "server.log").read_text(encoding="utf-8")
+
+    def token(self, name):
+        if name not in self.tokens:
+            self.tokens |= self.people.issue([name], organiser=name == "organiser")
+        return self.tokens[name]
+
+    def ask(self, method, path, who=None, headers=(), **more):
+        headers = dict(headers) | ({"Authorization": f"Bearer {self.token(who)}"} if who else {})
+        return httpx.request(
+            method,
+            self.url + path,
+            headers=headers,
+            trust_env=False,
+            verify=False,
+            timeout=60,
+            **more,
+        )
+
+    def get(self, path, who=None, **more):
+        return self.ask("GET", path, who, **more)
+
+    def post(self, who, content, **more):
+        name = "bot.py" if isinstance(content, str) else "bot.zip"
+        return self.ask("POST", f"api/v1/submissions?filename={name}", who, content=content, **more)
+
+    def send(self, who, content):
+        answer = self.post(who, content)
+        assert answer.status_code == 202, answer.text
+        return answer.json()["id"]
+
+    def submission(self, number):
+        return self.get(f"api/v1/submissions/{number}", "organiser").json()
+
+    def reaches(self, number, *states):
+        return wait_for(lambda: (it := self.submission(number))["state"] in states and it, 120)
+
+    def verdict(self, number):
+        return self.reaches(number, "playing", "rejected", "replaced")
+
+    def ranking(self):
+        return self.get("api/v1/ranking").json()
+
+    def board_where(self, condition):
+        return wait_for(lambda: condition(it := self.ranking()) and it, 120)
+
+    def settled(self, **versions):
+        """The rows, once these versions are on the board and every game is played."""
+
+        def is_settled(ranking):
+            rows = by_bot(ranking)
+            return (
+                all(rows.get(name, {}).get("version") == it for name, it in versions.items())
+                and not ranking["missing"]
+                and not any(row["provisional"] and row["status"] == "ok" for row in rows.values())
+            )
+
+        return by_bot(self.board_where(is_settled))

@@ -1,0 +1,80 @@
+"""A contest opens whole: from every released format, and from a backup."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from arena.contest.db import FORMAT, Ledger
+from tests.contest.server import Server, script
+from tests.store.test_formats import assert_kept
+from tests.support import ROOT, builtin, by_bot, needs_linux
+
+FIXTURES = ROOT / "tests/contest/fixtures"
+NAMES = sorted(folder.name for folder in FIXTURES.iterdir())
+
+
+def test_every_format_has_a_fixture():
+    assert {int(name.split("-")[1]) for name in NAMES} == set(range(1, FORMAT + 1))
+
+
+@pytest.mark.slow
+@needs_linux
+@pytest.mark.parametrize("name", NAMES)
+def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, name):
+    shutil.copytree(FIXTURES / name, desk.path, dirs_exist_ok=True)
+    expected = json.loads((desk.path / "expected.json").read_text())
+    with Server(desk).start() as server:
+        server.tokens = expected["tokens"]
+        assert server.get("api/v1/me", "Revoked").status_code == 401
+        assert server.get("api/v1/contest").json()["deadline"] == expected["deadline"]
+        for stored in expected["submissions"]:
+            assert_kept(stored, server.submission(stored["id"]))
+        assert server.get("api/v1/submissions/2/source", "Ada").text == expected["source"]
+        server.settled(Ada=2, Waiting=1)
+    assert_kept(expected["games"], [it for it in desk.export() if "Waiting" not in it["bots"]])
+    assert "Verified" in desk.read("verify", "run")
+
+
+def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):
+    path = Ledger.open(desk.path / "run", create=True).path
+    with closing(sqlite3.connect(path)) as db:
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    before = path.read_bytes()
+    assert "written by a newer arena" in desk.refused("token", "issue", "run", "Ada")
+    assert path.read_bytes() == before
+
+
+@pytest.mark.slow
+@needs_linux
+@pytest.mark.skipif(not shutil.which("sqlite3"), reason="needs the sqlite3 program")
+def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
+    manual = (ROOT / "docs/contest.md").read_text(encoding="utf-8")
+    recipe = manual.partition("## Backing up")[2].split("```")[1].removeprefix("sh")
+    with Server(desk, deals=20).start() as server:
+        server.verdict(server.send("Ada", script("time.sleep(0.005)")))
+        server.board_where(lambda it: it["games"])
+        server.send("Bo", script())
+        done = desk.shell(["sh", "-ec", recipe.replace("runs/club", "run")])
+        assert (done.returncode, done.stderr) == (0, "")
+    shutil.rmtree(server.folder)
+    (desk.path / "backup").rename(server.folder)
+    saved = desk.export()
+    with server.start():
+        server.settled(Ada=1, Bo=1)
+        assert by_bot(server.ranking())["Bo"]["games"] == 80
+    games = desk.export()
+    assert saved and all(game in games for game in saved)
+
+
+@pytest.mark.slow
+def test_a_contest_and_a_tournament_never_share_a_folder(desk):
+    desk.play([builtin("random"), builtin("greedy")], deals=1)
+    (file,) = desk.path.glob("*.toml")
+    assert "holds a tournament's run" in desk.refused("token", "issue", "run", "Ada")
+    assert not (desk.path / "run/contest.sqlite").exists()
+    desk.arena("token", "issue", "club", "Ada")
+    assert "holds a contest" in desk.refused("tournament", file.name, "--out", "club", "--fresh")
+    assert [it.name for it in (desk.path / "club").iterdir()] == ["contest.sqlite"]

@@ -1,0 +1,116 @@
+import time
+
+import pytest
+
+from arena.contest.db import Ledger
+from arena.contest.deadline import move_deadline, read_deadline, timestamp
+from arena.contest.submissions import ClosedError, Submissions, TooOftenError
+from arena.contest.upload_limits import KEPT_SOURCES, Terms
+from arena.model.errors import InputError
+from tests.contest.server import store
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    return Ledger.open(tmp_path, create=True)
+
+
+@pytest.fixture
+def submissions(ledger):
+    return Submissions(ledger)
+
+
+def examine(submissions, state):
+    submission = submissions.take_next()
+    submissions.advance(submission, state, [])
+    return submission.entrant, submission.version
+
+
+def test_entrants_take_turns_however_many_one_of_them_sends(tmp_path, submissions):
+    for entrant in "aaaabbc":
+        store(tmp_path, entrant)
+    order = [examine(submissions, "playing") for _ in range(7)]
+    assert order == [("a", 1), ("b", 1), ("c", 1), ("a", 2), ("b", 2), ("a", 3), ("a", 4)]
+
+
+def test_an_entrant_has_one_examination_at_a_time_and_an_interrupted_one_resumes(
+    tmp_path, submissions
+):
+    first, _ = store(tmp_path, "a"), store(tmp_path, "a")
+    assert submissions.take_next().id == first.id
+    submissions.requeue(sparing={first.id})
+    assert submissions.take_next() is None
+    submissions.requeue(sparing=())
+    assert submissions.take_next().id == first.id
+
+
+def test_failures_leave_the_last_good_version_in_play_with_its_source(tmp_path, submissions):
+    for state in ["playing", "playing", *["rejected"] * (KEPT_SOURCES + 1)]:
+        store(tmp_path, "a")
+        examine(submissions, state)
+    assert [it.version for it in submissions.in_play()] == [2]
+    kept = [it.version for it in reversed(submissions.latest("a", 100)) if it.has_source]
+    assert kept == [2, *range(4, KEPT_SOURCES + 4)]
+
+
+def test_the_rate_is_limited_for_each_entrant_over_the_last_hour(tmp_path, monkeypatch):
+    terms, began = Terms(uploads_per_hour=2), time.time()
+
+    def store_at(minute, entrant="a"):
+        monkeypatch.setattr(time, "time", lambda: began + 60 * minute)
+        store(tmp_path, entrant, terms=terms)
+
+    store_at(0)
+    store_at(30)
+    with pytest.raises(TooOftenError, match="try again in 20 minutes"):
+        store_at(40)
+    store_at(40, "b")
+    store_at(61)
+
+
+def test_the_final_waits_for_what_came_in_time_and_then_nothing_reopens(
+    tmp_path, ledger, submissions
+):
+    store(tmp_path, "a")
+    assert not submissions.begin_final(0)
+    move_deadline(ledger, "now")
+    with pytest.raises(ClosedError):
+        store(tmp_path, "b")
+    assert not submissions.begin_final(0)
+    examine(submissions, "playing")
+    assert not submissions.begin_final(2)
+    assert submissions.begin_final(1)
+    move_deadline(ledger, "now")
+    with pytest.raises(InputError, match="the final has begun"):
+        move_deadline(ledger, "never")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "2099-05-01T17:00+02:00",
+        "2099-05-01 15:00Z",
+        " 2099-05-01 15:00 utc",
+        "2099-05-01t15:00:00z",
+    ],
+)
+def test_a_deadline_is_read_with_its_time_zone(ledger, typed):
+    move_deadline(ledger, typed)
+    assert timestamp(read_deadline(ledger).at) == "2099-05-01T15:00:00Z"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["2020-05-01T17:00Z", "2099-05-01", "2099-05-01+02:00", "01/05/2099 17:00", "17:00", ""],
+)
+def test_a_past_or_unclear_deadline_is_refused(ledger, typed):
+    with pytest.raises(InputError, match="--deadline"):
+        move_deadline(ledger, typed)
+    assert read_deadline(ledger).at is None
+
+
+def test_the_same_deadline_may_be_given_again_once_it_has_passed(ledger, monkeypatch):
+    move_deadline(ledger, "2099-05-01T15:00Z")
+    monkeypatch.setattr(time, "time", lambda: 2.0**33)
+    move_deadline(ledger, "2099-05-01T15:00Z")
+    assert read_deadline(ledger).passed

@@ -1,0 +1,86 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.contest.server import Server, script
+from tests.reports.site.test_browser import PHONE, browser, fits_the_screen  # noqa: F401
+from tests.support import builtin
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="module")
+def server(module_desk):
+    with Server(module_desk, [builtin("greedy")], deals=4).start("--upload-mb", 1) as server:
+        yield server
+
+
+@pytest.fixture
+def visitor(browser, server):  # noqa: F811
+    """Fails its test on any message, error, dialog or request to elsewhere."""
+    context, trouble = browser.new_context(), []
+    for event in ("console", "weberror", "dialog"):
+        context.on(event, lambda it: trouble.append(it))
+    context.on("request", lambda it: it.url.startswith((server.url, "data:")) or trouble.append(it))
+    yield context
+    context.close()
+    assert trouble == []
+
+
+def signed_in(visitor, server, name):
+    page = visitor.new_page()
+    page.goto(server.url)
+    page.get_by_role("link", name="Submit a bot").click()
+    page.get_by_label("token").fill(server.token(name))
+    page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+def upload(page, source):
+    page.set_input_files(
+        "#bot", {"name": "my bot.py", "mimeType": "text/plain", "buffer": source.encode()}
+    )
+    page.get_by_role("button", name="Upload").click()
+
+
+def test_an_uploaded_bot_reaches_the_board_without_a_reload_and_has_replays(visitor, server):
+    board = visitor.new_page()
+    board.goto(server.url)
+    board.evaluate("window.neverReloaded = true")
+    page = signed_in(visitor, server, "Ada")
+    upload(page, script())
+    expect(page.locator("[aria-current=step]")).to_have_text("playing")
+
+    row = board.locator("#ranking tr", has_text="Ada")
+    expect(row.get_by_role("cell", name="8", exact=True)).to_be_visible()
+    expect(row).not_to_contain_text("provisional")
+    assert board.evaluate("window.neverReloaded")
+    board.locator("#replays .tiles a", has_text="Ada").first.click()
+    expect(board.locator(".seat-picture .card").first).to_be_visible()
+    board.keyboard.press("End")
+    expect(board.locator("#result")).to_contain_text("Ada")
+
+    page.get_by_role("link", name="Results and replays").click()
+    expect(page.locator("#opponents")).to_contain_text("greedy")
+    page.set_viewport_size(PHONE)
+    for path in (
+        "",
+        "contest.html",
+        "submissions.html",
+        "submissions/1.html",
+        "docs/protocol.html",
+    ):
+        page.goto(server.url + path)
+        assert fits_the_screen(page), path
+
+
+def test_the_owner_of_a_broken_bot_reads_why(visitor, server):
+    page = signed_in(visitor, server, "Bo")
+    upload(page, script("raise ValueError('<img src=x onerror=alert(1)>')"))
+    expect(page.locator("h1")).to_contain_text("rejected")
+    expect(page.locator("#check")).to_contain_text("ValueError: <img src=x onerror=alert(1)>")
+    page.get_by_role("link", name="All submissions").click()
+    upload(page, "#" * (2**20 + 1))
+    assert "over 1 MB" in page.evaluate("document.querySelector('#bot').validationMessage")
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("token")).to_be_visible()

@@ -1,0 +1,161 @@
+import json
+import signal
+import subprocess
+
+import pytest
+
+from arena.model.errors import InputError
+from arena.model.listener import Listener
+from arena.tools.compare.comparison import passes_up_to
+from arena.tools.compare.setup import Lineup, tournament_for
+from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_linux, wait_for
+
+GREEDY = (ROOT / "bots/bad_bunnies/greedy.py").read_text()
+RANDOM = (ROOT / "bots/random_bot.py").read_text()
+
+
+def compare(desk, *arguments, code):
+    result = desk.arena("compare", *arguments, "--seed", 1, "--format", "json", code=code)
+    return json.loads(result.stdout)
+
+
+def commit(folder):
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "A bot"]):
+        subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def short_games(desk, **keys):
+    desk.file([builtin("random")], game=BUNNIES, options={"target_score": 20}, max_games=2, **keys)
+    return "--tournament", "t.toml"
+
+
+@pytest.mark.slow
+def test_an_edit_is_better_than_its_last_commit_and_leaves_a_finished_run(desk):
+    desk.write("repo/my@bot/bot.py", RANDOM)
+    commit(desk.path / "repo")
+    edited = desk.write("repo/my@bot/bot.py", GREEDY)
+    flags = [*short_games(desk), "--out", "run"]
+    text = desk.arena("compare", "repo/my@bot", "repo/my@bot@HEAD@{0}", *flags).stdout
+    assert text.startswith("better\n")
+    assert "90% interval" in text
+    assert edited.read_text() == GREEDY
+    ranking = desk.ranking()
+    assert (ranking["ranking"][0]["bot"], ranking["missing"]) == ("new", 0)
+    assert ranking["games"] <= 60
+    desk.read("verify", "run")
+    desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+def test_the_verdict_is_the_same_at_any_concurrency(desk):
+    one, three = (
+        compare(desk, "random", "greedy", *short_games(desk, concurrency=count), code=1)
+        for count in (1, 3)
+    )
+    assert one == three
+    assert one["verdict"] == "not better"
+    assert one["low"] <= one["share"] <= one["high"] <= 0.55
+
+
+@pytest.mark.slow
+def test_a_larger_table_is_filled_and_stops_at_a_whole_cycle_of_orders(desk):
+    flags = ["--game", JOKERS, "--players", 3, "--max-deals", 3, "--out", "run"]
+    result = compare(desk, "greedy", "random", *flags, code=1)
+    assert (result["verdict"], result["deals"], result["games"]) == ("undecided", 2, 6)
+    places = [dict(zip(it["bots"], it["places"], strict=True)) for it in desk.export()]
+    assert all(it.keys() == {"new", "old", "other 1"} for it in places)
+    won = sum((it["new"] < it["old"]) + (it["new"] == it["old"]) / 2 for it in places)
+    assert result["share"] == pytest.approx(won / 6)
+
+
+def test_forfeits_are_reported_and_count_as_losses(desk):
+    desk.bot("sloppy", "return 'no such move'")
+    flags = ["--max-deals", 1, "--game", BUNNIES]
+    text = desk.arena("compare", "sloppy", "random", *flags, code=1).stdout
+    assert "in 0.0% of the games" in text
+    assert "new forfeited 2 games" in text
+
+
+def test_beating_a_bot_that_does_not_start_is_no_verdict(desk):
+    desk.bot("broken", before="sys.exit('no weights')")
+    result = desk.arena("compare", "greedy", "broken", code=1)
+    assert result.stdout == ""
+    assert "no verdict, since old could not start" in result.stderr
+    assert "no weights" in result.stderr
+
+
+@needs_linux
+def test_an_interrupted_comparison_leaves_nothing_behind(desk):
+    with desk.start("compare", "greedy", "greedy", "--margin", 0.001) as process:
+        wait_for(lambda: len(desk.processes()) > 2)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    assert (process.returncode, out) == (130, "")
+    assert "without a verdict" in err
+    desk.assert_nothing_left()
+
+
+def test_a_failed_build_is_shown_with_its_output(desk):
+    desk.write("bad/make.py", "raise SystemExit('missing semicolon')")
+    desk.write("bad/bot.toml", 'build = "python make.py"\ncommand = "./bot"')
+    stderr = desk.arena("compare", "bad", "greedy", code=1).stderr
+    assert "no verdict, since new failed to build" in stderr
+    assert "missing semicolon" in stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        (["--margin", 5], "--margin: must be above 0 and below 0.5"),
+        (["--players", 4, "--max-deals", 5], "--max-deals: 4 seats need at least 6 deals"),
+    ],
+)
+def test_bad_flags_are_refused(desk, flags, complaint):
+    assert complaint in desk.refused("compare", "greedy", "random", *flags)
+
+
+@pytest.mark.parametrize(
+    ("lineup", "complaint"),
+    [
+        (Lineup("gredy", "random"), "gredy: no such file or folder, nor a built-in bot"),
+        (Lineup("repo@nope", "random"), "git knows no revision 'nope'"),
+        (Lineup("repo@--all", "random"), "git knows no revision '--all'"),
+        (Lineup("repo/later@HEAD", "random"), "is not part of that revision"),
+        (Lineup("elsewhere@HEAD", "random"), "is not in a git repository"),
+        (Lineup("x" * 300, "random"), "no such file or folder"),
+        (Lineup("greedy", "random", game="chess"), "--game: unknown game"),
+        (Lineup("greedy", "random", players=1), "--players: "),
+        (Lineup("greedy", "random", ["random"], players=2), "--other: 3 bots do not fit"),
+        (Lineup("greedy", "random", players=2, tournament="t.toml"), "leave out"),
+    ],
+)
+def test_a_bad_lineup_is_refused(desk, monkeypatch, lineup, complaint):
+    desk.write("repo/bot.py", RANDOM)
+    commit(desk.path / "repo")
+    monkeypatch.chdir(desk.path)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(desk.path.parent))
+    with pytest.raises(InputError, match=complaint):
+        tournament_for(lineup, desk.temp, Listener())
+
+
+def test_a_revision_may_be_one_file_that_is_gone_by_now(desk):
+    path = desk.write("repo/old.py", RANDOM)
+    commit(path.parent)
+    path.unlink()
+    old = tournament_for(Lineup("greedy", f"{path}@HEAD"), desk.temp, Listener()).keys.bots[1]
+    assert (desk.temp / old.path).read_text() == RANDOM
+
+
+def test_the_game_is_one_that_the_bots_play_and_others_take_the_seats_in_turn(desk):
+    desk.write("mine/bot.toml", f'games = ["{JOKERS}"]\ncommand = "python bot.py"')
+    lineup = Lineup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
+    file = tournament_for(lineup, desk.temp, Listener())
+    assert file.rules.game_id == JOKERS
+    assert [it.builtin for it in file.keys.bots[2:]] == ["random", "counter", "random"]
+
+
+def test_passes_cover_every_deal_once_in_whole_cycles():
+    passes = list(passes_up_to(3000, cycle=6))
+    assert [number for numbers in passes for number in numbers] == list(range(3000))
+    assert all(len(numbers) % 6 == 0 for numbers in passes)

@@ -1,0 +1,84 @@
+"""All six starter kits, made outside the checkout. None is ever skipped."""
+
+import subprocess
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from arena.builds.builder import Builder
+from arena.model.listener import Listener
+from arena.model.settings import Build, Limits
+from arena.runtime.host import Host
+from arena.runtime.spec import Hosting
+from arena.sources.bundle import read_bundle
+from arena.tools.kits import LANGUAGES
+from arena.wire.v1.bot_pb2 import PlayRequest, Turn
+from tests.games.plugins import install
+from tests.support import BUNNIES, HAS_SANDBOX, JOKERS, ROOT, builtin, by_bot
+
+pytestmark = [pytest.mark.kits, pytest.mark.timeout(2400)]
+
+KITS = [{"path": f"my {language}"} for language in LANGUAGES]
+SANDBOX = "required" if HAS_SANDBOX else "off"
+
+
+@pytest.fixture(scope="module")
+def desk(module_desk):
+    for language in LANGUAGES:
+        module_desk.arena("new", language, f"my {language}")
+    return module_desk
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_kit_passes_the_check(desk, language):
+    result = desk.arena("check", f"my {language}")
+    assert result.stdout.endswith("is ready to play.\n")
+    assert "dependencies are missing" not in result.stderr
+
+
+@pytest.mark.parametrize(("game", "deals"), [(BUNNIES, 5), (JOKERS, 100)])
+def test_the_kits_play_each_other_without_a_fault_and_beat_random(desk, game, deals):
+    rows = by_bot(
+        desk.play([*KITS, builtin("random")], game=game, deals=deals, out=game, sandbox=SANDBOX)
+    )
+    assert {(row["status"], row["games"], row["faults"]) for row in rows.values()} == {
+        ("ok", 12 * deals, 0)
+    }
+    games = [it for it in desk.export(game) if "random" in it["bots"]]
+    for kit in KITS:
+        places = [
+            it["places"][it["bots"].index(kit["path"])] for it in games if kit["path"] in it["bots"]
+        ]
+        assert places.count(1) / len(places) > 0.6
+    desk.assert_nothing_left()
+
+
+def test_the_kits_play_a_game_that_they_do_not_know(desk):
+    install(desk, "nim")
+    rows = by_bot(desk.play(KITS, game="nim", deals=2, out="nim", sandbox=SANDBOX))
+    assert {(row["status"], row["games"], row["faults"]) for row in rows.values()} == {
+        ("ok", 20, 0)
+    }
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_kit_answers_every_turn_of_a_request_over_tcp(desk, language, monkeypatch):
+    monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
+    bundle = read_bundle(desk.path / f"my {language}", language)
+    program = replace(Builder(Build(), HAS_SANDBOX, Listener()).build(language, bundle), tcp=True)
+    turns = [Turn(id=it, game_id=f"game {it}", legal=["a", "b"]) for it in (1, 2, 3)]
+    with closing(Host(Hosting(BUNNIES, 30, Limits(), HAS_SANDBOX), desk.temp / "host")) as host:
+        bot = host.start(program)
+        response, _ = bot.ask(PlayRequest(turns=turns), 10, 10)
+        assert bot.process.address.startswith("127.0.0.1:")
+        assert host.stop([bot])
+    assert sorted(it.turn_id for it in response.choices if it.HasField("index")) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("language", [it for it in LANGUAGES if it != "python"])
+def test_a_kit_builds_by_hand_and_passes_its_languages_usual_check(desk, language):
+    desk.arena("new", language, f"by-hand-{language}")
+    command = [ROOT / ".ci/check_kit", language, desk.path / f"by-hand-{language}"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
