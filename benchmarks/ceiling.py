@@ -5,7 +5,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from arena.system.cores import core_shares, pin_to, take_turns
+from arena.system.cores import core_shares, pin_to, use_batch_scheduling
 from arena.workers.worker import GRPC_EXPERIMENTS
 from benchmarks.harness import first_legal, print_table, spread
 from benchmarks.yardsticks import kaggle_decisions_per_second
@@ -16,7 +16,7 @@ CORES, SEATS, REPEATS = 2, 2, 5
 def empty_table(cores: list[int]) -> float:
     """Round trips a second to two echoes in turn, in a process that is set up as a worker is."""
     pin_to(cores)
-    take_turns()
+    use_batch_scheduling()
     os.environ["GRPC_EXPERIMENTS"] = GRPC_EXPERIMENTS
     from benchmarks.echo import round_trips_per_second
 

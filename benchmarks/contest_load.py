@@ -15,8 +15,8 @@ from threading import Barrier, Event
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena.contest.db import Ledger
-from arena.contest.users import People
+from arena.contest.db import ContestDb
+from arena.contest.users import Users
 from arena.store.reader import read_run
 from benchmarks.false_timeouts import HONEST
 from benchmarks.harness import ARENA, SDK_BOT, Tournament, first_legal, print_table, tournament
@@ -89,8 +89,8 @@ def main() -> None:
     # These use 80% of their time, so that any time which the load takes from them shows.
     house = dict.fromkeys(("honest", "earnest"), SDK_BOT.format(HONEST))
     with tournament(house, game="good-joker-bad-joker", deals=10) as ready:
-        people = People(Ledger.open(ready.run, create=True))
-        tokens = people.issue(f"entrant{it}" for it in range(arguments.entrants))
+        users = Users(ContestDb.open(ready.run, create=True))
+        tokens = users.issue(f"entrant{it}" for it in range(arguments.entrants))
         done, together = Event(), Barrier(len(tokens))
         with serving(ready) as address, ThreadPoolExecutor(arguments.readers + len(tokens)) as pool:
             try:

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from arena.results.aggregate import count_up
+from arena.results.aggregate import aggregate_games
 from arena.store.reader import read_run
 from arena.store.writer import locked
 from arena.workers.play import REPORT_SECONDS
@@ -75,7 +75,7 @@ def costs(game: str, batch: int, deals: int, on_dask: bool) -> dict[str, float]:
             require_clean(ready.ranking())
             with read_run(ready.run) as run:
                 began = time.process_time()
-                count_up(run)
+                aggregate_games(run)
                 ranking = time.process_time() - began
                 total["cores"] += sign * CORES * run.seconds
             total["ranking"] += sign * ranking

@@ -5,7 +5,7 @@ import os
 from statistics import mean
 from time import perf_counter
 
-from arena.results.aggregate import count_up
+from arena.results.aggregate import aggregate_games
 from arena.store.database import store_files
 from arena.store.reader import read_run
 from benchmarks.harness import ARENA, first_legal, print_table, require_clean, tournament
@@ -23,7 +23,7 @@ def measure(game: str, games: int) -> dict[str, float]:
         require_clean(ranking)
         with read_run(ready.run) as run:
             began = perf_counter()
-            count_up(run)
+            aggregate_games(run)
             counting = perf_counter() - began
         export = watch([*ARENA, "export", str(ready.run)])
         report = watch([*ARENA, "report", str(ready.run), "--out", f"{ready.run}-site"])

@@ -18,7 +18,7 @@ from time import perf_counter, process_time
 from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Outcome, places_by
-from arena.results.ranking import rank_and_remember
+from arena.results.ranking import rank_and_cache
 from arena.store.database import store_files
 from arena.store.records import Fingerprint, StoredBot
 from arena.store.writer import RunWriter, locked
@@ -72,7 +72,7 @@ def main() -> None:
             with folder.open() as run:
                 fill(run, arguments.bots)
                 began, cpu_began = perf_counter(), process_time()
-                games = rank_and_remember(run).games
+                games = rank_and_cache(run).games
                 wall, cpu = perf_counter() - began, process_time() - cpu_began
         megabytes = store_files(path)[0].stat().st_size / 2**20
         print(f"{games:,} games of {arguments.bots} bots, {megabytes:.0f} MB")

@@ -21,9 +21,9 @@ from arena.schedules.round_robin import RoundRobin
 from arena.store.reader import read_run
 from arena.system.cores import pin_to, usable_cores
 from arena.system.workspace import name_workspace
-from arena.tournament.backends import ThisMachine
+from arena.tournament.backends import LocalBackend
 from arena.tournament.entrants import find_entrants
-from arena.tournament.job_queue import Backlog
+from arena.tournament.job_queue import JobQueue
 from arena.tournament.settings import read_tournament
 from arena.workers.backend import warm_processes
 from arena.workers.pool import Pool
@@ -58,12 +58,12 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
     setup: Any = SimpleNamespace(warm=warm, bots=dict.fromkeys(schedule.bots), dealer=dealer)
     counter = _CountingHost()
     host: Any = counter
-    backlog = Backlog(run, schedule.passes(), workers, schedule)
+    queue = JobQueue(run, schedule.passes(), workers, schedule)
     pools = [Pool(setup, host) for _ in range(WORKERS)]
     heapify(free := [(0, worker) for worker in range(WORKERS)])
     while free:
         games, worker = heappop(free)
-        if job := backlog.next_for(worker):
+        if job := queue.next_for(worker):
             for name in job.table:
                 pools[worker].lend(name, job)
             heappush(free, (games + len(job.numbers), worker))
@@ -73,14 +73,14 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
 def seconds_to_start(ready: Tournament) -> float:
     """And to stop, on one core, as on a worker."""
     file, cores = read_tournament(ready.file), usable_cores()
-    venue = ThisMachine(file, (), "benchmark", Listener())
-    ((name, _),) = venue.build(find_entrants(file, (), ready.file.parent, Listener())[:1])
+    backend = LocalBackend(file, (), "benchmark", Listener())
+    ((name, _),) = backend.build(find_entrants(file, (), ready.file.parent, Listener())[:1])
     times = []
     pin_to(cores[:1])
-    with closing(Host(Hosting(GAME, 60, Limits(), venue.sandboxed), name_workspace("b"))) as host:
+    with closing(Host(Hosting(GAME, 60, Limits(), backend.sandboxed), name_workspace("b"))) as host:
         for _ in range(15):
             began = perf_counter()
-            host.stop([bot := host.start(venue.specs[name])])
+            host.stop([bot := host.start(backend.specs[name])])
             bot.close()
             times.append(perf_counter() - began)
     pin_to(cores)

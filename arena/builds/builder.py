@@ -79,7 +79,7 @@ class Builder:
         home = folder.with_suffix(".home") if self.sandboxed else None
         try:
             if home:
-                self._furnish(home, bundle.manifest.build[0][0])
+                self._fill_home(home, bundle.manifest.build[0][0])
             _lay_out(bundle, folder)  # after the home, since Cargo goes by the age of files
             site = self._site(
                 folder, self.settings.network, home=home, visible=extra, python=python
@@ -94,7 +94,7 @@ class Builder:
             if home:
                 remove_folder(home)
 
-    def _furnish(self, home: Path, program: str) -> None:
+    def _fill_home(self, home: Path, program: str) -> None:
         """Gives a build the dependencies of its language's starter kit."""
         remove_folder(home)
         home.mkdir()
@@ -105,7 +105,7 @@ class Builder:
         try:
             tool = Path(locate(kit.manifest.build[0], kit.folder, Path())[0]).resolve()
             key = self._key(kit, str(tool), tool.stat().st_mtime)
-            primed = cached("dependencies", key, partial(self._prime, toolchain.kit, kit))
+            primed = cached("dependencies", key, partial(self._build_kit, toolchain.kit, kit))
         except MissingProgramError:
             return  # the build itself will say so
         except BuildError as error:
@@ -114,7 +114,7 @@ class Builder:
             return
         shutil.copytree(primed / "home", home, symlinks=True, dirs_exist_ok=True)
 
-    def _prime(self, language: str, kit: Bundle, folder: Path) -> None:
+    def _build_kit(self, language: str, kit: Bundle, folder: Path) -> None:
         """The kit is our own code, so its build may use the network."""
         self.listener.note(f"Fetching and compiling the dependencies of the {language} kit, once")
         (folder / "home").mkdir()

@@ -15,7 +15,7 @@ from arena.runtime.output import Output
 from arena.runtime.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
 from arena.sandbox.bubblewrap import BUILD_HOME, SCRATCH, Confinement
 from arena.system.folders import folder_bytes
-from arena.system.process_tracker import MARKER_VARIABLE, Census
+from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 
 _PROCESSES = 256
 _SCRATCH_MB = 1024
@@ -46,7 +46,7 @@ class BuildSite:
     def run(self, command: Sequence[str], subfolder: str = "") -> None:
         """Raises BuildError."""
         shown = f"`{one_line(' '.join(command), 80)}`"
-        output, census = Output(_OUTPUT_BYTES), Census()
+        output, tracker = Output(_OUTPUT_BYTES), ProcessTracker()
         env = self._environment()
         try:
             child = Child(
@@ -54,7 +54,7 @@ class BuildSite:
                 self.folder / subfolder,
                 env,
                 self._confinement(command[0], env) if self.sandboxed else None,
-                census,
+                tracker,
                 output,
                 merge_output=True,
             )
@@ -63,22 +63,22 @@ class BuildSite:
         except OSError as error:
             raise BuildError(f"{shown} cannot be run: {error.strerror}") from error
         try:
-            trouble = self._await(child, census)
+            trouble = self._await(child, tracker)
         finally:
             child.kill()
         if trouble:
-            output.settle(1)
+            output.wait_until_closed(1)
             child.check_sandbox()
             text = printable(output.take().decode(errors="replace")).rstrip()
             raise BuildError(
                 f"{shown} {trouble}", f"{text}\n[...]\n{output.tail()}" if output.dropped else text
             )
 
-    def _await(self, child: Child, census: Census) -> str | None:
+    def _await(self, child: Child, tracker: ProcessTracker) -> str | None:
         disk, measured = self.limits.disk_mb * 2**20, monotonic()
         while True:
             code = child.exit_code(wait=0.1)
-            census.update()
+            tracker.update()
             if excess := child.excess(self.limits.memory_mb, _PROCESSES):
                 return excess
             if code is not None or monotonic() - measured > 2:

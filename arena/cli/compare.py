@@ -60,21 +60,21 @@ def compare(
     mybot@HEAD~1; or a built-in bot. Exits 0 for better, and 1 for not better or undecided.
     """
     from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_words
+    from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_stderr
     from arena.stats.sequential import Finding, Question
     from arena.tools.compare import comparison as comparing
-    from arena.tools.compare.setup import Lineup
+    from arena.tools.compare.setup import CompareSetup
 
     try:
         question = Question(margin, alpha, beta)
     except SettingError as error:
         raise InputError(f"--{error}") from error
-    lineup = Lineup(new, old, others, game, players, tournament, seed)
+    setup = CompareSetup(new, old, others, game, players, tournament, seed)
     with closing(Terminal(may_stop_early=True)) as terminal:
         try:
-            result = comparing.compare(lineup, question, max_deals, out, terminal)
+            result = comparing.compare(setup, question, max_deals, out, terminal)
         except comparing.DisqualifiedError as error:
-            for words in last_words(error.ranking):
+            for words in last_stderr(error.ranking):
                 terminal.note(words)
             raise
         except KeyboardInterrupt:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import click
 
 from arena.cli.arguments import PATH, run_argument
-from arena.contest.upload_limits import Terms
+from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import InputError
 from arena.model.extras import needing_extra
 from arena.model.names import DEFAULT_RUNS, checked_name, folded
@@ -38,14 +38,14 @@ F = TypeVar("F", bound=Callable[..., None])
 @click.option(
     "--upload-mb",
     type=click.IntRange(1, 512),
-    default=Terms.upload_mb,
+    default=UploadLimits.upload_mb,
     metavar="N",
     help="The largest upload.",
 )
 @click.option(
     "--uploads-per-hour",
     type=click.IntRange(1, 100_000),
-    default=Terms.uploads_per_hour,
+    default=UploadLimits.uploads_per_hour,
     metavar="N",
     help="For each entrant.",
 )
@@ -73,9 +73,11 @@ def serve(
     from arena.contest.settings import contest_from
     from arena.tournament.settings import read_tournament
 
-    terminal, terms = Terminal(), Terms(upload_mb, uploads_per_hour)
+    terminal, upload_limits = Terminal(), UploadLimits(upload_mb, uploads_per_hour)
     folder = out or Path(DEFAULT_RUNS, file.stem)
-    contest = contest_from(read_tournament(file), folder, terms, final_deals, terminal, rules)
+    contest = contest_from(
+        read_tournament(file), folder, upload_limits, final_deals, terminal, rules
+    )
     serving.serve(contest, serving.Address(host, port, names), deadline, terminal, click.echo)
 
 
@@ -127,21 +129,21 @@ def issue(
     With --csv, print CSV with a token for everyone on the list who has none.
     """
     from arena.cli.terminal import Terminal
-    from arena.contest.db import Ledger
-    from arena.contest.users import People
+    from arena.contest.db import ContestDb
+    from arena.contest.users import Users
 
     if organiser and entrant is None and class_list is None:
         entrant = "organiser"
     listed = _listed(entrant, class_list, column)
-    people = People(Ledger.open(folder, create=True))
-    holders = {folded(person.name) for person in people.all() if person.has_token}
+    users = Users(ContestDb.open(folder, create=True))
+    holders = {folded(user.name) for user in users.all() if user.has_token}
     new = [name for name in listed if folded(name) not in holders]
     if class_list is None:
-        print(*people.issue(listed, organiser=organiser).values())
+        print(*users.issue(listed, organiser=organiser).values())
         if not new:
             Terminal().note("The earlier token works no more")
         return
-    tokens = people.issue(new, organiser=organiser)
+    tokens = users.issue(new, organiser=organiser)
     _print_csv([("entrant", "token", "email"), *((it, tokens[it], listed[it]) for it in new)])
     Terminal().note(f"Issued {len(new):,}; {len(listed) - len(new):,} had a token, and keep it")
 
@@ -151,11 +153,11 @@ def issue(
 def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: str | None) -> None:
     """End the token of ENTRANT, or of all on a list. Their bots stay in play."""
     from arena.cli.terminal import print_lines
-    from arena.contest.db import Ledger
-    from arena.contest.users import People
+    from arena.contest.db import ContestDb
+    from arena.contest.users import Users
 
     listed = _listed(entrant, class_list, column)
-    People(Ledger.open(folder)).revoke(listed)
+    Users(ContestDb.open(folder)).revoke(listed)
     print_lines(f"Revoked the token of {name}" for name in listed)
 
 
@@ -163,11 +165,11 @@ def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: s
 @run_argument
 def list_tokens(folder: Path) -> None:
     """Print, as CSV, who has a token."""
-    from arena.contest.db import Ledger
-    from arena.contest.users import People
+    from arena.contest.db import ContestDb
+    from arena.contest.users import Users
 
-    people = People(Ledger.open(folder)).all()
-    rows = ((it.name, it.role, "valid" if it.has_token else "revoked") for it in people)
+    users = Users(ContestDb.open(folder)).all()
+    rows = ((it.name, it.role, "valid" if it.has_token else "revoked") for it in users)
     _print_csv([("name", "role", "token"), *rows])
 
 

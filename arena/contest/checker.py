@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Event, Lock
 
-from arena.contest.helper import Helpers, Relay, Send, give_way
+from arena.contest.helper import Helpers, Relay, Send, lower_priority
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
 from arena.model import bundled
@@ -16,12 +16,12 @@ from arena.sources.opening import open_source
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.candidate import Candidate
 
-MAX_MISHAPS = 3
+MAX_ATTEMPTS = 3
 SHOWN_AS = "the submission"
 _SOUND_BOT = bundled.BOTS / "random_bot.py"
 
 
-class Examiner:
+class Checker:
     """Several threads may work for it."""
 
     def __init__(self, contest: Contest, helpers: Helpers, listener: Listener) -> None:
@@ -30,11 +30,11 @@ class Examiner:
         self._contest = contest
         self._helpers = helpers
         self._listener = listener
-        self._submissions = Submissions(contest.ledger)
+        self._submissions = Submissions(contest.db)
         self._under_way: set[int] = set()
         self._lock = Lock()
 
-    def examine_next(self) -> None:
+    def check_next(self) -> None:
         """Raises ArenaError if the machine is at fault. The submission then gets another turn."""
         self.called.clear()
         with self._lock:
@@ -45,22 +45,22 @@ class Examiner:
             self.called.wait(1)
             return
         try:
-            self._examine(submission)
+            self._check_submission(submission)
         finally:
             with self._lock:
                 self._under_way.remove(submission.id)
 
-    def _examine(self, submission: Submission) -> None:
+    def _check_submission(self, submission: Submission) -> None:
         verdicts: list[Verdict] = []
         name = f"{submission.entrant}, version {submission.version},"
-        for attempt in range(1, MAX_MISHAPS + 1):
+        for attempt in range(1, MAX_ATTEMPTS + 1):
             try:
                 verdicts = self._verdicts_on(submission)
                 break
             except ArenaError as error:
                 self._try_a_sound_bot()
                 self._listener.warn(f"{name} could not be checked, at attempt {attempt}: {error}")
-                cause = f"it broke down {MAX_MISHAPS} times with this bot; tell the organiser"
+                cause = f"it broke down {MAX_ATTEMPTS} times with this bot; tell the organiser"
                 verdicts = [Verdict("check", "failed", cause)]
         if failed := next((it for it in verdicts if it.status == "failed"), None):
             self._submissions.advance(submission, "rejected", verdicts)
@@ -73,7 +73,9 @@ class Examiner:
 
     def _verdicts_on(self, submission: Submission) -> list[Verdict]:
         verdicts = []
-        for verdict in self._helpers.run(self._listener, _examine, self._contest, submission):
+        for verdict in self._helpers.run(
+            self._listener, _check_submission, self._contest, submission
+        ):
             assert isinstance(verdict, Verdict)
             verdicts.append(verdict)
             if (verdict.step, verdict.status) == ("build", "ok"):
@@ -82,16 +84,16 @@ class Examiner:
 
     def _try_a_sound_bot(self) -> None:
         """If that fails too, the submission is not to blame."""
-        for verdict in self._helpers.run(self._listener, _examine, self._contest, None):
+        for verdict in self._helpers.run(self._listener, _check_submission, self._contest, None):
             if isinstance(verdict, Verdict) and verdict.status == "failed":
                 raise HarnessError(f"not even the random bot passes: {verdict.summary}")
 
 
-def _examine(send: Send, contest: Contest, submission: Submission | None) -> None:
+def _check_submission(send: Send, contest: Contest, submission: Submission | None) -> None:
     with temporary_workspace("source") as scratch:
         source, name = _SOUND_BOT, "random"
         if submission:
-            source = Submissions(contest.ledger).save_source(submission, scratch)
+            source = Submissions(contest.db).save_source(submission, scratch)
             name = submission.entrant
         try:
             _check(send, contest, name, source, scratch)
@@ -103,7 +105,7 @@ def _check(send: Send, contest: Contest, name: str, source: Path, scratch: Path)
     bundle = open_source(source, SHOWN_AS, scratch)
     verdicts = Candidate(name, bundle, Relay(send), contest.hidden).check_for(contest.file)
     # The build gives way to the board, and to other entrants' checks, which are timed.
-    building = ThreadPoolExecutor(1, initializer=give_way).submit(next, verdicts)
+    building = ThreadPoolExecutor(1, initializer=lower_priority).submit(next, verdicts)
     while wait([building], 0.2).not_done:  # a wait without end would not hear an interrupt
         pass
     send(building.result())

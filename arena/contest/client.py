@@ -17,7 +17,7 @@ import msgspec
 
 from arena.contest.hosts import is_loopback
 from arena.contest.submissions import PENDING
-from arena.contest.upload_limits import Terms
+from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.text import one_line
@@ -48,7 +48,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class _Account:
-    limits: Terms
+    limits: UploadLimits
     refusal: str | None
 
 

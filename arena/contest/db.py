@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.model.errors import HarnessError, InputError
-from arena.model.names import LEDGER_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, STORE_NAME
 from arena.store.database import damaged, too_new
 
 FORMAT = 1
@@ -37,33 +37,33 @@ CREATE TABLE sources (id INTEGER PRIMARY KEY, content BLOB NOT NULL)
 
 
 @dataclass(frozen=True)
-class Ledger:
+class ContestDb:
     folder: Path
 
     @classmethod
-    def open(cls, folder: Path, *, create: bool = False) -> "Ledger":
+    def open(cls, folder: Path, *, create: bool = False) -> "ContestDb":
         """Refuses, untouched, a file that is newer or not ours."""
-        ledger = cls(folder)
-        if create and not ledger.path.exists():
+        contest_db = cls(folder)
+        if create and not contest_db.path.exists():
             if (folder / STORE_NAME).exists():
                 raise InputError(
                     f"{folder}: holds a tournament's run; a contest needs a folder of its own, "
                     "which `arena serve` takes with --out"
                 )
             folder.mkdir(parents=True, exist_ok=True)
-            ledger.path.touch(mode=0o600)
-        elif not ledger.path.is_file():
-            raise InputError(f"{folder}: is not a contest: it holds no {LEDGER_NAME}")
-        with ledger.changing() as db:
+            contest_db.path.touch(mode=0o600)
+        elif not contest_db.path.is_file():
+            raise InputError(f"{folder}: is not a contest: it holds no {CONTEST_DB_NAME}")
+        with contest_db.changing() as db:
             if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in _SCHEMA.split(";"):
                     db.execute(statement)
-            ledger._check_format(db)
-        return ledger
+            contest_db._check_format(db)
+        return contest_db
 
     @property
     def path(self) -> Path:
-        return self.folder / LEDGER_NAME
+        return self.folder / CONTEST_DB_NAME
 
     def _check_format(self, db: sqlite3.Connection) -> None:
         (version,) = db.execute("PRAGMA user_version").fetchone()

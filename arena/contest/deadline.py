@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.model.errors import InputError
 
 _EXPECTED = "expected a day and a time such as 2027-05-01T17:00+02:00, or now, or never"
@@ -27,15 +27,15 @@ def deadline_in(db: sqlite3.Connection) -> Deadline:
     return Deadline(at, bool(closed))
 
 
-def read_deadline(ledger: Ledger) -> Deadline:
-    with ledger.reading() as db:
+def read_deadline(contest_db: ContestDb) -> Deadline:
+    with contest_db.reading() as db:
         return deadline_in(db)
 
 
-def move_deadline(ledger: Ledger, typed: str) -> None:
+def move_deadline(contest_db: ContestDb, typed: str) -> None:
     """A final cannot be called off, so no slip of the hand may start one."""
     word = typed.strip().lower()
-    with ledger.changing() as db:
+    with contest_db.changing() as db:
         old = deadline_in(db)
         at = time.time() if word == "now" else None if word == "never" else _parse(typed)
         if at == old.at or (word == "now" and old.passed):

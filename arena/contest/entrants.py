@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.contest.checker import SHOWN_AS
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
-from arena.contest.users import People
+from arena.contest.users import Users
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import folded
@@ -22,7 +22,7 @@ def house_bots(contest: Contest, scratch: Path, listener: Listener) -> list[Entr
     # Entrants will fill the seats, so the file may have any number of bots.
     seatless = replace(file, keys=replace(file.keys, players=0))
     bots = find_entrants(seatless, contest.hidden, scratch, listener)
-    taken = {folded(person.name) for person in People(contest.ledger).all()}
+    taken = {folded(user.name) for user in Users(contest.db).all()}
     for bot in bots:
         if folded(bot.name) in taken:
             cause = f"a token was issued for the name '{bot.name}'; give this bot another"
@@ -33,7 +33,7 @@ def house_bots(contest: Contest, scratch: Path, listener: Listener) -> list[Entr
 def as_entrant(contest: Contest, submission: Submission, scratch: Path) -> Entrant:
     """Under the entrant's name alone: nothing that a submission says of itself is published."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    source = Submissions(contest.ledger).save_source(submission, folder)
+    source = Submissions(contest.db).save_source(submission, folder)
     try:
         bundle = open_source(source, SHOWN_AS, folder)
     except InputError as error:  # it passed with another version of arena

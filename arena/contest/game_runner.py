@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.contest.entrants import as_entrant, house_bots
 from arena.contest.helper import Relay, Send
-from arena.contest.ladder import StandingRun
+from arena.contest.ladder import Ladder
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submissions
 from arena.model.errors import InputError
@@ -19,7 +19,7 @@ from arena.system.cores import pin_to
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.entrants import Entrant
 from arena.tournament.play import owner_of, play_out, prepare
-from arena.tournament.resume import admit_to_contest, define, enter_version
+from arena.tournament.resume import define, enter_version, resume_contest
 from arena.tournament.settings import TournamentFile
 
 READY = "ready"
@@ -27,7 +27,7 @@ READY = "ready"
 _LOCK_SECONDS = 15  # the director of a server that was killed may still be stopping its bots
 
 
-def direct(send: Send, contest: Contest) -> None:
+def run_games(send: Send, contest: Contest) -> None:
     pin_to(contest.cores.for_games)
     listener = Relay(send)
     if _is_over(contest):
@@ -35,12 +35,12 @@ def direct(send: Send, contest: Contest) -> None:
         return
     with temporary_workspace(owner_of(contest.folder)) as scratch:
         house = house_bots(contest, scratch, listener)
-        with _opened(contest.folder, contest.standing_file, house, listener) as run:
+        with _opened(contest.folder, contest.ladder_file, house, listener) as run:
             sweep_all(owner_of(contest.folder), sparing=scratch)
-            standing = StandingRun(contest, run, house, listener)
+            ladder = Ladder(contest, run, house, listener)
             listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
             send(READY)
-            standing.play_until_the_final()
+            ladder.play_until_the_final()
             _play_final(contest, run, house, scratch, listener)
     listener.note(f"The final is over; the result is the run {contest.final_folder}")
 
@@ -67,26 +67,26 @@ def _opened(
 
 
 def _play_final(
-    contest: Contest, standing: Run, house: Sequence[Entrant], scratch: Path, listener: Listener
+    contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path, listener: Listener
 ) -> None:
-    in_play = Submissions(contest.ledger).in_play()
-    versions = {name: bot.version for name, bot in standing.bots.items()}
+    in_play = Submissions(contest.db).in_play()
+    versions = {name: bot.version for name, bot in ladder.bots.items()}
     versions |= {it.entrant: it.version for it in in_play}
     entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
     file = contest.final_file(contest.final_deals)
     with _opened(contest.final_folder, file, entrants, listener) as final:
         if final.bots:
-            admit_to_contest(
+            resume_contest(
                 final, contest.final_file(final.definition.deals), entrants, (), listener
             )
         else:
             for entrant in entrants:
                 enter_version(final, entrant, versions.get(entrant.name, 1))
-            for name, bot in standing.bots.items():
+            for name, bot in ladder.bots.items():
                 if bot.ban and bot.ban.by == "organiser":
                     final.ban(name, bot.ban)
         final.commit()
         listener.note(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
-        venue = contest.venue(listener)
-        prepare(final, entrants, venue, listener)
-        play_out(final, venue, contest.protection, listener)
+        backend = contest.backend(listener)
+        prepare(final, entrants, backend, listener)
+        play_out(final, backend, contest.protection, listener)

@@ -85,7 +85,7 @@ class Helpers:
                         case message:
                             yield message
         finally:
-            code = _bury(process)
+            code = _wait_for(process)
             with self._lock:
                 self._running.discard(process)
         if code:
@@ -95,7 +95,7 @@ class Helpers:
         with self._lock:
             self._stopped = True
             running = list(self._running)
-        for step in (_hang_up, _bury):
+        for step in (_hang_up, _wait_for):
             for process in running:
                 step(process)
 
@@ -106,7 +106,7 @@ def _hang_up(process: "subprocess.Popen[bytes]") -> None:
         process.stdin.close()
 
 
-def _bury(process: "subprocess.Popen[bytes]") -> int:
+def _wait_for(process: "subprocess.Popen[bytes]") -> int:
     _hang_up(process)
     with suppress(subprocess.TimeoutExpired):
         return process.wait(_EXIT_SECONDS + 2)
@@ -114,7 +114,7 @@ def _bury(process: "subprocess.Popen[bytes]") -> int:
     return process.wait()
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Lowers the priority of the calling thread, and of all that it starts."""
     if sys.platform == "linux":
         os.nice(10)

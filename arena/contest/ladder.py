@@ -6,7 +6,7 @@ from contextlib import closing
 
 from arena.contest.build_cache import empty_trash, set_aside_unused
 from arena.contest.entrants import as_entrant
-from arena.contest.provisional import Newcomers
+from arena.contest.provisional import ProvisionalBots
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
 from arena.model.errors import HarnessError
@@ -14,11 +14,11 @@ from arena.model.listener import Listener
 from arena.model.results import Table
 from arena.store.writer import RunWriter
 from arena.system.workspace import temporary_workspace
-from arena.tournament.coordinator import Sitting
+from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import Entrant
 from arena.tournament.play import owner_of, prepare
-from arena.tournament.policies.fair_share import Accounts, Rota
-from arena.tournament.resume import admit_to_contest, enter_version
+from arena.tournament.policies.fair_share import Accounts, FairShare
+from arena.tournament.resume import enter_version, resume_contest
 
 SHORTEST_SITTING = 5
 """A new version needs new workers. However many come, games are played between their starts."""
@@ -30,7 +30,7 @@ MAX_FAILURES = 5
 _LOOK_SECONDS = 0.25
 
 
-class StandingRun:
+class Ladder:
     def __init__(
         self, contest: Contest, run: RunWriter, house: Sequence[Entrant], listener: Listener
     ) -> None:
@@ -39,9 +39,9 @@ class StandingRun:
         self._run = run
         self._house = house
         self._listener = listener
-        self._venue = contest.venue(listener)
-        self._submissions = Submissions(contest.ledger)
-        self._newcomers = Newcomers(run)
+        self._backend = contest.backend(listener)
+        self._submissions = Submissions(contest.db)
+        self._provisional = ProvisionalBots(run)
         self._accounts = Accounts()
         self._adopted: list[Submission] = []
         self._swept_after: list[Submission] | None = None
@@ -49,8 +49,8 @@ class StandingRun:
         """The tables at which the harness failed, and when each is tried again."""
         self._failures = 0
         guests = [submission.entrant for submission in self._submissions.in_play()]
-        for name in admit_to_contest(run, contest.standing_file, house, guests, listener):
-            self._newcomers.add(name)
+        for name in resume_contest(run, contest.ladder_file, house, guests, listener):
+            self._provisional.add(name)
         run.commit()
 
     def play_until_the_final(self) -> None:
@@ -60,7 +60,7 @@ class StandingRun:
                 time.sleep(_LOOK_SECONDS)
         if self._final_begins():
             return
-        prepare(self._run, self._house, self._venue, self._listener)
+        prepare(self._run, self._house, self._backend, self._listener)
         self._adopt()
         self._run.retire_games_missed()
         has_games = True
@@ -91,8 +91,8 @@ class StandingRun:
                 ):
                     # A number never comes twice, also not after a restore: its deals are public.
                     enter_version(run, entrant, max(submission.version, held + 1))
-                    self._newcomers.add(entrant.name)
-                prepare(run, [entrant], self._venue, self._listener)  # its check has built it
+                    self._provisional.add(entrant.name)
+                prepare(run, [entrant], self._backend, self._listener)  # its check has built it
             run.commit()
         self._adopted = in_play
         return bool(new)
@@ -106,50 +106,52 @@ class StandingRun:
     def _sweep(self) -> None:
         latest = self._submissions.latest(None, 1)
         if latest != self._swept_after:
-            with self._submissions.lull() as in_play:
+            with self._submissions.while_idle() as in_play:
                 if in_play != self._adopted:
                     return
-                set_aside_unused(self._contest.cache, self._venue.specs.values())
+                set_aside_unused(self._contest.cache, self._backend.specs.values())
             empty_trash(self._contest.cache)
             self._swept_after = latest
 
     def _sit(self) -> bool:
         """Returns whether no game is left to play."""
         run = self._run
-        with closing(self._venue.workers(run.dealer())) as workers:
-            sitting = Sitting(run, workers, self._contest.protection, self._listener)
-            rota = Rota(run, self._newcomers.seniority(), self._accounts, workers, self._set_aside)
+        with closing(self._backend.workers(run.dealer())) as workers:
+            coordinator = Coordinator(run, workers, self._contest.protection, self._listener)
+            fair_share = FairShare(
+                run, self._provisional.seniority(), self._accounts, workers, self._set_aside
+            )
             try:
-                finished = self._watch(sitting, rota)
+                finished = self._watch(coordinator, fair_share)
                 self._failures = 0
             except HarnessError as error:
                 finished = False
-                self._failures = 1 if sitting.played else self._failures + 1
+                self._failures = 1 if coordinator.played else self._failures + 1
                 if self._failures >= MAX_FAILURES:
                     raise
                 self._listener.warn(f"a table is set aside for {RETRY_SECONDS} s: {error}")
                 self._set_aside |= dict.fromkeys(
-                    rota.tables_in_play, time.monotonic() + RETRY_SECONDS
+                    fair_share.tables_in_play, time.monotonic() + RETRY_SECONDS
                 )
-            rota.settle_accounts()
-            with sitting.ending():
-                self._newcomers.review()
+            fair_share.charge_accounts()
+            with coordinator.ending():
+                self._provisional.review()
         run.commit()
         return finished
 
-    def _watch(self, sitting: Sitting, rota: Rota) -> bool:
+    def _watch(self, coordinator: Coordinator, fair_share: FairShare) -> bool:
         began = looked = time.monotonic()
-        for _ in sitting.work_off(rota):
+        for _ in coordinator.work_off(fair_share):
             if (now := time.monotonic()) - looked < 1:
                 continue
             looked = now
-            self._newcomers.review()
+            self._provisional.review()
             if self._final_begins():
                 return False
             is_outdated = (
                 now - began > SHORTEST_SITTING and self._submissions.in_play() != self._adopted
             )
             if is_outdated or now - began > LONGEST_SITTING:
-                sitting.wind_down(rota)
+                coordinator.wind_down(fair_share)
                 return False
         return True

@@ -7,12 +7,12 @@ from arena.model.results import Table
 from arena.store.writer import RunWriter
 
 
-class Newcomers:
+class ProvisionalBots:
     """Games against a rival's earlier versions count, or its submissions would hold others back."""
 
     def __init__(self, run: RunWriter) -> None:
         self._run = run
-        self._entered = run.newcomers
+        self._entered = run.provisional
         self._games: defaultdict[str, Counter[Table]] = defaultdict(Counter)
         self._counted = min(self._entered.values(), default=run.last_order)
 
@@ -20,7 +20,7 @@ class Newcomers:
         self._entered.pop(name, None)
         self._games.pop(name, None)
         self._entered[name] = self._run.last_order
-        self._run.put_newcomers(self._entered)
+        self._run.put_provisional(self._entered)
 
     def seniority(self) -> list[str]:
         """The newcomers, from the one that has waited longest, and then the others."""
@@ -40,5 +40,5 @@ class Newcomers:
                 count >= full and live.issuperset(table) for table, count in games.items()
             ):
                 del self._entered[name], self._games[name]
-                run.put_newcomers(self._entered)
+                run.put_provisional(self._entered)
         run.commit()

@@ -12,15 +12,15 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from arena.contest.build_cache import open_cache
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.contest.deadline import move_deadline, read_deadline, timestamp
 from arena.contest.hosts import is_loopback
 from arena.contest.settings import Contest
-from arena.contest.supervisor import Staff
+from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
 from arena.model.errors import HarnessError, InputError
 from arena.model.listener import Listener
-from arena.model.names import LEDGER_NAME
+from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
 from arena.system.cores import pin_to
 
@@ -43,20 +43,20 @@ def serve(
     """Ends only with an error, or with KeyboardInterrupt."""
     pin_to(contest.cores.for_the_rest)
     with ExitStack() as stack:
-        ledger = Ledger.open(contest.folder, create=True)
+        contest_db = ContestDb.open(contest.folder, create=True)
         stack.enter_context(_sole_server(contest.folder))
         listening = stack.enter_context(_listen(address))
         if deadline is not None:
-            move_deadline(ledger, deadline)
+            move_deadline(contest_db, deadline)
         open_cache(contest.cache)
-        staff = Staff(contest, listener)
-        stack.callback(staff.stop)
-        staff.start()
+        supervisor = Supervisor(contest, listener)
+        stack.callback(supervisor.stop)
+        supervisor.start()
         host, port = listening.getsockname()[:2]
         _describe(contest, host, listener)
         names = address.names if address.names or is_loopback(host) else None
         config = uvicorn.Config(
-            make_app(contest, staff, names, listener),
+            make_app(contest, supervisor, names, listener),
             log_level="error",
             access_log=False,
             server_header=False,
@@ -72,7 +72,7 @@ def serve(
 @contextmanager
 def _sole_server(folder: Path) -> Iterator[None]:
     try:
-        lock = FileLock(folder / f"{LEDGER_NAME}.lock").acquire(timeout=0)
+        lock = FileLock(folder / f"{CONTEST_DB_NAME}.lock").acquire(timeout=0)
     except Timeout:
         raise InputError(f"{folder}: another `arena serve` is hosting this contest") from None
     with lock:
@@ -96,7 +96,7 @@ def _listen(address: Address) -> socket.socket:
 def _describe(contest: Contest, host: str, listener: Listener) -> None:
     if not is_loopback(host):
         listener.warn("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
-    at, final = read_deadline(contest.ledger).at, counted(contest.final_deals, "deal")
+    at, final = read_deadline(contest.db).at, counted(contest.final_deals, "deal")
     if at is None:
         listener.note("No deadline, and so no final; --deadline sets one")
     else:

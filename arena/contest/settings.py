@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.config.text_file import read_text
-from arena.contest.db import Ledger
-from arena.contest.upload_limits import Terms
+from arena.contest.db import ContestDb
+from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.names import STORE_NAME
@@ -17,7 +17,7 @@ from arena.store.reader import Run, read_run
 from arena.store.records import Protection
 from arena.system.cache import cache_root
 from arena.system.cores import core_shares, default_concurrency
-from arena.tournament.backends import ThisMachine
+from arena.tournament.backends import LocalBackend
 from arena.tournament.play import owner_of, secrets_of
 from arena.tournament.settings import TournamentFile
 
@@ -31,7 +31,7 @@ class Cores:
     for_games: list[int]
     for_the_rest: list[int]
     workers: int
-    examiners: int
+    checkers: int
     """At least two, so that a build which hangs holds up nobody else."""
 
 
@@ -40,7 +40,7 @@ class Contest:
     file: TournamentFile
     """With a secret seed, and with the sandbox either required or off."""
     folder: Path
-    terms: Terms
+    upload_limits: UploadLimits
     final_deals: int
     hidden: tuple[Path, ...]
     cache: Path
@@ -50,15 +50,15 @@ class Contest:
     """The organiser's, in Markdown."""
 
     @property
-    def ledger(self) -> Ledger:
-        return Ledger(self.folder)
+    def db(self) -> ContestDb:
+        return ContestDb(self.folder)
 
     @property
     def final_folder(self) -> Path:
         return self.folder / FINAL_NAME
 
     @property
-    def standing_file(self) -> TournamentFile:
+    def ladder_file(self) -> TournamentFile:
         """A balanced schedule cannot grow, so max_games holds for the final alone."""
         return replace(self.file, keys=replace(self.file.keys, max_games=None))
 
@@ -73,8 +73,8 @@ class Contest:
     def environment(self) -> dict[str, str]:
         return {**os.environ, "ARENA_CACHE": str(self.cache)}
 
-    def venue(self, listener: Listener) -> ThisMachine:
-        return ThisMachine(self.file, self.hidden, owner_of(self.folder), listener)
+    def backend(self, listener: Listener) -> LocalBackend:
+        return LocalBackend(self.file, self.hidden, owner_of(self.folder), listener)
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
@@ -84,14 +84,14 @@ class Contest:
                 if final.bots:
                     yield final
                     return
-        with read_run(self.folder, inspect=False) as standing:
-            yield standing
+        with read_run(self.folder, inspect=False) as ladder:
+            yield ladder
 
 
 def contest_from(
     file: TournamentFile,
     folder: Path,
-    terms: Terms,
+    upload_limits: UploadLimits,
     final_deals: int | None,
     listener: Listener,
     own_rules: Path | None = None,
@@ -115,7 +115,7 @@ def contest_from(
     return Contest(
         file=replace(file, keys=keys),
         folder=folder,
-        terms=terms,
+        upload_limits=upload_limits,
         final_deals=final_deals or keys.deals,
         hidden=secrets_of(file, folder),
         cache=cache_root() / "contests" / owner_of(folder),
@@ -136,9 +136,9 @@ def _share_cores() -> Cores:
     count = default_concurrency()
     shares = core_shares(count)
     if count == 1:
-        return Cores(shares[0], shares[0], workers=1, examiners=2)
+        return Cores(shares[0], shares[0], workers=1, checkers=2)
     spared = max(1, count // 4)
     rest, games = (
         [it for share in part for it in share] for part in (shares[:spared], shares[spared:])
     )
-    return Cores(games, rest, workers=count - spared, examiners=spared + 1)
+    return Cores(games, rest, workers=count - spared, checkers=spared + 1)

@@ -13,9 +13,9 @@ from typing import IO, Literal
 
 import msgspec
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, timestamp
-from arena.contest.upload_limits import KEPT_SOURCES, Terms
+from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
 from arena.model.errors import ArenaError
 from arena.model.text import counted
 from arena.model.verdict import Verdict
@@ -26,7 +26,7 @@ PENDING = ("queued", "building", "checking")
 
 _HOUR = 3600
 _IS_PENDING = f"state IN {PENDING}"
-_IS_EXAMINED = "state IN ('building', 'checking')"
+_IS_BEING_CHECKED = "state IN ('building', 'checking')"
 
 
 class ClosedError(ArenaError):
@@ -34,8 +34,8 @@ class ClosedError(ArenaError):
 
 
 class TooOftenError(ArenaError):
-    def __init__(self, terms: Terms, seconds: int) -> None:
-        limit, wait = counted(terms.uploads_per_hour, "submission"), math.ceil(seconds / 60)
+    def __init__(self, upload_limits: UploadLimits, seconds: int) -> None:
+        limit, wait = counted(upload_limits.uploads_per_hour, "submission"), math.ceil(seconds / 60)
         super().__init__(f"the limit is {limit} an hour; try again in {counted(wait, 'minute')}")
         self.seconds = seconds
 
@@ -78,21 +78,23 @@ def _waiting(db: sqlite3.Connection) -> int:
 
 
 class Submissions:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, contest_db: ContestDb) -> None:
+        self._db = contest_db
 
-    def check_room(self, entrant: str, terms: Terms) -> None:
+    def check_room(self, entrant: str, upload_limits: UploadLimits) -> None:
         """Raises what `accept` would, for whoever has not read the upload yet."""
-        with self._ledger.reading() as db:
-            _check_room(db, entrant, terms)
+        with self._db.reading() as db:
+            _check_room(db, entrant, upload_limits)
 
-    def accept(self, entrant: str, suffix: str, content: IO[bytes], terms: Terms) -> Submission:
+    def accept(
+        self, entrant: str, suffix: str, content: IO[bytes], upload_limits: UploadLimits
+    ) -> Submission:
         """Raises ClosedError and TooOftenError. What it returns is on the disk, and in time."""
         size = content.seek(0, os.SEEK_END)
         content.seek(0)
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             now = time.time()
-            _check_room(db, entrant, terms)
+            _check_room(db, entrant, upload_limits)
             query = """INSERT INTO submissions (entrant, version, received, suffix, size)
                 SELECT ?, count(*) + 1, ?, ?, ? FROM submissions WHERE entrant = ?"""
             number = db.execute(query, [entrant, now, suffix, size, entrant]).lastrowid or 0
@@ -102,7 +104,7 @@ class Submissions:
             return _select(db, "id = ?", number)[0]
 
     def find(self, number: int) -> Submission | None:
-        with self._ledger.reading() as db:
+        with self._db.reading() as db:
             return next(iter(_select(db, "id = ?", number)), None)
 
     def latest(
@@ -110,21 +112,21 @@ class Submissions:
     ) -> list[Submission]:
         """The newest first. For None, everyone's."""
         rest = "entrant = coalesce(?, entrant) AND id < ? ORDER BY id DESC LIMIT ?"
-        with self._ledger.reading() as db:
+        with self._db.reading() as db:
             return _select(db, rest, entrant, before or math.inf, count)
 
     def in_play(self) -> list[Submission]:
-        with self._ledger.reading() as db:
+        with self._db.reading() as db:
             return _in_play(db)
 
     def waiting(self) -> int:
-        with self._ledger.reading() as db:
+        with self._db.reading() as db:
             return _waiting(db)
 
     def save_source(self, submission: Submission, folder: Path) -> Path:
         path = folder / f"bot{submission.suffix}"
         with (
-            self._ledger.reading() as db,
+            self._db.reading() as db,
             db.blobopen("sources", "content", submission.id, readonly=True) as blob,
             path.open("wb") as file,
         ):
@@ -134,10 +136,10 @@ class Submissions:
     def take_next(self) -> Submission | None:
         """The oldest of the entrant whose last turn is longest ago. Nobody has two under way."""
         rest = f"""state = 'queued'
-            AND entrant NOT IN (SELECT entrant FROM submissions WHERE {_IS_EXAMINED})
+            AND entrant NOT IN (SELECT entrant FROM submissions WHERE {_IS_BEING_CHECKED})
             ORDER BY (SELECT max(examined) FROM submissions WHERE entrant = it.entrant), id
             LIMIT 1"""
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             for submission in _select(db, rest):
                 query = "UPDATE submissions SET state = 'building', examined = ? WHERE id = ?"
                 db.execute(query, [time.time(), submission.id])
@@ -146,7 +148,7 @@ class Submissions:
 
     def advance(self, submission: Submission, state: State, verdicts: Sequence[Verdict]) -> None:
         entrant = submission.entrant
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             if state == "playing":
                 query = "UPDATE submissions SET state = 'replaced' WHERE entrant = ? AND state = ?"
                 db.execute(query, [entrant, state])
@@ -160,19 +162,19 @@ class Submissions:
         """All whose examination has begun and not ended."""
         spared = ",".join(map(str, sparing))
         query = f"""UPDATE submissions SET state = 'queued', verdicts = '[]'
-            WHERE {_IS_EXAMINED} AND id NOT IN ({spared})"""
-        with self._ledger.changing() as db:
+            WHERE {_IS_BEING_CHECKED} AND id NOT IN ({spared})"""
+        with self._db.changing() as db:
             db.execute(query)
 
     @contextmanager
-    def lull(self) -> Iterator[list[Submission] | None]:
+    def while_idle(self) -> Iterator[list[Submission] | None]:
         """Holds off new ones. Gives those in play, or None while any still waits for a verdict."""
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             yield None if _waiting(db) else _in_play(db)
 
     def begin_final(self, at_least: int) -> bool:
         """If time is up, none waits and enough play: closes for good, whatever the clock says."""
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             deadline = deadline_in(db)
             if deadline.passed and not _waiting(db) and len(_in_play(db)) >= at_least:
                 db.execute("UPDATE contest SET closed = TRUE")
@@ -180,10 +182,10 @@ class Submissions:
             return deadline.final_begun
 
 
-def _check_room(db: sqlite3.Connection, entrant: str, terms: Terms) -> None:
+def _check_room(db: sqlite3.Connection, entrant: str, upload_limits: UploadLimits) -> None:
     if (deadline := deadline_in(db)).passed:
         raise ClosedError(f"submissions closed at {timestamp(deadline.at or 0)}")
     query = "SELECT received FROM submissions WHERE entrant = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
-    for (received,) in db.execute(query, [entrant, terms.uploads_per_hour - 1]):
+    for (received,) in db.execute(query, [entrant, upload_limits.uploads_per_hour - 1]):
         if (wait := received + _HOUR - time.time()) > 0:
-            raise TooOftenError(terms, math.ceil(wait))
+            raise TooOftenError(upload_limits, math.ceil(wait))

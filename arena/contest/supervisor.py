@@ -5,30 +5,30 @@ from collections.abc import Callable, Iterator
 from threading import Event, Thread
 from time import monotonic
 
-from arena.contest.board.pages import Board, Edition
+from arena.contest.board.pages import Board, BoardUpdate
 from arena.contest.board.publisher import publish
-from arena.contest.checker import Examiner
-from arena.contest.game_runner import direct
+from arena.contest.checker import Checker
+from arena.contest.game_runner import run_games
 from arena.contest.helper import Helpers
 from arena.contest.settings import Contest
 from arena.model.errors import ArenaError
 from arena.model.listener import Listener
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 60
-_FIRST_EDITION_SECONDS = 10
+_FIRST_UPDATE_SECONDS = 10
 
 
-class Staff:
+class Supervisor:
     def __init__(self, contest: Contest, listener: Listener) -> None:
         self.board = Board()
         self._contest = contest
         self._listener = listener
         self._helpers = Helpers(contest.environment)
-        self.examiner = Examiner(contest, self._helpers, listener)
+        self.checker = Checker(contest, self._helpers, listener)
         self._failing: dict[Thread, str] = {}
         self._stopping = Event()
         self._published = Event()
-        self._directions: Iterator[object] | None = None
+        self._runner_messages: Iterator[object] | None = None
 
     @property
     def failing(self) -> list[str]:
@@ -37,28 +37,28 @@ class Staff:
 
     def start(self) -> None:
         """Raises ArenaError if the file does not fit the run."""
-        self._directions = self._helpers.run(self._listener, direct, self._contest)
-        next(self._directions)
-        self._keep_up("games", self._direct)
+        self._runner_messages = self._helpers.run(self._listener, run_games, self._contest)
+        next(self._runner_messages)
+        self._keep_up("games", self._run_games)
         self._keep_up("board", self._publish)
-        for _ in range(self._contest.cores.examiners):
-            self._keep_up("checks", self.examiner.examine_next)
-        self._published.wait(_FIRST_EDITION_SECONDS)
+        for _ in range(self._contest.cores.checkers):
+            self._keep_up("checks", self.checker.check_next)
+        self._published.wait(_FIRST_UPDATE_SECONDS)
 
     def stop(self) -> None:
         self._stopping.set()
         self._helpers.stop()
 
-    def _direct(self) -> None:
-        directions, self._directions = self._directions, None
-        for _ in directions or self._helpers.run(self._listener, direct, self._contest):
+    def _run_games(self) -> None:
+        messages, self._runner_messages = self._runner_messages, None
+        for _ in messages or self._helpers.run(self._listener, run_games, self._contest):
             pass
         self._stopping.wait()
 
     def _publish(self) -> None:
-        for edition in self._helpers.run(self._listener, publish, self._contest):
-            assert isinstance(edition, Edition)
-            self.board.update(edition)
+        for update in self._helpers.run(self._listener, publish, self._contest):
+            assert isinstance(update, BoardUpdate)
+            self.board.update(update)
             self._published.set()
 
     def _keep_up(self, part: str, work: Callable[[], None]) -> None:

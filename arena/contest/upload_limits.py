@@ -7,7 +7,7 @@ KEPT_SOURCES = 10
 
 
 @dataclass(frozen=True)
-class Terms:
+class UploadLimits:
     upload_mb: int = 16
     uploads_per_hour: int = 20
 

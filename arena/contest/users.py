@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.model.errors import InputError, suggestion
 from arena.model.names import STORE_NAME, folded
 from arena.store.reader import read_run
@@ -17,7 +17,7 @@ MAX_SESSIONS = 10
 
 
 @dataclass(frozen=True)
-class Person:
+class User:
     name: str
     is_organiser: bool = False
     has_token: bool = True
@@ -40,26 +40,26 @@ def _hashed(secret: str) -> bytes:
     return sha256(secret.strip().encode(errors="replace")).digest()
 
 
-def _people(db: sqlite3.Connection, condition: str, *values: object) -> list[Person]:
+def _users(db: sqlite3.Connection, condition: str, *values: object) -> list[User]:
     query = f"SELECT name, organiser, token NOT NULL FROM people WHERE {condition} ORDER BY folded"
-    return [Person(name, bool(role), bool(has)) for name, role, has in db.execute(query, values)]
+    return [User(name, bool(role), bool(has)) for name, role, has in db.execute(query, values)]
 
 
-class People:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+class Users:
+    def __init__(self, contest_db: ContestDb) -> None:
+        self._db = contest_db
 
-    def all(self) -> list[Person]:
-        with self._ledger.reading() as db:
-            return _people(db, "TRUE")
+    def all(self) -> list[User]:
+        with self._db.reading() as db:
+            return _users(db, "TRUE")
 
     def issue(self, names: Iterable[str], *, organiser: bool = False) -> dict[str, str]:
         """A new token for each, which ends an earlier one. For all of them, or for none."""
         taken = self._bots_in_the_run()
         tokens = {}
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             for name in names:
-                known = next(iter(_people(db, "folded = ?", folded(name))), None)
+                known = next(iter(_users(db, "folded = ?", folded(name))), None)
                 if known is None:
                     if folded(name) in taken:
                         raise InputError(f"'{name}' is the name of a bot in the tournament file")
@@ -73,45 +73,45 @@ class People:
         return tokens
 
     def _bots_in_the_run(self) -> set[str]:
-        if not (self._ledger.folder / STORE_NAME).exists():
+        if not (self._db.folder / STORE_NAME).exists():
             return set()
-        with read_run(self._ledger.folder) as run:
+        with read_run(self._db.folder) as run:
             return set(map(folded, run.bots))
 
     def revoke(self, names: Iterable[str]) -> None:
         """For all of them, or for none."""
-        with self._ledger.changing() as db:
-            known = {folded(it.name): it.name for it in _people(db, "TRUE")}
+        with self._db.changing() as db:
+            known = {folded(it.name): it.name for it in _users(db, "TRUE")}
             for name in names:
                 if folded(name) not in known:
                     hint = suggestion(name, known.values())
-                    raise InputError(f"{self._ledger.folder}: has no entrant '{name}'; {hint}")
+                    raise InputError(f"{self._db.folder}: has no entrant '{name}'; {hint}")
                 _set_token(db, known[folded(name)], None)
 
-    def with_token(self, token: str) -> Person | None:
-        with self._ledger.reading() as db:
-            return next(iter(_people(db, "token = ?", _hashed(token))), None)
+    def with_token(self, token: str) -> User | None:
+        with self._db.reading() as db:
+            return next(iter(_users(db, "token = ?", _hashed(token))), None)
 
-    def in_session(self, secret: str) -> Person | None:
+    def in_session(self, secret: str) -> User | None:
         condition = "name = (SELECT name FROM sessions WHERE secret = ? AND expires > ?)"
-        with self._ledger.reading() as db:
-            return next(iter(_people(db, condition, _hashed(secret), time.time())), None)
+        with self._db.reading() as db:
+            return next(iter(_users(db, condition, _hashed(secret), time.time())), None)
 
     def sign_in(self, token: str) -> str | None:
         """The secret of a new session. Other ports of a host get its cookies, so it is no token."""
         secret = _new_secret()
-        with self._ledger.changing() as db:
-            for person in _people(db, "token = ?", _hashed(token)):
-                row = [_hashed(secret), person.name, time.time() + SESSION_SECONDS]
+        with self._db.changing() as db:
+            for user in _users(db, "token = ?", _hashed(token)):
+                row = [_hashed(secret), user.name, time.time() + SESSION_SECONDS]
                 db.execute("INSERT INTO sessions VALUES (?, ?, ?)", row)
                 surplus = """DELETE FROM sessions WHERE secret IN (SELECT secret FROM sessions
                     WHERE name = ? ORDER BY expires DESC LIMIT -1 OFFSET ?)"""
-                db.execute(surplus, [person.name, MAX_SESSIONS])
+                db.execute(surplus, [user.name, MAX_SESSIONS])
                 return secret
         return None
 
     def sign_out(self, secret: str) -> None:
-        with self._ledger.changing() as db:
+        with self._db.changing() as db:
             db.execute("DELETE FROM sessions WHERE secret = ?", [_hashed(secret)])
 
 

@@ -77,7 +77,7 @@ class _Moment:
 
 
 @dataclass(frozen=True)
-class Table:
+class GameSetup:
     game: AnyGame
     players: int
     options: Any
@@ -114,14 +114,14 @@ class Table:
             state.apply(label)
 
 
-def check_ending(table: Table, rng: Random, policy: Policy | None = None) -> int:
+def check_ending(table: GameSetup, rng: Random, policy: Policy | None = None) -> int:
     """Returns the number of steps. The guard round a game raises what there is to raise."""
     labels, state = table.play(Chance(rng.randbytes(16)), policy or rng.choice)
     state.places()
     return len(labels)
 
 
-def check_replay(table: Table, rng: Random) -> int:
+def check_replay(table: GameSetup, rng: Random) -> int:
     """Returns the number of steps. The two replays take turns, as the games of a batch do."""
     deal, before = rng.randbytes(16), random.getstate()
     labels, end = table.play(Chance(deal), rng.choice)
@@ -140,7 +140,7 @@ def check_replay(table: Table, rng: Random) -> int:
     return len(labels)
 
 
-def check_showing(table: Table, rng: Random) -> int:
+def check_showing(table: GameSetup, rng: Random) -> int:
     """Calls what replays and exports call. Returns the number of steps."""
     game, state, steps = table.game, table.start(Chance(rng.randbytes(16))), 0
     observer = Observer(game, state, table.players)
@@ -156,7 +156,7 @@ def check_showing(table: Table, rng: Random) -> int:
         steps += 1
 
 
-def repeated_draw(table: Table, rng: Random) -> Draw | None:
+def repeated_draw(table: GameSetup, rng: Random) -> Draw | None:
     chance = _WatchedChance(rng.randbytes(16))
     table.play(chance, rng.choice)
     seen: set[Draw] = set()
@@ -167,7 +167,7 @@ def repeated_draw(table: Table, rng: Random) -> Draw | None:
     return None
 
 
-def fingerprint(table: Table, rng: Random) -> str:
+def fingerprint(table: GameSetup, rng: Random) -> str:
     """Of all that the seats of one game are sent, for comparing two processes."""
     deal, digest = rng.randbytes(16), sha256()
     labels, _ = table.play(Chance(deal), rng.choice)
@@ -176,7 +176,7 @@ def fingerprint(table: Table, rng: Random) -> str:
     return digest.hexdigest()
 
 
-def check_secrets(table: Table, rng: Random, twins: int) -> int:
+def check_secrets(table: GameSetup, rng: Random, twins: int) -> int:
     """Compares a game with twins that differ from it in one draw or in one choice.
 
     Returns how often a seat's messages were compared across a difference that it may not know of.

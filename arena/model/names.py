@@ -6,7 +6,7 @@ import unicodedata
 from arena.model.text import one_line, printable
 
 STORE_NAME = "run.sqlite"
-LEDGER_NAME = "contest.sqlite"
+CONTEST_DB_NAME = "contest.sqlite"
 DEFAULT_RUNS = "runs"
 SUBMITTED_SUFFIX = ".bots"
 """Of the folder beside a tournament file in which `arena submit` keeps its copies."""

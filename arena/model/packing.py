@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from google.protobuf.message import Message
 
-kept = lru_cache(maxsize=4096, typed=True)
+cached = lru_cache(maxsize=4096, typed=True)
 """For a function that serialises a part."""
 
 _LENGTH_DELIMITED = 2
@@ -22,5 +22,5 @@ def _varint(number: int) -> bytes:
 def small_numbers(kind: type[Message], name: str) -> Callable[[Sequence[int]], bytes]:
     """Serialises a repeated field that varies too much to be kept. Its values are below 128."""
     tag = _varint(kind.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED)
-    head = kept(lambda size: tag + _varint(size))
+    head = cached(lambda size: tag + _varint(size))
     return lambda values: head(len(values)) + bytes(values)

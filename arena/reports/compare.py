@@ -55,7 +55,7 @@ def fault_lines(comparison: Comparison) -> list[str]:
     return ["", "Forfeits count as losses.", *paragraphs] if paragraphs else []
 
 
-def last_words(ranking: Ranking) -> list[str]:
+def last_stderr(ranking: Ranking) -> list[str]:
     """The stderr of the bots that their faults put out. A failed build has shown its own."""
     bans = (it.ban for it in ranking.standings if it.ban and it.ban.by == "faults")
     return [quoted(ban.detail).rstrip() for ban in bans if ban.detail]

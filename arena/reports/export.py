@@ -8,14 +8,14 @@ from google.protobuf.json_format import MessageToDict
 from arena.model.results import Fault, GameRecord
 from arena.referee.game import Rules
 from arena.referee.replay import Replay, Retrace
-from arena.schedules.seating import deal_id, game_id
+from arena.schedules.seating import deal_id, record_id
 from arena.wire.v1.bot_pb2 import Turn
 
 
 def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, Any]:
     outcome = record.outcome
     data: dict[str, Any] = {
-        "id": game_id(record.deal, record.slot.rotation),
+        "id": record_id(record.deal, record.slot.rotation),
         "deal": deal_id(record.deal),
         "rotation": record.slot.rotation,
         "bots": record.bots,

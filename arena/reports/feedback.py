@@ -13,7 +13,7 @@ from arena.reports.grades import LEGEND, entrants_of, share_text, shares_of
 from arena.reports.ranking import spreadsheet_cell
 from arena.reports.transcript import log_lines
 from arena.results.ranking import Ranking, Standing, rank
-from arena.schedules.seating import game_id
+from arena.schedules.seating import record_id
 from arena.store.reader import Run
 
 _GAME_COLUMNS = ["game", "seat", "place", "score", "fault", "baselines"]
@@ -46,7 +46,7 @@ def _write_lines(path: Path, lines: Iterable[str]) -> None:
 def _games_by_bot(run: Run, ranking: Ranking) -> dict[str, list[tuple[object, ...]]]:
     games: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     for record in run.games():
-        outcome, game = record.outcome, game_id(record.deal, record.slot.rotation)
+        outcome, game = record.outcome, record_id(record.deal, record.slot.rotation)
         kinds = {fault.seat: fault.failure.kind for fault in outcome.faults}
         baselines = spreadsheet_cell(
             " / ".join(it for it in record.bots if it in ranking.baselines)

@@ -9,16 +9,16 @@ from arena.model.text import counted, printable
 from arena.referee.game import Rules
 from arena.referee.replay import Replay, Step
 from arena.reports.ranking import describe_failure, quoted
-from arena.schedules.seating import game_id
+from arena.schedules.seating import record_id
 from arena.store.reader import Run
 from arena.store.records import StoredBot
-from arena.tools.debug import Comparison
+from arena.tools.debug import DebugResult
 
 
 def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator[str]:
     """As `seat` saw the game; for None, with all hands open."""
     seats = ", ".join(f"seat {at} {bot}" for at, bot in enumerate(record.bots))
-    yield f"{rules.game.title}, game {game_id(record.deal, record.slot.rotation)}: {seats}"
+    yield f"{rules.game.title}, game {record_id(record.deal, record.slot.rotation)}: {seats}"
     yield ""
     yield from _open_lines(rules, record) if seat is None else _seat_lines(rules, record, seat)
     yield ""
@@ -78,7 +78,7 @@ def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[s
         for fault in record.outcome.faults:
             if record.bots[fault.seat] == bot.name:
                 faults += 1
-                game = game_id(record.deal, record.slot.rotation)
+                game = record_id(record.deal, record.slot.rotation)
                 yield f"Game {game}, seat {fault.seat}, step {fault.step}"
                 yield f"  {describe_failure(fault.failure)}"
                 yield from quoted(fault.failure.stderr).splitlines()
@@ -93,10 +93,10 @@ def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[s
     yield from quoted(printable(output.decode(errors="replace"))).splitlines()
 
 
-def debug_lines(comparison: Comparison) -> Iterator[str]:
-    yield from quoted(printable(comparison.output.decode(errors="replace"))).splitlines()
-    turns = counted(comparison.alike, "turn")
-    if (difference := comparison.difference) is None:
+def debug_lines(result: DebugResult) -> Iterator[str]:
+    yield from quoted(printable(result.output.decode(errors="replace"))).splitlines()
+    turns = counted(result.alike, "turn")
+    if (difference := result.difference) is None:
         yield f"The bot chose as stored in all {turns}."
         return
     now = difference.now

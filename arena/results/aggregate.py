@@ -14,7 +14,7 @@ from arena.stats.ranges import RankRange, rank_ranges
 from arena.stats.ratings import Ratings, Skill
 from arena.stats.shares import Share, ShareCount
 from arena.store.reader import Run
-from arena.store.rows import Result
+from arena.store.rows import GameSummary
 
 METHOD = 1
 """Raise it when the same games would give another tally, so that remembered ones are dropped."""
@@ -42,7 +42,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Aggregate:
     """A run keeps it for as long as its basis holds."""
 
     basis: str
@@ -54,7 +54,7 @@ class Tally:
     head_to_head: dict[str, dict[str, Share]]
     seats: list[Share]
 
-    def agrees_with(self, other: "Tally") -> bool:
+    def agrees_with(self, other: "Aggregate") -> bool:
         return _alike(msgspec.to_builtins(self), msgspec.to_builtins(other))
 
 
@@ -69,12 +69,12 @@ def _alike(ours: Any, theirs: Any) -> bool:
     return bool(ours == theirs)
 
 
-def remembered_tally(run: Run) -> Tally | None:
+def cached_aggregate(run: Run) -> Aggregate | None:
     try:
-        tally = run.recall("tally", Tally)
+        aggregate = run.recall("tally", Aggregate)
     except msgspec.ValidationError:  # another version of arena left it
         return None
-    return tally if tally and tally.basis == _basis(run) else None
+    return aggregate if aggregate and aggregate.basis == _basis(run) else None
 
 
 def _basis(run: Run) -> str:
@@ -82,7 +82,7 @@ def _basis(run: Run) -> str:
     return ascii((METHOD, run.last_order, run.game_count, run.horizon, run.definition.deals, bots))
 
 
-def count_up(run: Run) -> Tally:
+def aggregate_games(run: Run) -> Aggregate:
     count = _Count(run)
     for _, games in groupby(run.results(), lambda it: (it.number, sorted(it.bots))):
         count.add_rotations(list(games))
@@ -95,7 +95,7 @@ def count_up(run: Run) -> Tally:
     ranges = rank_ranges(count.meetings, order[: len(count.meetings.bots)])
     ranges += [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
     shares = count.meetings.head_to_head()
-    return Tally(
+    return Aggregate(
         basis=_basis(run),
         games=count.total,
         decisions=count.decisions,
@@ -129,7 +129,7 @@ class _Count:
         self._wins: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
 
-    def add_rotations(self, games: Sequence[Result]) -> None:
+    def add_rotations(self, games: Sequence[GameSummary]) -> None:
         """The games of one table with one deal number."""
         for game in games:
             self._add_game(game)
@@ -138,7 +138,7 @@ class _Count:
             for _, deal in groupby(games, lambda it: it.deal):
                 self._add_deal(list(deal))
 
-    def _add_game(self, game: Result) -> None:
+    def _add_game(self, game: GameSummary) -> None:
         self.total += 1
         self.decisions += game.decisions
         for seat in _present(game):
@@ -151,7 +151,7 @@ class _Count:
             self._ratings.add_game(list(rated), list(rated.values()))
             self.due += all(game.bots[seat] in self._banned for seat in game.absent)
 
-    def _add_deal(self, games: Sequence[Result]) -> None:
+    def _add_deal(self, games: Sequence[GameSummary]) -> None:
         self.meetings.add_deal(game.places_without(self._banned) for game in games)
         for seat, count in enumerate(self.seats):
             wins = sum(1 / it.places.count(1) for it in games if it.places[seat] == 1)
@@ -171,7 +171,7 @@ class _Count:
         }
 
 
-def _present(game: Result) -> Iterator[int]:
+def _present(game: GameSummary) -> Iterator[int]:
     return (seat for seat in range(len(game.bots)) if seat not in game.absent)
 
 

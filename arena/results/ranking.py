@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from arena.model.results import Failure
-from arena.results.aggregate import Score, Tally, count_up, remembered_tally
-from arena.schedules.seating import game_id
+from arena.results.aggregate import Aggregate, Score, aggregate_games, cached_aggregate
+from arena.schedules.seating import record_id
 from arena.stats.ratings import Parameters, Skill
 from arena.stats.shares import Share
 from arena.store.reader import Run
@@ -58,22 +58,22 @@ class Ranking:
 
 
 def rank(run: Run) -> Ranking:
-    return _ranking(run, remembered_tally(run) or count_up(run))
+    return _ranking(run, cached_aggregate(run) or aggregate_games(run))
 
 
-def rank_and_remember(run: RunWriter) -> Ranking:
-    tally = remembered_tally(run) or count_up(run)
-    run.remember("tally", tally)
-    return _ranking(run, tally)
+def rank_and_cache(run: RunWriter) -> Ranking:
+    aggregate = cached_aggregate(run) or aggregate_games(run)
+    run.remember("tally", aggregate)
+    return _ranking(run, aggregate)
 
 
-def _ranking(run: Run, tally: Tally) -> Ranking:
+def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
     last_faults = {
-        record.bots[fault.seat]: (game_id(record.deal, record.slot.rotation), fault.failure)
-        for record in run.last_forfeits(it.bot for it in tally.lines if it.score.faults)
+        record.bots[fault.seat]: (record_id(record.deal, record.slot.rotation), fault.failure)
+        for record in run.last_forfeits(it.bot for it in aggregate.lines if it.score.faults)
         for fault in record.outcome.faults
     }
-    newcomers = run.newcomers
+    provisional = run.provisional
     standings = [
         Standing(
             rank=position,
@@ -84,26 +84,26 @@ def _ranking(run: Run, tally: Tally) -> Ranking:
             author=run.bots[line.bot].author,
             version=run.bots[line.bot].version,
             digest=run.bots[line.bot].fingerprint.digest,
-            provisional=line.bot in newcomers,
+            provisional=line.bot in provisional,
             score=line.score,
             ban=run.bots[line.bot].ban,
             last_fault=last_faults.get(line.bot),
         )
-        for position, line in enumerate(tally.lines, 1)
+        for position, line in enumerate(aggregate.lines, 1)
     ]
     definition = run.definition
     return Ranking(
         game=definition.game,
         players=definition.players,
-        games=tally.games,
-        missing=tally.missing,
-        decisions=tally.decisions,
+        games=aggregate.games,
+        missing=aggregate.missing,
+        decisions=aggregate.decisions,
         seconds=run.seconds,
         sandbox=run.protection,
         commitment=definition.commitment,
         trueskill=definition.trueskill,
         standings=standings,
-        head_to_head=tally.head_to_head,
-        seats=tally.seats,
+        head_to_head=aggregate.head_to_head,
+        seats=aggregate.seats,
         baselines=run.baselines,
     )

@@ -9,8 +9,8 @@ from arena.model.errors import ArenaError
 from arena.model.keys import seed_key
 from arena.model.results import GameRecord
 from arena.referee.replay import ReplayError, Retrace
-from arena.results.aggregate import count_up, remembered_tally
-from arena.schedules.seating import game_id
+from arena.results.aggregate import aggregate_games, cached_aggregate
+from arena.schedules.seating import record_id
 from arena.store import rows
 from arena.store.reader import Run
 from arena.store.records import commitment_to
@@ -33,8 +33,8 @@ def verify_run(run: Run, published: str | None = None) -> int:
         orders.add(row[0])
     if len(orders) != run.last_order:
         raise AuditError(f"{run.folder}: {_first_gap(run)} was deleted from the store")
-    remembered = remembered_tally(run)
-    if remembered and not remembered.agrees_with(count_up(run)):
+    remembered = cached_aggregate(run)
+    if remembered and not remembered.agrees_with(aggregate_games(run)):
         raise AuditError(f"{run.folder}: the stored ratings are not those that its games give")
     return len(orders)
 
@@ -49,7 +49,7 @@ def _verify_commitment(run: Run, published: str | None) -> None:
 
 def _name(row: Sequence[Any]) -> str:
     slot = rows.slot_from(row)
-    known = f" {game_id(row[4], slot.rotation)}" if isinstance(row[4], bytes) else ""
+    known = f" {record_id(row[4], slot.rotation)}" if isinstance(row[4], bytes) else ""
     return f"game{known} ({', '.join(slot.table)}; deal {slot.number}, rotation {slot.rotation})"
 
 
@@ -60,7 +60,7 @@ def _first_gap(run: Run) -> str:
         if slot == following:
             following = next(stored, None)
         elif len(set(slot.table) - run.banned) >= 2:
-            name = game_id(run.dealer().deal(slot), slot.rotation)
+            name = record_id(run.dealer().deal(slot), slot.rotation)
             return f"a game, perhaps {name} ({', '.join(slot.table)}; deal {slot.number}),"
     return "a game"
 

@@ -14,7 +14,7 @@ from arena.referee.replies import read_choices
 from arena.runtime.connection import Connection
 from arena.runtime.process import BotProcess
 from arena.runtime.spec import Hosting
-from arena.runtime.watchdog import Warden
+from arena.runtime.watchdog import Watchdog
 from arena.system.sockets import accepts_connections, listening_addresses
 from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 
@@ -29,7 +29,7 @@ class OtherGameError(BotError):
 
 class HostedBot:
     def __init__(
-        self, address: str, process: BotProcess | None, hosting: Hosting, warden: Warden
+        self, address: str, process: BotProcess | None, hosting: Hosting, watchdog: Watchdog
     ) -> None:
         self.process = process
         self.max_batch = 1
@@ -37,15 +37,15 @@ class HostedBot:
         self.start_seconds = 0.0
         self._address = address
         self._hosting = hosting
-        self._warden = warden
+        self._watchdog = watchdog
         self._connection: Connection | None = None
-        self._verdict: BotError | StallError | None = None
-        with warden.lock:
-            warden.wards.add(self)
+        self._error: BotError | StallError | None = None
+        with watchdog.lock:
+            watchdog.bots.add(self)
 
     def greet(self) -> None:
         """Waits until the bot can play. Raises BotError of kind START, and StallError."""
-        watch = self._warden.begin(self, self._hosting.start_seconds)
+        watch = self._watchdog.begin(self, self._hosting.start_seconds)
         failure, kind = None, BotError
         try:
             connection = self._connect()
@@ -54,8 +54,8 @@ class HostedBot:
             read_choices({}, connection.exchange(PlayRequest()))
         except BotError as error:
             failure, kind = error.failure, type(error)
-        self.start_seconds = self._warden.end(self, watch, 0)
-        if failure or self._verdict:
+        self.start_seconds = self._watchdog.end(self, watch, 0)
+        if failure or self._error:
             failure = self._explain(failure)
             reason, stderr = failure.reason, self.stderr_tail()
             if "No module named" in stderr:
@@ -66,13 +66,13 @@ class HostedBot:
 
     def _connect(self) -> Connection:
         process = self.process
-        while not self._verdict and (process is None or process.child.exit_code() is None):
+        while not self._error and (process is None or process.child.exit_code() is None):
             if process:
                 address = process.reachable_at()
             else:
                 address = self._address if accepts_connections(self._address) else None
-            with self._warden.lock:
-                if address and not self._verdict:
+            with self._watchdog.lock:
+                if address and not self._error:
                     self._connection = Connection(address, self._hosting.limits.message_kb)
                     return self._connection
             time.sleep(_POLL if process else 0.1)
@@ -94,46 +94,46 @@ class HostedBot:
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         assert self._connection
-        watch = self._warden.begin(self, allowed)
+        watch = self._watchdog.begin(self, allowed)
         try:
             response = self._connection.exchange(request)
         except BotError as error:
-            self._warden.end(self, watch, free)
+            self._watchdog.end(self, watch, free)
             raise BotError(self._explain(error.failure)) from None
-        seconds = self._warden.end(self, watch, free)
-        if self._verdict:
-            raise self._verdict
+        seconds = self._watchdog.end(self, watch, free)
+        if self._error:
+            raise self._error
         return response, seconds
 
     def _explain(self, failure: Failure | None) -> Failure:
         """The root of a failure that the connection has met."""
-        if isinstance(self._verdict, StallError):
-            raise self._verdict
-        if self._verdict:
-            return self._verdict.failure
+        if isinstance(self._error, StallError):
+            raise self._error
+        if self._error:
+            return self._error.failure
         assert failure
         if failure.kind is not FaultKind.CRASH or not self.process:
             return failure
         child = self.process.child
         if excess := self.process.scratch_excess():
             return Failure(FaultKind.RESOURCE, excess)
-        with self._warden.lock:
-            self.process.restless = False
+        with self._watchdog.lock:
+            self.process.works_out_of_turn = False
             self.process.resume()
         # A connection breaks a moment before its process is seen to end.
         if child.exit_code(wait=0.02 if "with INTERNAL" in failure.reason else 0.5) is None:
             return failure
-        child.output.settle(0.2)
+        child.output.wait_until_closed(0.2)
         child.check_sandbox()
         when = "" if self._connection else f" before it listened at {protocol.LISTEN_VARIABLE}"
         return Failure(FaultKind.CRASH, child.describe_exit() + when)
 
-    def condemn(self, verdict: BotError | StallError) -> None:
-        if self._verdict:
+    def kill(self, error: BotError | StallError) -> None:
+        if self._error:
             return
-        if isinstance(verdict, BotError) and verdict.failure.timing and not self.start_seconds:
-            verdict = BotError(replace(verdict.failure, reason=self._why_not_started()))
-        self._verdict = verdict
+        if isinstance(error, BotError) and error.failure.timing and not self.start_seconds:
+            error = BotError(replace(error.failure, reason=self._why_not_started()))
+        self._error = error
         if self.process:
             self.process.child.kill()
         if self._connection:
@@ -158,7 +158,7 @@ class HostedBot:
     def stderr_tail(self) -> str:
         if not self.process:
             return ""
-        self.process.child.output.settle(0.02)
+        self.process.child.output.wait_until_closed(0.02)
         return self.process.child.output.tail()
 
     def take_output(self) -> bytes:
@@ -167,23 +167,23 @@ class HostedBot:
     def rest(self) -> None:
         """Suspends the bot until it is next asked."""
         if self.process:
-            with self._warden.lock:
+            with self._watchdog.lock:
                 self.process.tree.set_suspended(True)
 
     def ask_to_stop(self) -> None:
-        self._leave_warden()
+        self._leave_watchdog()
         if self._connection:
             self._connection.close()
         if self.process:
             self.process.child.ask_to_stop()
 
     def close(self) -> None:
-        self._leave_warden()
+        self._leave_watchdog()
         if self.process:
             self.process.close()
         if self._connection:
             self._connection.close()
 
-    def _leave_warden(self) -> None:
-        with self._warden.lock:
-            self._warden.wards.discard(self)
+    def _leave_watchdog(self) -> None:
+        with self._watchdog.lock:
+            self._watchdog.bots.discard(self)

@@ -14,7 +14,7 @@ from arena.model.text import last_lines
 from arena.runtime.output import Output
 from arena.sandbox.availability import sandbox_obstacle
 from arena.sandbox.bubblewrap import Confinement, start_confined
-from arena.system.process_tracker import MARKER_VARIABLE, Census
+from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.processes import detached, kill_group
 
 
@@ -27,13 +27,13 @@ class Child:
         folder: Path,
         env: Mapping[str, str],
         confinement: Confinement | None,
-        census: Census,
+        tracker: ProcessTracker,
         output: Output,
         *,
         merge_output: bool = False,
     ) -> None:
         self.output = output
-        self._census = census
+        self._tracker = tracker
         self.inside: int | None = None
         """The id of the sandbox's first process."""
         popen: dict[str, Any] = {
@@ -42,14 +42,14 @@ class Child:
             "stderr": subprocess.STDOUT if merge_output else subprocess.PIPE,
             **detached(),
         }
-        with census.lock:
+        with tracker.lock:
             if confinement:
                 self._process, self.inside = start_confined(
                     command, folder, env, confinement, **popen
                 )
             else:
                 self._process = subprocess.Popen(command, cwd=folder, env=env, **popen)
-            self.tree = census.adopt(self._process.pid, env[MARKER_VARIABLE])
+            self.tree = tracker.adopt(self._process.pid, env[MARKER_VARIABLE])
         self._keepers = {self._process.pid, self.inside} if confinement else set()
         for pipe in filter(None, (self._process.stdout, self._process.stderr)):
             output.follow(pipe, tail=merge_output or pipe is self._process.stderr)
@@ -84,8 +84,8 @@ class Child:
             raise HarnessError(f"the sandbox has stopped working: {obstacle}")
 
     def ask_to_stop(self) -> None:
-        with self._census.lock:
-            self._census.update()
+        with self._tracker.lock:
+            self._tracker.update()
             self.tree.set_suspended(False)
             for pid, process in self.tree.members.items():
                 if pid not in self._keepers:
@@ -93,7 +93,7 @@ class Child:
                         process.terminate()
 
     def kill(self) -> None:
-        self._census.kill(self.tree)
+        self._tracker.kill(self.tree)
         if self._process.returncode is None:
             kill_group(self._process.pid)
         self.exit_code(wait=5)

@@ -15,9 +15,9 @@ from arena.runtime.bot import HostedBot
 from arena.runtime.process import BotProcess
 from arena.runtime.spec import BotSpec, Hosting, Program, Remote
 from arena.runtime.toolchains import MissingProgramError
-from arena.runtime.watchdog import Warden
+from arena.runtime.watchdog import Watchdog
 from arena.system.folders import remove_folder
-from arena.system.process_tracker import Census
+from arena.system.process_tracker import ProcessTracker
 
 STOP_SECONDS = 1.0
 _BAD_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
@@ -29,16 +29,16 @@ class Host:
         self._hosting = hosting
         self._workspace = workspace
         self._numbers = count()
-        self._census = Census()
-        self._warden = Warden(self._census)
+        self._tracker = ProcessTracker()
+        self._watchdog = Watchdog(self._tracker)
 
     def start(self, spec: BotSpec) -> HostedBot:
         """Raises BotError of kind START, and StallError."""
         if isinstance(spec, Remote):
-            bot = HostedBot(spec.address, None, self._hosting, self._warden)
+            bot = HostedBot(spec.address, None, self._hosting, self._watchdog)
         else:
             process = self._launch(spec)
-            bot = HostedBot(process.address, process, self._hosting, self._warden)
+            bot = HostedBot(process.address, process, self._hosting, self._watchdog)
         try:
             bot.greet()
         except BaseException:
@@ -50,12 +50,12 @@ class Host:
 
     def _launch(self, program: Program) -> BotProcess:
         scratch = self._workspace / str(next(self._numbers))
-        with self._census.lock:
+        with self._tracker.lock:
             if not self._hosting.sandboxed:
                 scratch.mkdir()
                 program = self._own_copy(program) if program.cached else program
             try:
-                return BotProcess(program, self._hosting, self._census, scratch)
+                return BotProcess(program, self._hosting, self._tracker, scratch)
             except MissingProgramError as error:
                 raise BotError(Failure(FaultKind.START, str(error))) from error
             except OSError as error:
@@ -85,13 +85,13 @@ class Host:
 
     def abandon(self) -> None:
         """For a process about to exit, from any thread: nothing is started or judged afterwards."""
-        self._census.lock.acquire()
+        self._tracker.lock.acquire()
         self._clear()
 
     def close(self) -> None:
-        self._warden.close()
+        self._watchdog.close()
         self._clear()
 
     def _clear(self) -> None:
-        self._census.kill_all()
+        self._tracker.kill_all()
         remove_folder(self._workspace)

@@ -32,7 +32,7 @@ class Output:
                     if tail:
                         self._tail = (self._tail + chunk)[-TAIL_BYTES:]
 
-    def settle(self, seconds: float) -> None:
+    def wait_until_closed(self, seconds: float) -> None:
         """Waits until the pipes are closed and empty, but no longer than this for each."""
         for reader in self._readers:
             reader.join(seconds)

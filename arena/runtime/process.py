@@ -17,16 +17,18 @@ from arena.sandbox.bubblewrap import SCRATCH, SCRATCH_MOUNTS, Confinement
 from arena.sandbox.inside import bytes_used, hold_inside, hold_socket_inside
 from arena.system.folders import folder_bytes, remove_folder
 from arena.system.platforms import NATIVE
-from arena.system.process_tracker import MARKER_VARIABLE, Census
+from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.sockets import accepts_connections
 
 # Seconds of CPU time beyond the time in which a bot was asked.
-RESTLESS_ABOVE = 0.02
+OUT_OF_TURN_ABOVE = 0.02
 AWAKE_ABOVE = 0.1
 
 
 class BotProcess:
-    def __init__(self, program: Program, hosting: Hosting, census: Census, scratch: Path) -> None:
+    def __init__(
+        self, program: Program, hosting: Hosting, tracker: ProcessTracker, scratch: Path
+    ) -> None:
         """`scratch` is a new folder's name. Raises MissingProgramError and OSError."""
         self._limits = hosting.limits
         self._scratch = scratch
@@ -49,12 +51,17 @@ class BotProcess:
         )
         output = Output(self._limits.log_kb * 1024)
         self.child = Child(
-            command, program.folder, env, confinement if hosting.sandboxed else None, census, output
+            command,
+            program.folder,
+            env,
+            confinement if hosting.sandboxed else None,
+            tracker,
+            output,
         )
         self.tree = self.child.tree
         self.asked_seconds = 0.0
         """The time in which it has had the right to run."""
-        self.restless = False
+        self.works_out_of_turn = False
         """It works out of turn, so it is suspended after every reply."""
         self._cpu_seen = self._asked_seen = self._debt = 0.0
         self._cpu_when_suspended: float | None = None
@@ -105,7 +112,7 @@ class BotProcess:
         unasked = (cpu - self._cpu_seen) - (self.asked_seconds - self._asked_seen)
         self._cpu_seen, self._asked_seen = cpu, self.asked_seconds
         self._debt = max(0.0, self._debt + unasked)
-        self.restless |= self._debt > RESTLESS_ABOVE
+        self.works_out_of_turn |= self._debt > OUT_OF_TURN_ABOVE
         if not self.tree.suspended:
             return False
         if self._cpu_when_suspended is None:
@@ -114,7 +121,7 @@ class BotProcess:
 
     def close(self) -> None:
         self.child.kill()
-        self.child.output.settle(0.2)
+        self.child.output.wait_until_closed(0.2)
         while self._held:
             os.close(self._held.popitem()[1])
         remove_folder(self._scratch)

@@ -3,14 +3,14 @@
 from time import perf_counter
 
 from arena.model.results import Timing
-from arena.system.process_tracker import Tree
+from arena.system.process_tracker import ProcessTree
 from arena.system.processes import core_waits
 
 TICK = 0.01
 _SLACK = 0.002
 
 
-class Pulse:
+class LagMeter:
     """The referee's lag: how much later than due a thread that sleeps for a TICK has woken."""
 
     def __init__(self) -> None:
@@ -22,41 +22,41 @@ class Pulse:
     def lag(self, now: float) -> float:
         return self._state[1] + self.overdue(now)
 
-    def beat(self, now: float) -> None:
+    def tick(self, now: float) -> None:
         self._state = (now, self.lag(now))
 
 
 class Stopwatch:
     """Times one wait for a bot. It costs little until the wait grows long."""
 
-    def __init__(self, pulse: Pulse, tree: Tree | None, allowed: float) -> None:
+    def __init__(self, lag_meter: LagMeter, tree: ProcessTree | None, allowed: float) -> None:
         self.allowed = allowed
         self.longest_stall = 0.0
-        self._pulse = pulse
+        self._lag_meter = lag_meter
         self._tree = tree
         self._cpu = tree.cpu_seconds() if tree else 0.0
         self._births = tree.births if tree else 0
         self._waits: dict[str, float] | None = None
         self.started = perf_counter()
-        self._lag = pulse.lag(self.started)
+        self._lag = lag_meter.lag(self.started)
 
     @property
     def patience(self) -> float:
         """The longest wait, whatever excuses the bot has."""
         return 4 * self.allowed + 1
 
-    def look_closer(self, now: float) -> None:
+    def observe(self, now: float) -> None:
         """Call it on each tick of a long wait, before the pulse beats."""
-        stall = min(self._pulse.overdue(now), now - self.started)
+        stall = min(self._lag_meter.overdue(now), now - self.started)
         self.longest_stall = max(self.longest_stall, stall)
         if self._waits is None and self._tree:
             self._waits = core_waits(self._tree.members)
 
     def read(self, now: float) -> tuple[float, Timing]:
         """The seconds to charge, and the evidence."""
-        self.look_closer(now)
+        self.observe(now)
         wall = now - self.started
-        lag = self._pulse.lag(now) - self._lag
+        lag = self._lag_meter.lag(now) - self._lag
         cpu = 0.0
         if tree := self._tree:
             cpu = tree.cpu_seconds() - self._cpu

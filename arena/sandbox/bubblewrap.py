@@ -13,7 +13,7 @@ from typing import Any
 
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines
-from arena.sandbox.inside import memory_file, restrain
+from arena.sandbox.inside import memory_file, set_backstops
 from arena.sandbox.mounts import mount_arguments, system_paths
 from arena.sandbox.seccomp import seccomp_filter
 
@@ -88,7 +88,7 @@ def start_confined(
         except ValueError:
             complaint = b"".join(filter(None, process.communicate())).decode(errors="replace")
             raise HarnessError(f"the sandbox failed: {last_lines(complaint, 1)}") from None
-        restrain(first, confinement.processes + THREAD_BACKSTOP)
+        set_backstops(first, confinement.processes + THREAD_BACKSTOP)
         go.write(b"go")
         return process, first
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def restrain(pid: int, tasks: int) -> None:
+def set_backstops(pid: int, tasks: int) -> None:
     """Backstops for the first process of a sandbox, against what outruns a patrol."""
     if sys.platform == "linux":
         import resource

@@ -55,5 +55,5 @@ def deal_id(deal: bytes) -> str:
     return derive(deal, "deal id").hex()[:16]
 
 
-def game_id(deal: bytes, rotation: int) -> str:
+def record_id(deal: bytes, rotation: int) -> str:
     return derive(deal, "game id", rotation).hex()[:16]

@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.sources.manifest import Manifest, read_manifest
-from arena.sources.scan import survey
+from arena.sources.scan import scan_folder
 
 MAX_FILES = 10_000
 MAX_MB = 512
@@ -53,7 +53,7 @@ class Bundle:
 
 
 def files_to_copy(folder: Path, shown: str, skip: Collection[Path]) -> dict[str, Path]:
-    found = survey(folder, skip, MAX_FILES)
+    found = scan_folder(folder, skip, MAX_FILES)
     if not found.complete:
         raise InputError(f"{shown}: holds more than the limit of {MAX_FILES:,} files")
     if sum(path.lstat().st_size for path in found.files.values()) > MAX_MB * 2**20:

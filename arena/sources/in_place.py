@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import installation, sdk_paths
 from arena.sandbox.bubblewrap import SCRATCH
-from arena.sources.scan import Survey, survey
+from arena.sources.scan import SourceScan, scan_folder
 
 CODE_SUFFIXES = {".py", ".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".java", ".jar", ".kt", ".cs"}
 CODE_SUFFIXES |= {".c", ".cc", ".cpp", ".h", ".hpp", ".rb", ".php", ".lua", ".sh", ".dll", ".so"}
@@ -49,7 +49,7 @@ class InPlace:
         path = Path(os.path.normpath(self.folder / word))
         return path if os.path.isfile(path) else None
 
-    def belongings(self) -> list[Path]:
+    def own_paths(self) -> list[Path]:
         """What a rival must not see, unless it shares it."""
         if self.main is None:
             return [self.folder]
@@ -59,7 +59,7 @@ class InPlace:
             *(it for it in self.main.parents if self.folder in it.parents),
         ]
 
-    def settle(
+    def resolve(
         self, secrets: Collection[Path], rivals: Collection[Path], env: Mapping[str, str], tcp: bool
     ) -> tuple[Program, dict[str, Path]]:
         """How to start the bot, and the files that would tell of a change to it."""
@@ -87,13 +87,13 @@ class InPlace:
         }
 
 
-def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], Survey]:
+def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], SourceScan]:
     """What to show of a folder, and which of its files count as the bot's."""
     home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
     # Showing all of such a folder would show the user's home, or cover the scratch folder.
     wide = folder in (home, temp) or Path(SCRATCH).is_relative_to(folder)
     skip = {*others, *sdk_paths(), home, temp, folder / "node_modules"}
-    found = survey(folder, skip, _SURVEY_LIMIT, deep=not wide)
+    found = scan_folder(folder, skip, _SURVEY_LIMIT, deep=not wide)
     if wide or any(folder in path.parents for path in others):
         found.files = {name: it for name, it in found.files.items() if it.suffix in CODE_SUFFIXES}
     return [it for it in found.files.values() if not it.is_symlink()] if wide else [folder], found

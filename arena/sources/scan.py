@@ -21,7 +21,7 @@ _TOURNAMENT_KEY = re.compile(r"(?im)^[ \t]*(\[\[\s*bots\s*\]\]|(bots|submissions
 
 
 @dataclass
-class Survey:
+class SourceScan:
     files: dict[str, Path] = field(default_factory=dict)
     """By relative path with slashes, links among them."""
     secrets: list[Path] = field(default_factory=list)
@@ -29,9 +29,11 @@ class Survey:
     complete: bool = True
 
 
-def survey(folder: Path, skip: Collection[Path], limit: int, *, deep: bool = True) -> Survey:
+def scan_folder(
+    folder: Path, skip: Collection[Path], limit: int, *, deep: bool = True
+) -> SourceScan:
     """Goes breadth first, and stops after `limit` entries."""
-    found = Survey()
+    found = SourceScan()
     waiting = deque([folder])
     while waiting:
         with suppress(OSError), os.scandir(waiting.popleft()) as entries:

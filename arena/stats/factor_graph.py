@@ -10,7 +10,7 @@ from math import sqrt
 from typing import Any
 
 _MAX_SWEEPS = 10
-_SETTLED = 0.0001
+_CONVERGED = 0.0001
 """Both as in the package."""
 
 
@@ -21,7 +21,7 @@ def updated(
     noise, drift = environment.beta**2, environment.tau**2
     priors = [(mu, sigma * sigma + drift) for mu, sigma in skills]
     chain = _Chain(environment, margin, [(mu, spread + noise) for mu, spread in priors], places)
-    chain.settle()
+    chain.converge()
     posteriors = []
     for (mu, variance), (pi, tau) in zip(priors, chain.evidence(), strict=True):
         share = 1 / (1 + noise * pi)
@@ -47,7 +47,7 @@ class _Chain:
         silence = [(0.0, 0.0)] * len(places)
         self._from_above, self._from_below, self._results = silence[:], silence[:], silence
 
-    def settle(self) -> None:
+    def converge(self) -> None:
         last = len(self._places) - 2
         if last == 0:
             self._weigh(0)
@@ -59,7 +59,7 @@ class _Chain:
             for at in range(last, 0, -1):
                 change = max(change, self._weigh(at))
                 self._tell_upper(at)
-            if change <= _SETTLED:
+            if change <= _CONVERGED:
                 break
         self._tell_upper(0)
         self._tell_lower(last)

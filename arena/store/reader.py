@@ -17,7 +17,7 @@ from arena.schedules.balanced import Balanced
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
-from arena.schedules.seating import Dealer, game_id
+from arena.schedules.seating import Dealer, record_id
 from arena.store import database, rows
 from arena.store.records import Definition, Protection, StoredBot
 
@@ -78,7 +78,7 @@ class Run:
         return int(self._number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'"))
 
     @property
-    def newcomers(self) -> dict[str, int]:
+    def provisional(self) -> dict[str, int]:
         """In a contest, the bots yet to play the whole field, with `last_order` as each came."""
         return self.recall("newcomers", dict[str, int]) or {}
 
@@ -122,9 +122,9 @@ class Run:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
         return self._db.execute(f"{query} {_IN_ORDER}", [self.horizon])
 
-    def results(self, first_deal: int = 0) -> Iterator[rows.Result]:
-        found = self._counting(rows.RESULT_COLUMNS, f"number >= {first_deal:d}")
-        return map(rows.result_from, found)
+    def results(self, first_deal: int = 0) -> Iterator[rows.GameSummary]:
+        found = self._counting(rows.SUMMARY_COLUMNS, f"number >= {first_deal:d}")
+        return map(rows.summary_from, found)
 
     def games(
         self, *, only_with_faults: bool = False, before: int | None = None
@@ -213,7 +213,7 @@ class Run:
             if (
                 position == int(typed)
                 if by_position
-                else game_id(deal, rotation).startswith(typed.lower())
+                else record_id(deal, rotation).startswith(typed.lower())
             )
         ]
         if len(found) != 1:

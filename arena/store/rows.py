@@ -13,7 +13,7 @@ COLUMNS = (
     "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
     "actions, move_times, faults"
 )
-RESULT_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions, number"
+SUMMARY_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions, number"
 
 # A move's time takes one byte, on a scale that starts at 10 µs and grows by a tenth.
 TIME_SCALE = [1e-5 * 1.1**code for code in range(256)]
@@ -24,7 +24,7 @@ _numbers = msgspec.json.Decoder(tuple[int, ...]).decode
 _codes = msgspec.msgpack.Decoder(list[bytes]).decode
 
 
-class Result(NamedTuple):
+class GameSummary(NamedTuple):
     """The part of a game that rankings need."""
 
     order: int
@@ -87,9 +87,9 @@ def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
     return blake2b(msgspec.msgpack.encode(row), key=key, digest_size=12, person=b"seal").digest()
 
 
-def result_from(row: Sequence[Any]) -> Result:
+def summary_from(row: Sequence[Any]) -> GameSummary:
     order, deal, bots, places, absent, forfeited, decisions, number = row
-    return Result(
+    return GameSummary(
         order,
         deal,
         _names(bots),

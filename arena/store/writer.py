@@ -46,8 +46,8 @@ class RunWriter(Run):
         self.definition = replace(self.definition, deals=deals)
         self.remember("definition", self.definition)
 
-    def put_newcomers(self, newcomers: Mapping[str, int]) -> None:
-        self.remember("newcomers", newcomers)
+    def put_provisional(self, provisional: Mapping[str, int]) -> None:
+        self.remember("newcomers", provisional)
 
     def put_bot(self, bot: StoredBot) -> None:
         self.bots[bot.name] = bot

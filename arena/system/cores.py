@@ -61,7 +61,7 @@ def pin_to(cores: Collection[int]) -> None:
         os.sched_setaffinity(0, cores)
 
 
-def take_turns() -> None:
+def use_batch_scheduling() -> None:
     """From now on, a thread that wakes waits until the running one blocks or has had its slice.
 
     A gRPC call passes through some six threads, and most would wake only to find the interpreter

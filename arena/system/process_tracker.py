@@ -12,7 +12,7 @@ MARKER_VARIABLE = "ARENA_PROCESS"
 _GONE = (psutil.Error, OSError)
 
 
-class Tree:
+class ProcessTree:
     """A process and its descendants, as of the last census."""
 
     def __init__(self, marker: str) -> None:
@@ -62,18 +62,18 @@ class Tree:
             set_suspended(self.members, suspended)
 
 
-class Census:
+class ProcessTracker:
     """Sorts new processes into trees: by their parent, or else by a marker in their environment."""
 
     def __init__(self) -> None:
         self.lock = RLock()
-        self._owners: dict[int, Tree | None] = dict.fromkeys([0, *psutil.pids()])
-        self._trees: dict[str, Tree] = {}
+        self._owners: dict[int, ProcessTree | None] = dict.fromkeys([0, *psutil.pids()])
+        self._trees: dict[str, ProcessTree] = {}
         self._newest: str | None = None
 
-    def adopt(self, pid: int, marker: str) -> Tree:
+    def adopt(self, pid: int, marker: str) -> ProcessTree:
         """Hold `lock` from before the process starts, or its first children may be missed."""
-        tree = self._owners[pid] = self._trees[marker] = Tree(marker)
+        tree = self._owners[pid] = self._trees[marker] = ProcessTree(marker)
         with suppress(*_GONE):
             tree.add(psutil.Process(pid))
         return tree
@@ -100,7 +100,7 @@ class Census:
         if tree or parent in self._owners:  # an unknown parent has just died: ask again next time
             self._owners[process.pid] = tree
 
-    def kill(self, tree: Tree) -> None:
+    def kill(self, tree: ProcessTree) -> None:
         with self.lock:
             tree.set_suspended(True)  # so that it stops growing
             killed: set[int] = set()

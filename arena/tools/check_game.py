@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Literal
 
 from arena.games import contract
-from arena.games.contract import ContractError, Table
+from arena.games.contract import ContractError, GameSetup
 from arena.games.interface import AnyGame
 from arena.games.plugin_errors import GameError
 from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
@@ -73,16 +73,16 @@ def check_rules(typed: str, listener: Listener) -> Iterator[Verdict]:
         yield Verdict(step, "failed", summary, detail, game_id)
 
 
-def _tables(game: AnyGame) -> list[Table]:
+def _tables(game: AnyGame) -> list[GameSetup]:
     """Those that the default options allow."""
     tables = []
     for players in game.seats:
         with suppress(SettingError):
-            tables.append(Table(game, players, game.settle(players, game.options_type())))
+            tables.append(GameSetup(game, players, game.settle(players, game.options_type())))
     return tables
 
 
-def _fingerprints(tables: list[Table]) -> str:
+def _fingerprints(tables: list[GameSetup]) -> str:
     return " ".join(contract.fingerprint(table, Random(0)) for table in (tables[0], tables[-1]))
 
 
@@ -106,7 +106,7 @@ class _Suite:
         for name, script in builtin_bots(self._game).items():
             yield f"built-in bot {name}", partial(self._plays, script)
 
-    def _games(self) -> Iterator[tuple[Table, Random]]:
+    def _games(self) -> Iterator[tuple[GameSetup, Random]]:
         """One at every table size, and then as many as there is time for."""
         deadline = monotonic() + _STEP_SECONDS
         for number, table in zip(range(_MAX_GAMES), cycle(self._tables)):

@@ -37,7 +37,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class DebugResult:
     alike: int
     """The turns that were answered as stored."""
     difference: Difference | None
@@ -46,7 +46,7 @@ class Comparison:
 
 def debug_seat(
     folder: Path, game: str, seat: str, target: Path | str, listener: Listener, *, network: bool
-) -> Comparison:
+) -> DebugResult:
     """`target` is a bot's source, or the address of a running bot."""
     with read_run(folder) as run:
         definition, record = run.definition, run.find_game(game)
@@ -79,7 +79,7 @@ def debug_seat(
         raise ArenaError(f"the build failed: {error.reason}\n{error.output}") from error
     except BotError as error:
         raise ArenaError(f"the bot did not start: {error}\n{error.failure.stderr}") from error
-    return Comparison(alike, difference, bot.take_output())
+    return DebugResult(alike, difference, bot.take_output())
 
 
 def _feed(

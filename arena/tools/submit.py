@@ -87,16 +87,16 @@ def _name_at(path: Path) -> str:
 
 
 def enter(file: TournamentFile, name: str, bundle: Bundle) -> Receipt:
-    shelf = file.path.with_suffix(SUBMITTED_SUFFIX)
-    shelf.mkdir(parents=True, exist_ok=True)
-    with FileLock(shelf / ".lock"):
+    copies_folder = file.path.with_suffix(SUBMITTED_SUFFIX)
+    copies_folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(copies_folder / ".lock"):
         if file.path.exists():  # it may have changed during the check
             file = read_tournament(file.path)
         at = position_of(file, name)
         earlier = file.beside(file.keys.bots[at].path or "") if at is not None else None
-        found = earlier and earlier.parent == shelf and re.search(r"-v(\d+)$", earlier.name)
+        found = earlier and earlier.parent == copies_folder and re.search(r"-v(\d+)$", earlier.name)
         version = int(found[1]) if found else 0
-        draft = shelf / ".draft"
+        draft = copies_folder / ".draft"
         remove_folder(draft)
         try:
             bundle.copy_to(draft)
@@ -104,10 +104,10 @@ def enter(file: TournamentFile, name: str, bundle: Bundle) -> Receipt:
                 return Receipt(name, version, earlier, is_new=False)
             version += 1
             stems = (file_name(name) + (f"-{it}" if it > 1 else "") for it in count(1))
-            copies = (shelf / f"{stem}-v{version}" for stem in stems)
+            copies = (copies_folder / f"{stem}-v{version}" for stem in stems)
             copy = draft = draft.rename(next(it for it in copies if not it.exists()))
-            _rewrite(file, _edited(file, at, name, f"{shelf.name}/{copy.name}"))
-            draft = shelf / ".draft"
+            _rewrite(file, _edited(file, at, name, f"{copies_folder.name}/{copy.name}"))
+            draft = copies_folder / ".draft"
         finally:
             remove_folder(draft)
     return Receipt(name, version, copy, is_new=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from arena.model.errors import InputError
 from arena.model.text import one_line
-from arena.results.ranking import Ranking, rank_and_remember
+from arena.results.ranking import Ranking, rank_and_cache
 from arena.store.records import Ban
 from arena.store.writer import write_run
 
@@ -26,7 +26,7 @@ def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
         raise InputError("--reason: say why the bot is disqualified")
     with write_run(folder) as run:
         run.ban(run.find_bot(typed).name, Ban("organiser", one_line(reason, 500)))
-        return rank_and_remember(run)
+        return rank_and_cache(run)
 
 
 def reinstate(folder: Path, typed: str) -> Ranking:
@@ -35,4 +35,4 @@ def reinstate(folder: Path, typed: str) -> Ranking:
         if bot.ban is None:
             raise InputError(f"{folder}: {bot.name} is not disqualified")
         run.pardon(bot.name)
-        return rank_and_remember(run)
+        return rank_and_cache(run)

@@ -21,7 +21,7 @@ from arena.workers.jobs import Setup
 from arena.workers.local import LocalWorkers
 
 
-class Venue(Protocol):
+class Backend(Protocol):
     sandboxed: bool
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
@@ -31,7 +31,7 @@ class Venue(Protocol):
         """For the bots that are ready."""
 
 
-class ThisMachine:
+class LocalBackend:
     def __init__(
         self, file: TournamentFile, hidden: tuple[Path, ...], owner: str, listener: Listener
     ) -> None:

@@ -16,13 +16,13 @@ from arena.model.text import counted
 from arena.schedules.seating import Dealer
 from arena.tournament.backends import hosting_for
 from arena.tournament.entrants import Entrant
-from arena.tournament.packing import parcels_of
+from arena.tournament.packing import pack_bots
 from arena.tournament.settings import TournamentFile
 from arena.workers.backend import Workers, warm_processes
-from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Shipment
+from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Transfer
 from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
-from arena.workers.cluster.transfer import Shelf
-from arena.workers.cluster.workers import Fleet
+from arena.workers.cluster.transfer import Archives
+from arena.workers.cluster.workers import ClusterWorkers
 from arena.workers.jobs import Setup
 
 T = TypeVar("T")
@@ -33,35 +33,35 @@ _LOOK_SECONDS = 0.5
 @contextmanager
 def open_cluster(
     address: str, file: TournamentFile, entrants: Sequence[Entrant], owner: str, listener: Listener
-) -> Iterator["Cluster"]:
-    with TemporaryFile() as archives:
-        shelf = Shelf(archives)
-        parcels = parcels_of(file, entrants, shelf)
-        shipment = Shipment(file.rules.game_id, file.keys.build, parcels, shelf)
+) -> Iterator["ClusterBackend"]:
+    with TemporaryFile() as archive_file:
+        archives = Archives(archive_file)
+        packed_bots = pack_bots(file, entrants, archives)
+        transfer = Transfer(file.rules.game_id, file.keys.build, packed_bots, archives)
         with connect(address) as scheduler:
-            yield Cluster(scheduler, file, shipment, owner, listener)
+            yield ClusterBackend(scheduler, file, transfer, owner, listener)
 
 
-class Cluster:
+class ClusterBackend:
     """The machines that are there at the start decide on the sandbox and on which bots build."""
 
     def __init__(
         self,
         scheduler: Scheduler,
         file: TournamentFile,
-        shipment: Shipment,
+        transfer: Transfer,
         owner: str,
         listener: Listener,
     ) -> None:
         self._scheduler = scheduler
         self._file = file
-        self._shipment = shipment
+        self._transfer = transfer
         self._owner = owner
         self._listener = listener
-        self._machines = self._muster()
+        self._machines = self._wait_for_machines()
         self.sandboxed = self._decide_on_sandbox()
 
-    def _muster(self) -> list[Machine]:
+    def _wait_for_machines(self) -> list[Machine]:
         if not self._scheduler.machines():
             self._listener.note(f"Waiting for a worker to join {self._scheduler}")
         while True:
@@ -91,39 +91,41 @@ class Cluster:
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
-        self._ship_only([entrant.name for entrant in entrants])
+        self._transfer_only([entrant.name for entrant in entrants])
         safe = list(filter(self._is_safe, self._machines))
-        cores = counted(sum(machine.lanes for machine in safe), "core")
+        cores = counted(sum(machine.worker_count for machine in safe), "core")
         self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
-        failures = self._on_each(safe, lambda it: it.take_in(self._shipment, self.sandboxed))
+        failures = self._on_each(safe, lambda it: it.receive_bots(self._transfer, self.sandboxed))
         if not failures:
             raise HarnessError(
                 "every worker has left the cluster. The same command resumes the run."
             )
         first = next(iter(failures.values()))
         hopeless = {it: first[it] for it in first if all(it in own for own in failures.values())}
-        self._ship_only([name for name in self._shipment.parcels if name not in hopeless])
+        self._transfer_only([name for name in self._transfer.packed_bots if name not in hopeless])
         if all(own.keys() - hopeless for own in failures.values()):
             causes = [f"\n{it} {_cannot_build(own, hopeless)}" for it, own in failures.items()]
             raise HarnessError(f"no worker can build all the bots:{''.join(causes)}")
         return ((entrant.name, hopeless.get(entrant.name)) for entrant in entrants)
 
-    def _ship_only(self, names: Sequence[str]) -> None:
-        parcels = {name: self._shipment.parcels[name] for name in names}
-        self._shipment = replace(self._shipment, parcels=parcels)
+    def _transfer_only(self, names: Sequence[str]) -> None:
+        packed_bots = {name: self._transfer.packed_bots[name] for name in names}
+        self._transfer = replace(self._transfer, packed_bots=packed_bots)
 
     def workers(self, dealer: Dealer) -> Workers:
-        most_lanes = max(machine.lanes for machine in self._machines)
-        warm = warm_processes(self._file.rules.players, most_lanes)
-        equip = partial(self._equip, dealer, warm)
-        return Fleet(self._scheduler, self._machines, equip, warm, self._owner, self._listener)
+        most_workers = max(machine.worker_count for machine in self._machines)
+        warm = warm_processes(self._file.rules.players, most_workers)
+        prepare = partial(self._prepare, dealer, warm)
+        return ClusterWorkers(
+            self._scheduler, self._machines, prepare, warm, self._owner, self._listener
+        )
 
-    def _equip(self, dealer: Dealer, warm: int, machine: Machine) -> Setup:
+    def _prepare(self, dealer: Dealer, warm: int, machine: Machine) -> Setup:
         if machine not in self._machines:
             self._greet(machine)
         if not self._is_safe(machine):
             raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
-        if failures := machine.take_in(self._shipment, self.sandboxed):
+        if failures := machine.receive_bots(self._transfer, self.sandboxed):
             raise MachineError(_cannot_build(failures, {}))
         hosting = hosting_for(self._file, self.sandboxed)
         return Setup(self._file.rules, dealer, machine.programs, hosting, warm)

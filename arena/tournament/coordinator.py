@@ -13,11 +13,11 @@ from arena.model.results import Slot
 from arena.model.text import counted
 from arena.store.records import Protection
 from arena.store.writer import RunWriter
-from arena.tournament.disqualification import Conduct
-from arena.tournament.job_queue import Backlog, JobSource
+from arena.tournament.disqualification import Disqualifier
+from arena.tournament.job_queue import JobQueue, JobSource
 from arena.tournament.resume import closed_error
 from arena.workers.backend import Workers
-from arena.workers.jobs import ROUND_SECONDS, Job, Report, Void
+from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Void
 
 MAX_VOIDS = 3
 
@@ -33,7 +33,7 @@ class _Round:
     dropped: list[Job] = field(default_factory=list)
 
 
-class Sitting:
+class Coordinator:
     def __init__(
         self, run: RunWriter, workers: Workers, protection: Protection, listener: Listener
     ) -> None:
@@ -42,41 +42,41 @@ class Sitting:
         self._workers = workers
         self._protection = protection
         self._listener = listener
-        self._conduct = Conduct(run)
+        self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
         self._done = run.game_count
         self._total = run.schedule().game_count
         self._began: float | None = None
         self._rounds: dict[int, _Round] = {}
-        self._appetites: dict[int, float] = {}
+        self._job_sizes: dict[int, float] = {}
         """The games that would keep each worker busy for a round."""
 
     def play(self, passes: Iterable[range], deadline: float = math.inf) -> bool:
         """Returns whether all their games were played before the deadline."""
-        backlog = Backlog(self._run, passes, self._workers)
-        return all(monotonic() < deadline for _ in self.work_off(backlog, deadline))
+        queue = JobQueue(self._run, passes, self._workers)
+        return all(monotonic() < deadline for _ in self.work_off(queue, deadline))
 
-    def work_off(self, backlog: JobSource, deadline: float = math.inf) -> Iterator[None]:
+    def work_off(self, queue: JobSource, deadline: float = math.inf) -> Iterator[None]:
         """Plays for as long as it is iterated. It yields twice a second or more, and in time."""
         while True:
             numbers = self._workers.numbers
             for worker in numbers:
                 if worker not in self._rounds:
-                    self._employ(worker, backlog)
+                    self._dispatch(worker, queue)
             if numbers and not self._rounds:
                 return
             self._listener.progress(self._done, self._total)
             yield
             if received := self._workers.receive(max(0.0, min(0.5, deadline - monotonic()))):
-                self._receive(*received, backlog)
+                self._receive(*received, queue)
 
-    def wind_down(self, backlog: JobSource) -> None:
+    def wind_down(self, queue: JobSource) -> None:
         """Lets each busy worker end a game, so that even the slowest table gets on."""
         awaited = set(self._rounds)
         while awaited:
             if received := self._workers.receive(0.5):
                 awaited.discard(received[0])
-                self._receive(*received, backlog)
+                self._receive(*received, queue)
 
     @contextmanager
     def ending(self) -> Iterator[None]:
@@ -90,12 +90,12 @@ class Sitting:
         for report in self._workers.last_reports():
             self._run.add_output(report.output)
 
-    def _employ(self, worker: int, backlog: JobSource) -> bool:
+    def _dispatch(self, worker: int, queue: JobSource) -> bool:
         """Returns whether there was a game for it."""
         run, games = self._run, 0
         jobs: list[Job] = []
-        while games < self._appetites.get(worker, 1):
-            if not (job := backlog.more_for(worker) if jobs else backlog.next_for(worker)):
+        while games < self._job_sizes.get(worker, 1):
+            if not (job := queue.more_for(worker) if jobs else queue.next_for(worker)):
                 break
             absent = frozenset(name for name in job.table if run.bots[name].ban)
             if len(job.table) - len(absent) < 2:
@@ -119,12 +119,12 @@ class Sitting:
         self._run.begin_sitting(self._protection)
         self._run.commit()
 
-    def _receive(self, worker: int, report: Report | None, backlog: JobSource) -> None:
+    def _receive(self, worker: int, report: JobReport | None, queue: JobSource) -> None:
         if report and report.error:
             raise HarnessError(f"{report.error}. The same command resumes the run.")
         ongoing = self._rounds.get(worker)
         if report is None:
-            self._bury(worker, backlog)
+            self._on_worker_death(worker, queue)
         elif ongoing:
             self._store(report)
             ongoing.played += len(report.records)
@@ -137,30 +137,28 @@ class Sitting:
                 ongoing.dropped.append(job)
             if not ongoing.jobs:
                 del self._rounds[worker]
-                backlog.give_back(worker, ongoing.dropped)
+                queue.give_back(worker, ongoing.dropped)
                 share = ROUND_SECONDS / max(monotonic() - ongoing.began, ROUND_SECONDS / 4)
-                self._appetites[worker] = max(1, ongoing.played * share)
+                self._job_sizes[worker] = max(1, ongoing.played * share)
 
-    def _bury(self, worker: int, backlog: JobSource) -> None:
-        self._appetites.pop(worker, None)
+    def _on_worker_death(self, worker: int, queue: JobSource) -> None:
+        self._job_sizes.pop(worker, None)
         if ongoing := self._rounds.pop(worker, None):
             first = ongoing.jobs[0]
             self._store(
-                Report(void=Void(tuple(map(first.slot, first.numbers[:1])), "its worker died"))
+                JobReport(void=Void(tuple(map(first.slot, first.numbers[:1])), "its worker died"))
             )
-            backlog.give_back(
-                worker, [it for it in (*ongoing.dropped, *ongoing.jobs) if it.numbers]
-            )
-        backlog.release(worker)
+            queue.give_back(worker, [it for it in (*ongoing.dropped, *ongoing.jobs) if it.numbers])
+        queue.release(worker)
 
-    def _store(self, report: Report) -> None:
-        if report == Report(job_over=True):
+    def _store(self, report: JobReport) -> None:
+        if report == JobReport(job_over=True):
             return
         run = self._run
         run.add_games(report.records)
         run.add_output(report.output)
         for record in report.records:
-            for name, ban in self._conduct.judge(record):
+            for name, ban in self._disqualifier.judge(record):
                 if not run.bots[name].ban:
                     run.ban(name, ban)
                     self._listener.warn(f"{name} is disqualified: it {ban.reason}")

@@ -8,7 +8,7 @@ from arena.store.reader import Run
 from arena.store.records import Ban
 
 
-class Conduct:
+class Disqualifier:
     def __init__(self, run: Run) -> None:
         self._rule = run.definition.disqualify
         self._schedule = run.schedule()

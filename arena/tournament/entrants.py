@@ -123,8 +123,8 @@ class _Finder:
         self._scratch = scratch
         entries = list(enumerate(file.keys.bots))
         self._in_place = {at: self._locate(at, it) for at, it in entries if it.command is not None}
-        self._belongings = {file.beside(it.path).resolve() for _, it in entries if it.path}
-        self._belongings |= {it for bot in self._in_place.values() for it in bot.belongings()}
+        self._bot_paths = {file.beside(it.path).resolve() for _, it in entries if it.path}
+        self._bot_paths |= {it for bot in self._in_place.values() for it in bot.own_paths()}
 
     def _locate(self, at: int, entry: BotEntry) -> InPlace:
         folder = self._file.beside(entry.dir or ".")
@@ -143,7 +143,7 @@ class _Finder:
             entrant = Entrant("", Remote(entry.address), Fingerprint({"address": entry.address}))
         else:
             bot, tcp = self._in_place[at], entry.transport == "tcp"
-            program, files = bot.settle(self._secrets, self._belongings, env, tcp)
+            program, files = bot.resolve(self._secrets, self._bot_paths, env, tcp)
             entrant = Entrant("", program, _loose(files, command=list(bot.command), tcp=tcp))
         params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key
         own = {"env": entry.env, "params": params, "version": entry.version}
@@ -189,7 +189,7 @@ class _Finder:
     def _open(self, path: Path, shown: str) -> Bundle:
         # A script in a bot's own folder is its own, even if it is also entered by itself.
         shared = path.resolve() in self._file.path.resolve().parents
-        rivals = {it for it in self._belongings if shared or it.is_dir()}
+        rivals = {it for it in self._bot_paths if shared or it.is_dir()}
         bundle = open_source(path, shown, self._scratch, {*self._secrets, *rivals})
         game_id = self._file.rules.game_id
         if not bundle.manifest.plays(game_id):

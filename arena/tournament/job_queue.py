@@ -26,7 +26,7 @@ class JobSource(Protocol):
     def release(self, worker: int) -> None: ...
 
 
-class Backlog:
+class JobQueue:
     """A shift is one block in one rotation. A worker joins another's only when none is left."""
 
     def __init__(

@@ -11,39 +11,39 @@ from arena.sources.bundle import Bundle, files_to_copy
 from arena.sources.in_place import InPlace
 from arena.tournament.entrants import Broken, Entrant
 from arena.tournament.settings import TournamentFile
-from arena.workers.cluster.transfer import Parcel, Shelf
+from arena.workers.cluster.transfer import Archives, PackedBot
 
 _ADVICE = "put it in a folder that holds all that it needs"
 
 
-def parcels_of(
-    file: TournamentFile, entrants: Sequence[Entrant], shelf: Shelf
-) -> dict[str, Parcel]:
+def pack_bots(
+    file: TournamentFile, entrants: Sequence[Entrant], archives: Archives
+) -> dict[str, PackedBot]:
     """Raises InputError for a bot that cannot travel."""
-    parcels = {}
+    packed_bots = {}
     for at, entrant in enumerate(entrants):
         try:
-            if parcel := _parcel(entrant, shelf):
-                parcels[entrant.name] = parcel
+            if packed_bot := _pack(entrant, archives):
+                packed_bots[entrant.name] = packed_bot
         except InputError as error:
             cause = f"'{entrant.name}' cannot play on a cluster: {error}"
             raise file.toml.error(("bots", at), cause) from error
-    return parcels
+    return packed_bots
 
 
-def _parcel(entrant: Entrant, shelf: Shelf) -> Parcel | None:
+def _pack(entrant: Entrant, archives: Archives) -> PackedBot | None:
     source = entrant.source
     if isinstance(source, Broken):
         return None
     if isinstance(source, Remote):
         raise InputError("at an address, it would have the network on its clock")
     if isinstance(source, Bundle):
-        return Parcel(entrant.env, digest=shelf.put(source.folder, list(source.hashes)))
+        return PackedBot(entrant.env, digest=archives.put(source.folder, list(source.hashes)))
     if builtin := entrant.fingerprint.entry.get("builtin"):
-        return Parcel(entrant.env, builtin=builtin)
+        return PackedBot(entrant.env, builtin=builtin)
     names = _files_of(source)
     command = _portable_command(source, names)
-    return Parcel(entrant.env, None, shelf.put(source.folder, names), command, source.tcp)
+    return PackedBot(entrant.env, None, archives.put(source.folder, names), command, source.tcp)
 
 
 def _files_of(program: Program) -> list[str]:

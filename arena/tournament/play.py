@@ -10,20 +10,20 @@ from time import monotonic
 from arena.model.errors import InputError
 from arena.model.extras import needing_extra
 from arena.model.listener import Listener
-from arena.model.names import LEDGER_NAME
+from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
-from arena.results.ranking import Ranking, rank_and_remember
+from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
 from arena.store.database import store_files
 from arena.store.records import Ban, Protection
 from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
-from arena.tournament.backends import ThisMachine, Venue
-from arena.tournament.coordinator import Sitting
+from arena.tournament.backends import Backend, LocalBackend
+from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import Broken, Entrant, find_entrants
 from arena.tournament.policies.time_limit import play_until
-from arena.tournament.resume import admit, define, names_to_replace
+from arena.tournament.resume import define, names_to_replace, resume
 from arena.tournament.settings import TournamentFile
 
 Steer = Callable[[RunWriter], Iterable[range]]
@@ -41,7 +41,7 @@ def play_tournament(
     steer: Steer | None = None,
     scheduler: str | None = None,
 ) -> Ranking:
-    if os.path.exists(out / LEDGER_NAME):
+    if os.path.exists(out / CONTEST_DB_NAME):
         raise InputError(
             f"{out}: holds a contest, which `arena serve` plays; give a tournament another --out"
         )
@@ -52,14 +52,14 @@ def play_tournament(
         entrants = find_entrants(file, hidden, scratch, listener)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(file, entrants, listener)
-        venue: Venue
+        backend: Backend
         if scheduler is None:
-            venue = ThisMachine(file, hidden, owner, listener)
+            backend = LocalBackend(file, hidden, owner, listener)
         else:
             with needing_extra("cluster", "--scheduler"):
                 from arena.tournament.cluster import open_cluster
 
-            venue = stack.enter_context(open_cluster(scheduler, file, entrants, owner, listener))
+            backend = stack.enter_context(open_cluster(scheduler, file, entrants, owner, listener))
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
@@ -67,14 +67,14 @@ def play_tournament(
         if not folder.has_store:
             folder.create(wanted)
         run = stack.enter_context(folder.open())
-        admit(run, file, wanted, entrants, replaced, listener)
+        resume(run, file, wanted, entrants, replaced, listener)
         run.commit()
         if steer is None:
             _announce(run, listener)
-        prepare(run, entrants, venue, listener)
+        prepare(run, entrants, backend, listener)
         unpacked.close()
-        protection = _protection(venue.sandboxed, entrants, listener)
-        return play_out(run, venue, protection, listener, deadline, steer)
+        protection = _protection(backend.sandboxed, entrants, listener)
+        return play_out(run, backend, protection, listener, deadline, steer)
 
 
 def owner_of(out: Path) -> str:
@@ -91,7 +91,7 @@ def secrets_of(file: TournamentFile, out: Path) -> tuple[Path, ...]:
 
 def play_out(
     run: RunWriter,
-    venue: Venue,
+    backend: Backend,
     protection: Protection,
     listener: Listener,
     deadline: float | None = None,
@@ -99,15 +99,15 @@ def play_out(
 ) -> Ranking:
     """The missing games of a run whose bots are prepared."""
     if run.closed and run.horizon < run.definition.deals:
-        return rank_and_remember(run)
+        return rank_and_cache(run)
     run.remember("horizon", None)
     if not run.closed:
         run.retire_games_missed()
-    with closing(venue.workers(run.dealer())) as workers:
-        sitting = Sitting(run, workers, protection, listener)
-        _play(run, sitting, deadline, steer, listener)
-        with sitting.ending():
-            return rank_and_remember(run)
+    with closing(backend.workers(run.dealer())) as workers:
+        coordinator = Coordinator(run, workers, protection, listener)
+        _play(run, coordinator, deadline, steer, listener)
+        with coordinator.ending():
+            return rank_and_cache(run)
 
 
 def _announce(run: RunWriter, listener: Listener) -> None:
@@ -121,7 +121,9 @@ def _announce(run: RunWriter, listener: Listener) -> None:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
 
 
-def prepare(run: RunWriter, entrants: Sequence[Entrant], venue: Venue, listener: Listener) -> None:
+def prepare(
+    run: RunWriter, entrants: Sequence[Entrant], backend: Backend, listener: Listener
+) -> None:
     """Builds what needs it. A bot that was out for its build is back in once that succeeds."""
 
     def rule(name: str, ban: Ban | None) -> None:
@@ -139,7 +141,7 @@ def prepare(run: RunWriter, entrants: Sequence[Entrant], venue: Venue, listener:
             rule(entrant.name, Ban("build", f"cannot be read: {entrant.source.reason}"))
         else:
             readable.append(entrant)
-    for name, error in venue.build(readable):
+    for name, error in backend.build(readable):
         rule(
             name, Ban("build", f"failed to build: {error.reason}", error.output) if error else None
         )
@@ -155,7 +157,7 @@ def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener
 
 def _play(
     run: RunWriter,
-    sitting: Sitting,
+    coordinator: Coordinator,
     deadline: float | None,
     steer: Steer | None,
     listener: Listener,
@@ -163,10 +165,10 @@ def _play(
     schedule = run.schedule()
     if steer:
         for numbers in steer(run):
-            sitting.play([numbers])
+            coordinator.play([numbers])
     elif deadline is None:
-        sitting.play(schedule.passes())
-    elif (deals := play_until(deadline, sitting, schedule)) < schedule.deals:
+        coordinator.play(schedule.passes())
+    elif (deals := play_until(deadline, coordinator, schedule)) < schedule.deals:
         run.remember("horizon", deals)
         listener.note(f"Time is up, with every table on {counted(deals, 'deal')}")
         if run.held_back:

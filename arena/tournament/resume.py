@@ -52,7 +52,7 @@ def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set
     return {name for name in names if any(same_name(word, name) for word in typed)}
 
 
-def admit(
+def resume(
     run: RunWriter,
     file: TournamentFile,
     wanted: Definition,
@@ -80,14 +80,14 @@ def admit(
     _enter_all(run, entrants, changed, listener)
 
 
-def admit_to_contest(
+def resume_contest(
     run: RunWriter,
     file: TournamentFile,
     entrants: Sequence[Entrant],
     guests: Collection[str],
     listener: Listener,
 ) -> list[str]:
-    """As `admit`, but the run also holds the guests' bots, and a changed bot is a new version.
+    """As `resume`, but the run also holds the guests' bots, and a changed bot is a new version.
 
     Returns the names of the bots that are new or changed.
     """

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from arena.workers.jobs import Job, Report
+from arena.workers.jobs import Job, JobReport
 
 WARM_PROCESSES = 64
 """On one machine, unless its workers need more to seat two tables each."""
@@ -20,13 +20,13 @@ class Workers(Protocol):
     def send(self, number: int, jobs: Sequence[Job]) -> None:
         """Only to an idle worker. It reports on the jobs in order, also on those that it drops."""
 
-    def receive(self, seconds: float) -> tuple[int, Report | None] | None:
+    def receive(self, seconds: float) -> tuple[int, JobReport | None] | None:
         """A worker's number with its report, or with None if it has died; None if time ran out."""
 
     def dismiss(self) -> None:
         """Lets the workers, all idle, begin to stop their bots in good order."""
 
-    def last_reports(self) -> Iterator[Report]:
+    def last_reports(self) -> Iterator[JobReport]:
         """After `dismiss`: what the bots wrote as they stopped."""
 
     def close(self) -> None:

@@ -51,7 +51,7 @@ class Void:
 
 
 @dataclass
-class Report:
+class JobReport:
     records: list[GameRecord] = field(default_factory=list)
     output: dict[str, bytes] = field(default_factory=dict)
     starts: int = 0

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from arena.system.workspace import name_workspace, sweep
-from arena.workers.jobs import Job, Report, Setup
+from arena.workers.jobs import Job, JobReport, Setup
 from arena.workers.spawning import worker_process
 
 _EXIT_SECONDS = 10
@@ -21,14 +21,14 @@ class _Worker:
         number: int,
         owner: str,
         cores: list[int],
-        inbox: "SimpleQueue[tuple[int, Report | None]]",
+        inbox: "SimpleQueue[tuple[int, JobReport | None]]",
     ) -> None:
         self._workspace = name_workspace(owner)
         self._process = worker_process()
         self.send((self._workspace, cores))
         Thread(target=self._listen, args=(number, inbox), daemon=True).start()
 
-    def _listen(self, number: int, inbox: "SimpleQueue[tuple[int, Report | None]]") -> None:
+    def _listen(self, number: int, inbox: "SimpleQueue[tuple[int, JobReport | None]]") -> None:
         assert self._process.stdout
         with self._process.stdout as reports, suppress(EOFError, pickle.UnpicklingError):
             while True:
@@ -46,7 +46,7 @@ class _Worker:
         with suppress(OSError):
             self._process.stdin.close()
 
-    def bury(self) -> None:
+    def reap(self) -> None:
         self.hang_up()
         try:
             self._process.wait(_EXIT_SECONDS)
@@ -65,7 +65,7 @@ class LocalWorkers:
         self._setup = setup
         self._owner = owner
         self._cores = cores
-        self._inbox: SimpleQueue[tuple[int, Report | None]] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[int, JobReport | None]] = SimpleQueue()
         self._workers: dict[int, _Worker] = {}
 
     def send(self, number: int, jobs: Sequence[Job]) -> None:
@@ -74,20 +74,20 @@ class LocalWorkers:
             self._workers[number].send(self._setup)
         self._workers[number].send(jobs)
 
-    def receive(self, seconds: float) -> tuple[int, Report | None] | None:
+    def receive(self, seconds: float) -> tuple[int, JobReport | None] | None:
         try:
             number, report = self._inbox.get(timeout=seconds)
         except Empty:
             return None
         if report is None:
-            self._workers.pop(number).bury()
+            self._workers.pop(number).reap()
         return number, report
 
     def dismiss(self) -> None:
         for worker in self._workers.values():
             worker.send(None)
 
-    def last_reports(self) -> Iterator[Report]:
+    def last_reports(self) -> Iterator[JobReport]:
         while self._workers and (received := self.receive(_EXIT_SECONDS)):
             if received[1]:
                 yield received[1]
@@ -96,4 +96,4 @@ class LocalWorkers:
         for worker in self._workers.values():
             worker.hang_up()
         while self._workers:
-            self._workers.popitem()[1].bury()
+            self._workers.popitem()[1].reap()

@@ -9,27 +9,27 @@ from arena.referee.game import RefereedGame
 from arena.referee.match import LostBatchError, Match
 from arena.referee.player import BotError, StallError
 from arena.runtime.bot import MAX_BATCH, HostedBot
-from arena.workers.jobs import ROUND_SECONDS, Job, Report, Setup, Void
+from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Setup, Void
 from arena.workers.pool import Pool
 
 REPORT_SECONDS = 0.1
 
 
-def play_jobs(setup: Setup, pool: Pool, jobs: Sequence[Job]) -> Iterator[Report]:
+def play_jobs(setup: Setup, pool: Pool, jobs: Sequence[Job]) -> Iterator[JobReport]:
     """Drops the rest after trouble, which may put a bot out, and when they prove slow."""
     deadline, trouble = monotonic() + 3 * ROUND_SECONDS, False
     for at, job in enumerate(jobs):
         if at and (trouble or monotonic() > deadline):
-            yield Report(job_over=True)
+            yield JobReport(job_over=True)
             continue
         for report in _play_job(setup, pool, job):
             trouble |= bool(report.void) or any(it.outcome.faults for it in report.records)
             yield report
 
 
-def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[Report]:
+def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[JobReport]:
     """Yields results as games end. The last report has `job_over` set."""
-    report, reported = Report(), monotonic()
+    report, reported = JobReport(), monotonic()
     for result in _results(setup, pool, job):
         if isinstance(result, Void):
             report.void = result
@@ -37,7 +37,7 @@ def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[Report]:
             report.records.append(result)
         if monotonic() - reported > REPORT_SECONDS:
             yield pool.account(report)
-            report, reported = Report(), monotonic()
+            report, reported = JobReport(), monotonic()
     report.job_over = True
     yield pool.account(report)
 

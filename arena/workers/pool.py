@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from arena.model.results import Table
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
-from arena.workers.jobs import Job, Report, Setup
+from arena.workers.jobs import Job, JobReport, Setup
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class Pool:
         self._warm.remove(warm)
         self._output[warm.name] += bot.take_output()
 
-    def account(self, report: Report) -> Report:
+    def account(self, report: JobReport) -> JobReport:
         """Adds the starts and the output since the last report."""
         for warm in self._warm:
             self._output[warm.name] += warm.bot.take_output()

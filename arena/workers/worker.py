@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import BinaryIO, NoReturn
 
-from arena.system.cores import pin_to, take_turns
+from arena.system.cores import pin_to, use_batch_scheduling
 
 # gRPC's newer client passes each reply through a pool of threads: a tenth of a decision. A
 # release without this switch ignores it.
@@ -24,7 +24,7 @@ def main() -> NoReturn:
 
     from arena.model.errors import HarnessError
     from arena.runtime.host import Host
-    from arena.workers.jobs import Job, Report
+    from arena.workers.jobs import Job, JobReport
     from arena.workers.play import play_jobs
     from arena.workers.pool import Pool
 
@@ -52,7 +52,7 @@ def main() -> NoReturn:
         finally:
             leave(1)
 
-    def send(report: Report) -> None:
+    def send(report: JobReport) -> None:
         try:
             pickle.dump(report, reports)
             reports.flush()
@@ -62,15 +62,15 @@ def main() -> NoReturn:
     try:
         host = Host(setup.hosting, workspace)
         Thread(target=listen, args=(orders,), daemon=True).start()
-        take_turns()  # after the threads that must be prompt have started
+        use_batch_scheduling()  # after the threads that must be prompt have started
         pool = Pool(setup, host)
         for jobs in iter(rounds.get, None):
             for report in play_jobs(setup, pool, jobs):
                 send(report)
         pool.close()
-        send(pool.account(Report()))
+        send(pool.account(JobReport()))
     except (HarnessError, OSError) as error:
-        send(Report(error=str(error)))
+        send(JobReport(error=str(error)))
     except Exception:
         sys.excepthook(*sys.exc_info())
         leave(1)

@@ -7,10 +7,10 @@ import zipfile
 
 import httpx
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.contest.submissions import Submissions
-from arena.contest.upload_limits import Terms
-from arena.contest.users import People
+from arena.contest.upload_limits import UploadLimits
+from arena.contest.users import Users
 from tests.support import HAS_SANDBOX, builtin, by_bot, wait_for
 
 SANDBOX = "auto" if HAS_SANDBOX else "off"
@@ -38,16 +38,16 @@ def built_by(code):
     return zipped({"bot.toml": manifest, "build.py": code, "bot.py": script()})
 
 
-def store(folder, entrant, content=b"print()", terms=None):
-    submissions = Submissions(Ledger.open(folder, create=True))
-    return submissions.accept(entrant, ".py", io.BytesIO(content), terms or Terms())
+def store(folder, entrant, content=b"print()", upload_limits=None):
+    submissions = Submissions(ContestDb.open(folder, create=True))
+    return submissions.accept(entrant, ".py", io.BytesIO(content), upload_limits or UploadLimits())
 
 
 class Server:
     def __init__(self, desk, bots=HOUSE, **keys):
         self.desk = desk
         self.folder = desk.path / "run"
-        self.people = People(Ledger.open(self.folder, create=True))
+        self.users = Users(ContestDb.open(self.folder, create=True))
         self.tokens = {}
         self.process = None
         desk.file(bots, **{"seed": None, "sandbox": SANDBOX, **keys})
@@ -88,7 +88,7 @@ class Server:
 
     def token(self, name):
         if name not in self.tokens:
-            self.tokens |= self.people.issue([name], organiser=name == "organiser")
+            self.tokens |= self.users.issue([name], organiser=name == "organiser")
         return self.tokens[name]
 
     def ask(self, method, path, who=None, headers=(), **more):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import psutil
 import pytest
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.contest.deadline import move_deadline
 from arena.tournament.play import owner_of
 from tests.contest.server import SANDBOX, Server, built_by, script, store, zipped
@@ -42,7 +42,7 @@ def test_a_contest_runs_from_submissions_to_a_final_that_can_be_audited(desk):
         }
 
         server.send("Cy", built_by("import time; time.sleep(2)"))
-        move_deadline(Ledger(server.folder), "now")
+        move_deadline(ContestDb(server.folder), "now")
         assert server.post("Bo", script()).status_code == 409
         result = server.board_where(lambda it: it["phase"] == "finished")
         versions = {name: row["version"] for name, row in by_bot(result).items()}
@@ -112,7 +112,7 @@ def test_a_kill_while_playing_loses_no_game_in_the_standing_run_or_in_the_final(
             wait_for(lambda run=run: desk.stored_games(run) == 24)
             assert all(game in desk.export(run) for game in before)
             assert (desk.faults(run), "Verified 24 games" in desk.read("verify", run)) == ([], True)
-            move_deadline(Ledger(server.folder), "now")
+            move_deadline(ContestDb(server.folder), "now")
         server.board_where(lambda it: it["phase"] == "finished")
 
 
@@ -195,11 +195,11 @@ def test_it_refuses_to_start_without_the_sandbox_or_on_a_run_that_does_not_fit(d
     bots = [builtin("greedy"), builtin("random")]
     desk.play(bots, sandbox="off")
     assert "holds a tournament's run" in desk.refused(*serve)
-    ledger = desk.write("run/contest.sqlite", "")
+    contest_db = desk.write("run/contest.sqlite", "")
     assert "a run with a typed seed" in desk.refused(*serve)
-    ledger.unlink()
+    contest_db.unlink()
     desk.play(bots, "--fresh", sandbox="off", seed=None)
-    ledger.touch()
+    contest_db.touch()
     desk.file(bots, sandbox="off", players=3)
     assert "players was 2 and is now 3" in desk.refused(*serve)
     desk.arena("token", "issue", "other", "Greedy")

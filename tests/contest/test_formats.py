@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.contest.db import FORMAT, Ledger
+from arena.contest.db import FORMAT, ContestDb
 from tests.contest.server import Server, script
 from tests.store.test_formats import assert_kept
 from tests.support import ROOT, builtin, by_bot, needs_linux
@@ -39,7 +39,7 @@ def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, nam
 
 
 def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):
-    path = Ledger.open(desk.path / "run", create=True).path
+    path = ContestDb.open(desk.path / "run", create=True).path
     with closing(sqlite3.connect(path)) as db:
         db.execute(f"PRAGMA user_version = {FORMAT + 1}")
     before = path.read_bytes()

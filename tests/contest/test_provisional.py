@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from arena.contest.provisional import Newcomers
+from arena.contest.provisional import ProvisionalBots
 from arena.model.results import Failure, FaultKind
 from arena.reports.transcript import log_lines
 from arena.results.ranking import rank
@@ -18,7 +18,7 @@ NAMES = ["a", "b", "c"]
 @contextmanager
 def unplayed(folder):
     with write_run(store_run(folder, NAMES, skip=lambda slot: True)) as run:
-        newcomers = Newcomers(run)
+        newcomers = ProvisionalBots(run)
         for name in NAMES:
             newcomers.add(name)
         yield run, newcomers
@@ -44,7 +44,7 @@ def test_a_version_is_provisional_until_it_has_played_the_whole_field(tmp_path):
         play_where(run, lambda it: it.table == ("a", "b") or it.number == 0)
         assert provisional(run, newcomers) == {"a", "b", "c"}
         play_where(run, lambda it: "a" in it.table)
-        assert provisional(run, Newcomers(run)) == {"b", "c"}  # as after a restart
+        assert provisional(run, ProvisionalBots(run)) == {"b", "c"}  # as after a restart
 
 
 def test_a_new_version_starts_afresh_and_leaves_its_rivals_established(tmp_path):

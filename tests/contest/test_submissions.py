@@ -2,22 +2,22 @@ import time
 
 import pytest
 
-from arena.contest.db import Ledger
+from arena.contest.db import ContestDb
 from arena.contest.deadline import move_deadline, read_deadline, timestamp
 from arena.contest.submissions import ClosedError, Submissions, TooOftenError
-from arena.contest.upload_limits import KEPT_SOURCES, Terms
+from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
 from arena.model.errors import InputError
 from tests.contest.server import store
 
 
 @pytest.fixture
-def ledger(tmp_path):
-    return Ledger.open(tmp_path, create=True)
+def contest_db(tmp_path):
+    return ContestDb.open(tmp_path, create=True)
 
 
 @pytest.fixture
-def submissions(ledger):
-    return Submissions(ledger)
+def submissions(contest_db):
+    return Submissions(contest_db)
 
 
 def examine(submissions, state):
@@ -54,11 +54,11 @@ def test_failures_leave_the_last_good_version_in_play_with_its_source(tmp_path, 
 
 
 def test_the_rate_is_limited_for_each_entrant_over_the_last_hour(tmp_path, monkeypatch):
-    terms, began = Terms(uploads_per_hour=2), time.time()
+    upload_limits, began = UploadLimits(uploads_per_hour=2), time.time()
 
     def store_at(minute, entrant="a"):
         monkeypatch.setattr(time, "time", lambda: began + 60 * minute)
-        store(tmp_path, entrant, terms=terms)
+        store(tmp_path, entrant, upload_limits=upload_limits)
 
     store_at(0)
     store_at(30)
@@ -69,20 +69,20 @@ def test_the_rate_is_limited_for_each_entrant_over_the_last_hour(tmp_path, monke
 
 
 def test_the_final_waits_for_what_came_in_time_and_then_nothing_reopens(
-    tmp_path, ledger, submissions
+    tmp_path, contest_db, submissions
 ):
     store(tmp_path, "a")
     assert not submissions.begin_final(0)
-    move_deadline(ledger, "now")
+    move_deadline(contest_db, "now")
     with pytest.raises(ClosedError):
         store(tmp_path, "b")
     assert not submissions.begin_final(0)
     examine(submissions, "playing")
     assert not submissions.begin_final(2)
     assert submissions.begin_final(1)
-    move_deadline(ledger, "now")
+    move_deadline(contest_db, "now")
     with pytest.raises(InputError, match="the final has begun"):
-        move_deadline(ledger, "never")
+        move_deadline(contest_db, "never")
 
 
 @pytest.mark.parametrize(
@@ -94,23 +94,23 @@ def test_the_final_waits_for_what_came_in_time_and_then_nothing_reopens(
         "2099-05-01t15:00:00z",
     ],
 )
-def test_a_deadline_is_read_with_its_time_zone(ledger, typed):
-    move_deadline(ledger, typed)
-    assert timestamp(read_deadline(ledger).at) == "2099-05-01T15:00:00Z"
+def test_a_deadline_is_read_with_its_time_zone(contest_db, typed):
+    move_deadline(contest_db, typed)
+    assert timestamp(read_deadline(contest_db).at) == "2099-05-01T15:00:00Z"
 
 
 @pytest.mark.parametrize(
     "typed",
     ["2020-05-01T17:00Z", "2099-05-01", "2099-05-01+02:00", "01/05/2099 17:00", "17:00", ""],
 )
-def test_a_past_or_unclear_deadline_is_refused(ledger, typed):
+def test_a_past_or_unclear_deadline_is_refused(contest_db, typed):
     with pytest.raises(InputError, match="--deadline"):
-        move_deadline(ledger, typed)
-    assert read_deadline(ledger).at is None
+        move_deadline(contest_db, typed)
+    assert read_deadline(contest_db).at is None
 
 
-def test_the_same_deadline_may_be_given_again_once_it_has_passed(ledger, monkeypatch):
-    move_deadline(ledger, "2099-05-01T15:00Z")
+def test_the_same_deadline_may_be_given_again_once_it_has_passed(contest_db, monkeypatch):
+    move_deadline(contest_db, "2099-05-01T15:00Z")
     monkeypatch.setattr(time, "time", lambda: 2.0**33)
-    move_deadline(ledger, "2099-05-01T15:00Z")
-    assert read_deadline(ledger).passed
+    move_deadline(contest_db, "2099-05-01T15:00Z")
+    assert read_deadline(contest_db).passed

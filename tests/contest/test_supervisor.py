@@ -12,9 +12,9 @@ def test_the_pause_grows_with_failures_in_a_row_and_resets_after_a_good_stretch(
     now, pauses, done = [0], [], Event()
     lifetimes = [1] * 7 + [3600, 1]
     monkeypatch.setattr(module, "monotonic", lambda: now[0])
-    contest = SimpleNamespace(environment={}, ledger=None)
-    staff = module.Staff(contest, Listener())
-    staff._stopping = SimpleNamespace(is_set=done.is_set, wait=pauses.append)
+    contest = SimpleNamespace(environment={}, contest_db=None)
+    supervisor = module.Supervisor(contest, Listener())
+    supervisor._stopping = SimpleNamespace(is_set=done.is_set, wait=pauses.append)
 
     def work():
         if not lifetimes:
@@ -22,6 +22,6 @@ def test_the_pause_grows_with_failures_in_a_row_and_resets_after_a_good_stretch(
         now[0] += lifetimes.pop(0)
         raise HarnessError("broken")
 
-    staff._keep_up("games", work)
+    supervisor._keep_up("games", work)
     assert done.wait(10)
     assert pauses == [2, 4, 8, 16, 32, 60, 60, 2, 4]

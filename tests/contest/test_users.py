@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
-from arena.contest.db import Ledger
-from arena.contest.users import MAX_SESSIONS, People, Person
+from arena.contest.db import ContestDb
+from arena.contest.users import MAX_SESSIONS, User, Users
 from tests.reports.site.runs import store_run
 
 
@@ -23,62 +23,62 @@ def token(tmp_path):
 
 
 @pytest.fixture
-def people(tmp_path):
-    return People(Ledger.open(tmp_path / "run", create=True))
+def users(tmp_path):
+    return Users(ContestDb.open(tmp_path / "run", create=True))
 
 
 def test_a_token_is_all_that_is_printed_and_only_its_hash_is_stored(token, tmp_path):
     (secret,) = token("issue", "Ada").splitlines()
-    assert People(Ledger.open(tmp_path / "run")).with_token(secret) == Person("Ada")
+    assert Users(ContestDb.open(tmp_path / "run")).with_token(secret) == User("Ada")
     (file,) = (tmp_path / "run").iterdir()
     assert secret.removeprefix("arena_").encode() not in file.read_bytes()
     assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("command", ["issue", "revoke"])
-def test_a_new_token_or_a_revocation_ends_the_old_token_and_its_sessions(token, people, command):
+def test_a_new_token_or_a_revocation_ends_the_old_token_and_its_sessions(token, users, command):
     old, other = token("issue", "Ada"), token("issue", "Alan")
-    session = people.sign_in(old)
-    assert people.in_session(session) == Person("Ada")
+    session = users.sign_in(old)
+    assert users.in_session(session) == User("Ada")
     token(command, "ADA")
-    assert (people.with_token(old), people.in_session(session), people.sign_in(old)) == (None,) * 3
-    assert people.with_token(other) == Person("Alan")
+    assert (users.with_token(old), users.in_session(session), users.sign_in(old)) == (None,) * 3
+    assert users.with_token(other) == User("Alan")
 
 
-def test_the_oldest_session_ends_when_there_are_too_many(token, people):
+def test_the_oldest_session_ends_when_there_are_too_many(token, users):
     secret = token("issue", "Ada")
-    sessions = [people.sign_in(secret) for _ in range(MAX_SESSIONS + 1)]
-    assert [bool(people.in_session(it)) for it in sessions] == [False] + [True] * MAX_SESSIONS
+    sessions = [users.sign_in(secret) for _ in range(MAX_SESSIONS + 1)]
+    assert [bool(users.in_session(it)) for it in sessions] == [False] + [True] * MAX_SESSIONS
 
 
-def test_a_class_list_gets_tokens_for_those_without_and_stays_text(token, people, tmp_path):
+def test_a_class_list_gets_tokens_for_those_without_and_stays_text(token, users, tmp_path):
     kept = token("issue", "Ada")
     path = tmp_path / "class.csv"
     path.write_text("Name;Email\nAda;a@x\n=1+1;@sum\n")
     header, (name, secret, email) = csv.reader(io.StringIO(token("issue", "--csv", path)))
     assert (header, name, email) == (["entrant", "token", "email"], "'=1+1", "'@sum")
-    assert (people.with_token(secret).name, people.with_token(kept).name) == ("=1+1", "Ada")
+    assert (users.with_token(secret).name, users.with_token(kept).name) == ("=1+1", "Ada")
     token("revoke", "--csv", path)
     assert token("list") == "name,role,token\n'=1+1,entrant,revoked\nAda,entrant,revoked\n"
 
 
-def test_a_name_keeps_its_role(token, people):
-    assert people.with_token(token("issue", "--organiser")) == Person("organiser", True)
+def test_a_name_keeps_its_role(token, users):
+    assert users.with_token(token("issue", "--organiser")) == User("organiser", True)
     assert "is an organiser" in token("issue", "Organiser", code=2)
 
 
 def test_nobody_takes_the_name_of_a_bot_in_the_file(token, tmp_path):
-    Ledger.open(tmp_path / "run", create=True)
+    ContestDb.open(tmp_path / "run", create=True)
     store_run(tmp_path / "run", ["greedy", "random"], deals=1)
     assert "the name of a bot in the tournament file" in token("issue", "Greedy", code=2)
 
 
-def test_a_mistake_changes_nothing_and_is_named(token, people, tmp_path):
+def test_a_mistake_changes_nothing_and_is_named(token, users, tmp_path):
     secret = token("issue", "Ada")
     path = tmp_path / "class.csv"
     path.write_text("Ada\nAdda\n")
     assert "has no entrant 'Adda'" in token("revoke", "--csv", path, code=2)
-    assert people.with_token(secret)
+    assert users.with_token(secret)
     assert "the name is empty" in token("issue", " ", code=2)
     assert "give either" in token("issue", code=2)
 

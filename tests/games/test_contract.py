@@ -7,7 +7,7 @@ import pytest
 from arena.games import Game, State, generic_view
 from arena.games.contract import (
     ContractError,
-    Table,
+    GameSetup,
     check_ending,
     check_replay,
     check_secrets,
@@ -21,7 +21,7 @@ from tests.games.playing import TABLES
 
 def check_contract(game, players=2, *, games=3, twins=40, seed=0):
     """Returns how often a view was compared across a secret."""
-    table = Table(game, players, game.settle(players, game.options_type()))
+    table = GameSetup(game, players, game.settle(players, game.options_type()))
     rng = Random(seed)
     for _ in range(games):
         check_replay(table, rng)
@@ -32,7 +32,9 @@ def check_contract(game, players=2, *, games=3, twins=40, seed=0):
 def test_every_registered_game_keeps_the_contract(game_id, players):
     game = load_game(game_id)
     assert check_contract(game, players, games=1, twins=5) > 0
-    guarded = Table(GuardedGame(game_id, game), players, game.settle(players, game.options_type()))
+    guarded = GameSetup(
+        GuardedGame(game_id, game), players, game.settle(players, game.options_type())
+    )
     assert check_ending(guarded, Random(0)) > 0
 
 
@@ -41,7 +43,9 @@ def test_every_registered_game_keeps_the_contract(game_id, players):
 def test_every_registered_game_keeps_the_contract_over_many_games(game_id, players):
     game = load_game(game_id)
     assert check_contract(game, players, games=4, seed=1) > 0
-    guarded = Table(GuardedGame(game_id, game), players, game.settle(players, game.options_type()))
+    guarded = GameSetup(
+        GuardedGame(game_id, game), players, game.settle(players, game.options_type())
+    )
     assert check_showing(guarded, Random(0)) > 0
 
 
@@ -163,8 +167,8 @@ def test_games_that_share_a_list_fail():
 
 def test_a_name_that_is_drawn_twice_is_found():
     twice = Honest(lambda chance: [chance.roll("die", 6), chance.roll("die", 6)])
-    assert repeated_draw(Table(twice, 2, None), Random(0)) == ("roll", "die")
-    assert repeated_draw(Table(Honest(DRAWS["roll"]), 2, None), Random(0)) is None
+    assert repeated_draw(GameSetup(twice, 2, None), Random(0)) == ("roll", "die")
+    assert repeated_draw(GameSetup(Honest(DRAWS["roll"]), 2, None), Random(0)) is None
 
 
 @pytest.mark.parametrize("game_id", ["bad-bunnies", "good-joker-bad-joker"])

@@ -11,7 +11,7 @@ import pytest
 
 from arena.games import guard, plugin_errors
 from arena.games.chance import Chance
-from arena.games.contract import Table, check_ending, check_showing
+from arena.games.contract import GameSetup, check_ending, check_showing
 from arena.games.plugin_errors import GameError
 from arena.games.plugins import load_plugin
 from arena.model.errors import SettingError
@@ -32,7 +32,7 @@ def load(monkeypatch):
 
 
 def exercise(game):
-    table = Table(game, 2, game.settle(2, game.options_type()))
+    table = GameSetup(game, 2, game.settle(2, game.options_type()))
     check_ending(table, Random(0))
     check_showing(table, Random(0))
     game.known_to(table.start(Chance(b"")), 0)

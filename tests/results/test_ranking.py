@@ -11,7 +11,7 @@ import pytest
 from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
-from arena.results.ranking import rank, rank_and_remember
+from arena.results.ranking import rank, rank_and_cache
 from arena.store.reader import read_run
 from arena.store.records import Ban, Fingerprint, StoredBot
 from arena.store.writer import locked, write_run
@@ -133,12 +133,12 @@ def test_each_bot_is_shown_with_its_own_last_fault(tmp_path):
 def test_a_remembered_tally_is_used_unless_it_has_another_shape(tmp_path):
     fresh = store(tmp_path, FIELD)
     with write_run(tmp_path) as run:
-        rank_and_remember(run)
-        tally = {**run.recall("tally", dict), "games": -1}
-        run.remember("tally", tally)
+        rank_and_cache(run)
+        aggregate = {**run.recall("tally", dict), "games": -1}
+        run.remember("tally", aggregate)
         assert rank(run) == replace(fresh, games=-1)
-        del tally["seats"]
-        run.remember("tally", tally)
+        del aggregate["seats"]
+        run.remember("tally", aggregate)
         assert rank(run) == fresh
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.model.keys import seed_key
 from arena.model.results import Slot
 from arena.schedules.round_robin import RoundRobin
-from arena.schedules.seating import Dealer, game_id, orders_round_a_table
+from arena.schedules.seating import Dealer, orders_round_a_table, record_id
 
 
 def names(count):
@@ -72,7 +72,7 @@ def test_a_deal_depends_on_seed_table_number_and_versions_alone():
         Dealer(seed_key("1"), {"a": 2, "b": 1}).deal(slot),
     ]
     assert len({deal, *others}) == 5
-    assert game_id(deal, 0) != game_id(deal, 1)
+    assert record_id(deal, 0) != record_id(deal, 1)
 
 
 def test_a_table_with_a_bot_at_an_address_gets_a_fresh_deal_for_every_attempt():

@@ -7,7 +7,7 @@ import pytest
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.tools.compare.comparison import passes_up_to
-from arena.tools.compare.setup import Lineup, tournament_for
+from arena.tools.compare.setup import CompareSetup, tournament_for
 from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_linux, wait_for
 
 GREEDY = (ROOT / "bots/bad_bunnies/greedy.py").read_text()
@@ -116,41 +116,41 @@ def test_bad_flags_are_refused(desk, flags, complaint):
 
 
 @pytest.mark.parametrize(
-    ("lineup", "complaint"),
+    ("setup", "complaint"),
     [
-        (Lineup("gredy", "random"), "gredy: no such file or folder, nor a built-in bot"),
-        (Lineup("repo@nope", "random"), "git knows no revision 'nope'"),
-        (Lineup("repo@--all", "random"), "git knows no revision '--all'"),
-        (Lineup("repo/later@HEAD", "random"), "is not part of that revision"),
-        (Lineup("elsewhere@HEAD", "random"), "is not in a git repository"),
-        (Lineup("x" * 300, "random"), "no such file or folder"),
-        (Lineup("greedy", "random", game="chess"), "--game: unknown game"),
-        (Lineup("greedy", "random", players=1), "--players: "),
-        (Lineup("greedy", "random", ["random"], players=2), "--other: 3 bots do not fit"),
-        (Lineup("greedy", "random", players=2, tournament="t.toml"), "leave out"),
+        (CompareSetup("gredy", "random"), "gredy: no such file or folder, nor a built-in bot"),
+        (CompareSetup("repo@nope", "random"), "git knows no revision 'nope'"),
+        (CompareSetup("repo@--all", "random"), "git knows no revision '--all'"),
+        (CompareSetup("repo/later@HEAD", "random"), "is not part of that revision"),
+        (CompareSetup("elsewhere@HEAD", "random"), "is not in a git repository"),
+        (CompareSetup("x" * 300, "random"), "no such file or folder"),
+        (CompareSetup("greedy", "random", game="chess"), "--game: unknown game"),
+        (CompareSetup("greedy", "random", players=1), "--players: "),
+        (CompareSetup("greedy", "random", ["random"], players=2), "--other: 3 bots do not fit"),
+        (CompareSetup("greedy", "random", players=2, tournament="t.toml"), "leave out"),
     ],
 )
-def test_a_bad_lineup_is_refused(desk, monkeypatch, lineup, complaint):
+def test_a_bad_setup_is_refused(desk, monkeypatch, setup, complaint):
     desk.write("repo/bot.py", RANDOM)
     commit(desk.path / "repo")
     monkeypatch.chdir(desk.path)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(desk.path.parent))
     with pytest.raises(InputError, match=complaint):
-        tournament_for(lineup, desk.temp, Listener())
+        tournament_for(setup, desk.temp, Listener())
 
 
 def test_a_revision_may_be_one_file_that_is_gone_by_now(desk):
     path = desk.write("repo/old.py", RANDOM)
     commit(path.parent)
     path.unlink()
-    old = tournament_for(Lineup("greedy", f"{path}@HEAD"), desk.temp, Listener()).keys.bots[1]
+    old = tournament_for(CompareSetup("greedy", f"{path}@HEAD"), desk.temp, Listener()).keys.bots[1]
     assert (desk.temp / old.path).read_text() == RANDOM
 
 
 def test_the_game_is_one_that_the_bots_play_and_others_take_the_seats_in_turn(desk):
     desk.write("mine/bot.toml", f'games = ["{JOKERS}"]\ncommand = "python bot.py"')
-    lineup = Lineup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
-    file = tournament_for(lineup, desk.temp, Listener())
+    setup = CompareSetup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
+    file = tournament_for(setup, desk.temp, Listener())
     assert file.rules.game_id == JOKERS
     assert [it.builtin for it in file.keys.bots[2:]] == ["random", "counter", "random"]
 

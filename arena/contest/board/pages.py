@@ -33,7 +33,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Edition:
+class BoardUpdate:
     phase: Phase
     rows: Mapping[str, Mapping[str, Any]]
     """Those of the public ranking, by name."""
@@ -46,14 +46,14 @@ class Board:
     """One thread updates it, and any may read."""
 
     def __init__(self) -> None:
-        self.edition: Edition | None = None
+        self.latest: BoardUpdate | None = None
         self.pages: Mapping[str, Page] = {}
 
     @property
     def rows(self) -> Mapping[str, Mapping[str, Any]]:
-        edition = self.edition
-        return edition.rows if edition else {}
+        update = self.latest
+        return update.rows if update else {}
 
-    def update(self, edition: Edition) -> None:
-        self.pages = {path: edition.changed.get(path) or self.pages[path] for path in edition.paths}
-        self.edition = edition
+    def update(self, update: BoardUpdate) -> None:
+        self.pages = {path: update.changed.get(path) or self.pages[path] for path in update.paths}
+        self.latest = update

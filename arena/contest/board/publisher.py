@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.contest.board.downloads import documents_for, downloads
-from arena.contest.board.pages import Edition, Page, Phase
+from arena.contest.board.pages import BoardUpdate, Page, Phase
 from arena.contest.board.templating import assets, templates_for
 from arena.contest.deadline import Deadline, read_deadline, timestamp
 from arena.contest.helper import Send
@@ -27,10 +27,10 @@ def publish(send: Send, contest: Contest) -> None:
     publisher = _Publisher(contest)
     while True:
         began = time.monotonic()
-        if edition := publisher.next_edition():
-            send(edition)
+        if update := publisher.next_update():
+            send(update)
         # However long an edition takes, checks and visitors get as much of the core again.
-        rested = time.monotonic() + max(time.monotonic() - began, 1 if edition else 0)
+        rested = time.monotonic() + max(time.monotonic() - began, 1 if update else 0)
         time.sleep(_LOOK_SECONDS)
         while time.monotonic() < rested:  # a long sleep would not hear an interrupt
             time.sleep(_LOOK_SECONDS)
@@ -53,9 +53,9 @@ class _Publisher:
         self._replays: dict[str, int] = {}
         """Their sizes, with the one that was listed longest ago first."""
 
-    def next_edition(self) -> Edition | None:
+    def next_update(self) -> BoardUpdate | None:
         """None while nothing has changed."""
-        deadline = read_deadline(self._contest.ledger)
+        deadline = read_deadline(self._contest.db)
         with self._contest.current_run() as run:
             basis = (deadline, deadline.passed, run.folder, run.revision)
             if basis == self._basis:
@@ -71,7 +71,7 @@ class _Publisher:
         self._basis, self._report, self._unsent = basis, report, []
         self._etags = {path: page.etag for path, page in pages.items()}
         rows = {row["bot"]: row for row in data["ranking"]}
-        return Edition(phase, rows, {*self._lasting, *pages, *self._replays}, changed)
+        return BoardUpdate(phase, rows, {*self._lasting, *pages, *self._replays}, changed)
 
     def _phase(self, run: Run, ranking: Ranking, deadline: Deadline) -> Phase:
         if run.folder == self._contest.final_folder:
@@ -91,7 +91,7 @@ class _Publisher:
             "commitment": definition.commitment,
             "options": definition.options,
             "clock": asdict(definition.clock),
-            "limits": asdict(definition.limits) | asdict(contest.terms),
+            "limits": asdict(definition.limits) | asdict(contest.upload_limits),
             "build": asdict(contest.file.keys.build),
         }
 

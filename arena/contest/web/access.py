@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends, HTTPException, Path, Request
 
 from arena.contest.submissions import Submission
-from arena.contest.users import Person
+from arena.contest.users import User
 from arena.contest.web.services import Served, Services
 
 MAX_BUSY = 3
@@ -32,27 +32,27 @@ def is_https(request: Request) -> bool:
     return "https" in (request.scope["scheme"], urlsplit(request.headers.get("origin", "")).scheme)
 
 
-def _visitor(request: Request, services: Served) -> Person | None:
+def _visitor(request: Request, services: Served) -> User | None:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        return services.people.with_token(token)
+        return services.users.with_token(token)
     secret = request.cookies.get(services.cookie)
     if secret and (request.method == "GET" or _is_from_our_page(request)):
-        return services.people.in_session(secret)
+        return services.users.in_session(secret)
     return None
 
 
-Visitor = Annotated[Person | None, Depends(_visitor)]
+Visitor = Annotated[User | None, Depends(_visitor)]
 
 
-async def _member(visitor: Visitor) -> Person:
+async def _member(visitor: Visitor) -> User:
     if visitor is None:
         cause = "this needs a valid token; if yours is lost or revoked, ask the organiser"
         raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
     return visitor
 
 
-Member = Annotated[Person, Depends(_member)]
+Member = Annotated[User, Depends(_member)]
 
 
 def _own_submission(
@@ -68,13 +68,13 @@ OwnSubmission = Annotated[Submission, Depends(_own_submission)]
 
 
 @contextmanager
-def occupying(services: Services, person: Person) -> Iterator[None]:
+def occupying(services: Services, user: User) -> Iterator[None]:
     """For costly requests, on the event loop."""
-    if services.busy[person.name] >= MAX_BUSY:
+    if services.busy[user.name] >= MAX_BUSY:
         cause = f"you have {MAX_BUSY} transfers under way; let one of them end first"
         raise HTTPException(429, cause, {"Retry-After": "1"})
-    services.busy[person.name] += 1
+    services.busy[user.name] += 1
     try:
         yield
     finally:
-        services.busy[person.name] -= 1
+        services.busy[user.name] -= 1

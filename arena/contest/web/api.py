@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from arena.contest.deadline import timestamp
 from arena.contest.submissions import Submission
 from arena.contest.upload_limits import KEPT_SOURCES
-from arena.contest.users import Person
+from arena.contest.users import User
 from arena.contest.web import uploads
 from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying
 from arena.contest.web.logs import log_of
@@ -31,23 +31,21 @@ router = APIRouter(prefix="/api/v1")
 class _Download(Response):
     """By way of a copy, so that a slow reader does not hold the ledger."""
 
-    def __init__(self, services: Services, person: Person, submission: Submission) -> None:
+    def __init__(self, services: Services, user: User, submission: Submission) -> None:
         super().__init__()
-        self._services, self._person, self._submission = services, person, submission
+        self._services, self._user, self._submission = services, user, submission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         submission, store = self._submission, self._services.submissions
         name = f"{file_name(submission.entrant)}-v{submission.version}{submission.suffix}"
-        with occupying(self._services, self._person), temporary_workspace("source") as scratch:
+        with occupying(self._services, self._user), temporary_workspace("source") as scratch:
             copy = await run_in_threadpool(store.save_source, submission, scratch)
             response = FileResponse(copy, media_type="application/octet-stream", filename=name)
             await response(scope, receive, send)
 
 
-def visible_submissions(services: Services, person: Person, before: int | None) -> list[Submission]:
-    return services.submissions.latest(
-        None if person.is_organiser else person.name, PAGE_SIZE, before
-    )
+def visible_submissions(services: Services, user: User, before: int | None) -> list[Submission]:
+    return services.submissions.latest(None if user.is_organiser else user.name, PAGE_SIZE, before)
 
 
 def _as_data(submission: Submission) -> dict[str, Any]:
@@ -64,7 +62,7 @@ def me(member: Member, services: Served) -> dict[str, Any]:
     return {
         "name": member.name,
         "role": member.role,
-        "limits": asdict(services.contest.terms),
+        "limits": asdict(services.contest.upload_limits),
         "refusal": uploads.refusal_for(services, member),
     }
 

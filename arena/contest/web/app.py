@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from arena.contest.settings import Contest
 from arena.contest.submissions import ClosedError, TooOftenError
-from arena.contest.supervisor import Staff
+from arena.contest.supervisor import Supervisor
 from arena.contest.web import api, forms, public
 from arena.contest.web.guard import Guard
 from arena.contest.web.services import Services
@@ -19,14 +19,14 @@ from arena.model.listener import Listener
 
 
 def make_app(
-    contest: Contest, staff: Staff, names: Collection[str] | None, listener: Listener
+    contest: Contest, supervisor: Supervisor, names: Collection[str] | None, listener: Listener
 ) -> FastAPI:
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    services = app.state.services = Services(contest, staff)
+    services = app.state.services = Services(contest, supervisor)
     for routes in (public, api, forms):
         app.include_router(routes.router)
-    app.add_middleware(Guard, names, 2 * contest.terms.upload_bytes)
+    app.add_middleware(Guard, names, 2 * contest.upload_limits.upload_bytes)
 
     async def explain(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error, listener)

@@ -26,17 +26,17 @@ def submissions(
     return services.page(
         request,
         "submissions.html",
-        person=visitor,
+        user=visitor,
         refusal=uploads.refusal_for(services, visitor),
         submissions=listed,
         has_more=len(listed) == PAGE_SIZE,
-        rows=services.staff.board.rows,
+        rows=services.supervisor.board.rows,
     )
 
 
 @router.get("/submissions/{number}.html")
 def submission(request: Request, submission: OwnSubmission, services: Served) -> Response:
-    rows = services.staff.board.rows
+    rows = services.supervisor.board.rows
     return services.page(request, "submission.html", submission=submission, rows=rows)
 
 
@@ -58,7 +58,7 @@ async def sign_in(request: Request, services: Served) -> Response:
     async with uploads.bounded(request, uploads.FORM_BYTES, "that is no token").form(
         max_files=0
     ) as form:
-        secret = await run_in_threadpool(services.people.sign_in, str(form.get("token", "")))
+        secret = await run_in_threadpool(services.users.sign_in, str(form.get("token", "")))
     if secret is None:
         return services.page(request, "sign_in.html", 403, refused=True)
     response = RedirectResponse("submissions.html", 303)
@@ -76,7 +76,7 @@ async def sign_in(request: Request, services: Served) -> Response:
 @router.post("/sign-out", dependencies=_OWN_FORM)
 def sign_out(request: Request, visitor: Visitor, services: Served) -> Response:
     if visitor:
-        services.people.sign_out(request.cookies.get(services.cookie, ""))
+        services.users.sign_out(request.cookies.get(services.cookie, ""))
     response = RedirectResponse("submissions.html", 303)
     response.delete_cookie(services.cookie)
     return response

@@ -9,8 +9,8 @@ router = APIRouter()
 
 
 async def _from_the_board(request: Request) -> Response:
-    board = (await services_of(request)).staff.board
-    if board.edition is None:
+    board = (await services_of(request)).supervisor.board
+    if board.latest is None:
         raise HTTPException(503, "the board is being drawn up", {"Retry-After": "5"})
     page = board.pages.get(request.scope["path"].removeprefix("/") or "index.html")
     if page is None:
@@ -33,7 +33,7 @@ for _path in (
 
 @router.api_route("/api/v1/health", methods=["GET", "HEAD"])
 def health(services: Served) -> Response:
-    failing = services.staff.failing
+    failing = services.supervisor.failing
     data = {"status": "failing" if failing else "ok", "failing": failing}
     return JSONResponse(
         {**data, "waiting": services.submissions.waiting()}, 503 if failing else 200

@@ -10,17 +10,17 @@ from fastapi.responses import HTMLResponse
 from arena.contest.board.templating import templates_for
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submissions
-from arena.contest.supervisor import Staff
-from arena.contest.users import People
+from arena.contest.supervisor import Supervisor
+from arena.contest.users import Users
 from arena.tournament.play import owner_of
 
 
 class Services:
-    def __init__(self, contest: Contest, staff: Staff) -> None:
+    def __init__(self, contest: Contest, supervisor: Supervisor) -> None:
         self.contest = contest
-        self.staff = staff
-        self.people = People(contest.ledger)
-        self.submissions = Submissions(contest.ledger)
+        self.supervisor = supervisor
+        self.users = Users(contest.db)
+        self.submissions = Submissions(contest.db)
         self.cookie = f"arena-{owner_of(contest.folder)}"
         """Its name. Contests on other ports of this host have theirs."""
         self.busy: Counter[str] = Counter()

@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.types import Message
 
 from arena.contest.submissions import ClosedError, Submission, TooOftenError
-from arena.contest.users import Person
+from arena.contest.users import User
 from arena.contest.web.access import occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
@@ -42,32 +42,34 @@ def bounded(request: Request, limit: int, too_large: str) -> Request:
     return Request(request.scope, receive)
 
 
-def refusal_for(services: Services, person: Person) -> str | None:
+def refusal_for(services: Services, user: User) -> str | None:
     """Why this person could not submit now."""
     try:
-        _check_room(services, person)
+        _check_room(services, user)
     except (ClosedError, TooOftenError, HTTPException) as error:
         return str(getattr(error, "detail", error))
     return None
 
 
-def _check_room(services: Services, person: Person) -> None:
-    if person.is_organiser:
+def _check_room(services: Services, user: User) -> None:
+    if user.is_organiser:
         raise HTTPException(403, "an organiser's token cannot submit")
-    services.submissions.check_room(person.name, services.contest.terms)
+    services.submissions.check_room(user.name, services.contest.upload_limits)
 
 
 @asynccontextmanager
 async def receiving(
-    request: Request, services: Services, person: Person, more: int = 0
+    request: Request, services: Services, user: User, more: int = 0
 ) -> AsyncIterator[Request]:
-    with occupying(services, person):
-        await run_in_threadpool(_check_room, services, person)
-        yield bounded(request, services.contest.terms.upload_bytes + more, _too_large(services))
+    with occupying(services, user):
+        await run_in_threadpool(_check_room, services, user)
+        yield bounded(
+            request, services.contest.upload_limits.upload_bytes + more, _too_large(services)
+        )
 
 
 def _too_large(services: Services) -> str:
-    return f"the file {services.contest.terms.too_large}"
+    return f"the file {services.contest.upload_limits.too_large}"
 
 
 def suffix_of(filename: str) -> str:
@@ -79,14 +81,14 @@ def suffix_of(filename: str) -> str:
     raise HTTPException(415, "expected a zip or tar archive, or one .py file")
 
 
-async def accept(services: Services, person: Person, suffix: str, file: IO[bytes]) -> Submission:
-    terms = services.contest.terms
+async def accept(services: Services, user: User, suffix: str, file: IO[bytes]) -> Submission:
+    upload_limits = services.contest.upload_limits
     if not (size := file.seek(0, 2)):
         raise HTTPException(400, "the file is empty")
-    if size > terms.upload_bytes:
+    if size > upload_limits.upload_bytes:
         raise HTTPException(413, _too_large(services))
     submission = await run_in_threadpool(
-        services.submissions.accept, person.name, suffix, file, terms
+        services.submissions.accept, user.name, suffix, file, upload_limits
     )
-    services.staff.examiner.called.set()
+    services.supervisor.checker.called.set()
     return submission

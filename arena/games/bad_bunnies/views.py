@@ -6,7 +6,7 @@ from random import Random
 from arena.games.bad_bunnies import rules
 from arena.games.bad_bunnies.moves import DITCH, KEEP, PASS, PLAYS, Call, Play
 from arena.games.chance import Chance
-from arena.model.packing import kept, small_numbers
+from arena.model.packing import cached, small_numbers
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
 _CALLS = {
@@ -57,18 +57,18 @@ def packed_view(state: rules.BunniesState, seat: int, since: int) -> bytes:
     return b"".join(parts)
 
 
-@kept
+@cached
 def _options(hand_size: int, target_score: int, card_counts: tuple[int, ...]) -> bytes:
     options = pb.Options(hand_size=hand_size, target_score=target_score, card_counts=card_counts)
     return pb.View(options=options).SerializeToString()
 
 
-@kept
+@cached
 def _standing(number: int, *points: int) -> bytes:
     return pb.View(round=number, scores=points).SerializeToString()
 
 
-@kept
+@cached
 def _table(seat: int, phase: rules.Phase, leader: int, call: Call | None, *passed: bool) -> bytes:
     return pb.View(
         seat=seat,
@@ -79,7 +79,7 @@ def _table(seat: int, phase: rules.Phase, leader: int, call: Call | None, *passe
     ).SerializeToString()
 
 
-@kept
+@cached
 def _hand_sizes(*sizes: int) -> bytes:
     return pb.View(hand_sizes=sizes).SerializeToString()
 
@@ -92,7 +92,7 @@ def _round_started(number: int, opener: int, hand: list[int]) -> bytes:
     return view.SerializeToString()
 
 
-@kept
+@cached
 def _open_event(event: rules.OpenEvent) -> bytes:
     match event:
         case rules.Played(seat, play):

@@ -6,7 +6,7 @@ from random import Random
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker import rules
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, card_of, rank_of, suit_of
-from arena.model.packing import kept
+from arena.model.packing import cached
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 
 _SUITS = [pb.SUIT_CLUBS, pb.SUIT_DIAMONDS, pb.SUIT_HEARTS, pb.SUIT_SPADES]
@@ -62,7 +62,7 @@ def packed_view(state: rules.JokerState, seat: int, since: int) -> bytes:
     return b"".join(parts)
 
 
-@kept
+@cached
 def _options(options: rules.Options) -> bytes:
     sent = pb.Options(
         decks=options.decks,
@@ -73,34 +73,34 @@ def _options(options: rules.Options) -> bytes:
     return pb.View(options=sent).SerializeToString()
 
 
-@kept
+@cached
 def _table(seat: int, phase: rules.Phase, game_card: int) -> bytes:
     return pb.View(seat=seat, phase=_PHASES[phase], game_card=_CARDS[game_card]).SerializeToString()
 
 
-@kept
+@cached
 def _counts(turns: int, stock_size: int) -> bytes:
     return pb.View(turns=turns, stock_size=stock_size).SerializeToString()
 
 
-@kept
+@cached
 def _hand_sizes(*sizes: int) -> bytes:
     return pb.View(hand_sizes=sizes).SerializeToString()
 
 
-@kept
+@cached
 def _action(action: rules.Action) -> bytes:
     sent = pb.Action(kind=_KINDS[action.verb], cards=_to_wire(action.cards))
     return pb.View(actions=[sent]).SerializeToString()
 
 
-@kept
+@cached
 def _drew(seat: int, card: int | None) -> bytes:
     drew = pb.Drew(seat=seat, card=None if card is None else _CARDS[card])
     return pb.View(events=[pb.Event(drew=drew)]).SerializeToString()
 
 
-@kept
+@cached
 def _open_event(event: rules.OpenEvent) -> bytes:
     match event:
         case rules.Laid(seat, card):

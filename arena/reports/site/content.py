@@ -9,7 +9,7 @@ from arena.model.errors import InputError
 from arena.model.settings import Clock
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
 from arena.reports.site.history import History, rating_history, thinned
-from arena.reports.site.notable_games import Notable, survey_run
+from arena.reports.site.notable_games import Notable, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
 from arena.results.ranking import Ranking, rank
 from arena.stats.shares import Share
@@ -89,13 +89,13 @@ def build_report(
         entries = anonymous_entries(ranking.standings, run.definition.seed)
     else:
         entries = named_entries(ranking.standings)
-    survey = survey_run(run)
+    notable = find_notable_games(run)
     move_times = run.move_times()
     filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
-    replays = choose_replays(rules, entries, survey.bots, anonymous, filmed)
+    replays = choose_replays(rules, entries, notable.bots, anonymous, filmed)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
-    stops = thinned(survey.number_ends if anonymous else range(1, ranking.games + 1))
+    stops = thinned(notable.number_ends if anonymous else range(1, ranking.games + 1))
     return Report(
         overview=Overview(
             title=rules.game.title,
@@ -109,7 +109,7 @@ def build_report(
             sandbox=ranking.sandbox,
             commitment=None if anonymous else ranking.commitment,
             anonymous=anonymous,
-            withheld=survey.withheld,
+            withheld=notable.withheld,
         ),
         ranking=list(entries.values()),
         compared=[entries[bot] for bot in compared],
@@ -123,8 +123,8 @@ def build_report(
                 bot=entry,
                 opponents=_opponents(ranking, bot, entries),
                 moves_by_time=_moves_by_time(move_times[bot]),
-                losses=[_listed(game, entries, replays) for game in survey.bots[bot].losses],
-                faults=[_listed(game, entries, replays) for game in survey.bots[bot].faults],
+                losses=[_listed(game, entries, replays) for game in notable.bots[bot].losses],
+                faults=[_listed(game, entries, replays) for game in notable.bots[bot].faults],
             )
             for bot, entry in entries.items()
         ],

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arena.model.results import GameRecord
-from arena.schedules.seating import game_id
+from arena.schedules.seating import record_id
 from arena.store.reader import Run
 
 LOSSES_LISTED = 5
@@ -21,7 +21,7 @@ class Notable(NamedTuple):
     """It breaks ties, since schedule order would hint at the names."""
     seat: int
     record: GameRecord
-    settled: bool
+    played_out: bool
     """Whether no bot will meet its deal again."""
 
 
@@ -35,7 +35,7 @@ class Findings:
 
 
 @dataclass
-class Survey:
+class NotableGames:
     bots: dict[str, Findings]
     number_ends: list[int] = field(default_factory=list)
     """The number of games up to the end of each deal number."""
@@ -43,19 +43,19 @@ class Survey:
     """The games whose deal a bot may meet again."""
 
 
-def survey_run(run: Run) -> Survey:
-    survey = Survey({bot: Findings() for bot in run.bots})
+def find_notable_games(run: Run) -> NotableGames:
+    notable = NotableGames({bot: Findings() for bot in run.bots})
     closed, games = run.closed, 0
     for _, same_number in groupby(run.games(), lambda it: it.slot.number):
         for _, same_deal in groupby(same_number, lambda it: it.slot.table):
             rotations = list(same_deal)
-            settled = closed or _is_played_out(rotations)
+            played_out = closed or _is_played_out(rotations)
             games += len(rotations)
-            survey.withheld += 0 if settled else len(rotations)
+            notable.withheld += 0 if played_out else len(rotations)
             for record in rotations:
-                _note(survey, record, settled)
-        survey.number_ends.append(games)
-    return survey
+                _note(notable, record, played_out)
+        notable.number_ends.append(games)
+    return notable
 
 
 def _is_played_out(rotations: list[GameRecord]) -> bool:
@@ -64,19 +64,19 @@ def _is_played_out(rotations: list[GameRecord]) -> bool:
     return complete and not any(record.outcome.absent for record in rotations)
 
 
-def _note(survey: Survey, record: GameRecord, settled: bool) -> None:
+def _note(notable: NotableGames, record: GameRecord, played_out: bool) -> None:
     outcome = record.outcome
-    name = game_id(record.deal, record.slot.rotation)
+    name = record_id(record.deal, record.slot.rotation)
     forfeited = {fault.seat for fault in outcome.faults}
     is_draw = max(outcome.places) == 1
     for seat, bot in enumerate(record.bots):
-        findings = survey.bots[bot]
+        findings = notable.bots[bot]
         if seat in forfeited:
-            fault = Notable((not settled, record.slot.number), name, seat, record, settled)
+            fault = Notable((not played_out, record.slot.number), name, seat, record, played_out)
             _keep(findings.faults, fault, FAULTS_LISTED)
-        elif settled and (outcome.places[seat] > 1 or is_draw) and seat not in outcome.absent:
+        elif played_out and (outcome.places[seat] > 1 or is_draw) and seat not in outcome.absent:
             order = (-outcome.places[seat], outcome.scores[seat] - max(outcome.scores))
-            _keep(findings.losses, Notable(order, name, seat, record, settled), LOSSES_LISTED)
+            _keep(findings.losses, Notable(order, name, seat, record, played_out), LOSSES_LISTED)
 
 
 def _keep(kept: list[Notable], game: Notable, limit: int) -> None:

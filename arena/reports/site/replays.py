@@ -87,7 +87,7 @@ def _candidates(findings: Findings) -> list[Notable]:
     return [
         game
         for game in _in_turn([findings.losses, findings.faults])
-        if game.settled and len(game.record.outcome.actions) <= MAX_STEPS
+        if game.played_out and len(game.record.outcome.actions) <= MAX_STEPS
     ]
 
 

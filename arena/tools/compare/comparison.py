@@ -14,10 +14,10 @@ from arena.results.ranking import Ranking
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.stats.shares import points
-from arena.store.rows import Result
+from arena.store.rows import GameSummary
 from arena.store.writer import RunWriter
 from arena.system.workspace import temporary_workspace
-from arena.tools.compare.setup import NEW, OLD, Lineup, tournament_for
+from arena.tools.compare.setup import NEW, OLD, CompareSetup, tournament_for
 from arena.tournament.play import play_tournament
 
 SHORTEST_PASS = 10
@@ -52,11 +52,11 @@ class DisqualifiedError(ArenaError):
 
 
 def compare(
-    lineup: Lineup, question: Question, max_deals: int, out: Path | None, listener: Listener
+    setup: CompareSetup, question: Question, max_deals: int, out: Path | None, listener: Listener
 ) -> Comparison:
     """Raises DisqualifiedError."""
     with temporary_workspace("compare") as scratch:
-        file = tournament_for(lineup, scratch, listener)
+        file = tournament_for(setup, scratch, listener)
         players = file.rules.players
         # Who follows whom matters, so only a whole cycle of orders round the table is fair.
         cycle = len(orders_round_a_table(players))
@@ -64,8 +64,8 @@ def compare(
             raise InputError(f"--max-deals: {players} seats need at least {counted(cycle, 'deal')}")
         file = replace(file, keys=replace(file.keys, deals=max_deals - max_deals % cycle))
         listener.note(
-            f"{file.rules.game.title} at {players} seats: {lineup.new} ({NEW}) against "
-            f"{lineup.old} ({OLD}), on at most {counted(file.keys.deals, 'deal')}"
+            f"{file.rules.game.title} at {players} seats: {setup.new} ({NEW}) against "
+            f"{setup.old} ({OLD}), on at most {counted(file.keys.deals, 'deal')}"
         )
         test = SequentialTest(question)
         ranking = play_tournament(
@@ -78,7 +78,7 @@ def compare(
     if any(it.ban for it in ranking.standings):
         raise DisqualifiedError(ranking)
     effect = (test.share, *test.interval())
-    return Comparison(lineup.new, lineup.old, question, test.finding, *effect, test.deals, ranking)
+    return Comparison(setup.new, setup.old, question, test.finding, *effect, test.deals, ranking)
 
 
 def passes_up_to(deals: int, cycle: int) -> Iterator[range]:
@@ -105,5 +105,5 @@ def _steer(run: RunWriter, test: SequentialTest, cycle: int) -> Iterator[range]:
                 return
 
 
-def _won_by_new(game: Result) -> float:
+def _won_by_new(game: GameSummary) -> float:
     return points(game.places[game.bots.index(NEW)], game.places[game.bots.index(OLD)])

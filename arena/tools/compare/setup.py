@@ -26,7 +26,7 @@ NEW, OLD = "new", "old"
 
 
 @dataclass(frozen=True)
-class Lineup:
+class CompareSetup:
     new: str
     old: str
     others: Sequence[str] = ()
@@ -69,10 +69,10 @@ class _Flags(TomlFile):
         return InputError(f"--{path[0]}: {cause}" if path[0] in ("game", "players") else cause)
 
 
-def tournament_for(lineup: Lineup, scratch: Path, listener: Listener) -> TournamentFile:
+def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> TournamentFile:
     """Revisions are copied to `scratch`, which must last until the bots are built."""
-    sources = [_find(it, scratch) for it in (lineup.new, lineup.old, *lineup.others)]
-    file = _settings(lineup, sources, scratch)
+    sources = [_find(it, scratch) for it in (setup.new, setup.old, *setup.others)]
+    file = _settings(setup, sources, scratch)
     players = file.rules.players
     if len(sources) > players:
         raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
@@ -81,7 +81,7 @@ def tournament_for(lineup: Lineup, scratch: Path, listener: Listener) -> Tournam
     seated = {NEW: sources[0], OLD: sources[1]}
     seated |= {f"other {at}": next(others) for at in range(1, players - 1)}
     bots = [_entered(file, source, name, listener) for name, source in seated.items()]
-    seed = file.keys.seed if lineup.seed is None else printable(lineup.seed)
+    seed = file.keys.seed if setup.seed is None else printable(setup.seed)
     keys = replace(file.keys, bots=tuple(bots), submissions=None, max_games=None, seed=seed)
     return replace(file, toml=_Flags("", ""), keys=keys)
 
@@ -99,15 +99,15 @@ def _entered(file: TournamentFile, source: _Source, name: str, listener: Listene
     return source.entry(name, game_id)
 
 
-def _settings(lineup: Lineup, sources: Sequence[_Source], scratch: Path) -> TournamentFile:
-    if lineup.tournament:
-        if lineup.game is not None or lineup.players is not None:
+def _settings(setup: CompareSetup, sources: Sequence[_Source], scratch: Path) -> TournamentFile:
+    if setup.tournament:
+        if setup.game is not None or setup.players is not None:
             raise InputError("--tournament gives the game and the players; leave out those flags")
-        return read_tournament(lineup.tournament)
-    game = lineup.game or max(working_game_ids(), key=lambda id: sum(s.plays(id) for s in sources))
+        return read_tournament(setup.tournament)
+    game = setup.game or max(working_game_ids(), key=lambda id: sum(s.plays(id) for s in sources))
     keys: dict[str, object] = {"game": game}
-    if lineup.players is not None:
-        keys["players"] = lineup.players
+    if setup.players is not None:
+        keys["players"] = setup.players
     elif len(sources) > _parse(keys, scratch).rules.players:
         keys["players"] = len(sources)
     return _parse(keys, scratch)

@@ -9,7 +9,7 @@ from time import monotonic
 from arena.model.results import Table
 from arena.schedules.schedule import Block, Schedule
 from arena.store.reader import Run
-from arena.tournament.job_queue import Backlog
+from arena.tournament.job_queue import JobQueue
 from arena.workers.backend import Workers
 from arena.workers.jobs import Job
 
@@ -56,7 +56,7 @@ class Accounts:
         self._spent[name] = max(self._spent[name], self._floor) + seconds
 
 
-class Rota:
+class FairShare:
     """Each table is played on the time of one of its bots: the first of them in `order`."""
 
     def __init__(
@@ -70,31 +70,31 @@ class Rota:
         self._players = run.definition.players
         self._accounts = accounts
         self._set_aside = set_aside
-        self._backlogs = {}
+        self._queues = {}
         for at, name in enumerate(order):
             visits = _Visits(name, order[at + 1 :], self._players, run.definition.deals)
             if visits.table_count:
-                self._backlogs[name] = Backlog(run, visits.passes(), workers, visits)
+                self._queues[name] = JobQueue(run, visits.passes(), workers, visits)
         self._at_work: dict[int, tuple[str, Table]] = {}
         """On whose time each worker plays, and where."""
         self._returned: dict[int, Job] = {}
         self._in_mid_table: str | None = None
-        self._settled = monotonic()
+        self._charged = monotonic()
 
     @property
     def tables_in_play(self) -> set[Table]:
         return {table for _, table in self._at_work.values()}
 
     def next_for(self, worker: int) -> Job | None:
-        self.settle_accounts()
+        self.charge_accounts()
         if worker in self._returned:
             return self._returned.pop(worker)
         self._at_work.pop(worker, None)
-        while self._backlogs:
-            neediest = min(self._backlogs, key=self._accounts.turns)
+        while self._queues:
+            neediest = min(self._queues, key=self._accounts.turns)
             name, self._in_mid_table = self._in_mid_table or neediest, None
-            if not (job := self._backlogs[name].next_for(worker)):
-                del self._backlogs[name]
+            if not (job := self._queues[name].next_for(worker)):
+                del self._queues[name]
             elif job.table not in self._set_aside:
                 if name == neediest:
                     self._accounts.serve(name)
@@ -112,7 +112,7 @@ class Rota:
     def release(self, worker: int) -> None:
         """On this machine a new worker takes a dead one's number, and so its job."""
 
-    def settle_accounts(self) -> None:
-        since, self._settled = self._settled, monotonic()
+    def charge_accounts(self) -> None:
+        since, self._charged = self._charged, monotonic()
         for name, _ in self._at_work.values():
-            self._accounts.charge(name, self._settled - since)
+            self._accounts.charge(name, self._charged - since)

@@ -5,7 +5,7 @@ from time import monotonic
 
 from arena.model.errors import InputError
 from arena.schedules.schedule import LONGEST_PASS, Schedule
-from arena.tournament.coordinator import Sitting
+from arena.tournament.coordinator import Coordinator
 
 _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 _PART = r"(\d{1,9}(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
@@ -23,7 +23,7 @@ def parse_duration(typed: str) -> float:
     return seconds
 
 
-def play_until(deadline: float, sitting: Sitting, schedule: Schedule) -> int:
+def play_until(deadline: float, coordinator: Coordinator, schedule: Schedule) -> int:
     """Returns the number of deals that every table has finished."""
     done, size = 0, 1
     seconds_per_deal = 0.0
@@ -36,11 +36,11 @@ def play_until(deadline: float, sitting: Sitting, schedule: Schedule) -> int:
                 break
             size = max(1, min(size, int(0.6 * left / seconds_per_deal)))
         numbers = range(done, min(done + size, schedule.deals))
-        began, played = monotonic(), sitting.played
-        if not sitting.play([numbers], stop):
+        began, played = monotonic(), coordinator.played
+        if not coordinator.play([numbers], stop):
             break
         done = numbers.stop
-        if sitting.played > played:  # deals from an earlier sitting say nothing of the pace
+        if coordinator.played > played:  # deals from an earlier sitting say nothing of the pace
             seconds_per_deal = (monotonic() - began) / len(numbers)
             size = min(4 * size, LONGEST_PASS)
     return done

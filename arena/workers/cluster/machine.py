@@ -12,8 +12,8 @@ from arena.builds.step import BuildError
 from arena.model.settings import Build
 from arena.model.text import one_line
 from arena.runtime.spec import Program
-from arena.workers.cluster import remote_worker, transfer
-from arena.workers.cluster.transfer import Parcel, Shelf
+from arena.workers.cluster import remote_worker
+from arena.workers.cluster.transfer import Archives, PackedBot, make_ready, missing, unpack
 from arena.workers.cluster.versions import differences, software_for
 
 T = TypeVar("T")
@@ -31,13 +31,13 @@ class MachineGoneError(MachineError):
 
 
 @dataclass(frozen=True)
-class Shipment:
+class Transfer:
     """The bots that every machine needs."""
 
     game_id: str
     build: Build
-    parcels: Mapping[str, Parcel]
-    shelf: Shelf
+    packed_bots: Mapping[str, PackedBot]
+    archives: Archives
 
 
 class Machine:
@@ -46,7 +46,7 @@ class Machine:
     def __init__(self, client: Client, address: str, threads: int) -> None:
         self.address = address
         self.gone = Event()
-        self.lanes = threads
+        self.worker_count = threads
         self.sandbox_obstacle: str | None = None
         self.programs: dict[str, Program] = {}
         self._client: Any = client
@@ -64,19 +64,19 @@ class Machine:
         if mismatch := differences(software_for(game_id), greeting.software):
             raise MachineError(mismatch)
         self.sandbox_obstacle = greeting.sandbox_obstacle
-        self.lanes = min(self.lanes, concurrency or greeting.cores)
+        self.worker_count = min(self.worker_count, concurrency or greeting.cores)
 
-    def take_in(self, shipment: Shipment, sandboxed: bool) -> dict[str, BuildError]:
+    def receive_bots(self, transfer: Transfer, sandboxed: bool) -> dict[str, BuildError]:
         """Sends the files that it lacks, has every bot built, and returns the failures."""
-        lacking = {name: it for name, it in shipment.parcels.items() if name not in self.programs}
+        lacking = {
+            name: it for name, it in transfer.packed_bots.items() if name not in self.programs
+        }
         digests = sorted({it.digest for it in lacking.values() if it.digest})
-        for digest in self.call(transfer.missing, digests):
-            self.call(transfer.unpack, digest, self._place(shipment.shelf.get(digest)))
+        for digest in self.call(missing, digests):
+            self.call(unpack, digest, self._place(transfer.archives.get(digest)))
         failures = {}
-        for name, parcel in lacking.items():
-            ready = self.call(
-                transfer.make_ready, parcel, shipment.game_id, shipment.build, sandboxed
-            )
+        for name, packed_bot in lacking.items():
+            ready = self.call(make_ready, packed_bot, transfer.game_id, transfer.build, sandboxed)
             if isinstance(ready, BuildError):
                 failures[name] = ready
             else:
@@ -86,7 +86,7 @@ class Machine:
     def _place(self, data: bytes) -> Any:
         """Large data must not be part of a task, which the scheduler would keep."""
         try:
-            return self._client.scatter(data, workers=[self.address], hash=False, direct=False)
+            return self._client.scatter(data, workers=[self.address], hash=False, run_games=False)
         except Exception as error:
             raise MachineGoneError from error
 

@@ -14,12 +14,12 @@ from time import monotonic
 from arena.sandbox.availability import sandbox_obstacle
 from arena.system.cores import core_shares, default_concurrency
 from arena.workers.cluster.versions import software_for
-from arena.workers.jobs import ROUND_SECONDS, Job, Report, Setup
+from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Setup
 from arena.workers.local import LocalWorkers
 
 _LONGEST_TASK = 2.5 * ROUND_SECONDS
 
-_lanes: dict[str, LocalWorkers] = {}
+_workers: dict[str, LocalWorkers] = {}
 
 
 @dataclass(frozen=True)
@@ -33,34 +33,34 @@ class Greeting:
 class Lease:
     """The lane lasts while Dask keeps this result, and so no longer than the coordinator."""
 
-    lane: str
+    worker_id: str
 
 
 def greet(game_id: str) -> Greeting:
     return Greeting(software_for(game_id), sandbox_obstacle(), default_concurrency())
 
 
-def open_lane(setup: Setup, position: int, lanes: int, owner: str) -> Lease:
+def open_worker(setup: Setup, position: int, worker_count: int, owner: str) -> Lease:
     # Named here, so that a task which Dask repeats on a restarted worker finds no lane.
     lease = Lease(secrets.token_hex(16))
-    _lanes[lease.lane] = LocalWorkers(setup, [core_shares(lanes)[position]], owner)
-    weakref.finalize(lease, _close, lease.lane).atexit = False
+    _workers[lease.worker_id] = LocalWorkers(setup, [core_shares(worker_count)[position]], owner)
+    weakref.finalize(lease, _close, lease.worker_id).atexit = False
     return lease
 
 
-def _close(lane: str) -> None:
-    Thread(target=_lanes.pop(lane).close, daemon=True).start()  # not in Dask's event loop
+def _close(worker_id: str) -> None:
+    Thread(target=_workers.pop(worker_id).close, daemon=True).start()  # not in Dask's event loop
 
 
-def play(lane: str, jobs: Sequence[Job], unfinished: int) -> list[Report | None]:
+def play(worker_id: str, jobs: Sequence[Job], unfinished: int) -> list[JobReport | None]:
     """Begins these jobs, and returns the reports until `unfinished` jobs are over or time is up.
 
     None stands for the death of the referee.
     """
-    referee = _lanes[lane]
+    referee = _workers[worker_id]
     if jobs:
         referee.send(0, jobs)
-    reports: list[Report | None] = []
+    reports: list[JobReport | None] = []
     deadline = monotonic() + _LONGEST_TASK
     while unfinished and (left := deadline - monotonic()) > 0:
         if received := referee.receive(left):
@@ -69,6 +69,6 @@ def play(lane: str, jobs: Sequence[Job], unfinished: int) -> list[Report | None]
     return reports
 
 
-def finish(lane: str) -> list[Report]:
-    _lanes[lane].dismiss()
-    return list(_lanes[lane].last_reports())
+def finish(worker_id: str) -> list[JobReport]:
+    _workers[worker_id].dismiss()
+    return list(_workers[worker_id].last_reports())

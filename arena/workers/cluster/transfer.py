@@ -21,14 +21,14 @@ from arena.runtime.toolchains import MissingProgramError, locate
 from arena.sources.bundle import Bundle, digest_of, hashes_of
 from arena.sources.in_place import InPlace
 from arena.sources.manifest import read_manifest
-from arena.sources.scan import survey
+from arena.sources.scan import scan_folder
 from arena.system.cache import cache_root, cached, is_cached
 
 _KIND = "parcels"
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PackedBot:
     env: Mapping[str, str]
     builtin: str | None = None
     digest: str | None = None
@@ -38,7 +38,7 @@ class Parcel:
     tcp: bool = False
 
 
-class Shelf:
+class Archives:
     """Archives of bots, safe from later edits. They lie in a file that has no name."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -90,24 +90,26 @@ def unpack(digest: str, packed: bytes) -> None:
 
 
 def make_ready(
-    parcel: Parcel, game_id: str, settings: Build, sandboxed: bool
+    packed_bot: PackedBot, game_id: str, settings: Build, sandboxed: bool
 ) -> Program | BuildError:
     """On the machine that will run the bot, once its files have arrived."""
     hidden = (cache_root(),)
-    if parcel.digest is None:
-        script = builtin_bots(load_game(game_id))[parcel.builtin or ""]
-        return builtin_program(game_id, script, hidden, parcel.env)
-    folder = cached(_KIND, parcel.digest, _vanished)
+    if packed_bot.digest is None:
+        script = builtin_bots(load_game(game_id))[packed_bot.builtin or ""]
+        return builtin_program(game_id, script, hidden, packed_bot.env)
+    folder = cached(_KIND, packed_bot.digest, _vanished)
     try:
-        if parcel.command:
-            locate(parcel.command, folder, Path())
-            program, _ = InPlace(parcel.command, folder).settle(hidden, (), parcel.env, parcel.tcp)
+        if packed_bot.command:
+            locate(packed_bot.command, folder, Path())
+            program, _ = InPlace(packed_bot.command, folder).resolve(
+                hidden, (), packed_bot.env, packed_bot.tcp
+            )
             return replace(program, cached=True)
-        files = survey(folder, (), limit=2**31).files
+        files = scan_folder(folder, (), limit=2**31).files
         bundle = Bundle(folder, read_manifest(folder, "its folder"), hashes_of(files))
         program = Builder(settings, sandboxed, Listener(), hidden).build("", bundle)
         locate(program.command, program.folder, program.python)
-        return replace(program, env=parcel.env)
+        return replace(program, env=packed_bot.env)
     except BuildError as error:
         return error
     except (InputError, MissingProgramError) as error:

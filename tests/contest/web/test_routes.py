@@ -10,7 +10,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from arena.contest.settings import contest_from
-from arena.contest.upload_limits import Terms
+from arena.contest.upload_limits import UploadLimits
 from arena.contest.web.app import make_app
 from arena.model.listener import Listener
 from arena.store.reader import read_run
@@ -68,7 +68,7 @@ def every_request(server):
     """Each route of the app, with each value that its parameter can take here."""
     file = read_tournament(server.desk.path / "t.toml")
     app = make_app(
-        contest_from(file, server.folder, Terms(), None, Listener()), None, (), Listener()
+        contest_from(file, server.folder, UploadLimits(), None, Listener()), None, (), Listener()
     )
     pages = crawl(server)
     for route in iter_route_contexts(app.routes):
@@ -105,7 +105,7 @@ def test_no_route_tells_a_stranger_a_rival_or_a_revoked_token_anything_private(s
         for headers in ways_in(name):
             assert secrets_in(server, requests, headers) == {SOURCE, OUTPUT, BUILD}
     revoked = ways_in(HOSTILE)
-    server.people.revoke([HOSTILE])
+    server.users.revoke([HOSTILE])
     for headers in [{}, *ways_in("rival"), *revoked]:
         assert secrets_in(server, requests, headers) == set()
     del server.tokens[HOSTILE]

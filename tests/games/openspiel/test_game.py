@@ -12,7 +12,7 @@ import pytest
 
 from arena.config.toml_file import TomlFile
 from arena.games import Chance
-from arena.games.contract import Table, check_replay, check_secrets
+from arena.games.contract import GameSetup, check_replay, check_secrets
 from arena.games.openspiel import catalogue
 from arena.games.openspiel.game import OpenSpielGame, SpielState
 from arena.model.errors import InputError
@@ -30,7 +30,7 @@ def rules_of(name, rest=""):
 
 def table_of(name):
     rules = rules_of(name)
-    return Table(rules.game, rules.players, rules.options)
+    return GameSetup(rules.game, rules.players, rules.options)
 
 
 def data_of(game, state, seat):

@@ -2,7 +2,7 @@ import pytest
 
 from arena.model.results import Failure, FaultKind
 from arena.reports.site import content, history, replays
-from arena.schedules.seating import game_id
+from arena.schedules.seating import record_id
 from arena.tournament.admin import disqualify
 from tests.reports.site.runs import records_of, report_of, store_run
 
@@ -101,6 +101,6 @@ def test_a_forfeit_is_a_fault_with_a_replay_and_no_loss(tmp_path):
     page = report_of(tmp_path).bots[1]
     assert page.losses == []
     assert {(it.own.fault, it.replay) for it in page.faults} == {
-        ("crashed", f"replays/{game_id(it.deal, it.slot.rotation)}.html")
+        ("crashed", f"replays/{record_id(it.deal, it.slot.rotation)}.html")
         for it in records_of(tmp_path)
     }

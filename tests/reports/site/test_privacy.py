@@ -4,7 +4,7 @@ import pytest
 
 from arena.model.results import Failure, FaultKind, Timing
 from arena.reports.site.wording import ban_in_words, failure_in_words
-from arena.schedules.seating import game_id
+from arena.schedules.seating import record_id
 from arena.store.records import Ban, commitment_to
 from arena.store.writer import write_run
 from arena.tournament.admin import disqualify, reveal_seed
@@ -28,7 +28,7 @@ def replayed(folder):
     """The deal numbers of the games that have a replay."""
     names = {page.name for page in report_of(folder).replays}
     games = records_of(folder)
-    return {it.slot.number for it in games if game_id(it.deal, it.slot.rotation) in names}
+    return {it.slot.number for it in games if record_id(it.deal, it.slot.rotation) in names}
 
 
 def test_a_report_holds_no_log_no_text_of_a_bot_and_no_seed(run):
@@ -41,7 +41,7 @@ def test_a_report_holds_no_log_no_text_of_a_bot_and_no_seed(run):
 
 def test_an_anonymous_report_holds_no_name_author_or_hash(run):
     text = all_text(site_of(run, anonymous=True)).lower()
-    ids = [game_id(it.deal, it.slot.rotation) for it in records_of(run)]
+    ids = [record_id(it.deal, it.slot.rotation) for it in records_of(run)]
     for secret in (*NAMES, "author of", "d16e57", "private", commitment_to(SEED), SEED, *ids):
         assert secret not in text
     assert "bot e" in text
