@@ -68,11 +68,12 @@ def play_deal(rules: Rules, bots: dict[str, Any], deal: bytes) -> Deal:
     for rotation, seats in enumerate([("new", "old"), ("old", "new")]):
         game = RefereedGame(rules, Slot(0, ("new", "old"), rotation), deal, seats)
         streams = {name: Stream(bot) for name, bot in bots.items()}
-        while name := game.waiting_for:
-            if not game.step_without_asking():
+        while (seat := game.waiting_for) is not None:
+            if (index := game.automatic_choice()) is None:
                 request = PlayRequest()
                 game.fill_turn(request.turns.add())
-                game.choose(streams[name].answer(request).choices[0].index)
+                index = streams[seats[seat]].answer(request).choices[0].index
+            game.choose(index)
         places = dict(zip(seats, game.record().outcome.places, strict=True))
         won.append(points(places["new"], places["old"]))
     return tuple(won)

@@ -39,19 +39,21 @@ def default_rules(game_id: str, players: int | None = None) -> Rules:
 
 
 class RefereedGame:
+    """One game in progress. It knows seats by number; the bots' names only go into its record."""
+
     def __init__(
         self,
         rules: Rules,
         slot: Slot,
         deal: bytes,
         bots: tuple[str, ...],
-        absent: Collection[str] = (),
+        absent: Collection[int] = (),
     ) -> None:
         self.slot = slot
-        self.bots = bots
+        self._bots = bots
         self._deal = deal
-        self._state = rules.start(deal)
-        self._observer = Observer(rules.game, self._state, rules.players)
+        self.state = rules.start(deal)
+        self._observer = Observer(rules.game, self.state, rules.players)
         seats = range(rules.players)
         self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
         self._names = [derive(deal, "game", slot.rotation, seat).hex()[:16] for seat in seats]
@@ -62,12 +64,12 @@ class RefereedGame:
         self._actions: list[int] = []
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
-        self._absent = tuple(seat for seat in seats if bots[seat] in absent)
+        self._absent = tuple(sorted(absent))
         self._out = set(self._absent)
         self.legal: Sequence[str] = ()
         self._seat = 0
-        self.waiting_for: str | None = None
-        """The bot in the seat to act; None once the game is over."""
+        self.waiting_for: int | None = None
+        """The seat to act; None once the game is over."""
         self._look()
 
     def _turn_head(self, seat: int) -> bytes:
@@ -83,37 +85,35 @@ class RefereedGame:
         return head.SerializeToString()
 
     def _look(self) -> None:
-        seat = self._state.seat
-        if seat is None or (self._out and len(self.bots) - len(self._out) < 2):
+        seat = self.state.seat
+        if seat is None or (self._out and len(self._bots) - len(self._out) < 2):
             self.waiting_for = None
         else:
             self._seat = seat
-            self.legal = self._state.legal()
-            self.waiting_for = self.bots[seat]
+            self.legal = self.state.legal()
+            self.waiting_for = seat
 
     def choose(self, index: int) -> None:
         self._actions.append(index)
-        self._state.apply(self.legal[index])
+        self.state.apply(self.legal[index])
         self._look()
 
     @property
     def step(self) -> int:
         return len(self._actions)
 
-    def needs(self, bot: str) -> bool:
-        """Whether `bot` may still be asked for a decision."""
-        return self.waiting_for is not None and self.bots.index(bot) not in self._out
+    def needs(self, seat: int) -> bool:
+        """Whether the seat may still be asked for a decision."""
+        return self.waiting_for is not None and seat not in self._out
 
-    def step_without_asking(self) -> bool:
-        """Plays the next step if it is forced or the substitute's."""
+    def automatic_choice(self) -> int | None:
+        """The next choice if it is forced or the substitute's, and None if a bot must be asked."""
         if len(self.legal) == 1:
-            self.choose(0)
-        elif self._seat in self._out:
+            return 0
+        if self._seat in self._out:
             parts = ("substitute", self.slot.rotation, self._seat, self.step)
-            self.choose(derive_number(self._deal, *parts) % len(self.legal))
-        else:
-            return False
-        return True
+            return derive_number(self._deal, *parts) % len(self.legal)
+        return None
 
     def time_left(self) -> float:
         return self._time_left[self._seat]
@@ -132,19 +132,17 @@ class RefereedGame:
             self._time_left[seat] = self._move_seconds + reserve
             self._turn_heads[seat] = self._turn_head(seat)
 
-    def forfeit(self, bot: str, failure: Failure) -> None:
-        seat = self.bots.index(bot)
+    def forfeit(self, seat: int, failure: Failure) -> None:
         self._faults.append(Fault(seat, self.step, failure))
         self._out.add(seat)
         self._look()
 
-    def ending(self, bot: str) -> GameEnd:
-        seat = self.bots.index(bot)
+    def ending(self, seat: int) -> GameEnd:
         end = GameEnd(
             game_id=self._names[seat],
             seat=seat,
-            scores=self._state.scores(),
-            places=final_places(self._state, self._out),
+            scores=self.state.scores(),
+            places=final_places(self.state, self._out),
             forfeited=sorted(self._out),
         )
         end.view.type_url = self._view_url
@@ -153,14 +151,14 @@ class RefereedGame:
 
     def record(self) -> GameRecord:
         outcome = Outcome(
-            scores=tuple(self._state.scores()),
-            places=final_places(self._state, self._out),
+            scores=tuple(self.state.scores()),
+            places=final_places(self.state, self._out),
             actions=self._actions,
             move_times=self._move_times,
             faults=tuple(self._faults),
             absent=self._absent,
         )
-        return GameRecord(self.slot, self._deal, self.bots, outcome)
+        return GameRecord(self.slot, self._deal, self._bots, outcome)
 
 
 def final_places(state: State, out: Collection[int]) -> tuple[int, ...]:

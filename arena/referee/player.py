@@ -1,7 +1,6 @@
 """What the referee needs from a bot, wherever it runs."""
 
-from collections.abc import Iterator
-from typing import Protocol
+from abc import ABC, abstractmethod
 
 from arena.model.errors import HarnessError
 from arena.model.results import Failure
@@ -20,14 +19,21 @@ class StallError(HarnessError):
     """The harness or its machine stood still, so the clock cannot be trusted."""
 
 
-class Player(Protocol):
-    max_batch: int
-    turn_ids: Iterator[int]
+class Player(ABC):
+    max_batch = 1
+    _last_turn_id = 0
 
+    def new_turn_ids(self, count: int) -> range:
+        """Ids count up from 1 for each player, so they say nothing about other players' turns."""
+        self._last_turn_id += count
+        return range(self._last_turn_id - count + 1, self._last_turn_id + 1)
+
+    @abstractmethod
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
-        """The response and the seconds to charge for it, which matter only above `free`.
+        """Returns the response and the seconds to charge for it, which matter only above `free`.
 
         Raises BotError past `allowed` seconds, and StallError.
         """
 
-    def stderr_tail(self) -> str: ...
+    def stderr_tail(self) -> str:
+        return ""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Literal
 
-from arena.games.interface import State
 from arena.model.errors import HarnessError
 from arena.model.results import FaultKind, GameRecord
 from arena.referee.game import RefereedGame, Rules
@@ -13,6 +12,10 @@ from arena.referee.game import RefereedGame, Rules
 
 class ReplayError(HarnessError):
     """The stored actions do not fit the rules."""
+
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -27,79 +30,67 @@ class Step:
     number: int
     seat: int
     legal: Sequence[str]
-    index: int
+    index: int | None
+    """None where the bot forfeited instead of choosing."""
     by: Literal["bot", "forced", "substitute"]
 
     @property
-    def action(self) -> str:
-        return self.legal[self.index]
+    def action(self) -> str | None:
+        return None if self.index is None else self.legal[self.index]
 
 
 class Replay:
+    """It yields each step while `game` stands just before it, and raises ReplayError."""
+
     def __init__(self, rules: Rules, record: GameRecord) -> None:
         self._rules = rules
         self._outcome = record.outcome
-        self.state: State = rules.start(record.deal)
+        self.game = RefereedGame(
+            rules, record.slot, record.deal, record.bots, record.outcome.absent
+        )
+        self.state = self.game.state
 
     def steps(self) -> Iterator[Step]:
-        """Yields each step while `state` stands just before it."""
-        out_from = dict.fromkeys(self._outcome.absent, 0)
-        out_from |= {fault.seat: fault.step for fault in self._outcome.faults}
-        for number, index in enumerate(self._outcome.actions):
-            seat = self.state.seat
-            legal = () if seat is None else self.state.legal()
-            if seat is None or not 0 <= index < len(legal):
+        """Yields every action, also the forced ones and the substitute's."""
+        return (step for step in self._play() if step.index is not None)
+
+    def turns(self) -> Iterator[Step]:
+        """Yields every decision that a bot was asked, also one at which it forfeited."""
+        return (step for step in self._play() if step.by == "bot")
+
+    def _play(self) -> Iterator[Step]:
+        game, outcome = self.game, self._outcome
+        times = list(map(iter, outcome.move_times))
+        faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}
+        for (faulty, _), failure in faults.items():
+            if failure.kind is FaultKind.START:
+                game.forfeit(faulty, failure)
+        while (seat := game.waiting_for) is not None:
+            number, legal, automatic = game.step, game.legal, game.automatic_choice()
+            if automatic is None and (seat, number) in faults:
+                yield Step(number, seat, legal, None, "bot")
+                game.forfeit(seat, faults[seat, number])
+                continue
+            if number >= len(outcome.actions):
+                raise self._misfit(f"its actions end at step {number}, before the game does")
+            index = outcome.actions[number]
+            if not 0 <= index < len(legal) or automatic not in (None, index):
                 raise self._misfit(f"its action at step {number} is not legal")
-            if len(legal) == 1:
-                yield Step(number, seat, legal, index, "forced")
-            elif seat in out_from and number >= out_from[seat]:
-                yield Step(number, seat, legal, index, "substitute")
-            else:
+            if automatic is None:
                 yield Step(number, seat, legal, index, "bot")
-            self.state.apply(legal[index])
-        if self.state.seat is not None and self._rules.players - len(out_from) >= 2:
-            raise self._misfit("its actions end before the game does")
-        if not all(map(isclose, self.state.scores(), self._outcome.scores)):
-            raise self._misfit("it now ends with other scores")
+                game.charge(next(times[seat], 0.0))
+            else:
+                yield Step(number, seat, legal, index, "substitute" if legal[1:] else "forced")
+            game.choose(index)
+        if game.step < len(outcome.actions):
+            raise self._misfit("its actions go on after the game has ended")
+        if not all(map(isclose, self.state.scores(), outcome.scores)):
+            raise self._misfit("its scores are not those that replaying it gives")
 
     def _misfit(self, cause: str) -> ReplayError:
         rules = self._rules
         advice = "the rules have changed without a new rules_version, or fail `arena check-game`"
         if isinstance(rules, OtherRelease):
             advice = f"install {rules.played_with}, which played it"
-        return ReplayError(f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}")
-
-
-class Retrace:
-    """The referee's own part in a stored game, done again."""
-
-    def __init__(self, rules: Rules, record: GameRecord) -> None:
-        self._record = record
-        absent = [record.bots[seat] for seat in record.outcome.absent]
-        self.game = RefereedGame(rules, record.slot, record.deal, record.bots, absent)
-
-    def turns(self) -> Iterator[tuple[str, int | None]]:
-        """Yields each bot that was asked, and its choice, while `game` waits for that choice.
-
-        The choice is None where the bot forfeited instead.
-        """
-        game, bots, outcome = self.game, self._record.bots, self._record.outcome
-        times = {bot: iter(outcome.move_times[seat]) for seat, bot in enumerate(bots)}
-        faults = {(bots[fault.seat], fault.step): fault.failure for fault in outcome.faults}
-        for (name, _), failure in faults.items():
-            if failure.kind is FaultKind.START:
-                game.forfeit(name, failure)
-        while (bot := game.waiting_for) is not None:
-            if game.step_without_asking():
-                continue
-            if (bot, game.step) in faults:
-                yield bot, None
-                game.forfeit(bot, faults[bot, game.step])
-                continue
-            if game.step >= len(outcome.actions):
-                raise ReplayError(f"the stored actions end at step {game.step}, before the game")
-            if not 0 <= (index := outcome.actions[game.step]) < len(game.legal):
-                raise ReplayError(f"the stored action at step {game.step} is not legal")
-            yield bot, index
-            game.charge(next(times[bot], 0.0))
-            game.choose(index)
+        message = f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}"
+        return ReplayError(message, cause)

@@ -7,7 +7,7 @@ from google.protobuf.json_format import MessageToDict
 
 from arena.model.results import Fault, GameRecord
 from arena.referee.game import Rules
-from arena.referee.replay import Replay, Retrace
+from arena.referee.replay import Replay
 from arena.schedules.seating import deal_id, record_id
 from arena.wire.v1.bot_pb2 import Turn
 
@@ -37,8 +37,8 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
 
 def views_data(record: GameRecord, rules: Rules) -> dict[str, Any]:
     """The keys that `--views` adds to a game."""
-    retrace = Retrace(rules, record)
-    game, view_type = retrace.game, rules.game.view_type
+    replay = Replay(rules, record)
+    game, view_type = replay.game, rules.game.view_type
 
     def as_json(packed: bytes) -> dict[str, Any]:
         return MessageToDict(
@@ -48,18 +48,18 @@ def views_data(record: GameRecord, rules: Rules) -> dict[str, Any]:
         )
 
     turns = []
-    for _, choice in retrace.turns():
+    for step in replay.turns():
         game.fill_turn(turn := Turn())
         turns.append(
             {
                 "step": game.step,
                 "seat": turn.seat,
                 "legal": list(turn.legal),
-                "action": None if choice is None else turn.legal[choice],
+                "action": step.action,
                 "view": as_json(turn.view.value),
             }
         )
-    endings = map(game.ending, record.bots)
+    endings = map(game.ending, range(rules.players))
     last_views = [None if it.seat in it.forfeited else as_json(it.view.value) for it in endings]
     return {"turns": turns, "last_views": last_views}
 

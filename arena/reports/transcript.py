@@ -55,7 +55,7 @@ def _plain(value: Any) -> str:
 
 
 def _move(step: Step) -> str:
-    return step.action if step.by == "bot" else f"{step.action} ({step.by})"
+    return f"{step.action}" if step.by == "bot" else f"{step.action} ({step.by})"
 
 
 def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:

@@ -8,7 +8,7 @@ import msgspec
 from arena.model.errors import ArenaError
 from arena.model.keys import seed_key
 from arena.model.results import GameRecord
-from arena.referee.replay import ReplayError, Retrace
+from arena.referee.replay import Replay, ReplayError
 from arena.results.aggregate import aggregate_games, cached_aggregate
 from arena.schedules.seating import record_id
 from arena.store import rows
@@ -29,7 +29,8 @@ def verify_run(run: Run, published: str | None = None) -> int:
         try:
             auditor.check(row, seal, retired)
         except (ReplayError, msgspec.DecodeError, LookupError, TypeError, ValueError) as error:
-            raise AuditError(f"{run.folder}: {_name(row)} was altered: {error}") from error
+            cause = error.cause if isinstance(error, ReplayError) else error
+            raise AuditError(f"{run.folder}: {_name(row)} was altered: {cause}") from error
         orders.add(row[0])
     if len(orders) != run.last_order:
         raise AuditError(f"{run.folder}: {_first_gap(run)} was deleted from the store")
@@ -91,10 +92,10 @@ class _Auditor:
             raise ValueError("its seats are not those that the seed gives")
 
     def _check_play(self, record: GameRecord) -> None:
-        retrace = Retrace(self._rules, record)
-        for _ in retrace.turns():
+        replay = Replay(self._rules, record)
+        for _ in replay.turns():
             pass
-        replayed = retrace.game.record().outcome
+        replayed = replay.game.record().outcome
         for part in ("actions", "faults", "scores", "places"):
             if list(getattr(replayed, part)) != list(getattr(record.outcome, part)):
                 raise ValueError(f"its {part} are not those that replaying it gives")

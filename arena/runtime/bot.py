@@ -2,14 +2,12 @@
 
 import re
 import time
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind
 from arena.model.text import one_line
-from arena.referee.player import BotError, StallError
+from arena.referee.player import BotError, Player, StallError
 from arena.referee.replies import read_choices
 from arena.runtime.connection import Connection
 from arena.runtime.process import BotProcess
@@ -27,13 +25,11 @@ class OtherGameError(BotError):
     """The bot works, but does not play this game."""
 
 
-class HostedBot:
+class HostedBot(Player):
     def __init__(
         self, address: str, process: BotProcess | None, hosting: Hosting, watchdog: Watchdog
     ) -> None:
         self.process = process
-        self.max_batch = 1
-        self.turn_ids: Iterator[int] = count(1)
         self.start_seconds = 0.0
         self._address = address
         self._hosting = hosting

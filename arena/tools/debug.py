@@ -12,7 +12,7 @@ from arena.model.results import Failure, GameRecord
 from arena.model.settings import Build
 from arena.referee.game import Rules
 from arena.referee.player import BotError
-from arena.referee.replay import Retrace
+from arena.referee.replay import Replay
 from arena.referee.replies import read_choices
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
@@ -85,22 +85,19 @@ def debug_seat(
 def _feed(
     rules: Rules, record: GameRecord, seat: int, bot: HostedBot
 ) -> tuple[int, Difference | None]:
-    retrace = Retrace(rules, record)
-    game, name = retrace.game, record.bots[seat]
-    alike = 0
-    for asked, stored in retrace.turns():
-        if asked != name:
+    replay = Replay(rules, record)
+    game, alike = replay.game, 0
+    for step in replay.turns():
+        if step.seat != seat:
             continue
         request = PlayRequest()
-        game.fill_turn(request.turns.add(id=next(bot.turn_ids)))
-        legal = list(game.legal)
+        game.fill_turn(request.turns.add(id=bot.new_turn_ids(1)[0]))
         choice = _choice(bot, request)[0]
-        if choice != stored:
-            then = None if stored is None else legal[stored]
-            now = legal[choice] if isinstance(choice, int) else choice
-            return alike, Difference(game.step, legal, then, now)
+        if choice != step.index:
+            now = step.legal[choice] if isinstance(choice, int) else choice
+            return alike, Difference(step.number, list(step.legal), step.action, now)
         alike += 1
-    for failure in _choice(bot, PlayRequest(ended=[game.ending(name)])):
+    for failure in _choice(bot, PlayRequest(ended=[game.ending(seat)])):
         assert isinstance(failure, Failure)
         return alike, Difference(game.step, [], "the end of the game", failure)
     return alike, None

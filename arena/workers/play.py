@@ -6,7 +6,7 @@ from time import monotonic
 
 from arena.model.results import Failure, GameRecord
 from arena.referee.game import RefereedGame
-from arena.referee.match import LostBatchError, Match
+from arena.referee.match import LostBatchError, Match, SeatedGame
 from arena.referee.player import BotError, StallError
 from arena.runtime.bot import MAX_BATCH, HostedBot
 from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Setup, Void
@@ -45,49 +45,50 @@ def _play_job(setup: Setup, pool: Pool, job: Job) -> Iterator[JobReport]:
 def _results(setup: Setup, pool: Pool, job: Job) -> Iterator[GameRecord | Void]:
     waiting = deque(job.numbers)
     games = _games(setup, job, waiting)
-    players: dict[str, HostedBot] = {}
-    failed: Collection[str] = ()
+    players: list[HostedBot | None] = [None] * len(job.table)
+    failed: Collection[int] = ()
     try:
         unstarted = _borrow(pool, job, players)
     except StallError as stall:
         yield Void((job.slot(waiting[0]),), str(stall))
     else:
         if unstarted:
-            game = next(games)
-            for name, failure in unstarted.items():
-                game.forfeit(name, failure)
-        batch = MAX_BATCH if job.unbatched.isdisjoint(players) else 1
-        match = Match(job.table, players, setup.rules.clock, batch)
+            games = iter([first := next(games)])
+            for number, failure in unstarted.items():
+                first.game.forfeit(first.seats[number], failure)
+        match = Match(players, setup.rules.clock, 1 if job.unbatched - job.absent else MAX_BATCH)
         failed = match.failed
-        match.failed.update(unstarted)
         try:
-            yield from match.play(iter([game]) if unstarted else games)
+            yield from match.play(games)
         except (LostBatchError, StallError) as error:
-            culprit = error.bot if isinstance(error, LostBatchError) else None
-            yield Void(tuple(game.slot for game in match.in_play), str(error), culprit)
-            failed = players
-    for name, bot in players.items():
-        if name in failed:
+            culprit = job.table[error.player] if isinstance(error, LostBatchError) else None
+            yield Void(tuple(it.game.slot for it in match.in_play), str(error), culprit)
+            failed = range(len(players))
+    for number, bot in enumerate(players):
+        if bot and number in failed:
             pool.discard(bot)
-        else:
+        elif bot:
             pool.forget(bot, job.table, list(waiting))
             bot.rest()
 
 
-def _borrow(pool: Pool, job: Job, players: dict[str, HostedBot]) -> dict[str, Failure]:
-    """Fills `players`, and returns the bots that could not start."""
+def _borrow(pool: Pool, job: Job, players: list[HostedBot | None]) -> dict[int, Failure]:
+    """Fills `players`, and returns the failures of those that could not start."""
     unstarted = {}
-    for name in job.table:
+    for number, name in enumerate(job.table):
         if name not in job.absent:
             try:
-                players[name] = pool.lend(name, job)
+                players[number] = pool.lend(name, job)
             except BotError as error:
-                unstarted[name] = error.failure
+                unstarted[number] = error.failure
     return unstarted
 
 
-def _games(setup: Setup, job: Job, waiting: deque[int]) -> Iterator[RefereedGame]:
+def _games(setup: Setup, job: Job, waiting: deque[int]) -> Iterator[SeatedGame]:
     while waiting:
         slot = job.slot(waiting.popleft())
         deal = setup.dealer.deal(slot, job.voids.get(slot.number, 0))
-        yield RefereedGame(setup.rules, slot, deal, setup.dealer.seats(slot), job.absent)
+        bots = setup.dealer.seats(slot)
+        absent = [seat for seat, name in enumerate(bots) if name in job.absent]
+        game = RefereedGame(setup.rules, slot, deal, bots, absent)
+        yield SeatedGame(game, [bots.index(name) for name in job.table])

@@ -1,6 +1,5 @@
 """The referee with scripted players, so no process and no real clock."""
 
-from itertools import count
 from random import Random
 
 import pytest
@@ -9,18 +8,18 @@ from hypothesis import strategies as st
 
 from arena.model.results import Failure, FaultKind, Slot
 from arena.referee.game import RefereedGame, default_rules
-from arena.referee.match import LostBatchError, Match
-from arena.referee.player import BotError
-from arena.referee.replay import Replay, Retrace
+from arena.referee.match import LostBatchError, Match, SeatedGame
+from arena.referee.player import BotError, Player
+from arena.referee.replay import Replay
 from arena.wire.v1.bot_pb2 import PlayResponse
 from tests.support import BUNNIES, JOKERS
 
 
-class Scripted:
+class Scripted(Player):
     """Chooses from each game's seed. At its `fail_at`-th turn it crashes or answers illegally."""
 
     def __init__(self, max_batch=1, seconds=0.0, fail_at=None, how="crash"):
-        self.max_batch, self.turn_ids = max_batch, count(1)
+        self.max_batch = max_batch
         self.seconds, self.fail_at, self.how = seconds, fail_at, how
         self.requests, self.rngs = [], {}
 
@@ -46,11 +45,13 @@ class Scripted:
 
 def play(rules, players, deals=1, absent=(), rotation=0):
     table = tuple(sorted([*players, *absent]))
+    out = [table.index(name) for name in absent]
     games = (
-        RefereedGame(rules, Slot(number, table, rotation), bytes([number]) * 16, table, absent)
+        RefereedGame(rules, Slot(number, table, rotation), bytes([number]) * 16, table, out)
         for number in range(deals)
     )
-    records = Match(table, players, rules.clock, 1024).play(games)
+    match = Match([players.get(name) for name in table], rules.clock, 1024)
+    records = match.play(SeatedGame(game, range(len(table))) for game in games)
     return sorted(records, key=lambda record: record.slot)
 
 
@@ -144,15 +145,24 @@ def test_a_crash_in_a_batch_voids_its_games_but_an_illegal_choice_costs_one():
     st.lists(st.none() | st.integers(1, 6), min_size=2, max_size=5),
     st.booleans(),
 )
-def test_retracing_any_game_gives_its_outcome(game_id, failures, with_absent):
+def test_replaying_any_game_gives_its_outcome(game_id, failures, with_absent):
     players = {f"bot {at}": Scripted(fail_at=it) for at, it in enumerate(failures)}
     rules = default_rules(game_id, len(players) + with_absent)
     (record,) = play(rules, players, absent=["absent"] * with_absent)
-    retrace = Retrace(rules, record)
-    assert len(list(retrace.turns())) == sum(map(len, record.outcome.move_times))
-    ours, theirs = retrace.game.record().outcome, record.outcome
+    replay = Replay(rules, record)
+    assert len(list(replay.turns())) == sum(map(len, record.outcome.move_times))
+    ours, theirs = replay.game.record().outcome, record.outcome
     assert (ours.actions, ours.places, ours.faults) == (
         theirs.actions,
         theirs.places,
         theirs.faults,
     )
+
+
+def test_two_seats_that_bear_one_name_are_told_apart():
+    rules, table = default_rules(BUNNIES, 2), ("twin", "twin")
+    players = [Scripted(), Scripted(fail_at=2)]
+    game = SeatedGame(RefereedGame(rules, Slot(0, table, 0), bytes(16), table), [1, 0])
+    (record,) = Match(players, rules.clock, 1).play(iter([game]))
+    assert [{turn.seat for turn in it.turns} for it in players] == [{1}, {0}]
+    assert record.outcome.places == (2, 1)

@@ -1,28 +1,27 @@
 """Games of one bot against rivals inside this process, on deals that are always the same."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from random import Random
 
 from arena.model.keys import derive
 from arena.model.results import Slot
 from arena.referee.game import RefereedGame, Rules
-from arena.referee.match import LostBatchError, Match
+from arena.referee.match import LostBatchError, Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn
 
-BOT = "bot"
+BOT = 0
+"""The number of the player under test."""
 LARGEST_BATCH = 64
 
 
-class _Sparrer:
+class _Sparrer(Player):
     """A rival inside this process, whose choices are arbitrary but always the same."""
 
     max_batch = LARGEST_BATCH
 
     def __init__(self) -> None:
-        self.turn_ids: Iterator[int] = count(1)
         self._rngs: dict[int, Random] = {}
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
@@ -36,38 +35,32 @@ class _Sparrer:
             self._rngs[turn.seed] = Random(turn.seed)
         return self._rngs[turn.seed].randrange(len(turn.legal))
 
-    def stderr_tail(self) -> str:
-        return ""
 
-
-def spar(bot: Player, rules: Rules, games: Sequence[RefereedGame], batch: int = 1) -> list[float]:
-    """The seconds of each of the bot's decisions. Raises BotError at its first fault."""
-    table = games[0].slot.table
-    players = {name: bot if name == BOT else _Sparrer() for name in table}
-    match = Match(table, players, rules.clock, batch)
-    times: list[float] = []
+def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1) -> list[float]:
+    """Returns the seconds of each of the bot's decisions. Raises BotError at its first fault."""
+    match = Match([bot, *(_Sparrer() for _ in games[0].seats[1:])], rules.clock, batch)
     with suppress(LostBatchError):
-        for record in match.play(iter(games)):
-            times += record.outcome.move_times[record.bots.index(BOT)]
+        for _ in match.play(iter(games)):
+            pass
     if BOT in match.failed:
         raise BotError(match.failed[BOT])
-    return times
+    return [it for game, seats in games for it in game.record().outcome.move_times[seats[BOT]]]
 
 
-def sparring_game(rules: Rules, number: int) -> RefereedGame:
-    table = (BOT, *(f"rival {it}" for it in range(1, rules.players)))
-    rotation = number % rules.players
-    seats = table[rotation:] + table[:rotation]
-    return RefereedGame(rules, Slot(number, table, rotation), derive(b"check", number), seats)
+def sparring_game(rules: Rules, number: int) -> SeatedGame:
+    slot = Slot(number, ("",) * rules.players, number % rules.players)
+    seats = [(player - slot.rotation) % rules.players for player in range(rules.players)]
+    return SeatedGame(RefereedGame(rules, slot, derive(b"check", number), slot.table), seats)
 
 
-def first_choices(game: RefereedGame) -> int:
-    """The number of legal actions in the bot's first turn, which no choice of its own affects."""
-    rival = _Sparrer()
+def first_choices(seated: SeatedGame) -> int:
+    """Counts the legal actions in the bot's first turn, which no choice of its own affects."""
+    game, rival = seated.game, _Sparrer()
     while game.waiting_for is not None:
-        if not game.step_without_asking():
-            if game.waiting_for == BOT:
+        if (index := game.automatic_choice()) is None:
+            if game.waiting_for == seated.seats[BOT]:
                 return len(game.legal)
             game.fill_turn(turn := Turn())
-            game.choose(rival.choose(turn))
+            index = rival.choose(turn)
+        game.choose(index)
     return 0

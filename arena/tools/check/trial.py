@@ -14,7 +14,8 @@ from arena.model.results import Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
-from arena.referee.game import RefereedGame, Rules, default_rules
+from arena.referee.game import Rules, default_rules
+from arena.referee.match import SeatedGame
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot, OtherGameError
 from arena.runtime.host import STOP_SECONDS, Host
@@ -120,8 +121,8 @@ class _Trial:
 
         self.step = "game over before its turn"
         cut_short = sparring_game(rules, _GAMES_IN_A_ROW)
-        for rival in set(cut_short.bots) - {BOT}:
-            cut_short.forfeit(rival, Failure(FaultKind.START, "did not start"))
+        for rival in set(cut_short.seats) - {cut_short.seats[BOT]}:
+            cut_short.game.forfeit(rival, Failure(FaultKind.START, "did not start"))
         self._play(bot, [cut_short])
         yield self._ok("it takes the end of a game that it never saw")
 
@@ -151,7 +152,7 @@ class _Trial:
     def _ok(self, summary: str) -> Verdict:
         return Verdict(self.step, "ok", summary)
 
-    def _play(self, bot: HostedBot, games: list[RefereedGame], batch: int = 1) -> int:
+    def _play(self, bot: HostedBot, games: list[SeatedGame], batch: int = 1) -> int:
         times = spar(bot, self._rules, games, batch)
         self._slowest = max([self._slowest, *times])
         return len(times)

@@ -44,12 +44,16 @@ def play(run, names, skip=lambda slot: False, absent=lambda slot: (), failures=N
     for slot in run.schedule().slots():
         if skip(slot):
             continue
-        game = RefereedGame(rules, slot, dealer.deal(slot), dealer.seats(slot), absent(slot))
-        while bot := game.waiting_for:
-            if game.step_without_asking():
+        bots = dealer.seats(slot)
+        out = [seat for seat, bot in enumerate(bots) if bot in absent(slot)]
+        game = RefereedGame(rules, slot, dealer.deal(slot), bots, out)
+        while (seat := game.waiting_for) is not None:
+            bot = bots[seat]
+            if (index := game.automatic_choice()) is not None:
+                game.choose(index)
                 continue
             if bot in (failures or {}) and slot.number == 0 and game.step > 3:
-                game.forfeit(bot, failures[bot])
+                game.forfeit(seat, failures[bot])
                 continue
             game.charge(rng.lognormvariate(-7, 1))
             careless = rng.random() < names.index(bot) / len(names)
