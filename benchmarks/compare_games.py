@@ -12,10 +12,11 @@ from statistics import NormalDist, fmean, pvariance
 from typing import Any
 
 from arena.games.registry import builtin_bots, load_game
+from arena.games.rules import Rules
 from arena.model.keys import derive, seed_key
 from arena.model.results import Slot
 from arena.model.settings import Clock
-from arena.referee.game import RefereedGame, Rules
+from arena.referee.game import RefereedGame
 from arena.sdk.stream import Stream
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.stats.shares import points

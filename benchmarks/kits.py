@@ -4,10 +4,10 @@ from contextlib import closing
 from statistics import median
 
 from arena.builds.builder import Builder
+from arena.games.rules import default_rules
 from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
-from arena.referee.game import default_rules
 from arena.runtime.host import Host
 from arena.runtime.spec import Hosting
 from arena.sources.bundle import read_bundle

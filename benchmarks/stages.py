@@ -6,8 +6,8 @@ from pathlib import Path
 from time import process_time
 
 from arena.games.interface import Observer
+from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.referee.game import Rules
 from arena.stats.ratings import Ratings
 from arena.store.reader import read_run
 

@@ -11,7 +11,8 @@ import msgspec
 from rich.console import Console
 
 from arena.api.ranking import Ranking
-from arena.config.mapping import Given
+from arena.config.mapping import plain_data
+from arena.config.origin import Origin
 from arena.model.errors import explained
 from arena.model.listener import Listener
 from arena.model.text import printable
@@ -19,9 +20,8 @@ from arena.reports import ranking as formats
 from arena.results import ranking as internal
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
-from arena.tournament.settings import TournamentFile, parse_tournament, read_tournament
+from arena.tournament.settings import Settings, read_settings, read_tournament
 
-_MAPPING = "the tournament mapping"
 _LOG = logging.getLogger("arena")
 
 
@@ -63,10 +63,10 @@ def run_tournament(
     return _public(result, log.warnings)
 
 
-def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> TournamentFile:
+def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> Settings:
     if isinstance(file, Mapping):
-        # As a file in the current folder would be read.
-        return parse_tournament(Path(_MAPPING), Given(file, _MAPPING))
+        origin = Origin("the tournament mapping")
+        return read_settings(origin, plain_data(origin, file))
     return read_tournament(Path(file))
 
 

@@ -27,7 +27,7 @@ from arena.system.folders import remove_folder
 from arena.system.platforms import platform_name, python_in
 
 _BAD_SOURCES = (errno.ENAMETOOLONG, errno.EISDIR, errno.ELOOP, errno.ENOENT, errno.EEXIST)
-_NETWORK_ADVICE = "set `network = true` under [build] in the tournament file, or check --network"
+_NETWORK_ADVICE = "set `network = true` under [build] in the tournament file"
 
 
 @dataclass(frozen=True)

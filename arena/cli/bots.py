@@ -59,8 +59,10 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
             if file
             else bot.check(game, network=network)
         )
-        if not print_verdicts(verdicts):
-            raise ArenaError(f"{bot.name} did not pass")
+        if failed := print_verdicts(verdicts):
+            offline = failed.step == "build" and not network
+            hints = {"network": "lets its build download"} if offline else {}
+            raise ArenaError(f"{bot.name} did not pass", **hints)
     print_lines([f"{bot.name} is ready to play."])
 
 
@@ -112,9 +114,9 @@ def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None
         created = not file.exists()
         settings = bot.tournament_at(file, game)
         position_of(settings, bot.name)  # a taken name is refused before a long build
-        if not print_verdicts(bot.check_for(settings)):
+        if print_verdicts(bot.check_for(settings)):
             raise ArenaError(f"{bot.name} did not pass, and is not entered")
-        receipt = enter(settings, bot.name, bot.bundle)
+        receipt = enter(file, settings.rules.game_id, bot.name, bot.bundle)
     entered = "Entered" if receipt.is_new else "Nothing has changed since entering"
     command = f"arena tournament {shlex.quote(str(file))}"
     print_lines([f"Created {file}, with the built-in bots as rivals."] if created else [])

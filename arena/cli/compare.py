@@ -68,7 +68,7 @@ def compare(
     try:
         question = Question(margin, alpha, beta)
     except SettingError as error:
-        raise InputError(f"--{error}") from error
+        raise InputError(error.cause, about=error.key) from error
     setup = CompareSetup(new, old, others, game, players, tournament, seed)
     with closing(Terminal(may_stop_early=True)) as terminal:
         try:

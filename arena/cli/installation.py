@@ -44,7 +44,7 @@ def check_game(game: str) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tools.check_game import check_rules
 
-    if not print_verdicts(check_rules(game, Terminal())):
+    if print_verdicts(check_rules(game, Terminal())):
         raise ArenaError(f"{Path(game).resolve().name} did not pass")
     print_lines(["The game keeps the contract."])
 

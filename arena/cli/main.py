@@ -30,9 +30,16 @@ class _Arena(click.Group):
             message, code = "interrupted", INTERRUPTED
         except (ArenaError, OSError) as error:
             known = explained(error) if isinstance(error, OSError) else error
-            message, code = f"error: {known}", known.exit_code
+            message, code = f"error: {known.describe(self._flags(ctx))}", known.exit_code
         click.echo(printable(message), err=True)
         raise click.exceptions.Exit(code)
+
+    def _flags(self, ctx: click.Context) -> dict[str, str]:
+        """Returns the flags of the command that ran, by the names that errors have for them."""
+        command = self.commands.get(ctx.invoked_subcommand or "", self)
+        commands = command.commands.values() if isinstance(command, click.Group) else [command]
+        flags = (flag for it in commands for param in it.params for flag in param.opts)
+        return {flag[2:].replace("-", "_"): flag for flag in flags if flag.startswith("--")}
 
 
 @click.group(

@@ -126,9 +126,9 @@ def _print_in_blocks(grid: Grid) -> None:
         console.print(block.as_table())
 
 
-def print_verdicts(verdicts: Iterable[Verdict]) -> bool:
-    """Returns whether none failed."""
-    console, game, passed = _console(), None, True
+def print_verdicts(verdicts: Iterable[Verdict]) -> Verdict | None:
+    """Returns the first that failed, if any did."""
+    console, game, failed = _console(), None, None
     for verdict in verdicts:
         if verdict.game != game:
             console.print(Text(f"{(game := verdict.game)}", "bold"))
@@ -136,5 +136,6 @@ def print_verdicts(verdicts: Iterable[Verdict]) -> bool:
         line = printable(f"{verdict.step}: {verdict.summary}")
         console.print(Text.assemble(status, line), soft_wrap=True)
         print_lines(formats.quoted(verdict.detail).splitlines())
-        passed &= verdict.status != "failed"
-    return passed
+        if verdict.status == "failed":
+            failed = failed or verdict
+    return failed

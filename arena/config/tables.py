@@ -1,13 +1,13 @@
-"""TOML tables into dataclasses, with errors that name the key and the cause."""
+"""Reading tables of settings into dataclasses, with errors that name the key and the cause."""
 
 import json
 from dataclasses import MISSING, Field, fields, is_dataclass
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from arena.config.toml_file import KeyPath, TomlFile, plain_key
+from arena.config.origin import KeyPath, Origin, plain_key
 from arena.model.errors import SettingError, suggestion
 
 T = TypeVar("T")
@@ -16,55 +16,55 @@ _NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 _PLURALS = {int: "whole numbers", float: "numbers", str: "texts"}
 
 
-def read_table(file: TomlFile, kind: type[T], table: object, path: KeyPath = ()) -> T:
+def read_table(origin: Origin, kind: type[T], table: object, path: KeyPath = ()) -> T:
     """Builds the dataclass `kind`, whose `__post_init__` may raise SettingError."""
     if not isinstance(table, dict):
-        raise file.error(path, f"expected a table, got {_shown(table)}")
+        raise origin.error(path, f"expected a table, got {_shown(table)}")
     known = {field.name: field for field in fields(kind)}  # type: ignore[arg-type]
     hints = get_type_hints(kind)
     values: dict[str, Any] = {}
     for typed, value in table.items():
         key = plain_key(typed)
         if key not in known:
-            raise file.error((*path, typed), f"unknown key; {_advice(file, key, known, path)}")
+            raise origin.error((*path, typed), f"unknown key; {_advice(key, known, path)}")
         if key in values:
-            raise file.error((*path, typed), "is given twice, in different spellings")
-        values[key] = _read_value(file, hints[key], value, (*path, key))
-        _check_bounds(file, known[key], values[key], (*path, key))
+            raise origin.error((*path, typed), "is given twice, in different spellings")
+        values[key] = _read_value(origin, hints[key], value, (*path, key))
+        _check_bounds(origin, known[key], values[key], (*path, key))
     for key, field in known.items():
         if key not in values and field.default is MISSING and field.default_factory is MISSING:
-            raise file.error((*path, key), "is missing")
+            raise origin.error((*path, key), "is missing")
     try:
         return kind(**values)
     except SettingError as error:
-        raise file.error((*path, error.key), error.cause) from error
+        raise origin.error((*path, error.key), error.cause) from error
 
 
-def _advice(file: TomlFile, key: str, known: dict[str, Any], path: KeyPath) -> str:
+def _advice(key: str, known: dict[str, Any], path: KeyPath) -> str:
     advice = suggestion(key, known)
     if path and not advice.startswith("did you mean"):
         return f"{advice}. A key for the whole file must stand above the first [table]"
     return advice
 
 
-def _read_value(file: TomlFile, hint: Any, value: object, path: KeyPath) -> Any:
+def _read_value(origin: Origin, hint: Any, value: object, path: KeyPath) -> Any:
     if isinstance(hint, type) and is_dataclass(hint):
-        return read_table(file, hint, value, path)
+        return read_table(origin, hint, value, path)
     if get_origin(hint) is tuple and is_dataclass(item := get_args(hint)[0]):
         if not isinstance(value, list):
-            raise file.error(path, f"expected tables headed [[{path[-1]}]], got {_shown(value)}")
-        return tuple(_read_value(file, item, it, (*path, at)) for at, it in enumerate(value))
+            raise origin.error(path, f"expected tables headed [[{path[-1]}]], got {_shown(value)}")
+        return tuple(_read_value(origin, item, it, (*path, at)) for at, it in enumerate(value))
     choices = _choices(hint)
     if choices and isinstance(value, str):
         value = {plain_key(choice): choice for choice in choices}.get(plain_key(value), value)
         if value not in choices:
-            raise file.error(path, f"unknown value '{value}'; {suggestion(str(value), choices)}")
+            raise origin.error(path, f"unknown value '{value}'; {suggestion(str(value), choices)}")
     if "\\u0000" in json.dumps(value, default=str).replace("\\\\", ""):
-        raise file.error(path, "holds a NUL character")
+        raise origin.error(path, "holds a NUL character")
     try:
         return msgspec.convert(value, hint)
     except msgspec.ValidationError:
-        raise file.error(path, f"expected {describe_type(hint)}, got {_shown(value)}") from None
+        raise origin.error(path, f"expected {describe_type(hint)}, got {_shown(value)}") from None
 
 
 def _choices(hint: Any) -> list[str]:
@@ -73,11 +73,16 @@ def _choices(hint: Any) -> list[str]:
     return [choice for part in get_args(hint) for choice in _choices(part)]
 
 
-def _check_bounds(file: TomlFile, field: Field[Any], value: Any, path: KeyPath) -> None:
-    low, high = field.metadata.get("low"), field.metadata.get("high")
-    for number in value if isinstance(value, tuple | list) else [value]:
-        if (low is not None and not number >= low) or (high is not None and not number <= high):
-            raise file.error(path, f"must be {describe_bounds(field)}, not {number}")
+def _check_bounds(origin: Origin, field: Field[Any], value: Any, path: KeyPath) -> None:
+    if describe_bounds(field):
+        bounds = msgspec.Meta(ge=field.metadata["low"], le=field.metadata["high"])
+        for number in value if isinstance(value, tuple | list) else [value]:
+            try:
+                msgspec.convert(number, Annotated[float, bounds])
+            except msgspec.ValidationError:
+                raise origin.error(
+                    path, f"must be {describe_bounds(field)}, not {number}"
+                ) from None
 
 
 def describe_bounds(field: Field[Any]) -> str:

@@ -1,23 +1,33 @@
 """Text as editors really save it."""
 
-import codecs
 import os
+from math import inf
 from pathlib import Path
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from arena.model.errors import InputError
+from arena.model.listener import Listener
 
 MAX_BYTES = 2**20
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
-def read_text(path: Path, shown: str | None = None) -> str:
-    """The file's text with plain line feeds. `shown` is its name in messages."""
+def _decoded(data: bytes) -> CharsetMatch | None:
+    # The library's own ranking takes some short UTF-8 files for UTF-16, so ours comes first.
+    return min(
+        from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False),
+        key=lambda it: ("\0" in str(it), it.encoding != "utf_8", it.encoding != "cp1252"),
+        default=None,
+    )
+
+
+def read_text(path: Path, shown: str | None = None, listener: Listener | None = None) -> str:
+    """Returns the file's text with plain line feeds. `shown` is its name in messages.
+
+    Windows-1252 can only be guessed, so it is taken only where there is a listener to warn.
+    """
     shown = shown or str(path)
     if not os.path.isfile(path):
         what = "is a folder, not a file" if os.path.isdir(path) else "no such file"
@@ -29,29 +39,19 @@ def read_text(path: Path, shown: str | None = None) -> str:
         raise InputError(f"{shown}: cannot be read: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise InputError(f"{shown}: is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"is not valid {encoding.upper()}; save the file as UTF-8"
-        raise InputError(f"{shown}, line {line}: {cause}") from error
+    text = _decoded(data)
+    if listener and text and text.encoding == "cp1252":
+        listener.warn(f"{shown}: is not UTF-8, so it is read as Windows-1252; check the accents")
+    elif text is None or (text.encoding != "utf_8" and b"\0" not in data):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(f"{shown}, line {line}: is not valid UTF-8; save the file as UTF-8")
     # Some DOS tools end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
+    return str(text).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encode_like(original: bytes, text: str) -> bytes:
-    """With the encoding, byte order mark and line ends that the file had."""
-    encoding = _encoding(original)
-    if "\r\n" in original.decode(encoding, errors="replace"):
-        text = text.replace("\n", "\r\n")
-    return text.encode("utf-8-sig" if original.startswith(codecs.BOM_UTF8) else encoding)
+    """Encodes text with the encoding, byte order mark and line ends that a file had."""
+    old = _decoded(original)
+    text = text.replace("\n", "\r\n") if "\r\n" in str(old) else text
+    encoding = old.encoding if old else "utf_8"
+    return text.encode("utf_8_sig" if old and old.bom and encoding == "utf_8" else encoding)

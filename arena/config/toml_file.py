@@ -3,13 +3,13 @@
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from arena.config.origin import KeyPath, Origin, plain_key
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
-
-KeyPath = tuple[str | int, ...]
 
 MAX_DEPTH = 32
 MAX_DIGITS = 100
@@ -31,14 +31,9 @@ _HINTS = [
 ]
 
 
-def plain_key(key: str) -> str:
-    """`Move-MS` means `move_ms`."""
-    return re.sub(r"[\s-]+", "_", key.strip().casefold())
-
-
-class TomlFile:
-    def __init__(self, text: str, shown: str) -> None:
-        self.shown = shown
+class TomlFile(Origin):
+    def __init__(self, text: str, shown: str, file: Path | None = None) -> None:
+        super().__init__(shown, file)
         self.text = text
         too_deep = InputError(f"{shown}: is nested deeper than the limit of {MAX_DEPTH} levels")
         # The parser's time grows with the square of the parts of a dotted key.
@@ -61,7 +56,7 @@ class TomlFile:
 
     @classmethod
     def read(cls, path: Path, shown: str | None = None) -> "TomlFile":
-        return cls(read_text(path, shown), shown or str(path))
+        return cls(read_text(path, shown), shown or str(path), path)
 
     def _syntax_error(self, message: str) -> InputError:
         found = re.search(r" \(at line (\d+), column \d+\)", message)
@@ -72,15 +67,9 @@ class TomlFile:
         cause = message[: found.start()] if found else message
         return InputError(f"{self.shown}, line {number}: not valid TOML: {cause}{hint}\n  {line}")
 
-    def error(self, path: KeyPath, cause: str) -> InputError:
-        """An error about one key. In `path`, a number is a position in a list, from 0."""
-        key = "".join(f"[{it + 1}]" if isinstance(it, int) else f".{it}" for it in path)
-        line = self._line_of(tuple(it if isinstance(it, int) else plain_key(it) for it in path))
-        place = f"{self.shown}, line {line}" if line else self.shown
-        return InputError(f"{place}: {key.strip('.')}: {cause}")
-
-    def _line_of(self, path: KeyPath) -> int | None:
-        """The line of the key, or else of the nearest table around it."""
+    def _place_of(self, path: KeyPath) -> str:
+        """Adds the line of the key, or else of the nearest table around it."""
+        path = tuple(it if isinstance(it, int) else plain_key(it) for it in path)
         lines: dict[KeyPath, int] = {}
         table: KeyPath = ()
         repeats: Counter[KeyPath] = Counter()
@@ -95,17 +84,13 @@ class TomlFile:
             elif assignment := _ASSIGNMENT.match(line[:200]):
                 lines.setdefault(table + _split(assignment[1]), number)
         known = (lines[path[:size]] for size in range(len(path), 0, -1) if path[:size] in lines)
-        return next(known, None)
+        return next((f"{self.shown}, line {line}" for line in known), self.shown)
 
 
-def _items(value: Any) -> list[Any]:
-    return (
-        list(value.values())
-        if isinstance(value, dict)
-        else value
-        if isinstance(value, list)
-        else []
-    )
+def _items(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
 
 
 def _split(dotted: str) -> KeyPath:

@@ -103,7 +103,7 @@ def _check_submission(send: Send, contest: Contest, submission: Submission | Non
 
 def _check(send: Send, contest: Contest, name: str, source: Path, scratch: Path) -> None:
     bundle = open_source(source, SHOWN_AS, scratch)
-    verdicts = Candidate(name, bundle, Relay(send), contest.hidden).check_for(contest.file)
+    verdicts = Candidate(name, bundle, Relay(send), contest.hidden).check_for(contest.settings)
     # The build gives way to the board, and to other entrants' checks, which are timed.
     building = ThreadPoolExecutor(1, initializer=lower_priority).submit(next, verdicts)
     while wait([building], 0.2).not_done:  # a wait without end would not hear an interrupt

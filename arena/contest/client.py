@@ -2,17 +2,16 @@
 
 import re
 import shutil
+import ssl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
 from typing import IO, TypeVar
-from urllib import request
-from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode, urlsplit
 
+import httpx
 import msgspec
 
 from arena.contest.hosts import is_loopback
@@ -57,35 +56,36 @@ class _Refusal:
     error: str
 
 
-class _NoRedirects(request.HTTPRedirectHandler):
-    def redirect_request(self, *_: object, **__: object) -> None:
-        """The token would go along."""
-
-
 class Client:
     def __init__(self, url: str, token: str, listener: Listener) -> None:
         self.url = _base_of(url)
-        self._token = token.strip().strip("\"'")  # cmd.exe keeps the quotes
+        token = token.strip().strip("\"'")  # cmd.exe keeps the quotes
         self._listener = listener
-        if not re.fullmatch(r"[!-~]+", self._token):
+        if not re.fullmatch(r"[!-~]+", token):
             raise InputError(f"set {TOKEN_VARIABLE} to the token that the organiser gave you")
         address = urlsplit(self.url)
         is_local = is_loopback(address.hostname or "")
         if address.scheme == "http" and not is_local:
             listener.warn(f"{self.url} is plain http: anyone on the way can read your token")
-        proxies = request.ProxyHandler({} if is_local else None)
-        self._opener = request.build_opener(_NoRedirects, proxies)
+        # It follows no redirect, since the token would go along.
+        self._http = httpx.Client(
+            base_url=f"{self.url}api/v1/",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=_TIMEOUT_SECONDS,
+            trust_env=not is_local,
+            verify=ssl.create_default_context(),
+        )
 
     def send(self, source: Path) -> Progress:
         with _packed(source) as file, file.open("rb") as content:
             # Asked first, since a refusal in mid-upload often shows only as a broken connection.
-            account, size = self._call("me", _Account), file.stat().st_size
+            account = self._call("me", _Account)
             if account.refusal:
                 raise ArenaError(f"{self.url}: {one_line(account.refusal, 500)}")
-            if size > account.limits.upload_bytes:
+            if file.stat().st_size > account.limits.upload_bytes:
                 raise InputError(f"{source}: {account.limits.too_large}")
             query = urlencode({"filename": file.name}, errors="replace")
-            return self._call(f"submissions?{query}", Progress, content, size)
+            return self._call(f"submissions?{query}", Progress, content)
 
     def follow(self, progress: Progress) -> Progress:
         heard, pause = time.monotonic(), 0.2
@@ -102,38 +102,33 @@ class Client:
             progress, heard = latest, time.monotonic()
         return progress
 
-    def _call(self, path: str, kind: type[T], body: IO[bytes] | None = None, size: int = 0) -> T:
-        headers = {"Authorization": f"Bearer {self._token}"}
-        if body:
-            headers |= {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
-        call = request.Request(f"{self.url}api/v1/{path}", body, headers)
+    def _call(self, path: str, kind: type[T], body: IO[bytes] | None = None) -> T:
         try:
-            try:
-                with self._opener.open(call, timeout=_TIMEOUT_SECONDS) as answer:
-                    return msgspec.json.decode(answer.read(_LONGEST_ANSWER), type=kind)
-            except HTTPError as error:
-                with error:
-                    raise self._explained(error) from None
+            with self._http.stream("POST" if body else "GET", path, content=body) as answer:
+                content = next(answer.iter_bytes(_LONGEST_ANSWER), b"")
+        except httpx.HTTPError as error:
+            cause = one_line(str(error), 200)
+            raise _UnreachableError(f"{self.url}: cannot be reached: {cause}") from error
+        if not answer.is_success:
+            raise self._explained(answer, content)
+        try:
+            return msgspec.json.decode(content, type=kind)
         except msgspec.DecodeError:
             raise InputError(f"{self.url}: does not answer as an arena contest") from None
-        except (OSError, HTTPException) as error:
-            cause = error.reason if isinstance(error, URLError) else error
-            cause = getattr(cause, "strerror", None) or one_line(str(cause), 200)
-            raise _UnreachableError(f"{self.url}: cannot be reached: {cause}") from error
 
-    def _explained(self, error: HTTPError) -> ArenaError:
-        if 300 <= error.code < 400:
-            target = one_line(error.headers.get("Location", "").partition("api/v1/")[0], 200)
+    def _explained(self, answer: httpx.Response, content: bytes) -> ArenaError:
+        if answer.is_redirect:
+            target = one_line(answer.headers.get("Location", "").partition("api/v1/")[0], 200)
             return InputError(
                 f"{self.url}: redirects to {target}, and a token follows no redirect; "
-                "if that is the contest, give it as --server"
+                "if that is the contest, give that address"
             )
         try:
-            cause = msgspec.json.decode(error.read(_LONGEST_ANSWER), type=_Refusal).error
+            cause = msgspec.json.decode(content, type=_Refusal).error
         except msgspec.DecodeError:
-            cause = f"HTTP {error.code} {error.reason}"
-        kind = _UnreachableError if error.code >= 500 else InputError
-        return (ArenaError if error.code in (409, 429) else kind)(
+            cause = f"HTTP {answer.status_code} {answer.reason_phrase}"
+        kind = _UnreachableError if answer.is_server_error else InputError
+        return (ArenaError if answer.status_code in (409, 429) else kind)(
             f"{self.url}: {one_line(cause, 500)}"
         )
 
@@ -150,7 +145,7 @@ def _base_of(typed: str) -> str:
         or address.scheme not in ("http", "https")
         or re.search("[^!-~]", typed.strip())
     ):
-        raise InputError("--server: expected an address such as https://contest.example.org")
+        raise InputError("expected an address such as https://contest.example.org", about="server")
     path = re.sub(
         r"(/(api/v1.*|(bots/|replays/|docs/|submissions/)?[^/]*\.html))?/*$", "", address.path
     )

@@ -47,8 +47,8 @@ class ContestDb:
         if create and not contest_db.path.exists():
             if (folder / STORE_NAME).exists():
                 raise InputError(
-                    f"{folder}: holds a tournament's run; a contest needs a folder of its own, "
-                    "which `arena serve` takes with --out"
+                    f"{folder}: holds a tournament's run; a contest needs a folder of its own",
+                    out="names another",
                 )
             folder.mkdir(parents=True, exist_ok=True)
             contest_db.path.touch(mode=0o600)

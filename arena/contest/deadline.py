@@ -41,10 +41,12 @@ def move_deadline(contest_db: ContestDb, typed: str) -> None:
         if at == old.at or (word == "now" and old.passed):
             return
         if old.final_begun:
-            raise InputError("--deadline: the final has begun, so the deadline stays as it was")
+            raise InputError(
+                "the final has begun, so the deadline stays as it was", about="deadline"
+            )
         if at is not None and word != "now" and at < time.time():
-            cause = f"{timestamp(at)} is in the past; to close at once, give --deadline now"
-            raise InputError(f"--deadline: {cause}")
+            cause = f"{timestamp(at)} is in the past; to close at once, give the word now"
+            raise InputError(cause, about="deadline")
         db.execute("UPDATE contest SET deadline = ?", [at])
 
 
@@ -55,7 +57,7 @@ def _parse(typed: str) -> float:
             raise ValueError(text)
         return datetime.fromisoformat(text).astimezone(UTC).timestamp()
     except (ValueError, OverflowError, OSError):
-        raise InputError(f"--deadline: {_EXPECTED}, got '{typed}'") from None
+        raise InputError(f"{_EXPECTED}, got '{typed}'", about="deadline") from None
 
 
 def timestamp(seconds: float) -> str:

@@ -1,7 +1,6 @@
 """A contest's bots: those of the tournament file, and each entrant's version in play."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from arena.contest.checker import SHOWN_AS
@@ -12,21 +11,20 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import folded
 from arena.model.text import one_line
+from arena.sources.entrant import Broken, Entrant
 from arena.sources.opening import open_source
 from arena.store.records import Fingerprint
-from arena.tournament.entrants import Broken, Entrant, find_entrants
+from arena.tournament.entrants import find_entrants
 
 
 def house_bots(contest: Contest, scratch: Path, listener: Listener) -> list[Entrant]:
-    file = contest.file
-    # Entrants will fill the seats, so the file may have any number of bots.
-    seatless = replace(file, keys=replace(file.keys, players=0))
-    bots = find_entrants(seatless, contest.hidden, scratch, listener)
+    settings = contest.settings
+    bots = find_entrants(settings, contest.hidden, scratch, listener)
     taken = {folded(user.name) for user in Users(contest.db).all()}
     for bot in bots:
         if folded(bot.name) in taken:
             cause = f"a token was issued for the name '{bot.name}'; give this bot another"
-            raise file.toml.error(("bots",), cause)
+            raise settings.origin.error(("bots",), cause)
     return bots
 
 

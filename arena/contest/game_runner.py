@@ -13,14 +13,14 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import STORE_NAME
 from arena.results.ranking import rank
+from arena.sources.entrant import Entrant
 from arena.store.reader import Run, read_run
 from arena.store.writer import RunWriter, locked
 from arena.system.cores import pin_to
 from arena.system.workspace import sweep_all, temporary_workspace
-from arena.tournament.entrants import Entrant
 from arena.tournament.play import owner_of, play_out, prepare
 from arena.tournament.resume import define, enter_version, resume_contest
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 
 READY = "ready"
 """Sent once the file is known to fit the run."""
@@ -35,7 +35,7 @@ def run_games(send: Send, contest: Contest) -> None:
         return
     with temporary_workspace(owner_of(contest.folder)) as scratch:
         house = house_bots(contest, scratch, listener)
-        with _opened(contest.folder, contest.ladder_file, house, listener) as run:
+        with _opened(contest.folder, contest.ladder_settings, house, listener) as run:
             sweep_all(owner_of(contest.folder), sparing=scratch)
             ladder = Ladder(contest, run, house, listener)
             listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
@@ -54,15 +54,17 @@ def _is_over(contest: Contest) -> bool:
 
 @contextmanager
 def _opened(
-    folder: Path, file: TournamentFile, bots: Sequence[Entrant], listener: Listener
+    folder: Path, settings: Settings, bots: Sequence[Entrant], listener: Listener
 ) -> Iterator[RunWriter]:
     """A new run gets a secret seed of its own."""
     with locked(folder, patience=_LOCK_SECONDS) as place:
         if not place.has_store:
-            place.create(define(file, bots, listener))
+            place.create(define(settings, bots, listener))
         with place.open() as run:
             if run.definition.commitment is None:
-                raise InputError(f"{folder}: holds a run with a typed seed; choose another --out")
+                raise InputError(
+                    f"{folder}: holds a run with a typed seed", out="names another folder"
+                )
             yield run
 
 
@@ -73,11 +75,11 @@ def _play_final(
     versions = {name: bot.version for name, bot in ladder.bots.items()}
     versions |= {it.entrant: it.version for it in in_play}
     entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
-    file = contest.final_file(contest.final_deals)
-    with _opened(contest.final_folder, file, entrants, listener) as final:
+    settings = contest.final_settings(contest.final_deals)
+    with _opened(contest.final_folder, settings, entrants, listener) as final:
         if final.bots:
             resume_contest(
-                final, contest.final_file(final.definition.deals), entrants, (), listener
+                final, contest.final_settings(final.definition.deals), entrants, (), listener
             )
         else:
             for entrant in entrants:

@@ -12,10 +12,10 @@ from arena.contest.submissions import Submission, Submissions
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Table
+from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
 from arena.system.workspace import temporary_workspace
 from arena.tournament.coordinator import Coordinator
-from arena.tournament.entrants import Entrant
 from arena.tournament.play import owner_of, prepare
 from arena.tournament.policies.fair_share import Accounts, FairShare
 from arena.tournament.resume import enter_version, resume_contest
@@ -49,7 +49,7 @@ class Ladder:
         """The tables at which the harness failed, and when each is tried again."""
         self._failures = 0
         guests = [submission.entrant for submission in self._submissions.in_play()]
-        for name in resume_contest(run, contest.ladder_file, house, guests, listener):
+        for name in resume_contest(run, contest.ladder_settings, house, guests, listener):
             self._provisional.add(name)
         run.commit()
 

@@ -85,10 +85,10 @@ def _listen(address: Address) -> socket.socket:
         place = socket.getaddrinfo(address.host, address.port, family, socket.SOCK_STREAM)[0][4]
         return socket.create_server(place, family=family, backlog=1024)
     except (socket.gaierror, UnicodeError):
-        raise InputError(f"--host: '{address.host}' is no address of this machine") from None
+        raise InputError(f"'{address.host}' is no address of this machine", about="host") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise HarnessError(f"port {address.port} is in use; choose another --port") from None
+            raise HarnessError(f"port {address.port} is in use", port="names another") from None
         cause = os.strerror(error.errno or 0)
         raise InputError(f"cannot listen on {address.host}, port {address.port}: {cause}") from None
 
@@ -98,6 +98,6 @@ def _describe(contest: Contest, host: str, listener: Listener) -> None:
         listener.warn("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
     at, final = read_deadline(contest.db).at, counted(contest.final_deals, "deal")
     if at is None:
-        listener.note("No deadline, and so no final; --deadline sets one")
+        listener.note("No deadline, and so no final")
     else:
         listener.note(f"Deadline: {timestamp(at)}, and then a final of {final} a table")

@@ -19,7 +19,7 @@ from arena.system.cache import cache_root
 from arena.system.cores import core_shares, default_concurrency
 from arena.tournament.backends import LocalBackend
 from arena.tournament.play import owner_of, secrets_of
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 
 FINAL_NAME = "final"
 
@@ -37,7 +37,7 @@ class Cores:
 
 @dataclass(frozen=True)
 class Contest:
-    file: TournamentFile
+    settings: Settings
     """With a secret seed, and with the sandbox either required or off."""
     folder: Path
     upload_limits: UploadLimits
@@ -58,23 +58,23 @@ class Contest:
         return self.folder / FINAL_NAME
 
     @property
-    def ladder_file(self) -> TournamentFile:
+    def ladder_settings(self) -> Settings:
         """A balanced schedule cannot grow, so max_games holds for the final alone."""
-        return replace(self.file, keys=replace(self.file.keys, max_games=None))
+        return replace(self.settings, max_games=None)
 
-    def final_file(self, deals: int) -> TournamentFile:
-        return replace(self.file, keys=replace(self.file.keys, deals=deals))
+    def final_settings(self, deals: int) -> Settings:
+        return replace(self.settings, deals=deals)
 
     @property
     def protection(self) -> Protection:
-        return "off" if self.file.keys.sandbox == "off" else "on"
+        return "off" if self.settings.sandbox == "off" else "on"
 
     @property
     def environment(self) -> dict[str, str]:
         return {**os.environ, "ARENA_CACHE": str(self.cache)}
 
     def backend(self, listener: Listener) -> LocalBackend:
-        return LocalBackend(self.file, self.hidden, owner_of(self.folder), listener)
+        return LocalBackend(self.settings, self.hidden, owner_of(self.folder), listener)
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
@@ -89,35 +89,37 @@ class Contest:
 
 
 def contest_from(
-    file: TournamentFile,
+    settings: Settings,
     folder: Path,
     upload_limits: UploadLimits,
     final_deals: int | None,
     listener: Listener,
     own_rules: Path | None = None,
 ) -> Contest:
-    for at, entry in enumerate(file.keys.bots):
+    for at, entry in enumerate(settings.bots):
         if entry.baseline:
-            raise file.toml.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
-    if file.keys.seed is not None:
-        listener.warn(f"{file.path}: its seed is not used, as a contest's is always secret")
+            raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
+    if settings.seed is not None:
+        listener.warn(
+            f"{settings.origin.shown}: its seed is not used, as a contest's is always secret"
+        )
     cores = _share_cores()
-    keys = replace(file.keys, seed=None, concurrency=file.keys.concurrency or cores.workers)
-    if keys.sandbox == "off":
+    settings = replace(settings, seed=None, concurrency=settings.concurrency or cores.workers)
+    if settings.sandbox == "off":
         listener.warn("the sandbox is off: whoever has a token can run any code with your rights")
     elif obstacle := sandbox_obstacle():
         raise HarnessError(
             f"a contest needs the sandbox: {obstacle}. To run entrants' code with all your "
-            f'rights instead, put sandbox = "off" in {file.path}'
+            f'rights instead, put sandbox = "off" in {settings.origin.shown}'
         )
     else:
-        keys = replace(keys, sandbox="required")
+        settings = replace(settings, sandbox="required")
     return Contest(
-        file=replace(file, keys=keys),
+        settings=settings,
         folder=folder,
         upload_limits=upload_limits,
-        final_deals=final_deals or keys.deals,
-        hidden=secrets_of(file, folder),
+        final_deals=final_deals or settings.deals,
+        hidden=secrets_of(settings, folder),
         cache=cache_root() / "contests" / owner_of(folder),
         cores=cores,
         own_rules=None if own_rules is None else _read_rules(own_rules),

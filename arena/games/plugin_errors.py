@@ -26,11 +26,12 @@ class GameError(HarnessError):
     """A game cannot load, or has broken the interface. Never a bot's fault."""
 
     def __init__(self, game_id: str, cause: str) -> None:
-        super().__init__(game_id, cause)
+        super().__init__(f"the game '{game_id}' {cause}")
+        self.game_id = game_id
         self.cause = cause
 
-    def __str__(self) -> str:
-        return "the game '{}' {}".format(*self.args)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GameError, (self.game_id, self.cause)
 
 
 class BreachError(Exception):

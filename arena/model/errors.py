@@ -1,13 +1,32 @@
 """The errors that end a command with a message instead of a traceback."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 _BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
 
 
 class ArenaError(Exception):
+    """`about` names the argument that was wrong. Each hint says what another argument would do.
+
+    The command line spells those names as flags, so no lower layer has to.
+    """
+
     exit_code = 1
+
+    def __init__(self, *args: object, about: str | None = None, **hints: str) -> None:
+        super().__init__(*args)
+        self.about = about
+        self.hints = hints
+
+    def __str__(self) -> str:
+        return self.describe({name: f"`{name}`" for name in self.hints})
+
+    def describe(self, spellings: Mapping[str, str]) -> str:
+        """Returns the message, with the hints about those arguments that are in `spellings`."""
+        about = f"{spellings.get(self.about, self.about)}: " if self.about else ""
+        hints = [f"{spellings[it]} {does}" for it, does in self.hints.items() if it in spellings]
+        return "; ".join([about + super().__str__(), *hints])
 
 
 class InputError(ArenaError):

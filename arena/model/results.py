@@ -87,7 +87,7 @@ class GameRecord:
                 if same_name(name, typed):
                     return seat
         seats = ", ".join(f"{seat} ({bot})" for seat, bot in enumerate(self.bots))
-        raise InputError(f"--seat: the game has no seat '{typed}'; it has {seats}")
+        raise InputError(f"the game has no seat '{typed}'; it has {seats}", about="seat")
 
 
 def places_by(merits: Sequence[float]) -> list[int]:

@@ -45,3 +45,5 @@ class Build:
 
 
 SandboxMode = Literal["auto", "required", "off"]
+Transport = Literal["unix", "tcp"]
+Words = tuple[str, ...]

@@ -1,41 +1,12 @@
 """One game under a clock: its turns, its faults and its outcome."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any
 
-from arena.games.chance import Chance
-from arena.games.interface import AnyGame, Observer, State
-from arena.games.registry import load_game
+from arena.games.interface import Observer, State
+from arena.games.rules import Rules
 from arena.model.keys import derive, derive_number
 from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
-from arena.model.settings import Clock
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What all the games of a run have in common."""
-
-    game_id: str
-    players: int
-    options: Any
-    clock: Clock
-
-    @property
-    def game(self) -> AnyGame:
-        return load_game(self.game_id)
-
-    def start(self, deal: bytes) -> State:
-        state: State = self.game.start(self.players, self.options, Chance(deal))
-        return state
-
-
-def default_rules(game_id: str, players: int | None = None) -> Rules:
-    """By default, at the game's smallest table."""
-    game = load_game(game_id)
-    players = players or game.seats[0]
-    return Rules(game_id, players, game.settle(players, game.options_type()), Clock())
 
 
 class RefereedGame:

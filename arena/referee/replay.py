@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Literal
 
+from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.results import FaultKind, GameRecord
-from arena.referee.game import RefereedGame, Rules
+from arena.referee.game import RefereedGame
 
 
 class ReplayError(HarnessError):
@@ -18,7 +19,7 @@ class ReplayError(HarnessError):
         self.cause = cause
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OtherRelease(Rules):
     """Rules from another release of a library than played the run. They may well be the same."""
 

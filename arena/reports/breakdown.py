@@ -43,7 +43,7 @@ def _band(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) 
         ["Bot", *(f"{step} below" for step in range(1, _NEIGHBOURS + 1))],
         rows,
         "Head to head: wins over the bots ranked next in % (95% interval), ties half.\n"
-        "For every pair, use --format json.",
+        "The ranking's JSON has every pair.",
     )
 
 

@@ -36,7 +36,7 @@ def comparison_lines(comparison: Comparison) -> list[str]:
     meaning = {
         Finding.BETTER: "its true share is above 50%",
         Finding.NOT_BETTER: f"its true share is below {line}",
-        Finding.UNDECIDED: f"its true share may be 50% or {line}; raise --max-deals",
+        Finding.UNDECIDED: f"its true share may be 50% or {line}; allow more deals",
     }
     return [
         comparison.finding,

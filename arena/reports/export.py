@@ -5,8 +5,8 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
+from arena.games.rules import Rules
 from arena.model.results import Fault, GameRecord
-from arena.referee.game import Rules
 from arena.referee.replay import Replay
 from arena.schedules.seating import deal_id, record_id
 from arena.wire.v1.bot_pb2 import Turn

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from arena.games.interface import Observer
+from arena.games.rules import Rules
 from arena.model.results import Failure, GameRecord
 from arena.model.text import counted, printable
-from arena.referee.game import Rules
 from arena.referee.replay import Replay, Step
 from arena.reports.ranking import describe_failure, quoted
 from arena.schedules.seating import record_id

@@ -56,7 +56,9 @@ class _Layout(NamedTuple):
 
 def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
     """`column` is a heading, or a number from 1."""
-    layout = _layout(path, _text(path, listener), column)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook; save the list as CSV")
+    layout = _layout(path, read_text(path, listener=listener), column)
     if layout.width is None and layout.rows:
         first = one_line(layout.rows[0].cell(layout.name[0]), 80)
         listener.warn(f"{path}: has no heading such as Name, so '{first}' is the first entrant")
@@ -78,27 +80,12 @@ def read_class_list(path: Path, column: str | None, listener: Listener) -> list[
         else:
             raise InputError(
                 f"{place}: '{name}' is also on line {earlier.line}, with other details; give two "
-                "people different names, or name the --column if they are to share a token"
+                "people different names",
+                column="names a column that they share, for one token",
             )
     if not 0 < len(listed) <= MAX_ENTRANTS:
         raise InputError(f"{path}: has {len(listed):,} names; expected 1 to {MAX_ENTRANTS:,}")
     return listed
-
-
-def _text(path: Path, listener: Listener) -> str:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path}: is a workbook; save the list as CSV")
-    try:
-        return read_text(path)
-    except InputError as error:
-        if not isinstance(error.__cause__, UnicodeDecodeError):
-            raise
-        try:
-            text = path.read_text("cp1252")
-        except UnicodeDecodeError:
-            raise error from None
-    listener.warn(f"{path}: is not UTF-8, so it is read as Windows-1252; check the accents")
-    return text.rstrip("\x1a")
 
 
 def _layout(path: Path, text: str, column: str | None) -> _Layout:
@@ -122,8 +109,8 @@ def _layout(path: Path, text: str, column: str | None) -> _Layout:
     first = one_line(" | ".join(rows[0].cells), 200) if rows else "empty"
     cause = f"has no column '{column}'" if column else "has no column headed Name"
     raise InputError(
-        f"{path}: {cause}; give --column a heading, or in a list without headings a number. "
-        f"Its first row is: {first}"
+        f"{path}: {cause}, and its first row is: {first}",
+        column="takes a heading, or in a list without headings a number",
     )
 
 

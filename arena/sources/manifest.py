@@ -3,19 +3,18 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
 
+from arena.config.origin import KeyPath, Origin
 from arena.config.tables import read_table
-from arena.config.toml_file import KeyPath, TomlFile
+from arena.config.toml_file import TomlFile
 from arena.games.registry import spelled_as_id
 from arena.model.errors import InputError
 from arena.model.names import checked_name
+from arena.model.settings import Transport, Words
 from arena.model.text import one_line
 from arena.system.platforms import platform_name, split_command
 
 MANIFEST_NAME = "bot.toml"
-Words = tuple[str, ...]
-Transport = Literal["unix", "tcp"]
 
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 
@@ -104,21 +103,21 @@ def _only_script(folder: Path, shown: str) -> str:
     return f"./{(main or scripts[0]).name}"
 
 
-def read_command(file: TomlFile, place: KeyPath, typed: str | Words) -> Words:
+def read_command(file: Origin, place: KeyPath, typed: str | Words) -> Words:
     words = _words(file, place, typed)
     if not words or not words[0]:
         raise file.error(place, "is empty")
     return _plain(file, place, words) if isinstance(typed, str) else words
 
 
-def _plain(file: TomlFile, place: KeyPath, words: Words) -> Words:
+def _plain(file: Origin, place: KeyPath, words: Words) -> Words:
     if operators := _SHELL_WORDS.intersection(words):
         cause = f"""holds '{min(operators)}', but runs without a shell; use ["sh", "-c", "..."]"""
         raise file.error(place, cause)
     return words
 
 
-def _words(file: TomlFile, place: KeyPath, typed: str | Words) -> Words:
+def _words(file: Origin, place: KeyPath, typed: str | Words) -> Words:
     try:
         return tuple(split_command(typed)) if isinstance(typed, str) else typed
     except ValueError as error:
@@ -126,7 +125,7 @@ def _words(file: TomlFile, place: KeyPath, typed: str | Words) -> Words:
 
 
 def _read_build(
-    file: TomlFile, place: KeyPath, typed: str | tuple[str | Words, ...]
+    file: Origin, place: KeyPath, typed: str | tuple[str | Words, ...]
 ) -> tuple[Words, ...]:
     """One command, a list of commands, or one string that joins several with &&."""
     if isinstance(typed, str):

@@ -1,14 +1,15 @@
 """Telling a bot's own files from what else lies in its folder."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from arena.config.text_file import read_text
+from arena.config.origin import plain_key
+from arena.config.toml_file import TomlFile
+from arena.config.tournament_keys import BotEntry, TournamentKeys
 from arena.model.errors import InputError
 from arena.model.names import STORE_NAME, SUBMITTED_SUFFIX
 
@@ -16,8 +17,6 @@ LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".
 LITTER |= {".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis"}
 VIRTUAL_ENVIRONMENTS = {".venv", "venv"}
 HISTORY = {".git", ".hg", ".svn"}
-
-_TOURNAMENT_KEY = re.compile(r"(?im)^[ \t]*(\[\[\s*bots\s*\]\]|(bots|submissions)\s*=)")
 
 
 @dataclass
@@ -59,8 +58,24 @@ def is_secret(path: Path, is_folder: bool) -> bool:
         return True
     if is_folder:
         return path.suffix == SUBMITTED_SUFFIX or os.path.lexists(path / STORE_NAME)
-    if path.suffix.lower() == ".toml":
-        with suppress(InputError):
-            text = read_text(path)
-            return bool(_TOURNAMENT_KEY.search(text) and re.search(r"(?im)^[ \t]*game\s*=", text))
-    return False
+    return path.suffix.lower() == ".toml" and _is_tournament_file(path)
+
+
+def _is_tournament_file(path: Path) -> bool:
+    """It enters bots, and has only a tournament's keys. Any other TOML file is the bot's own."""
+    try:
+        data = {plain_key(key): value for key, value in TomlFile.read(path).data.items()}
+    except InputError:
+        return False
+    bots = data.get("bots", [])
+    return (
+        _has_only_keys_of(TournamentKeys, data)
+        and "game" in data
+        and bool(bots or data.get("submissions"))
+        and isinstance(bots, list)
+        and all(_has_only_keys_of(BotEntry, entry) for entry in bots)
+    )
+
+
+def _has_only_keys_of(kind: type, table: object) -> bool:
+    return isinstance(table, dict) and {*map(plain_key, table)} <= {it.name for it in fields(kind)}

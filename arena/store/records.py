@@ -10,9 +10,9 @@ from arena.games.interface import AnyGame
 from arena.games.openspiel.catalogue import requirement_for
 from arena.games.plugin_errors import call
 from arena.games.registry import OPENSPIEL, load_game
+from arena.games.rules import Rules
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Disqualification, Limits, SandboxMode
-from arena.referee.game import Rules
 from arena.referee.replay import OtherRelease
 from arena.schedules.balanced import Design
 from arena.stats.ratings import Parameters
@@ -59,7 +59,7 @@ class Definition:
         release = requirement_for(self.rules_version)
         if exact:
             raise InputError(f"this needs {release}, which played the run; install it")
-        return OtherRelease(self.game, self.players, self.options, self.clock, release)
+        return OtherRelease(self.game, self.players, self.options, self.clock, played_with=release)
 
     def _options(self, game: AnyGame) -> Any:
         failing = "no longer takes the options of this run"

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from itertools import cycle
 from operator import itemgetter
@@ -15,15 +15,14 @@ from typing import Literal
 
 from arena.games import contract
 from arena.games.contract import ContractError, GameSetup
-from arena.games.interface import AnyGame
 from arena.games.plugin_errors import GameError
 from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
-from arena.model.errors import InputError, SettingError
+from arena.games.rules import allowed_rules, default_rules
+from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.settings import Limits
 from arena.model.text import counted, last_lines
 from arena.model.verdict import Verdict
-from arena.referee.game import default_rules
 from arena.referee.player import BotError
 from arena.runtime.builtin import builtin_program
 from arena.runtime.host import Host
@@ -73,13 +72,9 @@ def check_rules(typed: str, listener: Listener) -> Iterator[Verdict]:
         yield Verdict(step, "failed", summary, detail, game_id)
 
 
-def _tables(game: AnyGame) -> list[GameSetup]:
-    """Those that the default options allow."""
-    tables = []
-    for players in game.seats:
-        with suppress(SettingError):
-            tables.append(GameSetup(game, players, game.settle(players, game.options_type())))
-    return tables
+def _tables(game_id: str) -> list[GameSetup]:
+    allowed = allowed_rules(game_id, load_game(game_id).seats)
+    return [GameSetup(it.game, it.players, it.options) for it in allowed]
 
 
 def _fingerprints(tables: list[GameSetup]) -> str:
@@ -92,7 +87,7 @@ class _Suite:
         self._game_id = game_id
         self._listener = listener
         self._game = load_game(game_id)
-        self._tables = _tables(self._game)
+        self._tables = _tables(game_id)
 
     def steps(self) -> Iterator[tuple[str, Callable[[], _Finding]]]:
         yield "load", self._load
@@ -184,4 +179,4 @@ class _Suite:
 
 if __name__ == "__main__":
     games_of(sys.argv[1])
-    print(_fingerprints(_tables(load_game(sys.argv[2]))))
+    print(_fingerprints(_tables(sys.argv[2])))

@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.builds.step import BuildError
+from arena.config.tournament_keys import checked_address
+from arena.games.rules import Rules
 from arena.model.errors import ArenaError, InputError, SettingError
 from arena.model.listener import Listener
 from arena.model.results import Failure, GameRecord
 from arena.model.settings import Build
-from arena.referee.game import Rules
 from arena.referee.player import BotError
 from arena.referee.replay import Replay
 from arena.referee.replies import read_choices
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
 from arena.runtime.spec import BotSpec, Hosting, Remote
+from arena.sources.entrant import variables_of
 from arena.store.reader import read_run
 from arena.system.workspace import name_workspace
 from arena.tools.check.candidate import open_candidate
-from arena.tournament.entrants import variables_of
-from arena.tournament.settings import checked_address
 from arena.wire.v1.bot_pb2 import PlayRequest
 
 NO_LIMIT = 365 * 86_400.0
@@ -74,7 +74,7 @@ def debug_seat(
             finally:
                 host.stop([bot])
     except SettingError as error:
-        raise InputError(f"--{error}") from error
+        raise InputError(error.cause, about=error.key) from error
     except BuildError as error:
         raise ArenaError(f"the build failed: {error.reason}\n{error.output}") from error
     except BotError as error:

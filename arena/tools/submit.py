@@ -12,8 +12,10 @@ from typing import Any
 import tomlkit
 from filelock import FileLock
 
+from arena.config.origin import plain_key
 from arena.config.text_file import encode_like
-from arena.config.toml_file import TomlFile, plain_key
+from arena.config.toml_file import TomlFile
+from arena.config.tournament_keys import BotEntry
 from arena.games.registry import builtin_bots, load_game
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -21,7 +23,7 @@ from arena.model.names import SUBMITTED_SUFFIX, file_name, same_name
 from arena.sources.bundle import Bundle, read_bundle
 from arena.sources.opening import source_name
 from arena.system.folders import remove_folder
-from arena.tournament.settings import BotEntry, TournamentFile, parse_tournament, read_tournament
+from arena.tournament.settings import Settings, read_settings
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Receipt:
     """False if the file already held these very sources."""
 
 
-def draft_tournament(path: Path, game_id: str) -> TournamentFile:
+def draft_file(path: Path, game_id: str) -> TomlFile:
     """What a file that does not exist yet will say."""
     game = load_game(game_id)
     players = game.usual_players(game.options_type())
@@ -41,41 +43,47 @@ def draft_tournament(path: Path, game_id: str) -> TournamentFile:
     rivals |= {f"random {it}": "random" for it in range(2, players - len(rivals) + 1)}
     text = f'game = "{game_id}"\nplayers = {players}\ndeals = 50\n'
     text += "".join(f'\n[[bots]]\nname = "{it}"\nbuiltin = "{rivals[it]}"\n' for it in rivals)
-    return parse_tournament(path, TomlFile(text, str(path)))
+    return TomlFile(text, str(path), path)
 
 
-def position_of(file: TournamentFile, name: str) -> int | None:
+def position_of(settings: Settings, name: str) -> int | None:
     """Of the entry that a submission under this name replaces."""
-    for at, entry in enumerate(file.keys.bots):
+    for at, entry in enumerate(settings.bots):
         if entry.path is None:
             if same_name(entry.name or entry.builtin or "", name):
-                cause = f"'{name}' is taken by a bot that was not submitted; choose another --name"
-                raise file.toml.error(("bots", at), cause)
-        elif same_name(entry.name or _name_at(file.beside(entry.path)), name):
+                cause = f"'{name}' is taken by a bot that was not submitted"
+                raise settings.origin.error(("bots", at), cause, name="gives yours another")
+        elif same_name(entry.name or _name_at(settings.origin.beside(entry.path)), name):
             return at
     return None
 
 
-def entry_named(file: TournamentFile, name: str) -> BotEntry | None:
-    for entry in file.keys.bots:
-        default = entry.builtin or (_name_at(file.beside(entry.path)) if entry.path else "")
+def entry_named(settings: Settings, name: str) -> BotEntry | None:
+    for entry in settings.bots:
+        default = entry.builtin or (
+            _name_at(settings.origin.beside(entry.path)) if entry.path else ""
+        )
         if same_name(entry.name or default, name):
             return entry
     return None
 
 
 def entry_for(
-    file: TournamentFile, name: str, source: Path | None, listener: Listener
+    settings: Settings, name: str, source: Path | None, listener: Listener
 ) -> BotEntry | None:
     """The entry that has `env` or `params` for a bot: one with its path, or else its namesake."""
     place = source and source.resolve()
-    copies = [it for it in file.keys.bots if it.path and file.beside(it.path).resolve() == place]
-    entry = entry_named(file, name)
+    copies = [
+        it for it in settings.bots if it.path and settings.origin.beside(it.path).resolve() == place
+    ]
+    entry = entry_named(settings, name)
     if copies and entry not in copies:
         entry = copies[0]
     if entry is None or not (keys := [it for it in ("env", "params") if getattr(entry, it)]):
         return None
-    listener.note(f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {file.path}")
+    listener.note(
+        f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {settings.origin.shown}"
+    )
     return entry
 
 
@@ -86,14 +94,15 @@ def _name_at(path: Path) -> str:
         return source_name(path)
 
 
-def enter(file: TournamentFile, name: str, bundle: Bundle) -> Receipt:
-    copies_folder = file.path.with_suffix(SUBMITTED_SUFFIX)
+def enter(path: Path, game_id: str, name: str, bundle: Bundle) -> Receipt:
+    """Copies the bot beside the tournament file and lists it there. A new file gets this game."""
+    copies_folder = path.with_suffix(SUBMITTED_SUFFIX)
     copies_folder.mkdir(parents=True, exist_ok=True)
     with FileLock(copies_folder / ".lock"):
-        if file.path.exists():  # it may have changed during the check
-            file = read_tournament(file.path)
-        at = position_of(file, name)
-        earlier = file.beside(file.keys.bots[at].path or "") if at is not None else None
+        toml = TomlFile.read(path) if path.exists() else draft_file(path, game_id)
+        settings = read_settings(toml, toml.data)
+        at = position_of(settings, name)
+        earlier = settings.origin.beside(settings.bots[at].path or "") if at is not None else None
         found = earlier and earlier.parent == copies_folder and re.search(r"-v(\d+)$", earlier.name)
         version = int(found[1]) if found else 0
         draft = copies_folder / ".draft"
@@ -106,7 +115,8 @@ def enter(file: TournamentFile, name: str, bundle: Bundle) -> Receipt:
             stems = (file_name(name) + (f"-{it}" if it > 1 else "") for it in count(1))
             copies = (copies_folder / f"{stem}-v{version}" for stem in stems)
             copy = draft = draft.rename(next(it for it in copies if not it.exists()))
-            _rewrite(file, _edited(file, at, name, f"{copies_folder.name}/{copy.name}"))
+            listed = name if at is None else settings.bots[at].name or name
+            _rewrite(path, _edited(toml.text, at, listed, f"{copies_folder.name}/{copy.name}"))
             draft = copies_folder / ".draft"
         finally:
             remove_folder(draft)
@@ -117,12 +127,12 @@ def _digest(folder: Path) -> str | None:
     return read_bundle(folder, str(folder)).digest if folder.is_dir() else None
 
 
-def _edited(file: TournamentFile, at: int | None, name: str, path: str) -> str:
-    document = tomlkit.parse(file.toml.text.rstrip("\n") + "\n")
+def _edited(text: str, at: int | None, name: str, path: str) -> str:
+    document = tomlkit.parse(text.rstrip("\n") + "\n")
     key = _spelling(document, "bots")
     bots: Any = document.get(key)
     if at is not None:
-        bots[at][_spelling(bots[at], "name")] = file.keys.bots[at].name or name
+        bots[at][_spelling(bots[at], "name")] = name
         bots[at][_spelling(bots[at], "path")] = path
     elif isinstance(bots, tomlkit.items.Array):
         entry = tomlkit.inline_table()
@@ -138,10 +148,11 @@ def _spelling(table: MutableMapping[str, Any], key: str) -> str:
     return next((typed for typed in table if plain_key(typed) == key), key)
 
 
-def _rewrite(file: TournamentFile, text: str) -> None:
+def _rewrite(path: Path, text: str) -> None:
     """The file is replaced whole, or not at all."""
-    parse_tournament(file.path, TomlFile(text, str(file.path)))
-    path = file.path.resolve()
+    toml = TomlFile(text, str(path), path)
+    read_settings(toml, toml.data)
+    path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(encode_like(path.read_bytes() if path.exists() else b"", text))

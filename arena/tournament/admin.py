@@ -15,7 +15,7 @@ def reveal_seed(folder: Path) -> str:
         if not run.closed and run.held_back > run.game_count / 2:
             raise InputError(
                 f"{folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, as "
-                "--time ran out before all tables had played them; resume the run first"
+                "time ran out before all tables had played them; resume the run first"
             )
         run.remember("closed", True)
         return run.definition.seed
@@ -23,7 +23,7 @@ def reveal_seed(folder: Path) -> str:
 
 def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
     if not reason.strip():
-        raise InputError("--reason: say why the bot is disqualified")
+        raise InputError("say why the bot is disqualified", about="reason")
     with write_run(folder) as run:
         run.ban(run.find_bot(typed).name, Ban("organiser", one_line(reason, 500)))
         return rank_and_cache(run)

@@ -12,10 +12,10 @@ from arena.runtime.spec import BotSpec, Hosting
 from arena.sandbox.availability import use_sandbox
 from arena.schedules.seating import Dealer
 from arena.sources.bundle import Bundle
+from arena.sources.entrant import Broken, Entrant
 from arena.system.cores import core_shares
-from arena.tournament.entrants import Broken, Entrant
 from arena.tournament.plan import worker_count
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 from arena.workers.backend import Workers, warm_processes
 from arena.workers.jobs import Setup
 from arena.workers.local import LocalWorkers
@@ -33,12 +33,12 @@ class Backend(Protocol):
 
 class LocalBackend:
     def __init__(
-        self, file: TournamentFile, hidden: tuple[Path, ...], owner: str, listener: Listener
+        self, settings: Settings, hidden: tuple[Path, ...], owner: str, listener: Listener
     ) -> None:
-        self.sandboxed = use_sandbox(file.keys.sandbox, listener)
-        self._file = file
+        self.sandboxed = use_sandbox(settings.sandbox, listener)
+        self._settings = settings
         self._owner = owner
-        self._builder = Builder(file.keys.build, self.sandboxed, listener, hidden)
+        self._builder = Builder(settings.build, self.sandboxed, listener, hidden)
         self.specs: dict[str, BotSpec] = {}
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
@@ -55,14 +55,14 @@ class LocalBackend:
                 yield name, None
 
     def workers(self, dealer: Dealer) -> Workers:
-        rules, count = self._file.rules, worker_count(self._file)
-        hosting = hosting_for(self._file, self.sandboxed)
+        rules, count = self._settings.rules, worker_count(self._settings)
+        hosting = hosting_for(self._settings, self.sandboxed)
         warm = warm_processes(rules.players, count)
         setup = Setup(rules, dealer, dict(self.specs), hosting, warm)
         return LocalWorkers(setup, core_shares(count), self._owner)
 
 
-def hosting_for(file: TournamentFile, sandboxed: bool) -> Hosting:
+def hosting_for(settings: Settings, sandboxed: bool) -> Hosting:
     return Hosting(
-        file.rules.game_id, file.rules.clock.start_ms / 1000, file.keys.limits, sandboxed
+        settings.rules.game_id, settings.rules.clock.start_ms / 1000, settings.limits, sandboxed
     )

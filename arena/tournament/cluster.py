@@ -14,10 +14,10 @@ from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.text import counted
 from arena.schedules.seating import Dealer
+from arena.sources.entrant import Entrant
 from arena.tournament.backends import hosting_for
-from arena.tournament.entrants import Entrant
 from arena.tournament.packing import pack_bots
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 from arena.workers.backend import Workers, warm_processes
 from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Transfer
 from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
@@ -32,14 +32,14 @@ _LOOK_SECONDS = 0.5
 
 @contextmanager
 def open_cluster(
-    address: str, file: TournamentFile, entrants: Sequence[Entrant], owner: str, listener: Listener
+    address: str, settings: Settings, entrants: Sequence[Entrant], owner: str, listener: Listener
 ) -> Iterator["ClusterBackend"]:
     with TemporaryFile() as archive_file:
         archives = Archives(archive_file)
-        packed_bots = pack_bots(file, entrants, archives)
-        transfer = Transfer(file.rules.game_id, file.keys.build, packed_bots, archives)
+        packed_bots = pack_bots(settings, entrants, archives)
+        transfer = Transfer(settings.rules.game_id, settings.build, packed_bots, archives)
         with connect(address) as scheduler:
-            yield ClusterBackend(scheduler, file, transfer, owner, listener)
+            yield ClusterBackend(scheduler, settings, transfer, owner, listener)
 
 
 class ClusterBackend:
@@ -48,13 +48,13 @@ class ClusterBackend:
     def __init__(
         self,
         scheduler: Scheduler,
-        file: TournamentFile,
+        settings: Settings,
         transfer: Transfer,
         owner: str,
         listener: Listener,
     ) -> None:
         self._scheduler = scheduler
-        self._file = file
+        self._settings = settings
         self._transfer = transfer
         self._owner = owner
         self._listener = listener
@@ -73,10 +73,10 @@ class ClusterBackend:
             sleep(_LOOK_SECONDS)
 
     def _greet(self, machine: Machine) -> None:
-        machine.greet(self._file.rules.game_id, self._file.keys.concurrency)
+        machine.greet(self._settings.rules.game_id, self._settings.concurrency)
 
     def _decide_on_sandbox(self) -> bool:
-        mode = self._file.keys.sandbox
+        mode = self._settings.sandbox
         lacking = [it for it in self._machines if it.sandbox_obstacle]
         if mode == "off" or len(lacking) < len(self._machines):
             return mode != "off"
@@ -114,7 +114,7 @@ class ClusterBackend:
 
     def workers(self, dealer: Dealer) -> Workers:
         most_workers = max(machine.worker_count for machine in self._machines)
-        warm = warm_processes(self._file.rules.players, most_workers)
+        warm = warm_processes(self._settings.rules.players, most_workers)
         prepare = partial(self._prepare, dealer, warm)
         return ClusterWorkers(
             self._scheduler, self._machines, prepare, warm, self._owner, self._listener
@@ -127,8 +127,8 @@ class ClusterBackend:
             raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
         if failures := machine.receive_bots(self._transfer, self.sandboxed):
             raise MachineError(_cannot_build(failures, {}))
-        hosting = hosting_for(self._file, self.sandboxed)
-        return Setup(self._file.rules, dealer, machine.programs, hosting, warm)
+        hosting = hosting_for(self._settings, self.sandboxed)
+        return Setup(self._settings.rules, dealer, machine.programs, hosting, warm)
 
     def _on_each(
         self, machines: Sequence[Machine], work: Callable[[Machine], T]

@@ -2,11 +2,12 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from arena.config.tournament_keys import MAX_BOTS, BotEntry
 from arena.games.registry import builtin_bots
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
@@ -14,64 +15,40 @@ from arena.model.names import DEFAULT_RUNS, MAX_NAME, STORE_NAME, folded, name_f
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_program
-from arena.runtime.spec import BotSpec, Remote
+from arena.runtime.spec import Remote
 from arena.sources.bundle import Bundle, digest_of, hashes_of
+from arena.sources.entrant import Broken, Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
 from arena.sources.manifest import MANIFEST_NAME, read_command
 from arena.sources.opening import is_submission, open_source, source_name, visible_entries
 from arena.sources.scan import is_secret
 from arena.store.records import Fingerprint
-from arena.tournament.settings import MAX_BOTS, BotEntry, TournamentFile
+from arena.tournament.settings import Settings
 
 _NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
 
 
-@dataclass(frozen=True)
-class Broken:
-    """A submission that cannot be read."""
-
-    reason: str
-
-
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    source: BotSpec | Bundle | Broken
-    fingerprint: Fingerprint
-    author: str = ""
-    baseline: bool = False
-
-    @property
-    def env(self) -> dict[str, str]:
-        return variables_of(self.fingerprint)
-
-    @property
-    def has_network(self) -> bool:
-        source = self.source.manifest if isinstance(self.source, Bundle) else self.source
-        return isinstance(source, Remote) or getattr(source, "tcp", False)
-
-
-def variables_of(fingerprint: Fingerprint) -> dict[str, str]:
-    """Those that this version of a bot is started with."""
-    return bot_variables(fingerprint.entry.get("env", {}), fingerprint.entry.get("params", {}))
-
-
 def find_entrants(
-    file: TournamentFile, secrets: Collection[Path], scratch: Path, listener: Listener
+    settings: Settings, secrets: Collection[Path], scratch: Path, listener: Listener
 ) -> list[Entrant]:
     """Raises InputError for the organiser's mistakes, never for a submission's."""
-    submitted = _submitted_files(file, listener)
-    _check_size(file, len(file.keys.bots) + len(submitted))
-    finder = _Finder(file, secrets, scratch)
+    submitted = _submitted_files(settings, listener)
+    if (count := len(settings.bots) + len(submitted)) > MAX_BOTS:
+        raise settings.origin.error(
+            ("bots",), f"has {count:,} bots, over the limit of {MAX_BOTS:,}"
+        )
+    finder = _Finder(settings, secrets, scratch)
     entrants: dict[str, Entrant] = {}
-    for at, entry in enumerate(file.keys.bots):
+    for at, entry in enumerate(settings.bots):
         entrant = finder.listed(at, entry)
         if folded(entrant.name) in entrants:
             cause = f"duplicate name '{entrant.name}'; give each bot its own"
-            raise file.toml.error(("bots", at, "name"), cause)
-        if entrant.has_network and file.keys.sandbox == "required":
+            raise settings.origin.error(("bots", at, "name"), cause)
+        if entrant.has_network and settings.sandbox == "required":
             kind = "at an address" if entry.address else "that listens on TCP"
-            raise file.toml.error(("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}")
+            raise settings.origin.error(
+                ("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}"
+            )
         entrants[folded(entrant.name)] = entrant
     for path in submitted:
         name = next(name for name in _names_for(path) if folded(name) not in entrants)
@@ -79,12 +56,12 @@ def find_entrants(
     return list(entrants.values())
 
 
-def _submitted_files(file: TournamentFile, listener: Listener) -> list[Path]:
-    if file.keys.submissions is None:
+def _submitted_files(settings: Settings, listener: Listener) -> list[Path]:
+    if settings.submissions is None:
         return []
-    folder = file.beside(file.keys.submissions)
+    folder = settings.origin.beside(settings.submissions)
     if not folder.is_dir():
-        raise file.toml.error(("submissions",), f"no such folder: {folder}")
+        raise settings.origin.error(("submissions",), f"no such folder: {folder}")
     entries = [it for it in visible_entries(folder) if not _is_ours(it)]
     if others := [name_from(it.name) for it in entries if not is_submission(it)]:
         kinds = "only folders, zip and tar archives and .py files are entered"
@@ -107,30 +84,29 @@ def _names_for(path: Path) -> Iterator[str]:
     yield from (f"{source_name(path)[: MAX_NAME - 7]} ({copy})" for copy in range(2, MAX_BOTS + 2))
 
 
-def _check_size(file: TournamentFile, bots: int) -> None:
-    players = file.keys.players
-    if bots < players:
-        cause = f"has {counted(bots, 'bot')}, fewer than the {players} seats at a table (players)"
-        raise file.toml.error(("bots",), cause)
-    if bots > MAX_BOTS:
-        raise file.toml.error(("bots",), f"has {bots:,} bots, over the limit of {MAX_BOTS:,}")
+def check_seats_are_filled(settings: Settings, entrants: Sequence[Entrant]) -> None:
+    if len(entrants) < (players := settings.rules.players):
+        cause = f"has {counted(len(entrants), 'bot')}, fewer than the {players} seats at a table"
+        raise settings.origin.error(("bots",), f"{cause} (players)")
 
 
 class _Finder:
-    def __init__(self, file: TournamentFile, secrets: Collection[Path], scratch: Path) -> None:
-        self._file = file
+    def __init__(self, settings: Settings, secrets: Collection[Path], scratch: Path) -> None:
+        self._settings = settings
         self._secrets = tuple(secrets)
         self._scratch = scratch
-        entries = list(enumerate(file.keys.bots))
+        entries = list(enumerate(settings.bots))
         self._in_place = {at: self._locate(at, it) for at, it in entries if it.command is not None}
-        self._bot_paths = {file.beside(it.path).resolve() for _, it in entries if it.path}
+        self._bot_paths = {
+            settings.origin.beside(it.path).resolve() for _, it in entries if it.path
+        }
         self._bot_paths |= {it for bot in self._in_place.values() for it in bot.own_paths()}
 
     def _locate(self, at: int, entry: BotEntry) -> InPlace:
-        folder = self._file.beside(entry.dir or ".")
+        folder = self._settings.origin.beside(entry.dir or ".")
         if not folder.is_dir():
-            raise self._file.toml.error(("bots", at, "dir"), f"no such folder: {folder}")
-        command = read_command(self._file.toml, ("bots", at, "command"), entry.command or ())
+            raise self._settings.origin.error(("bots", at, "dir"), f"no such folder: {folder}")
+        command = read_command(self._settings.origin, ("bots", at, "command"), entry.command or ())
         return InPlace(command, folder.resolve())
 
     def listed(self, at: int, entry: BotEntry) -> Entrant:
@@ -157,22 +133,24 @@ class _Finder:
         )
 
     def _builtin(self, at: int, typed: str, env: dict[str, str]) -> Entrant:
-        scripts, name = builtin_bots(self._file.rules.game), folded(typed)
+        scripts, name = builtin_bots(self._settings.rules.game), folded(typed)
         if name not in scripts:
             cause = f"unknown built-in bot '{typed}'; {suggestion(typed, scripts)}"
             if len(scripts) == 1:
-                cause = f"{self._file.rules.game_id} has no built-in bot '{typed}', only 'random'"
-            raise self._file.toml.error(("bots", at, "builtin"), cause)
+                cause = (
+                    f"{self._settings.rules.game_id} has no built-in bot '{typed}', only 'random'"
+                )
+            raise self._settings.origin.error(("bots", at, "builtin"), cause)
         script = scripts[name]
-        program = builtin_program(self._file.rules.game_id, script, self._secrets, env)
+        program = builtin_program(self._settings.rules.game_id, script, self._secrets, env)
         return Entrant(name, program, _loose({script.name: script}, builtin=name))
 
     def _from_path(self, at: int, typed: str) -> Entrant:
-        path = self._file.beside(typed)
+        path = self._settings.origin.beside(typed)
         try:
             bundle = self._open(path, typed)
         except InputError as error:
-            raise self._file.toml.error(("bots", at, "path"), str(error)) from error
+            raise self._settings.origin.error(("bots", at, "path"), str(error)) from error
         return self._bundled(bundle.manifest.name or source_name(path), bundle)
 
     def submitted(self, name: str, path: Path) -> Entrant:
@@ -180,7 +158,7 @@ class _Finder:
             if path.is_symlink():
                 raise InputError(f"{path.name}: is a link; put the bot itself in the folder")
             entrant = self._bundled(name, self._open(path, path.name))
-            if entrant.has_network and self._file.keys.sandbox == "required":
+            if entrant.has_network and self._settings.sandbox == "required":
                 raise InputError(f"{path.name}: listens on TCP, so it {_NEEDS_NETWORK}")
         except InputError as error:
             return Entrant(name, Broken(one_line(str(error), 500)), Fingerprint({}))
@@ -188,10 +166,10 @@ class _Finder:
 
     def _open(self, path: Path, shown: str) -> Bundle:
         # A script in a bot's own folder is its own, even if it is also entered by itself.
-        shared = path.resolve() in self._file.path.resolve().parents
+        shared = self._settings.origin.lies_in(path.resolve())
         rivals = {it for it in self._bot_paths if shared or it.is_dir()}
         bundle = open_source(path, shown, self._scratch, {*self._secrets, *rivals})
-        game_id = self._file.rules.game_id
+        game_id = self._settings.rules.game_id
         if not bundle.manifest.plays(game_id):
             games = one_line(", ".join(bundle.manifest.games), 200)
             raise InputError(f"{shown}: its {MANIFEST_NAME} lists {games}, not {game_id}")
@@ -199,11 +177,11 @@ class _Finder:
 
     def _bundled(self, name: str, bundle: Bundle) -> Entrant:
         # Beside the tournament file lie notes and results, which change and are not the bot.
-        shared = bundle.folder in self._file.path.resolve().parents
+        shared = self._settings.origin.lies_in(bundle.folder)
         files = {
-            _storable(file): digest
-            for file, digest in bundle.hashes.items()
-            if not shared or Path(file).suffix in CODE_SUFFIXES or file == MANIFEST_NAME
+            _storable(it): digest
+            for it, digest in bundle.hashes.items()
+            if not shared or Path(it).suffix in CODE_SUFFIXES or it == MANIFEST_NAME
         }
         fingerprint = Fingerprint({}, files, bundle.digest, closed=not shared)
         return Entrant(name, bundle, fingerprint, bundle.manifest.author)
@@ -214,5 +192,5 @@ def _loose(files: dict[str, Path], **entry: Any) -> Fingerprint:
     return Fingerprint(entry, hashes, digest_of(hashes))
 
 
-def _storable(file: str) -> str:
-    return file.encode(errors="backslashreplace").decode()
+def _storable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()

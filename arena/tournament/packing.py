@@ -8,16 +8,16 @@ from arena.model.errors import InputError
 from arena.runtime.spec import Program, Remote
 from arena.runtime.toolchains import sdk_paths
 from arena.sources.bundle import Bundle, files_to_copy
+from arena.sources.entrant import Broken, Entrant
 from arena.sources.in_place import InPlace
-from arena.tournament.entrants import Broken, Entrant
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 from arena.workers.cluster.transfer import Archives, PackedBot
 
 _ADVICE = "put it in a folder that holds all that it needs"
 
 
 def pack_bots(
-    file: TournamentFile, entrants: Sequence[Entrant], archives: Archives
+    settings: Settings, entrants: Sequence[Entrant], archives: Archives
 ) -> dict[str, PackedBot]:
     """Raises InputError for a bot that cannot travel."""
     packed_bots = {}
@@ -27,7 +27,7 @@ def pack_bots(
                 packed_bots[entrant.name] = packed_bot
         except InputError as error:
             cause = f"'{entrant.name}' cannot play on a cluster: {error}"
-            raise file.toml.error(("bots", at), cause) from error
+            raise settings.origin.error(("bots", at), cause) from error
     return packed_bots
 
 

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from random import Random
 from time import monotonic
 
+from arena.config.tournament_keys import MAX_GAMES
+from arena.games.rules import Rules
 from arena.model.listener import Listener
-from arena.referee.game import Rules
 from arena.schedules.balanced import Balanced, Design, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
+from arena.sources.entrant import Entrant
 from arena.system.cores import default_concurrency
 from arena.system.workspace import temporary_workspace
-from arena.tournament.entrants import Entrant, find_entrants
-from arena.tournament.settings import MAX_GAMES, TournamentFile
+from arena.tournament.entrants import check_seats_are_filled, find_entrants
+from arena.tournament.settings import Settings
 
 LARGE = 1_000_000
 _SAMPLE_STEPS = 20_000
@@ -45,48 +47,50 @@ class Forecast:
 
 
 def plan_for(
-    file: TournamentFile, entrants: Sequence[Entrant], key: bytes, listener: Listener
+    settings: Settings, entrants: Sequence[Entrant], key: bytes, listener: Listener
 ) -> Plan:
-    keys, names = file.keys, [entrant.name for entrant in entrants]
+    players, names = settings.rules.players, [entrant.name for entrant in entrants]
     if baselines := {entrant.name for entrant in entrants if entrant.baseline}:
-        plan = Plan(_gauntlet(file, names, baselines))
+        plan = Plan(_gauntlet(settings, names, baselines))
     else:
-        plan = Plan(RoundRobin(names, keys.players, keys.deals))
-        if keys.max_games is not None and plan.schedule.game_count > keys.max_games:
-            plan = _balanced(file, names, keys.max_games, key, listener)
+        plan = Plan(RoundRobin(names, players, settings.deals))
+        if settings.max_games is not None and plan.schedule.game_count > settings.max_games:
+            plan = _balanced(settings, names, settings.max_games, key, listener)
     games = plan.schedule.game_count
     advice = "lower deals" if baselines else _ADVICE
     if games > MAX_GAMES:
         cause = f"makes {games:,} games with {len(names)} bots, over the limit of {MAX_GAMES:,}"
-        raise file.toml.error(("deals",), f"{cause}; {advice}")
-    if plan.schedule.table_count > len(names) ** 2 and games > LARGE and not keys.max_games:
+        raise settings.origin.error(("deals",), f"{cause}; {advice}")
+    if plan.schedule.table_count > len(names) ** 2 and games > LARGE and not settings.max_games:
         listener.warn(f"this schedule has {games:,} games; {advice}")
     return plan
 
 
-def _gauntlet(file: TournamentFile, names: list[str], baselines: set[str]) -> Gauntlet:
-    players, budget = file.keys.players, file.keys.max_games
+def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gauntlet:
+    players, budget = settings.rules.players, settings.max_games
     if len(baselines) < players - 1:
         cause = f"a gauntlet at {players} seats needs {players - 1} baselines, not {len(baselines)}"
-        raise file.toml.error(("bots",), f"{cause}; one bot can be entered under several names")
+        raise settings.origin.error(
+            ("bots",), f"{cause}; one bot can be entered under several names"
+        )
     if len(baselines) == len(names):
-        raise file.toml.error(("bots",), "all are baselines; a gauntlet needs an entrant")
-    gauntlet = Gauntlet(names, players, file.keys.deals, baselines)
+        raise settings.origin.error(("bots",), "all are baselines; a gauntlet needs an entrant")
+    gauntlet = Gauntlet(names, players, settings.deals, baselines)
     if budget is not None and gauntlet.game_count > budget:
         cause = f"the gauntlet has {gauntlet.game_count:,} games and cannot be thinned; lower deals"
-        raise file.toml.error(("max_games",), cause)
+        raise settings.origin.error(("max_games",), cause)
     return gauntlet
 
 
 def _balanced(
-    file: TournamentFile, names: list[str], budget: int, key: bytes, listener: Listener
+    settings: Settings, names: list[str], budget: int, key: bytes, listener: Listener
 ) -> Plan:
-    players, deals = file.keys.players, file.keys.deals
+    players, deals = settings.rules.players, settings.deals
     count = shape_count(len(names), players, budget // (players * deals))
     if count == 0:
         least = min(len(names), RoundRobin(names, players, 1).table_count) * players * deals
         cause = f"{len(names)} bots need at least {least:,} games at {deals:,} deals a table"
-        raise file.toml.error(("max_games",), f"{cause}; raise it, or lower deals")
+        raise settings.origin.error(("max_games",), f"{cause}; raise it, or lower deals")
     design = make_design(names, players, count, key)
     schedule = Balanced(design, deals)
     if min(schedule.meetings()) == 0:
@@ -94,16 +98,19 @@ def _balanced(
     return Plan(schedule, design)
 
 
-def worker_count(file: TournamentFile) -> int:
-    return file.keys.concurrency or default_concurrency()
+def worker_count(settings: Settings) -> int:
+    return settings.concurrency or default_concurrency()
 
 
-def forecast(file: TournamentFile, listener: Listener) -> Forecast:
+def forecast(settings: Settings, listener: Listener) -> Forecast:
     """Checks the file as playing would, but builds and starts nothing."""
     with temporary_workspace("forecast") as scratch:
-        entrants = find_entrants(file, (), scratch, listener)
-    schedule = plan_for(file, entrants, b"", listener).schedule
-    return Forecast(file.rules, schedule, worker_count(file), _decisions_per_game(file.rules))
+        entrants = find_entrants(settings, (), scratch, listener)
+    check_seats_are_filled(settings, entrants)
+    schedule = plan_for(settings, entrants, b"", listener).schedule
+    return Forecast(
+        settings.rules, schedule, worker_count(settings), _decisions_per_game(settings.rules)
+    )
 
 
 def _decisions_per_game(rules: Rules) -> float:

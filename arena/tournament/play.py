@@ -14,6 +14,7 @@ from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
 from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
+from arena.sources.entrant import Broken, Entrant
 from arena.store.database import store_files
 from arena.store.records import Ban, Protection
 from arena.store.writer import RunWriter, locked
@@ -21,17 +22,17 @@ from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.backends import Backend, LocalBackend
 from arena.tournament.coordinator import Coordinator
-from arena.tournament.entrants import Broken, Entrant, find_entrants
+from arena.tournament.entrants import check_seats_are_filled, find_entrants
 from arena.tournament.policies.time_limit import play_until
 from arena.tournament.resume import define, names_to_replace, resume
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 
 Steer = Callable[[RunWriter], Iterable[range]]
 """Gives passes in place of the schedule's. Each is stored before the next is asked for."""
 
 
 def play_tournament(
-    file: TournamentFile,
+    settings: Settings,
     out: Path,
     listener: Listener,
     *,
@@ -43,23 +44,26 @@ def play_tournament(
 ) -> Ranking:
     if os.path.exists(out / CONTEST_DB_NAME):
         raise InputError(
-            f"{out}: holds a contest, which `arena serve` plays; give a tournament another --out"
+            f"{out}: holds a contest, which `arena serve` plays", out="names another folder"
         )
     deadline = None if seconds is None else monotonic() + seconds
-    owner, hidden = owner_of(out), secrets_of(file, out)
+    owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
-        entrants = find_entrants(file, hidden, scratch, listener)
+        entrants = find_entrants(settings, hidden, scratch, listener)
+        check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
-        wanted = define(file, entrants, listener)
+        wanted = define(settings, entrants, listener)
         backend: Backend
         if scheduler is None:
-            backend = LocalBackend(file, hidden, owner, listener)
+            backend = LocalBackend(settings, hidden, owner, listener)
         else:
-            with needing_extra("cluster", "--scheduler"):
+            with needing_extra("cluster", "a Dask cluster"):
                 from arena.tournament.cluster import open_cluster
 
-            backend = stack.enter_context(open_cluster(scheduler, file, entrants, owner, listener))
+            backend = stack.enter_context(
+                open_cluster(scheduler, settings, entrants, owner, listener)
+            )
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
@@ -67,7 +71,7 @@ def play_tournament(
         if not folder.has_store:
             folder.create(wanted)
         run = stack.enter_context(folder.open())
-        resume(run, file, wanted, entrants, replaced, listener)
+        resume(run, settings, wanted, entrants, replaced, listener)
         run.commit()
         if steer is None:
             _announce(run, listener)
@@ -82,11 +86,11 @@ def owner_of(out: Path) -> str:
     return digest_of(str(out.resolve()))[:8]
 
 
-def secrets_of(file: TournamentFile, out: Path) -> tuple[Path, ...]:
+def secrets_of(settings: Settings, out: Path) -> tuple[Path, ...]:
     """What no bot and no build may see."""
-    secrets = [file.path, out, *store_files(out), cache_root()]
-    secrets += [file.beside(file.keys.submissions)] if file.keys.submissions else []
-    return tuple(path.resolve() for path in secrets)
+    secrets = [settings.origin.file, out, *store_files(out), cache_root()]
+    secrets += [settings.origin.beside(settings.submissions)] if settings.submissions else []
+    return tuple(path.resolve() for path in secrets if path)
 
 
 def play_out(

@@ -14,33 +14,33 @@ from arena.model.listener import Listener
 from arena.model.names import same_name
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, Design
+from arena.sources.entrant import Entrant
 from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
-from arena.tournament.entrants import Entrant
 from arena.tournament.plan import plan_for
-from arena.tournament.settings import TournamentFile
+from arena.tournament.settings import Settings
 
 _FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
+_STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
-def define(file: TournamentFile, entrants: Sequence[Entrant], listener: Listener) -> Definition:
+def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) -> Definition:
     """That of a new run."""
-    keys = file.keys
-    seed = secrets.token_hex(16) if keys.seed is None else str(keys.seed)
+    seed = secrets.token_hex(16) if settings.seed is None else str(settings.seed)
     return Definition(
-        game=file.rules.game_id,
-        rules_version=file.rules.game.rules_version,
-        players=keys.players,
-        deals=keys.deals,
-        options=_plain(file.rules.options),
-        clock=keys.clock,
-        limits=keys.limits,
-        disqualify=keys.disqualify,
-        sandbox=keys.sandbox,
+        game=settings.rules.game_id,
+        rules_version=settings.rules.game.rules_version,
+        players=settings.rules.players,
+        deals=settings.deals,
+        options=_plain(settings.rules.options),
+        clock=settings.rules.clock,
+        limits=settings.limits,
+        disqualify=settings.disqualify,
+        sandbox=settings.sandbox,
         seed=seed,
-        commitment=commitment_to(seed) if keys.seed is None else None,
-        design=plan_for(file, entrants, seed_key(seed), listener).design,
+        commitment=commitment_to(seed) if settings.seed is None else None,
+        design=plan_for(settings, entrants, seed_key(seed), listener).design,
     )
 
 
@@ -48,13 +48,15 @@ def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set
     names = [entrant.name for entrant in entrants]
     for word in typed:
         if not any(same_name(word, name) for name in names):
-            raise InputError(f"--replace: the file has no bot '{word}'; {suggestion(word, names)}")
+            raise InputError(
+                f"the file has no bot '{word}'; {suggestion(word, names)}", about="replace"
+            )
     return {name for name in names if any(same_name(word, name) for word in typed)}
 
 
 def resume(
     run: RunWriter,
-    file: TournamentFile,
+    settings: Settings,
     wanted: Definition,
     entrants: Sequence[Entrant],
     replacing: Collection[str],
@@ -66,11 +68,12 @@ def resume(
     differences += _role_differences(run, entrants)
     differences += _missing_bots(run, [entrant.name for entrant in entrants])
     differences += [
-        f"the bot '{name}' has changed: {difference}; --replace takes the new version"
+        f"the bot '{name}' has changed: {difference}"
         for name, difference in changed.items()
         if name not in replacing
     ]
-    _refuse(run, file, differences, "--fresh or another --out")
+    hints = {"replace": "takes a bot's new version"} if changed.keys() - replacing else {}
+    _refuse(run, settings, differences, **hints)
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
     if run.closed and (grows or changed):
         raise closed_error(run)
@@ -82,7 +85,7 @@ def resume(
 
 def resume_contest(
     run: RunWriter,
-    file: TournamentFile,
+    settings: Settings,
     entrants: Sequence[Entrant],
     guests: Collection[str],
     listener: Listener,
@@ -91,11 +94,11 @@ def resume_contest(
 
     Returns the names of the bots that are new or changed.
     """
-    wanted = define(file, entrants, listener)
+    wanted = define(settings, entrants, listener)
     differences = list(_setting_differences(run.definition, wanted))
     differences += _role_differences(run, entrants)
     differences += _missing_bots(run, {*guests, *(entrant.name for entrant in entrants)})
-    _refuse(run, file, differences, "another --out")
+    _refuse(run, settings, differences)
     if run.closed:
         return []
     changed = _changes(run, entrants, ())
@@ -144,20 +147,19 @@ def _missing_bots(run: RunWriter, present: Collection[str]) -> Iterator[str]:
         yield f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
 
 
-def _refuse(run: RunWriter, file: TournamentFile, differences: Sequence[str], way: str) -> None:
+def _refuse(run: RunWriter, settings: Settings, differences: Sequence[str], **hints: str) -> None:
     if differences:
         raise InputError(
-            f"{file.path} differs from the run in {run.folder}:\n"
+            f"{settings.origin.shown} differs from the run in {run.folder}:\n"
             + "".join(f"  {difference}\n" for difference in differences)
-            + f"Undo that, or start over with {way}."
+            + "Undo that to go on",
+            **hints | _STARTING_OVER,
         )
 
 
 def closed_error(run: RunWriter) -> InputError:
-    return InputError(
-        f"{run.folder}: is closed to further games, as its seed has been revealed; "
-        "start over with --fresh or another --out"
-    )
+    cause = "is closed to further games, as its seed has been revealed"
+    return InputError(f"{run.folder}: {cause}", **_STARTING_OVER)
 
 
 def _plain(value: object) -> Any:

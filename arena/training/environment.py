@@ -12,12 +12,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena.config.mapping import Given
+from arena.config.mapping import plain_data
+from arena.config.origin import Origin
 from arena.config.tables import read_table
 from arena.games.chance import Chance
 from arena.games.encoding import load_encoding
-from arena.games.options import read_options
-from arena.games.registry import find_game_id, load_game
+from arena.games.rules import read_rules
 from arena.model.errors import InputError
 from arena.model.keys import derive
 from arena.stats.shares import points
@@ -38,22 +38,19 @@ class Environment(AECEnv):  # type: ignore[misc]
         self, game: str, players: int, options: Mapping[str, object], render_mode: str | None
     ) -> None:
         super().__init__()
-        given = Given(
-            {"game": game, "players": players, "options": options, "render_mode": render_mode},
-            "arena.training.env",
-        )
-        arguments = read_table(given, _Arguments, given.data)
+        origin = Origin("arena.training.env")
+        given = {"game": game, "players": players, "options": options, "render_mode": render_mode}
+        arguments = read_table(origin, _Arguments, plain_data(origin, given))
         self._encoding = load_encoding(arguments.game)
-        game_id = find_game_id(arguments.game)
-        self._game = load_game(game_id)
-        players, self._options = read_options(given, game_id, arguments.players, arguments.options)
+        rules = read_rules(origin, arguments.game, arguments.players, arguments.options)
+        self._game, self._options = rules.game, rules.options
         self.render_mode = arguments.render_mode
         self.metadata = {
-            "name": game_id,
+            "name": rules.game_id,
             "render_modes": ["ansi", "human"],
             "is_parallelizable": False,
         }
-        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self._next_deal = secrets.token_bytes(16)
         self._start(self._next_deal)
         view = self.view(self.possible_agents[0])

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from arena.games.rules import Rules
 from arena.model.results import GameRecord, Slot, Table
-from arena.referee.game import Rules
 from arena.runtime.spec import BotSpec, Hosting
 from arena.schedules.seating import Dealer
 

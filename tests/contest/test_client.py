@@ -104,5 +104,5 @@ def test_the_address_of_any_page_will_do(page):
     "url", ["example.org", "file:///x", "http://", "http://a:b", "http://u:p@h", "http://a b"]
 )
 def test_what_is_no_address_is_refused(url):
-    with pytest.raises(InputError, match="--server: expected"):
+    with pytest.raises(InputError, match="server: expected"):
         Client(url, "token", Listener())

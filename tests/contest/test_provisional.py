@@ -6,9 +6,9 @@ from arena.contest.provisional import ProvisionalBots
 from arena.model.results import Failure, FaultKind
 from arena.reports.transcript import log_lines
 from arena.results.ranking import rank
+from arena.sources.entrant import Broken, Entrant
 from arena.store.records import Ban, Fingerprint
 from arena.store.writer import write_run
-from arena.tournament.entrants import Broken, Entrant
 from arena.tournament.resume import enter_version
 from tests.reports.site.runs import play, store_run
 

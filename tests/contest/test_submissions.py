@@ -104,7 +104,7 @@ def test_a_deadline_is_read_with_its_time_zone(contest_db, typed):
     ["2020-05-01T17:00Z", "2099-05-01", "2099-05-01+02:00", "01/05/2099 17:00", "17:00", ""],
 )
 def test_a_past_or_unclear_deadline_is_refused(contest_db, typed):
-    with pytest.raises(InputError, match="--deadline"):
+    with pytest.raises(InputError, match="deadline: "):
         move_deadline(contest_db, typed)
     assert read_deadline(contest_db).at is None
 

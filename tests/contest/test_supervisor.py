@@ -12,7 +12,7 @@ def test_the_pause_grows_with_failures_in_a_row_and_resets_after_a_good_stretch(
     now, pauses, done = [0], [], Event()
     lifetimes = [1] * 7 + [3600, 1]
     monkeypatch.setattr(module, "monotonic", lambda: now[0])
-    contest = SimpleNamespace(environment={}, contest_db=None)
+    contest = SimpleNamespace(environment={}, db=None)
     supervisor = module.Supervisor(contest, Listener())
     supervisor._stopping = SimpleNamespace(is_set=done.is_set, wait=pauses.append)
 

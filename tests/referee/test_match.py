@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.games.rules import default_rules
 from arena.model.results import Failure, FaultKind, Slot
-from arena.referee.game import RefereedGame, default_rules
+from arena.referee.game import RefereedGame
 from arena.referee.match import LostBatchError, Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.referee.replay import Replay

@@ -45,7 +45,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("Ada,ada@x\nAlan,alan@x\n", "has no column headed Name; give --column"),
+        ("Ada,ada@x\nAlan,alan@x\n", "has no column headed Name.*`column` takes a heading"),
         ("Name,Email\nAda,a@x\nada,b@x\n", "line 3: 'ada' is also on line 2, with other details"),
         ("Name,Email\nAda,a@x\n,b@x\n", "line 3: the name is empty"),
         ("Name,Email\nBorel, Emile,e@x\n", "line 2: has more cells than the header"),

@@ -124,9 +124,9 @@ def test_bad_flags_are_refused(desk, flags, complaint):
         (CompareSetup("repo/later@HEAD", "random"), "is not part of that revision"),
         (CompareSetup("elsewhere@HEAD", "random"), "is not in a git repository"),
         (CompareSetup("x" * 300, "random"), "no such file or folder"),
-        (CompareSetup("greedy", "random", game="chess"), "--game: unknown game"),
-        (CompareSetup("greedy", "random", players=1), "--players: "),
-        (CompareSetup("greedy", "random", ["random"], players=2), "--other: 3 bots do not fit"),
+        (CompareSetup("greedy", "random", game="chess"), "game: unknown game"),
+        (CompareSetup("greedy", "random", players=1), "players: "),
+        (CompareSetup("greedy", "random", ["random"], players=2), "other: 3 bots do not fit"),
         (CompareSetup("greedy", "random", players=2, tournament="t.toml"), "leave out"),
     ],
 )
@@ -143,7 +143,7 @@ def test_a_revision_may_be_one_file_that_is_gone_by_now(desk):
     path = desk.write("repo/old.py", RANDOM)
     commit(path.parent)
     path.unlink()
-    old = tournament_for(CompareSetup("greedy", f"{path}@HEAD"), desk.temp, Listener()).keys.bots[1]
+    old = tournament_for(CompareSetup("greedy", f"{path}@HEAD"), desk.temp, Listener()).bots[1]
     assert (desk.temp / old.path).read_text() == RANDOM
 
 
@@ -152,7 +152,7 @@ def test_the_game_is_one_that_the_bots_play_and_others_take_the_seats_in_turn(de
     setup = CompareSetup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
     file = tournament_for(setup, desk.temp, Listener())
     assert file.rules.game_id == JOKERS
-    assert [it.builtin for it in file.keys.bots[2:]] == ["random", "counter", "random"]
+    assert [it.builtin for it in file.bots[2:]] == ["random", "counter", "random"]
 
 
 def test_passes_cover_every_deal_once_in_whole_cycles():

@@ -98,7 +98,7 @@ def test_check_submit_and_debug_start_a_bot_with_its_params(desk):
     for name in ("first", "last"):
         desk.arena("debug", "run", 1, "--seat", name, "--bot", "picky")
     desk.arena("submit", "picky", "t.toml", "--name", "first")
-    assert read_tournament(desk.path / "t.toml").keys.bots[1].params == {"pick": 0}
+    assert read_tournament(desk.path / "t.toml").bots[1].params == {"pick": 0}
     desk.arena("submit", "picky", "t.toml", "--name", "third", code=1)
 
 

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from arena.cli.main import arena
+from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.tournament.settings import read_tournament
 
@@ -108,7 +109,7 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, way):
     (tmp_path / "clean.toml").write_bytes(CLEAN.encode())
     (tmp_path / "saved.toml").write_bytes(SAVED[way])
     clean, saved = (read_tournament(tmp_path / it) for it in ("clean.toml", "saved.toml"))
-    assert (saved.rules, saved.keys.deals, saved.keys.bots) == (clean.rules, 3, clean.keys.bots)
+    assert (saved.rules, saved.deals, saved.bots) == (clean.rules, 3, clean.bots)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, way):
 )
 def test_dots_outside_a_key_are_no_nesting(tmp_path, typed, value):
     (tmp_path / "t.toml").write_text(f"{GAME}{BOTS}params.weights = {typed}\n")
-    assert read_tournament(tmp_path / "t.toml").keys.bots[1].params == {"weights": value}
+    assert read_tournament(tmp_path / "t.toml").bots[1].params == {"weights": value}
 
 
 def test_an_old_code_page_is_refused_with_its_line(tmp_path):
@@ -152,3 +153,14 @@ def test_an_impossible_run_folder_is_bad_input(tmp_path, monkeypatch, out):
     (tmp_path / "loop").symlink_to("loop")
     assert CliRunner().invoke(arena, ["tournament", "t.toml", "--out", out]).exit_code == 2
     assert sorted(it.name for it in tmp_path.iterdir()) == ["loop", "t.toml"]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.text("aZ =;'ÉßøŁ’机Д🙂\n", max_size=12),  # noqa: RUF001
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
+)
+def test_short_text_in_any_unicode_encoding_is_read_as_written(tmp_path_factory, word, encoding):
+    path = tmp_path_factory.mktemp("text") / "t.txt"
+    path.write_bytes(f"Name\n{word}".encode(encoding))
+    assert read_text(path) == f"Name\n{word}"

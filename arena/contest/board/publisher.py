@@ -40,7 +40,7 @@ class _Publisher:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._templates = templates_for(contest)
-        self._documents = documents_for(contest.file.rules.game_id, contest.own_rules)
+        self._documents = documents_for(contest.settings.rules.game_id, contest.own_rules)
         self._unsent: list[tuple[str, str | bytes]] = [*assets(), *downloads()]
         self._unsent += [
             (it.path, self._render("document.html", root="../", document=it))
@@ -83,16 +83,16 @@ class _Publisher:
         is_final = run.folder == contest.final_folder
         return {
             "game": definition.game,
-            "title": contest.file.rules.game.title,
+            "title": contest.settings.rules.game.title,
             "players": definition.players,
-            "deals": contest.file.keys.deals,
+            "deals": contest.settings.deals,
             "final_deals": definition.deals if is_final else contest.final_deals,
             "deadline": None if deadline.at is None else timestamp(deadline.at),
             "commitment": definition.commitment,
             "options": definition.options,
             "clock": asdict(definition.clock),
             "limits": asdict(definition.limits) | asdict(contest.upload_limits),
-            "build": asdict(contest.file.keys.build),
+            "build": asdict(contest.settings.build),
         }
 
     def _contents(

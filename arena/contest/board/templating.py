@@ -15,7 +15,7 @@ _HERE = Path(__file__).parent
 
 
 def templates_for(contest: Contest) -> Environment:
-    templates = site_templates(contest.file.rules.game.title, _HERE / "templates")
+    templates = site_templates(contest.settings.rules.game.title, _HERE / "templates")
     templates.filters.update(timestamp=timestamp)
     templates.globals.update(
         upload_limits=contest.upload_limits, kept_sources=KEPT_SOURCES, languages=LANGUAGES

@@ -18,7 +18,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _OTHER_HOST = (
-    "this contest does not answer to that name; its organiser can add it with --allow-host"
+    "this contest does not answer to that name; its organiser can add it to the allowed hosts"
 )
 
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from typing import Any
 
+from arena.config.origin import plain_key
 from arena.config.tables import describe_type
-from arena.config.toml_file import plain_key
 from arena.games.openspiel.catalogue import seed_parameter
 from arena.model.errors import SettingError, suggestion
 from arena.model.text import last_lines, one_line

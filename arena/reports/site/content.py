@@ -81,7 +81,7 @@ def build_report(
     if run.baselines:
         raise InputError(
             f"{run.folder}: is a gauntlet, which has no ranking to report; "
-            "use `arena ranking --format csv` and `arena feedback`"
+            "use `arena ranking` and `arena feedback`"
         )
     rules = run.definition.rules()
     ranking = ranking or rank(run)

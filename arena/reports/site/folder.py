@@ -18,7 +18,8 @@ def write_site(files: Iterable[tuple[str, str]], folder: Path) -> None:
             if (folder / name).exists() or (folder / name).is_symlink():
                 raise InputError(
                     f"{folder / name}: is not part of an earlier report, and would be overwritten; "
-                    "move it, or choose another --out"
+                    "move it",
+                    out="names another folder",
                 )
         for subfolder in sorted({(folder / name).parent for name in texts}):
             subfolder.mkdir(parents=True, exist_ok=True)

@@ -7,8 +7,8 @@ from typing import Any
 from arena.games.drawing import Picture, Shape
 from arena.games.interface import AnyGame, Observer, State
 from arena.games.plugin_errors import GameError
+from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.referee.game import Rules
 from arena.referee.replay import Replay
 
 _NOTHING = Shape("")

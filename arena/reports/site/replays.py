@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
+from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.referee.game import Rules
 from arena.reports.site.entries import Entry
 from arena.reports.site.frames import frames_of
 from arena.reports.site.notable_games import Findings, Notable

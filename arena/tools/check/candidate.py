@@ -6,22 +6,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.builds.builder import Builder
+from arena.config.toml_file import TomlFile
 from arena.games.registry import find_game_id, working_game_ids
+from arena.games.rules import default_rules
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import checked_name
 from arena.model.params import bot_variables
 from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
-from arena.referee.game import default_rules
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import Bundle
 from arena.sources.manifest import MANIFEST_NAME
 from arena.sources.opening import open_source, source_name
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot
-from arena.tools.submit import draft_tournament, entry_for
-from arena.tournament.settings import TournamentFile, read_tournament
+from arena.tools.submit import draft_file, entry_for
+from arena.tournament.settings import Settings, read_settings
 
 
 @dataclass(frozen=True)
@@ -42,31 +43,35 @@ class Candidate:
         return check_bot(self.name, self.bundle, games, Limits(), builder, any_table=True)
 
     def check_for(
-        self, file: TournamentFile, *, network: bool = False, source: Path | None = None
+        self, settings: Settings, *, network: bool = False, source: Path | None = None
     ) -> Iterator[Verdict]:
-        self._games(file.rules.game_id)
-        keys = file.keys
-        if self.bundle.manifest.tcp and keys.sandbox == "required":
+        self._games(settings.rules.game_id)
+        if self.bundle.manifest.tcp and settings.sandbox == "required":
             raise InputError(
-                f"{self.name} listens on TCP, and {file.path.name} requires the sandbox"
+                f"{self.name} listens on TCP, and {settings.origin.shown} requires the sandbox"
             )
         builder = self.builder(
-            keys.sandbox, replace(keys.build, network=network or keys.build.network)
+            settings.sandbox, replace(settings.build, network=network or settings.build.network)
         )
-        entry = entry_for(file, self.name, source, self.listener)
+        entry = entry_for(settings, self.name, source, self.listener)
         env = bot_variables(entry.env, entry.params) if entry else None
         return check_bot(
-            self.name, self.bundle, [file.rules], keys.limits, builder, any_table=False, env=env
+            self.name,
+            self.bundle,
+            [settings.rules],
+            settings.limits,
+            builder,
+            any_table=False,
+            env=env,
         )
 
-    def tournament_at(self, path: Path, game: str | None) -> TournamentFile:
+    def tournament_at(self, path: Path, game: str | None) -> Settings:
         """The file, or a draft of one for this bot."""
-        if not path.exists():
-            return draft_tournament(path, self._games(game)[0])
-        file = read_tournament(path)
-        if game and find_game_id(game) != file.rules.game_id:
-            raise file.toml.error(("game",), f"is {file.rules.game_id}, but --game says {game}")
-        return file
+        toml = TomlFile.read(path) if path.exists() else draft_file(path, self._games(game)[0])
+        settings = read_settings(toml, toml.data)
+        if game and find_game_id(game) != settings.rules.game_id:
+            raise settings.origin.error(("game",), f"is {settings.rules.game_id}, not {game}")
+        return settings
 
     def _games(self, typed: str | None) -> list[str]:
         manifest = self.bundle.manifest
@@ -89,7 +94,7 @@ def open_candidate(
     try:
         name = None if name is None else checked_name(name)
     except ValueError as error:
-        raise InputError(f"--name: {error}") from error
+        raise InputError(str(error), about="name") from error
     with temporary_workspace("source") as scratch:
         bundle = open_source(source, str(source), scratch)
         yield Candidate(name or bundle.manifest.name or source_name(source), bundle, listener)

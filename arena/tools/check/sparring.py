@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
+from arena.games.rules import Rules
 from arena.model.keys import derive
 from arena.model.results import Slot
-from arena.referee.game import RefereedGame, Rules
+from arena.referee.game import RefereedGame
 from arena.referee.match import LostBatchError, Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn

@@ -1,7 +1,7 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from time import monotonic
 from typing import Literal
@@ -9,12 +9,11 @@ from typing import Literal
 from arena.builds.builder import Builder
 from arena.builds.step import BuildError
 from arena.games.plugin_errors import GameError
-from arena.model.errors import SettingError
+from arena.games.rules import Rules, allowed_rules
 from arena.model.results import Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
-from arena.referee.game import Rules, default_rules
 from arena.referee.match import SeatedGame
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot, OtherGameError
@@ -71,14 +70,6 @@ def check_bot(
                     return
 
 
-def _largest_table(rules: Rules) -> Rules:
-    """That the default options allow."""
-    for players in reversed(rules.game.seats):
-        with suppress(SettingError):
-            return default_rules(rules.game_id, players)
-    return rules
-
-
 def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
     """Its number of labels, and its deal. A slow game gets a shorter search."""
     deadline, found = monotonic() + _SEARCH_SECONDS, []
@@ -128,7 +119,8 @@ class _Trial:
 
         self.step = "longest legal list"
         numbers = range(_GAMES_IN_A_ROW + 1, _GAMES_IN_A_ROW + 1 + _DEALS_SEARCHED)
-        largest = _largest_table(rules) if self._any_table else rules
+        sizes = reversed(rules.game.seats) if self._any_table else ()
+        largest = next(allowed_rules(rules.game_id, sizes), rules)
         longest, number = _longest_first_turn(largest, numbers)
         self._play(bot, [sparring_game(largest, number)])
         yield self._ok(f"{longest} actions, at {largest.players} seats")

@@ -56,20 +56,22 @@ def compare(
 ) -> Comparison:
     """Raises DisqualifiedError."""
     with temporary_workspace("compare") as scratch:
-        file = tournament_for(setup, scratch, listener)
-        players = file.rules.players
+        settings = tournament_for(setup, scratch, listener)
+        players = settings.rules.players
         # Who follows whom matters, so only a whole cycle of orders round the table is fair.
         cycle = len(orders_round_a_table(players))
         if max_deals < cycle:
-            raise InputError(f"--max-deals: {players} seats need at least {counted(cycle, 'deal')}")
-        file = replace(file, keys=replace(file.keys, deals=max_deals - max_deals % cycle))
+            raise InputError(
+                f"{players} seats need at least {counted(cycle, 'deal')}", about="max_deals"
+            )
+        settings = replace(settings, deals=max_deals - max_deals % cycle)
         listener.note(
-            f"{file.rules.game.title} at {players} seats: {setup.new} ({NEW}) against "
-            f"{setup.old} ({OLD}), on at most {counted(file.keys.deals, 'deal')}"
+            f"{settings.rules.game.title} at {players} seats: {setup.new} ({NEW}) against "
+            f"{setup.old} ({OLD}), on at most {counted(settings.deals, 'deal')}"
         )
         test = SequentialTest(question)
         ranking = play_tournament(
-            file,
+            settings,
             out or scratch / "run",
             listener,
             fresh=True,

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
 
-import tomlkit
-
-from arena.config.toml_file import KeyPath, TomlFile
+from arena.config.origin import KeyPath, Origin
+from arena.config.tournament_keys import BotEntry
 from arena.games.registry import builtin_bots, load_game, working_game_ids
+from arena.games.rules import read_rules
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import folded
@@ -19,7 +19,7 @@ from arena.sources.manifest import MANIFEST_NAME, Manifest
 from arena.sources.opening import open_source, source_name
 from arena.sources.revisions import copy_revision
 from arena.tools.submit import entry_for, entry_named
-from arena.tournament.settings import BotEntry, TournamentFile, parse_tournament, read_tournament
+from arena.tournament.settings import Settings, read_tournament
 
 NEW, OLD = "new", "old"
 """The names of the two sides in the run."""
@@ -62,59 +62,60 @@ class _Source:
         )
 
 
-class _Flags(TomlFile):
-    """Settings that stand on no line of a file."""
+class _Arguments(Origin):
+    """The origin of settings that the caller gave one by one."""
 
-    def error(self, path: KeyPath, cause: str) -> InputError:
-        return InputError(f"--{path[0]}: {cause}" if path[0] in ("game", "players") else cause)
+    def error(self, path: KeyPath, cause: str, **hints: str) -> InputError:
+        about = str(path[0]) if path[0] in ("game", "players") else None
+        return InputError(cause, about=about, **hints)
+
+    def lies_in(self, folder: Path) -> bool:
+        return self.file is not None and super().lies_in(folder)
 
 
-def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> TournamentFile:
+def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Settings:
     """Revisions are copied to `scratch`, which must last until the bots are built."""
     sources = [_find(it, scratch) for it in (setup.new, setup.old, *setup.others)]
-    file = _settings(setup, sources, scratch)
-    players = file.rules.players
+    settings = _base_settings(setup, sources)
+    players = settings.rules.players
     if len(sources) > players:
-        raise InputError(f"--other: {len(sources)} bots do not fit at {players} seats")
-    usual = "greedy" if "greedy" in builtin_bots(file.rules.game) else "random"
+        raise InputError(f"{len(sources)} bots do not fit at {players} seats", about="other")
+    usual = "greedy" if "greedy" in builtin_bots(settings.rules.game) else "random"
     others = cycle(sources[2:] or [_Source(usual)])
     seated = {NEW: sources[0], OLD: sources[1]}
     seated |= {f"other {at}": next(others) for at in range(1, players - 1)}
-    bots = [_entered(file, source, name, listener) for name, source in seated.items()]
-    seed = file.keys.seed if setup.seed is None else printable(setup.seed)
-    keys = replace(file.keys, bots=tuple(bots), submissions=None, max_games=None, seed=seed)
-    return replace(file, toml=_Flags("", ""), keys=keys)
+    bots = [_entered(settings, source, name, listener) for name, source in seated.items()]
+    seed = settings.seed if setup.seed is None else printable(setup.seed)
+    origin = _Arguments(settings.origin.shown, settings.origin.file)
+    return replace(
+        settings, origin=origin, bots=tuple(bots), submissions=None, max_games=None, seed=seed
+    )
 
 
-def _entered(file: TournamentFile, source: _Source, name: str, listener: Listener) -> BotEntry:
+def _entered(settings: Settings, source: _Source, name: str, listener: Listener) -> BotEntry:
     """A bot that the file lists plays with the `env` and `params` that it has there."""
-    game_id = file.rules.game_id
+    game_id = settings.rules.game_id
     if source.manifest and source.original:
         own_name = source.manifest.name or source_name(source.original)
         entry = source.entry(name, game_id)
-        listed = entry_for(file, own_name, source.original, listener)
+        listed = entry_for(settings, own_name, source.original, listener)
         return replace(entry, env=listed.env, params=listed.params) if listed else entry
-    if not source.plays(game_id) and (listed := entry_named(file, source.typed)):
+    if not source.plays(game_id) and (listed := entry_named(settings, source.typed)):
         return replace(listed, name=name, baseline=False)
     return source.entry(name, game_id)
 
 
-def _settings(setup: CompareSetup, sources: Sequence[_Source], scratch: Path) -> TournamentFile:
+def _base_settings(setup: CompareSetup, sources: Sequence[_Source]) -> Settings:
     if setup.tournament:
         if setup.game is not None or setup.players is not None:
-            raise InputError("--tournament gives the game and the players; leave out those flags")
+            raise InputError("gives the game and the players; leave out those", about="tournament")
         return read_tournament(setup.tournament)
     game = setup.game or max(working_game_ids(), key=lambda id: sum(s.plays(id) for s in sources))
-    keys: dict[str, object] = {"game": game}
-    if setup.players is not None:
-        keys["players"] = setup.players
-    elif len(sources) > _parse(keys, scratch).rules.players:
-        keys["players"] = len(sources)
-    return _parse(keys, scratch)
-
-
-def _parse(keys: dict[str, object], scratch: Path) -> TournamentFile:
-    return parse_tournament(scratch / "compare.toml", _Flags(tomlkit.dumps(keys), "arena compare"))
+    origin = _Arguments("the comparison")
+    rules = read_rules(origin, game, setup.players, {})
+    if setup.players is None and len(sources) > rules.players:
+        rules = read_rules(origin, game, len(sources), {})
+    return Settings(rules=rules, origin=origin)
 
 
 def _find(typed: str, scratch: Path) -> _Source:

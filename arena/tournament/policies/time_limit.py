@@ -18,7 +18,7 @@ def parse_duration(typed: str) -> float:
     seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_PART, text))
     if not re.fullmatch(f"({_PART})+", text) or seconds <= 0:
         raise InputError(
-            f"--time: expected a duration such as 90s, 45m, 8h or 1h30m, got '{typed}'"
+            f"expected a duration such as 90s, 45m, 8h or 1h30m, got '{typed}'", about="time"
         )
     return seconds
 

@@ -50,7 +50,7 @@ class Scheduler:
 def connect(address: str) -> Iterator[Scheduler]:
     if not _ADDRESS.fullmatch(address):
         raise InputError(
-            f"--scheduler: expected tls://HOST:PORT or tcp://HOST:PORT, got '{address}'"
+            f"expected tls://HOST:PORT or tcp://HOST:PORT, got '{address}'", about="scheduler"
         )
     with _quiet("distributed"), _quiet("tornado"):
         client = _open(address)

@@ -4,7 +4,6 @@ import json
 import re
 import sys
 from collections import Counter
-from pathlib import Path
 from random import Random
 from statistics import fmean
 
@@ -17,7 +16,7 @@ from arena.games.openspiel import catalogue
 from arena.games.openspiel.game import OpenSpielGame, SpielState
 from arena.model.errors import InputError
 from arena.sdk.search import sampler
-from arena.tournament.settings import parse_tournament
+from arena.tournament.settings import read_settings
 from tests.support import ROOT, slow_except
 
 NAMES = catalogue.supported_names()
@@ -25,7 +24,7 @@ NAMES = catalogue.supported_names()
 
 def rules_of(name, rest=""):
     toml = TomlFile(f'game = "openspiel:{name}"\n{rest}', "t.toml")
-    return parse_tournament(Path("t.toml"), toml).rules
+    return read_settings(toml, toml.data).rules
 
 
 def table_of(name):

@@ -1,0 +1,101 @@
+"""The keys of a tournament's settings, with their types, defaults and bounds."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.model.errors import SettingError
+from arena.model.names import checked_name
+from arena.model.params import params_json
+from arena.model.protocol import PARAMS_VARIABLE
+from arena.model.settings import (
+    Build,
+    Clock,
+    Disqualification,
+    Limits,
+    SandboxMode,
+    Transport,
+    Words,
+    setting,
+)
+
+MAX_BOTS = 1000
+MAX_GAMES = 100_000_000
+
+_KINDS = ("builtin", "command", "path", "address")
+_ADDRESS = re.compile(r"unix:/.+|(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
+
+
+def checked_address(address: str) -> str:
+    found = _ADDRESS.fullmatch(address)
+    if not found or not 0 < int(found["port"] or 1) < 2**16:
+        raise SettingError("address", f"expected HOST:PORT or unix:/path, got '{address}'")
+    return address
+
+
+@dataclass(frozen=True)
+class BotEntry:
+    name: str | None = None
+    author: str | None = None
+    version: str | int | None = None
+    baseline: bool = False
+    builtin: str | None = None
+    command: str | Words | None = None
+    dir: str | None = None
+    transport: Transport | None = None
+    path: str | None = None
+    address: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
+    params: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]
+        if not kinds:
+            raise SettingError("", "needs one of builtin, command, path or address")
+        if len(kinds) > 1:
+            raise SettingError(kinds[1], f"cannot stand beside {kinds[0]}; give one of them")
+        for key in ("dir", "transport"):
+            if getattr(self, key) is not None and self.command is None:
+                raise SettingError(key, "only goes with command")
+        if self.name is not None:
+            try:
+                object.__setattr__(self, "name", checked_name(self.name))
+            except ValueError as error:
+                raise SettingError("name", str(error)) from error
+        elif kinds[0] in ("command", "address"):
+            raise SettingError("name", "is missing")
+        if self.address is not None:
+            checked_address(self.address)
+        for key in ("env", "params"):
+            if getattr(self, key) and self.address is not None:
+                raise SettingError(key, "cannot reach a bot that is already running")
+        for variable in self.env:
+            if not re.fullmatch(r"[A-Za-z_]\w*", variable):
+                raise SettingError("env", f"'{variable}' is no name for a variable")
+            if variable.upper() == PARAMS_VARIABLE:
+                raise SettingError("env", f"{variable} is set by the key params; use that")
+        params_json(self.params)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunKeys:
+    """The keys that mean the same in every game."""
+
+    deals: int = setting(50, "deals for each table", 1, 10_000_000)
+    max_games: int | None = setting(None, "past it, a balanced part is played", 1, MAX_GAMES)
+    seed: int | str | None = None
+    concurrency: int | None = setting(None, "workers", 1, 1024)
+    sandbox: SandboxMode = "auto"
+    submissions: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    disqualify: Disqualification = field(default_factory=Disqualification)
+    build: Build = field(default_factory=Build)
+    bots: tuple[BotEntry, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentKeys(RunKeys):
+    game: str
+    players: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    clock: Clock = field(default_factory=Clock)

@@ -1,0 +1,66 @@
+"""A game with its table size, options and clock, and the one place where those are read."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.config.origin import Origin
+from arena.config.tables import read_table
+from arena.games.chance import Chance
+from arena.games.interface import AnyGame, State, seats_in_words
+from arena.games.plugin_errors import call
+from arena.games.registry import find_game_id, load_game
+from arena.model.errors import InputError, SettingError
+from arena.model.settings import Clock
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What all the games of a run have in common."""
+
+    game_id: str
+    players: int
+    options: Any
+    clock: Clock = field(default_factory=Clock)
+
+    @property
+    def game(self) -> AnyGame:
+        return load_game(self.game_id)
+
+    def start(self, deal: bytes) -> State:
+        state: State = self.game.start(self.players, self.options, Chance(deal))
+        return state
+
+
+def read_rules(origin: Origin, typed: str, players: int | None, given: dict[str, Any]) -> Rules:
+    """Checks what a user gave. Without `players`, the game has its usual number of seats."""
+    try:
+        game_id = find_game_id(typed)
+    except InputError as error:
+        raise origin.error(("game",), str(error)) from error
+    game, options = load_game(game_id), given
+    if game.options_type is not dict:
+        reading = (origin, game.options_type, given, ("options",))
+        options = call(game_id, "broke in its options", read_table, *reading)
+    if players is None:
+        players = game.usual_players(options)
+    if players not in game.seats:
+        cause = f"{game.title} takes {seats_in_words(game)} players, not {players}"
+        raise origin.error(("players",), cause)
+    try:
+        return Rules(game_id, players, game.settle(players, options))
+    except SettingError as error:
+        raise origin.error(("options", error.key), error.cause) from error
+
+
+def default_rules(game_id: str, players: int | None = None) -> Rules:
+    """Takes the default options and, without `players`, the game's smallest table."""
+    return read_rules(Origin(game_id), game_id, players or load_game(game_id).seats[0], {})
+
+
+def allowed_rules(game_id: str, sizes: Iterable[int]) -> Iterator[Rules]:
+    """Yields the default rules at each of these table sizes that they allow."""
+    for players in sizes:
+        with suppress(InputError):
+            yield default_rules(game_id, players)

@@ -1,0 +1,38 @@
+"""A bot as it is entered in a run: its name, its source and what identifies this version."""
+
+from dataclasses import dataclass
+
+from arena.model.params import bot_variables
+from arena.runtime.spec import BotSpec, Remote
+from arena.sources.bundle import Bundle
+from arena.store.records import Fingerprint
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A submission that cannot be read."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    source: BotSpec | Bundle | Broken
+    fingerprint: Fingerprint
+    author: str = ""
+    baseline: bool = False
+
+    @property
+    def env(self) -> dict[str, str]:
+        return variables_of(self.fingerprint)
+
+    @property
+    def has_network(self) -> bool:
+        source = self.source.manifest if isinstance(self.source, Bundle) else self.source
+        return isinstance(source, Remote) or getattr(source, "tcp", False)
+
+
+def variables_of(fingerprint: Fingerprint) -> dict[str, str]:
+    """Those that this version of a bot is started with."""
+    return bot_variables(fingerprint.entry.get("env", {}), fingerprint.entry.get("params", {}))
