@@ -20,7 +20,7 @@ from arena.referee.game import RefereedGame
 from arena.sdk.stream import Stream
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.stats.shares import points
-from arena.tools.compare.comparison import passes_up_to
+from arena.tournament.policies.sequential import passes_up_to
 from arena.wire.v1.bot_pb2 import PlayRequest
 
 ERROR_RATE = 0.05

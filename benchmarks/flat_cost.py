@@ -6,8 +6,8 @@ from statistics import mean
 from time import perf_counter
 
 from arena.results.aggregate import aggregate_games
-from arena.store.database import store_files
 from arena.store.reader import read_run
+from arena.store.run_file import store_files
 from benchmarks.harness import ARENA, first_legal, print_table, require_clean, tournament
 from benchmarks.watch import KINDS, watch
 

@@ -19,8 +19,8 @@ from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Outcome, places_by
 from arena.results.ranking import rank_and_cache
-from arena.store.database import store_files
 from arena.store.records import Fingerprint, StoredBot
+from arena.store.run_file import store_files
 from arena.store.writer import RunWriter, locked
 from arena.tournament.resume import define
 from arena.tournament.settings import read_tournament

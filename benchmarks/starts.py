@@ -1,7 +1,7 @@
 """The share of a large round-robin's time that goes into starting bots.
 
-The starts are counted by the real backlog and pools, on bots that do not exist. A real run of fewer
-bots checks that count, and gives the cost of a game.
+The starts are counted by the real job queue and pools, on bots that do not exist. A real run of
+fewer bots checks that count, and gives the cost of a game.
 """
 
 import argparse
@@ -13,19 +13,25 @@ from time import perf_counter
 from types import SimpleNamespace
 from typing import Any
 
+from arena.config.tournament_keys import RunKeys
+from arena.games.rules import default_rules
 from arena.model.listener import Listener
 from arena.model.settings import Limits
 from arena.runtime.host import Host
-from arena.runtime.spec import Hosting
+from arena.runtime.spec import Hosting, Remote
 from arena.schedules.round_robin import RoundRobin
+from arena.schedules.seating import Dealer
 from arena.store.reader import read_run
+from arena.store.records import Fingerprint, StoredBot
 from arena.system.cores import pin_to, usable_cores
 from arena.system.workspace import name_workspace
-from arena.tournament.backends import LocalBackend
 from arena.tournament.entrants import find_entrants
 from arena.tournament.job_queue import JobQueue
+from arena.tournament.policies.policy import WholeSchedule
 from arena.tournament.settings import read_tournament
-from arena.workers.backend import warm_processes
+from arena.workers.backend import setup_for
+from arena.workers.jobs import ReadyBot
+from arena.workers.local import LocalBackend
 from arena.workers.pool import Pool
 from benchmarks.harness import Tournament, first_legal, print_table, require_clean, tournament
 from benchmarks.watch import watch
@@ -51,21 +57,28 @@ class _CountingHost:
 
 def count_starts(schedule: RoundRobin) -> _CountingHost:
     """With workers of equal speed."""
-    warm = warm_processes(SEATS, WORKERS)
-    run: Any = SimpleNamespace(played=lambda *_: ())
-    workers: Any = SimpleNamespace(numbers=range(WORKERS), warm=warm)
-    dealer = SimpleNamespace(remote=())
-    setup: Any = SimpleNamespace(warm=warm, bots=dict.fromkeys(schedule.bots), dealer=dealer)
+    run: Any = SimpleNamespace(
+        schedule=lambda: schedule,
+        missing=lambda table, rotation, numbers: numbers,
+        bots={name: StoredBot(name, Fingerprint({})) for name in schedule.bots},
+        dealer=lambda table: Dealer(b"", {}),
+        voids=lambda *_: {},
+    )
+    setup = setup_for(default_rules(GAME, SEATS), RunKeys(), False, WORKERS)
+    workers: Any = SimpleNamespace(numbers=range(WORKERS), setup=setup)
     counter = _CountingHost()
     host: Any = counter
-    queue = JobQueue(run, schedule.passes(), workers, schedule)
-    pools = [Pool(setup, host) for _ in range(WORKERS)]
+    queue = JobQueue(run, WholeSchedule(run), workers)
+    pools = [Pool(host, setup.warm) for _ in range(WORKERS)]
+    for pool in pools:
+        pool.add_bots(dict.fromkeys(schedule.bots, ReadyBot(1, Remote(""))))
     heapify(free := [(0, worker) for worker in range(WORKERS)])
     while free:
         games, worker = heappop(free)
-        if job := queue.next_for(worker):
+        for job in queue.take(worker, 1):
             for name in job.table:
                 pools[worker].lend(name, job)
+            queue.give_back(worker, [])
             heappush(free, (games + len(job.numbers), worker))
     return counter
 
@@ -73,14 +86,14 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
 def seconds_to_start(ready: Tournament) -> float:
     """And to stop, on one core, as on a worker."""
     file, cores = read_tournament(ready.file), usable_cores()
-    backend = LocalBackend(file, (), "benchmark", Listener())
+    backend = LocalBackend(file.rules, file, (), "benchmark", Listener())
     ((name, _),) = backend.build(find_entrants(file, (), ready.file.parent, Listener())[:1])
     times = []
     pin_to(cores[:1])
     with closing(Host(Hosting(GAME, 60, Limits(), backend.sandboxed), name_workspace("b"))) as host:
         for _ in range(15):
             began = perf_counter()
-            host.stop([bot := host.start(backend.specs[name])])
+            host.stop([bot := host.start(backend.bots[name].spec)])
             bot.close()
             times.append(perf_counter() - began)
     pin_to(cores)

@@ -1,7 +1,6 @@
 """What `arena tournament` does, as a function."""
 
 import io
-import logging
 import os
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ from arena.api.ranking import Ranking
 from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.model.errors import explained
-from arena.model.listener import Listener
+from arena.model.listener import LogListener
 from arena.model.text import printable
 from arena.reports import ranking as formats
 from arena.results import ranking as internal
@@ -22,19 +21,14 @@ from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
 from arena.tournament.settings import Settings, read_settings, read_tournament
 
-_LOG = logging.getLogger("arena")
 
-
-class _Log(Listener):
+class _Log(LogListener):
     def __init__(self) -> None:
         self.warnings: list[str] = []
 
-    def note(self, text: str) -> None:
-        _LOG.info(printable(text))
-
     def warn(self, text: str) -> None:
         self.warnings.append(printable(text))
-        _LOG.warning(self.warnings[-1])
+        super().warn(text)
 
 
 def run_tournament(

@@ -69,16 +69,15 @@ def serve(
         import python_multipart  # noqa: F401 - the first upload would miss it
 
         from arena.contest import serve as serving
-    from arena.cli.terminal import Terminal
+    from arena.contest.log import log_to_stderr
     from arena.contest.settings import contest_from
     from arena.tournament.settings import read_tournament
 
-    terminal, upload_limits = Terminal(), UploadLimits(upload_mb, uploads_per_hour)
+    log_to_stderr()
+    upload_limits = UploadLimits(upload_mb, uploads_per_hour)
     folder = out or Path(DEFAULT_RUNS, file.stem)
-    contest = contest_from(
-        read_tournament(file), folder, upload_limits, final_deals, terminal, rules
-    )
-    serving.serve(contest, serving.Address(host, port, names), deadline, terminal, click.echo)
+    contest = contest_from(read_tournament(file), folder, upload_limits, final_deals, rules)
+    serving.serve(contest, serving.Address(host, port, names), deadline, click.echo)
 
 
 @click.group()

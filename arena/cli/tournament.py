@@ -3,11 +3,13 @@
 import json
 import tempfile
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
+from time import monotonic
 
 import click
 
-from arena.cli.arguments import PATH, format_option
+from arena.cli.arguments import PATH, format_option, parse_duration
 from arena.model import bundled
 from arena.model.names import DEFAULT_RUNS
 
@@ -41,10 +43,11 @@ def tournament(
         click.get_current_context().with_resource(head_start())
     from arena.cli.terminal import Terminal, print_lines, print_ranking
     from arena.tournament.play import play_tournament
-    from arena.tournament.policies.time_limit import parse_duration
+    from arena.tournament.policies.policy import WholeSchedule
+    from arena.tournament.policies.time_limit import TimeLimit
     from arena.tournament.settings import read_tournament
 
-    seconds = None if time is None else parse_duration(time)
+    ends_at = None if time is None else monotonic() + parse_duration(time)
     settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
     if dry_run:
         from arena.reports.forecast import forecast_data, forecast_lines
@@ -58,13 +61,14 @@ def tournament(
         terminal = stack.enter_context(closing(Terminal()))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
         try:
+            policy = WholeSchedule if ends_at is None else partial(TimeLimit, ends_at=ends_at)
             result = play_tournament(
                 settings,
                 folder,
                 terminal,
+                policy,
                 fresh=fresh,
                 replacing=replace,
-                seconds=seconds,
                 scheduler=scheduler,
             )
         except KeyboardInterrupt:

@@ -4,15 +4,16 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Event, Lock
 
-from arena.contest.helper import Helpers, Relay, Send, lower_priority
+from arena.contest.helper import Helpers, Send
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
 from arena.model import bundled
 from arena.model.errors import ArenaError, HarnessError, InputError
-from arena.model.listener import Listener
+from arena.model.listener import LOG, LogListener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
 from arena.sources.opening import open_source
+from arena.system.cores import lower_priority
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.candidate import Candidate
 
@@ -24,12 +25,11 @@ _SOUND_BOT = bundled.BOTS / "random_bot.py"
 class Checker:
     """Several threads may work for it."""
 
-    def __init__(self, contest: Contest, helpers: Helpers, listener: Listener) -> None:
+    def __init__(self, contest: Contest, helpers: Helpers) -> None:
         self.called = Event()
         """Set it when a submission has come in."""
         self._contest = contest
         self._helpers = helpers
-        self._listener = listener
         self._submissions = Submissions(contest.db)
         self._under_way: set[int] = set()
         self._lock = Lock()
@@ -59,23 +59,19 @@ class Checker:
                 break
             except ArenaError as error:
                 self._try_a_sound_bot()
-                self._listener.warn(f"{name} could not be checked, at attempt {attempt}: {error}")
+                LOG.warning(f"{name} could not be checked, at attempt {attempt}: {error}")
                 cause = f"it broke down {MAX_ATTEMPTS} times with this bot; tell the organiser"
                 verdicts = [Verdict("check", "failed", cause)]
         if failed := next((it for it in verdicts if it.status == "failed"), None):
             self._submissions.advance(submission, "rejected", verdicts)
-            self._listener.note(
-                f"{name} is rejected: {failed.step}: {one_line(failed.summary, 200)}"
-            )
+            LOG.info(f"{name} is rejected: {failed.step}: {one_line(failed.summary, 200)}")
         else:
             self._submissions.advance(submission, "playing", verdicts)
-            self._listener.note(f"{name} is in play")
+            LOG.info(f"{name} is in play")
 
     def _verdicts_on(self, submission: Submission) -> list[Verdict]:
         verdicts = []
-        for verdict in self._helpers.run(
-            self._listener, _check_submission, self._contest, submission
-        ):
+        for verdict in self._helpers.run(_check_submission, self._contest, submission):
             assert isinstance(verdict, Verdict)
             verdicts.append(verdict)
             if (verdict.step, verdict.status) == ("build", "ok"):
@@ -84,7 +80,7 @@ class Checker:
 
     def _try_a_sound_bot(self) -> None:
         """If that fails too, the submission is not to blame."""
-        for verdict in self._helpers.run(self._listener, _check_submission, self._contest, None):
+        for verdict in self._helpers.run(_check_submission, self._contest, None):
             if isinstance(verdict, Verdict) and verdict.status == "failed":
                 raise HarnessError(f"not even the random bot passes: {verdict.summary}")
 
@@ -103,7 +99,7 @@ def _check_submission(send: Send, contest: Contest, submission: Submission | Non
 
 def _check(send: Send, contest: Contest, name: str, source: Path, scratch: Path) -> None:
     bundle = open_source(source, SHOWN_AS, scratch)
-    verdicts = Candidate(name, bundle, Relay(send), contest.hidden).check_for(contest.settings)
+    verdicts = Candidate(name, bundle, LogListener(), contest.hidden).check_for(contest.settings)
     # The build gives way to the board, and to other entrants' checks, which are timed.
     building = ThreadPoolExecutor(1, initializer=lower_priority).submit(next, verdicts)
     while wait([building], 0.2).not_done:  # a wait without end would not hear an interrupt

@@ -8,7 +8,7 @@ from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
 from arena.contest.users import Users
 from arena.model.errors import InputError
-from arena.model.listener import Listener
+from arena.model.listener import LogListener
 from arena.model.names import folded
 from arena.model.text import one_line
 from arena.sources.entrant import Broken, Entrant
@@ -17,9 +17,9 @@ from arena.store.records import Fingerprint
 from arena.tournament.entrants import find_entrants
 
 
-def house_bots(contest: Contest, scratch: Path, listener: Listener) -> list[Entrant]:
+def house_bots(contest: Contest, scratch: Path) -> list[Entrant]:
     settings = contest.settings
-    bots = find_entrants(settings, contest.hidden, scratch, listener)
+    bots = find_entrants(settings, contest.hidden, scratch, LogListener())
     taken = {folded(user.name) for user in Users(contest.db).all()}
     for bot in bots:
         if folded(bot.name) in taken:

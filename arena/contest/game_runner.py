@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena.contest.entrants import as_entrant, house_bots
-from arena.contest.helper import Relay, Send
+from arena.contest.helper import Send
 from arena.contest.ladder import Ladder
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submissions
 from arena.model.errors import InputError
-from arena.model.listener import Listener
+from arena.model.listener import LOG, LogListener
 from arena.model.names import STORE_NAME
 from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
@@ -18,7 +18,7 @@ from arena.store.reader import Run, read_run
 from arena.store.writer import RunWriter, locked
 from arena.system.cores import pin_to
 from arena.system.workspace import sweep_all, temporary_workspace
-from arena.tournament.play import owner_of, play_out, prepare
+from arena.tournament.play import build_bots, owner_of, play_out
 from arena.tournament.resume import define, enter_version, resume_contest
 from arena.tournament.settings import Settings
 
@@ -29,37 +29,34 @@ _LOCK_SECONDS = 15  # the director of a server that was killed may still be stop
 
 def run_games(send: Send, contest: Contest) -> None:
     pin_to(contest.cores.for_games)
-    listener = Relay(send)
     if _is_over(contest):
         send(READY)
         return
     with temporary_workspace(owner_of(contest.folder)) as scratch:
-        house = house_bots(contest, scratch, listener)
-        with _opened(contest.folder, contest.ladder_settings, house, listener) as run:
+        house = house_bots(contest, scratch)
+        with _opened(contest.folder, contest.ladder_settings, house) as run:
             sweep_all(owner_of(contest.folder), sparing=scratch)
-            ladder = Ladder(contest, run, house, listener)
-            listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
+            ladder = Ladder(contest, run, house)
+            LOG.info(f"Seed commitment: sha256:{run.definition.commitment}")
             send(READY)
             ladder.play_until_the_final()
-            _play_final(contest, run, house, scratch, listener)
-    listener.note(f"The final is over; the result is the run {contest.final_folder}")
+            _play_final(contest, run, house, scratch)
+    LOG.info(f"The final is over; the result is the run {contest.final_folder}")
 
 
 def _is_over(contest: Contest) -> bool:
     if not (contest.final_folder / STORE_NAME).exists():
         return False
     with read_run(contest.final_folder) as final:
-        return bool(final.bots) and (final.closed or not rank(final).missing)
+        return bool(final.bots) and (final.state.closed or not rank(final).missing)
 
 
 @contextmanager
-def _opened(
-    folder: Path, settings: Settings, bots: Sequence[Entrant], listener: Listener
-) -> Iterator[RunWriter]:
+def _opened(folder: Path, settings: Settings, bots: Sequence[Entrant]) -> Iterator[RunWriter]:
     """A new run gets a secret seed of its own."""
     with locked(folder, patience=_LOCK_SECONDS) as place:
         if not place.has_store:
-            place.create(define(settings, bots, listener))
+            place.create(define(settings, bots, LogListener()))
         with place.open() as run:
             if run.definition.commitment is None:
                 raise InputError(
@@ -68,27 +65,30 @@ def _opened(
             yield run
 
 
-def _play_final(
-    contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path, listener: Listener
-) -> None:
+def _play_final(contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path) -> None:
     in_play = Submissions(contest.db).in_play()
     versions = {name: bot.version for name, bot in ladder.bots.items()}
     versions |= {it.entrant: it.version for it in in_play}
     entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
     settings = contest.final_settings(contest.final_deals)
-    with _opened(contest.final_folder, settings, entrants, listener) as final:
+    with _opened(contest.final_folder, settings, entrants) as final:
         if final.bots:
             resume_contest(
-                final, contest.final_settings(final.definition.deals), entrants, (), listener
+                final,
+                contest.final_settings(final.definition.deals),
+                entrants,
+                (),
+                LogListener(),
+                provisional=False,
             )
         else:
             for entrant in entrants:
-                enter_version(final, entrant, versions.get(entrant.name, 1))
+                enter_version(final, entrant, versions.get(entrant.name, 1), provisional=False)
             for name, bot in ladder.bots.items():
                 if bot.ban and bot.ban.by == "organiser":
                     final.ban(name, bot.ban)
         final.commit()
-        listener.note(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
-        backend = contest.backend(listener)
-        prepare(final, entrants, backend, listener)
-        play_out(final, backend, contest.protection, listener)
+        LOG.info(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
+        backend = contest.backend()
+        build_bots(final, entrants, backend, LogListener())
+        play_out(final, backend, contest.protection, LogListener())

@@ -19,7 +19,7 @@ from arena.contest.settings import Contest
 from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
 from arena.model.errors import HarnessError, InputError
-from arena.model.listener import Listener
+from arena.model.listener import LOG
 from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
 from arena.system.cores import pin_to
@@ -37,7 +37,6 @@ def serve(
     contest: Contest,
     address: Address,
     deadline: str | None,
-    listener: Listener,
     announce: Callable[[str], None],
 ) -> None:
     """Ends only with an error, or with KeyboardInterrupt."""
@@ -49,14 +48,15 @@ def serve(
         if deadline is not None:
             move_deadline(contest_db, deadline)
         open_cache(contest.cache)
-        supervisor = Supervisor(contest, listener)
+        supervisor = Supervisor(contest)
         stack.callback(supervisor.stop)
         supervisor.start()
         host, port = listening.getsockname()[:2]
-        _describe(contest, host, listener)
+        _describe(contest, host)
         names = address.names if address.names or is_loopback(host) else None
         config = uvicorn.Config(
-            make_app(contest, supervisor, names, listener),
+            make_app(contest, supervisor, names),
+            log_config=None,
             log_level="error",
             access_log=False,
             server_header=False,
@@ -93,11 +93,11 @@ def _listen(address: Address) -> socket.socket:
         raise InputError(f"cannot listen on {address.host}, port {address.port}: {cause}") from None
 
 
-def _describe(contest: Contest, host: str, listener: Listener) -> None:
+def _describe(contest: Contest, host: str) -> None:
     if not is_loopback(host):
-        listener.warn("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
+        LOG.warning("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
     at, final = read_deadline(contest.db).at, counted(contest.final_deals, "deal")
     if at is None:
-        listener.note("No deadline, and so no final")
+        LOG.info("No deadline, and so no final")
     else:
-        listener.note(f"Deadline: {timestamp(at)}, and then a final of {final} a table")
+        LOG.info(f"Deadline: {timestamp(at)}, and then a final of {final} a table")

@@ -10,16 +10,16 @@ from arena.config.text_file import read_text
 from arena.contest.db import ContestDb
 from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import HarnessError, InputError
-from arena.model.listener import Listener
+from arena.model.listener import LOG, LogListener
 from arena.model.names import STORE_NAME
 from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
 from arena.system.cache import cache_root
 from arena.system.cores import core_shares, default_concurrency
-from arena.tournament.backends import LocalBackend
 from arena.tournament.play import owner_of, secrets_of
 from arena.tournament.settings import Settings
+from arena.workers.local import LocalBackend
 
 FINAL_NAME = "final"
 
@@ -73,8 +73,9 @@ class Contest:
     def environment(self) -> dict[str, str]:
         return {**os.environ, "ARENA_CACHE": str(self.cache)}
 
-    def backend(self, listener: Listener) -> LocalBackend:
-        return LocalBackend(self.settings, self.hidden, owner_of(self.folder), listener)
+    def backend(self) -> LocalBackend:
+        owner = owner_of(self.folder)
+        return LocalBackend(self.settings.rules, self.settings, self.hidden, owner, LogListener())
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
@@ -93,20 +94,19 @@ def contest_from(
     folder: Path,
     upload_limits: UploadLimits,
     final_deals: int | None,
-    listener: Listener,
     own_rules: Path | None = None,
 ) -> Contest:
     for at, entry in enumerate(settings.bots):
         if entry.baseline:
             raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
     if settings.seed is not None:
-        listener.warn(
+        LOG.warning(
             f"{settings.origin.shown}: its seed is not used, as a contest's is always secret"
         )
     cores = _share_cores()
     settings = replace(settings, seed=None, concurrency=settings.concurrency or cores.workers)
     if settings.sandbox == "off":
-        listener.warn("the sandbox is off: whoever has a token can run any code with your rights")
+        LOG.warning("the sandbox is off: whoever has a token can run any code with your rights")
     elif obstacle := sandbox_obstacle():
         raise HarnessError(
             f"a contest needs the sandbox: {obstacle}. To run entrants' code with all your "

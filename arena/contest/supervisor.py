@@ -12,19 +12,18 @@ from arena.contest.game_runner import run_games
 from arena.contest.helper import Helpers
 from arena.contest.settings import Contest
 from arena.model.errors import ArenaError
-from arena.model.listener import Listener
+from arena.model.listener import LOG
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 60
 _FIRST_UPDATE_SECONDS = 10
 
 
 class Supervisor:
-    def __init__(self, contest: Contest, listener: Listener) -> None:
+    def __init__(self, contest: Contest) -> None:
         self.board = Board()
         self._contest = contest
-        self._listener = listener
         self._helpers = Helpers(contest.environment)
-        self.checker = Checker(contest, self._helpers, listener)
+        self.checker = Checker(contest, self._helpers)
         self._failing: dict[Thread, str] = {}
         self._stopping = Event()
         self._published = Event()
@@ -37,7 +36,7 @@ class Supervisor:
 
     def start(self) -> None:
         """Raises ArenaError if the file does not fit the run."""
-        self._runner_messages = self._helpers.run(self._listener, run_games, self._contest)
+        self._runner_messages = self._helpers.run(run_games, self._contest)
         next(self._runner_messages)
         self._keep_up("games", self._run_games)
         self._keep_up("board", self._publish)
@@ -51,12 +50,12 @@ class Supervisor:
 
     def _run_games(self) -> None:
         messages, self._runner_messages = self._runner_messages, None
-        for _ in messages or self._helpers.run(self._listener, run_games, self._contest):
+        for _ in messages or self._helpers.run(run_games, self._contest):
             pass
         self._stopping.wait()
 
     def _publish(self) -> None:
-        for update in self._helpers.run(self._listener, publish, self._contest):
+        for update in self._helpers.run(publish, self._contest):
             assert isinstance(update, BoardUpdate)
             self.board.update(update)
             self._published.set()
@@ -76,7 +75,7 @@ class Supervisor:
                         pause = _FIRST_PAUSE
                     is_known = isinstance(error, ArenaError | OSError)
                     cause = error if is_known else traceback.format_exc()
-                    self._listener.warn(f"the {part} stopped, to resume in {pause} s: {cause}")
+                    LOG.warning(f"the {part} stopped, to resume in {pause} s: {cause}")
                     self._failing[thread] = part
                     self._stopping.wait(pause)
                     del self._failing[thread]

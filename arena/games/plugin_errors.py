@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from threading import Thread
-from types import FrameType
+from threading import Thread, get_ident
 from typing import Any, TypeVar
 
 from arena.model import bundled
@@ -20,6 +19,8 @@ T = TypeVar("T")
 
 MAX_CALL_SECONDS = 30
 _TICK_SECONDS = 1.0
+_calls: dict[int, object] = {}
+"""For each thread that is inside a game's code, a token for that call."""
 
 
 class GameError(HarnessError):
@@ -45,6 +46,8 @@ class _StuckError(BaseException):
 def call(game_id: str, failing: str, function: Callable[..., T], *arguments: Any) -> T:
     """Raises GameError, with `failing` before the cause. What the game prints goes to stderr."""
     _watch()
+    thread, token = get_ident(), object()
+    is_outermost = _calls.setdefault(thread, token) is token
     stdout = sys.stdout
     if diverted := stdout is not sys.stderr:
         sys.stdout = sys.stderr
@@ -55,6 +58,8 @@ def call(game_id: str, failing: str, function: Callable[..., T], *arguments: Any
     except (Exception, SystemExit, _StuckError) as error:
         raise GameError(game_id, f"{failing}: {_describe(error)}") from error
     finally:
+        if is_outermost:
+            del _calls[thread]
         if diverted:
             sys.stdout = stdout
 
@@ -83,18 +88,13 @@ def _watch() -> None:
 
 
 def _interrupt_stuck_calls() -> None:
-    """It looks at the stacks, so a call pays nothing; it counts ticks, so a suspend is no hang."""
-    ticks: Counter[FrameType] = Counter()
+    """It counts ticks, so that a suspended machine is not taken for a game that hangs."""
+    ticks: Counter[tuple[int, object]] = Counter()
     while True:
         time.sleep(_TICK_SECONDS)
-        calls = {
-            frame: thread
-            for thread, top in sys._current_frames().items()
-            for frame, _ in traceback.walk_stack(top)
-            if frame.f_code is call.__code__
-        }
-        ticks = Counter({frame: ticks[frame] + 1 for frame in calls})
-        for thread in {calls[it] for it in calls if ticks[it] * _TICK_SECONDS > MAX_CALL_SECONDS}:
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread), ctypes.py_object(_StuckError)
-            )
+        ticks = Counter({running: ticks[running] + 1 for running in _calls.copy().items()})
+        for (thread, _), count in ticks.items():
+            if count * _TICK_SECONDS > MAX_CALL_SECONDS:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(_StuckError)
+                )

@@ -70,10 +70,7 @@ def _alike(ours: Any, theirs: Any) -> bool:
 
 
 def cached_aggregate(run: Run) -> Aggregate | None:
-    try:
-        aggregate = run.recall("tally", Aggregate)
-    except msgspec.ValidationError:  # another version of arena left it
-        return None
+    aggregate = run.cached_aggregate(Aggregate)
     return aggregate if aggregate and aggregate.basis == _basis(run) else None
 
 

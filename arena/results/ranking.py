@@ -63,7 +63,7 @@ def rank(run: Run) -> Ranking:
 
 def rank_and_cache(run: RunWriter) -> Ranking:
     aggregate = cached_aggregate(run) or aggregate_games(run)
-    run.remember("tally", aggregate)
+    run.cache_aggregate(aggregate)
     return _ranking(run, aggregate)
 
 
@@ -73,7 +73,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         for record in run.last_forfeits(it.bot for it in aggregate.lines if it.score.faults)
         for fault in record.outcome.faults
     }
-    provisional = run.provisional
+    provisional = run.state.provisional
     standings = [
         Standing(
             rank=position,

@@ -3,6 +3,7 @@
 import re
 import time
 from dataclasses import replace
+from enum import Enum
 
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind
@@ -25,10 +26,22 @@ class OtherGameError(BotError):
     """The bot works, but does not play this game."""
 
 
+class Stage(Enum):
+    """A bot only moves down this list, and may skip stages."""
+
+    STARTING = 1
+    READY = 2
+    KILLED = 3
+    """The watchdog has ended it, and every wait raises the reason."""
+    STOPPING = 4
+    CLOSED = 5
+
+
 class HostedBot(Player):
     def __init__(
         self, address: str, process: BotProcess | None, hosting: Hosting, watchdog: Watchdog
     ) -> None:
+        self.stage = Stage.STARTING
         self.process = process
         self.start_seconds = 0.0
         self._address = address
@@ -36,8 +49,14 @@ class HostedBot(Player):
         self._watchdog = watchdog
         self._connection: Connection | None = None
         self._error: BotError | StallError | None = None
-        with watchdog.lock:
-            watchdog.bots.add(self)
+        watchdog.watch(self)
+
+    def _advance(self, stage: Stage) -> bool:
+        """Returns False, and stays, if the bot has come that far already."""
+        with self._watchdog.lock:
+            if advances := stage.value > self.stage.value:
+                self.stage = stage
+            return advances
 
     def greet(self) -> None:
         """Waits until the bot can play. Raises BotError of kind START, and StallError."""
@@ -51,7 +70,7 @@ class HostedBot(Player):
         except BotError as error:
             failure, kind = error.failure, type(error)
         self.start_seconds = self._watchdog.end(self, watch, 0)
-        if failure or self._error:
+        if failure or not self._advance(Stage.READY):
             failure = self._explain(failure)
             reason, stderr = failure.reason, self.stderr_tail()
             if "No module named" in stderr:
@@ -114,8 +133,7 @@ class HostedBot(Player):
         if excess := self.process.scratch_excess():
             return Failure(FaultKind.RESOURCE, excess)
         with self._watchdog.lock:
-            self.process.works_out_of_turn = False
-            self.process.resume()
+            self.process.begin_turn()  # A suspended process could not exit.
         # A connection breaks a moment before its process is seen to end.
         if child.exit_code(wait=0.02 if "with INTERNAL" in failure.reason else 0.5) is None:
             return failure
@@ -125,9 +143,10 @@ class HostedBot(Player):
         return Failure(FaultKind.CRASH, child.describe_exit() + when)
 
     def kill(self, error: BotError | StallError) -> None:
-        if self._error:
+        is_starting = self.stage is Stage.STARTING
+        if not self._advance(Stage.KILLED):
             return
-        if isinstance(error, BotError) and error.failure.timing and not self.start_seconds:
+        if isinstance(error, BotError) and error.failure.timing and is_starting:
             error = BotError(replace(error.failure, reason=self._why_not_started()))
         self._error = error
         if self.process:
@@ -164,22 +183,20 @@ class HostedBot(Player):
         """Suspends the bot until it is next asked."""
         if self.process:
             with self._watchdog.lock:
-                self.process.tree.set_suspended(True)
+                self.process.suspend()
 
     def ask_to_stop(self) -> None:
-        self._leave_watchdog()
-        if self._connection:
-            self._connection.close()
-        if self.process:
-            self.process.child.ask_to_stop()
+        if self._advance(Stage.STOPPING):
+            self._watchdog.unwatch(self)
+            if self._connection:
+                self._connection.close()
+            if self.process:
+                self.process.child.ask_to_stop()
 
     def close(self) -> None:
-        self._leave_watchdog()
-        if self.process:
-            self.process.close()
-        if self._connection:
-            self._connection.close()
-
-    def _leave_watchdog(self) -> None:
-        with self._watchdog.lock:
-            self._watchdog.bots.discard(self)
+        if self._advance(Stage.CLOSED):
+            self._watchdog.unwatch(self)
+            if self.process:
+                self.process.close()
+            if self._connection:
+                self._connection.close()

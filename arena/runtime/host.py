@@ -65,10 +65,16 @@ class Host:
                 raise BotError(Failure(FaultKind.START, reason)) from error
 
     def _own_copy(self, program: Program) -> Program:
-        copy = self._workspace / program.folder.name
+        copy = self._workspace / "copies" / program.folder.name
         if not copy.exists():
             shutil.copytree(program.folder, copy, symlinks=True)
         return replace(program, folder=copy)
+
+    def remove_copies(self, keeping: Collection[BotSpec]) -> None:
+        used = {it.folder.name for it in keeping if isinstance(it, Program)}
+        for copy in self._workspace.glob("copies/*"):
+            if copy.name not in used:
+                remove_folder(copy)
 
     def stop(self, bots: Collection[HostedBot]) -> bool:
         """Asks, waits, then kills. Returns whether all went when asked."""

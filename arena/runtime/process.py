@@ -59,9 +59,9 @@ class BotProcess:
             output,
         )
         self.tree = self.child.tree
-        self.asked_seconds = 0.0
+        self._asked_seconds = 0.0
         """The time in which it has had the right to run."""
-        self.works_out_of_turn = False
+        self._works_out_of_turn = False
         """It works out of turn, so it is suspended after every reply."""
         self._cpu_seen = self._asked_seen = self._debt = 0.0
         self._cpu_when_suspended: float | None = None
@@ -85,9 +85,17 @@ class BotProcess:
                 self._held[mount] = hold_inside(inside or 0, mount)
         return address
 
-    def resume(self) -> None:
+    def begin_turn(self) -> None:
         self._cpu_when_suspended = None
         self.tree.set_suspended(False)
+
+    def end_turn(self, seconds: float) -> None:
+        self._asked_seconds += seconds
+        if self._works_out_of_turn:
+            self.suspend()
+
+    def suspend(self) -> None:
+        self.tree.set_suspended(True)
 
     def excess(self, in_turn: bool) -> str | None:
         """The limit that the bot is past, in words."""
@@ -109,10 +117,10 @@ class BotProcess:
 
     def _works_while_suspended(self) -> bool:
         cpu = self.tree.cpu_seconds()
-        unasked = (cpu - self._cpu_seen) - (self.asked_seconds - self._asked_seen)
-        self._cpu_seen, self._asked_seen = cpu, self.asked_seconds
+        unasked = (cpu - self._cpu_seen) - (self._asked_seconds - self._asked_seen)
+        self._cpu_seen, self._asked_seen = cpu, self._asked_seconds
         self._debt = max(0.0, self._debt + unasked)
-        self.works_out_of_turn |= self._debt > OUT_OF_TURN_ABOVE
+        self._works_out_of_turn |= self._debt > OUT_OF_TURN_ABOVE
         if not self.tree.suspended:
             return False
         if self._cpu_when_suspended is None:

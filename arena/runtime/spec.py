@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.games.rules import Rules
 from arena.model.settings import Limits
 
 
@@ -42,3 +43,7 @@ class Hosting:
     start_seconds: float
     limits: Limits
     sandboxed: bool
+
+    @classmethod
+    def under(cls, rules: Rules, limits: Limits, sandboxed: bool) -> "Hosting":
+        return cls(rules.game_id, rules.clock.start_ms / 1000, limits, sandboxed)

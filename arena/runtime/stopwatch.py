@@ -1,20 +1,29 @@
-"""Telling a bot's own time from the time that passed."""
+"""Telling a bot's own time from the time that passed. It reads no clock: callers pass `now`."""
 
-from time import perf_counter
+from typing import Protocol
 
-from arena.model.results import Timing
-from arena.system.process_tracker import ProcessTree
-from arena.system.processes import core_waits
+from arena.model.results import Failure, FaultKind, Timing
+from arena.referee.player import BotError, StallError
 
 TICK = 0.01
 _SLACK = 0.002
 
 
+class Usage(Protocol):
+    """What the operating system says about a bot's processes."""
+
+    births: int
+
+    def cpu_seconds(self) -> float: ...
+
+    def core_waits(self) -> dict[str, float]: ...
+
+
 class LagMeter:
     """The referee's lag: how much later than due a thread that sleeps for a TICK has woken."""
 
-    def __init__(self) -> None:
-        self._state = (perf_counter(), 0.0)
+    def __init__(self, now: float) -> None:
+        self._state = (now, 0.0)
 
     def overdue(self, now: float) -> float:
         return max(0.0, now - self._state[0] - TICK - _SLACK)
@@ -29,7 +38,7 @@ class LagMeter:
 class Stopwatch:
     """Times one wait for a bot. It costs little until the wait grows long."""
 
-    def __init__(self, lag_meter: LagMeter, tree: ProcessTree | None, allowed: float) -> None:
+    def __init__(self, lag_meter: LagMeter, tree: Usage | None, allowed: float, now: float) -> None:
         self.allowed = allowed
         self.longest_stall = 0.0
         self._lag_meter = lag_meter
@@ -37,20 +46,15 @@ class Stopwatch:
         self._cpu = tree.cpu_seconds() if tree else 0.0
         self._births = tree.births if tree else 0
         self._waits: dict[str, float] | None = None
-        self.started = perf_counter()
+        self.started = now
         self._lag = lag_meter.lag(self.started)
-
-    @property
-    def patience(self) -> float:
-        """The longest wait, whatever excuses the bot has."""
-        return 4 * self.allowed + 1
 
     def observe(self, now: float) -> None:
         """Call it on each tick of a long wait, before the pulse beats."""
         stall = min(self._lag_meter.overdue(now), now - self.started)
         self.longest_stall = max(self.longest_stall, stall)
         if self._waits is None and self._tree:
-            self._waits = core_waits(self._tree.members)
+            self._waits = self._tree.core_waits()
 
     def read(self, now: float) -> tuple[float, Timing]:
         """The seconds to charge, and the evidence."""
@@ -61,7 +65,7 @@ class Stopwatch:
         if tree := self._tree:
             cpu = tree.cpu_seconds() - self._cpu
             before = self._waits or {}
-            waits = core_waits(tree.members)
+            waits = tree.core_waits()
             lag += max((waits[it] - before.get(it, 0.0) for it in waits), default=0.0)
             if tree.births != self._births:
                 # Short-lived children can cause lag with CPU time that nobody sees.
@@ -69,3 +73,17 @@ class Stopwatch:
         lag = min(lag, wall)
         # CPU time is never excused, so a bot gains nothing by crowding its own core.
         return min(wall, max(cpu, wall - lag)), Timing(wall * 1000, cpu * 1000, lag * 1000)
+
+    def judge(self, now: float, *, answered: bool) -> tuple[float, BotError | StallError | None]:
+        """Returns the seconds to charge, and the error that ends the wait if it has to end."""
+        charged, timing = self.read(now)
+        patience = 4 * self.allowed + 1
+        if charged <= self.allowed:
+            if answered or now - self.started <= patience:
+                return charged, None
+            # Only a standstill voids a game: a bot can get itself starved, but not cause that.
+            if self.longest_stall > patience / 2:
+                cause = f"the machine stood still for {self.longest_stall:.1f} s"
+                return charged, StallError(cause)
+        reason = f"gave no answer in the {self.allowed * 1000:,.0f} ms that it had left"
+        return charged, BotError(Failure(FaultKind.TIMEOUT, reason, timing=timing))

@@ -6,7 +6,7 @@ from threading import Event, Thread
 from time import perf_counter
 from typing import Protocol
 
-from arena.model.results import Failure, FaultKind, Timing
+from arena.model.results import Failure, FaultKind
 from arena.referee.player import BotError, StallError
 from arena.runtime.process import BotProcess
 from arena.runtime.stopwatch import TICK, LagMeter, Stopwatch
@@ -26,41 +26,46 @@ class Watchdog:
     """Only one bot is awaited at a time."""
 
     def __init__(self, tracker: ProcessTracker) -> None:
-        self.bots: set[WatchedBot] = set()
+        self._bots: set[WatchedBot] = set()
         self.lock = tracker.lock
         self._tracker = tracker
-        self._lag_meter = LagMeter()
+        self._lag_meter = LagMeter(perf_counter())
         self._awaited: tuple[WatchedBot, Stopwatch] | None = None
         self._closed = Event()
         self._thread = Thread(target=self._keep_watch, daemon=True)
         self._thread.start()
 
+    def watch(self, bot: WatchedBot) -> None:
+        with self.lock:
+            self._bots.add(bot)
+
+    def unwatch(self, bot: WatchedBot) -> None:
+        with self.lock:
+            self._bots.discard(bot)
+
     def begin(self, bot: WatchedBot, allowed: float) -> Stopwatch:
         with self.lock:
-            process = bot.process
-            if process and process.tree.suspended:
-                process.resume()
-            watch = Stopwatch(self._lag_meter, process.tree if process else None, allowed)
-            self._awaited = (bot, watch)
-            return watch
+            if process := bot.process:
+                process.begin_turn()
+            tree = process.tree if process else None
+            self._awaited = (bot, Stopwatch(self._lag_meter, tree, allowed, perf_counter()))
+            return self._awaited[1]
 
     def end(self, bot: WatchedBot, watch: Stopwatch, free: float) -> float:
-        """The seconds to charge. Condemns a bot that was too late."""
+        """Returns the seconds to charge. Kills a bot that was too late."""
         now = perf_counter()
         seconds = now - watch.started
         with self.lock:
             self._awaited = None
-            if process := bot.process:
-                process.asked_seconds += seconds
-                if process.works_out_of_turn:
-                    process.tree.set_suspended(True)
+            if bot.process:
+                bot.process.end_turn(seconds)
             if seconds > TICK:
                 self._tracker.update(only_for_births=True)
                 self._check_limits(bot, in_turn=True)
             if seconds > free:
-                seconds, timing = watch.read(now)
-                if seconds > watch.allowed:
-                    bot.kill(_timeout(watch, timing))
+                seconds, error = watch.judge(now, answered=True)
+                if error:
+                    bot.kill(error)
         return seconds
 
     def close(self) -> None:
@@ -87,33 +92,18 @@ class Watchdog:
 
     def _watch_long_wait(self, bot: WatchedBot, watch: Stopwatch, now: float) -> None:
         self._tracker.update(only_for_births=True)
-        for rival in self.bots:
+        for rival in self._bots:
             if rival is not bot and rival.process:
-                rival.process.tree.set_suspended(True)
+                rival.process.suspend()
         watch.observe(now)
-        waited = now - watch.started
-        if waited > watch.allowed:
-            charged, timing = watch.read(now)
-            if charged > watch.allowed:
-                bot.kill(_timeout(watch, timing))
-            elif waited > watch.patience:
-                # Only a standstill voids a game: a bot can get itself starved, but not cause that.
-                if watch.longest_stall > watch.patience / 2:
-                    cause = f"the machine stood still for {watch.longest_stall:.1f} s"
-                    bot.kill(StallError(cause))
-                else:
-                    bot.kill(_timeout(watch, timing))
+        if now - watch.started > watch.allowed and (error := watch.judge(now, answered=False)[1]):
+            bot.kill(error)
 
     def _check_all_limits(self) -> None:
         self._tracker.update()
-        for bot in list(self.bots):
+        for bot in list(self._bots):
             self._check_limits(bot, in_turn=bool(self._awaited and self._awaited[0] is bot))
 
     def _check_limits(self, bot: WatchedBot, in_turn: bool) -> None:
         if bot.process and (excess := bot.process.excess(in_turn)):
             bot.kill(BotError(Failure(FaultKind.RESOURCE, excess)))
-
-
-def _timeout(watch: Stopwatch, timing: Timing) -> BotError:
-    reason = f"gave no answer in the {watch.allowed * 1000:,.0f} ms that it had left"
-    return BotError(Failure(FaultKind.TIMEOUT, reason, timing=timing))

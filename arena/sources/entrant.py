@@ -22,6 +22,7 @@ class Entrant:
     fingerprint: Fingerprint
     author: str = ""
     baseline: bool = False
+    version: int = 1
 
     @property
     def env(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,8 +18,10 @@ from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import Dealer, record_id
-from arena.store import database, rows
-from arena.store.records import Definition, Protection, StoredBot
+from arena.store import rows
+from arena.store.records import Definition, Protection, RunState, StoredBot
+from arena.store.run_file import open_store
+from arena.store.sqlite import damaged
 
 T = TypeVar("T")
 
@@ -31,32 +33,38 @@ class Run:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
         self._db = connection
-        definition = self.recall("definition", Definition)
+        definition = self._value("definition", Definition)
         if definition is None:
-            raise database.damaged(folder / STORE_NAME, "its settings are missing")
+            raise damaged(folder / STORE_NAME, "its settings are missing")
         self.definition = definition
+        self._key = seed_key(definition.seed)
+        self.state = RunState(
+            definition.deals,
+            self._value("horizon", int),
+            bool(self._value("closed", bool)),
+            self._value("newcomers", dict[str, int]) or {},
+        )
         self.bots = {
             name: msgspec.json.decode(record, type=StoredBot)
             for name, record in self._db.execute("SELECT name, record FROM bots ORDER BY name")
         }
 
-    def recall(self, key: str, kind: type[T]) -> T | None:
+    def _value(self, key: str, kind: type[T]) -> T | None:
         row = self._db.execute("SELECT value FROM run WHERE key = ?", [key]).fetchone()
         return None if row is None else msgspec.json.decode(row[0], type=kind)
 
     def _number(self, query: str) -> Any:
         return self._db.execute(query).fetchone()[0] or 0
 
-    @property
-    def closed(self) -> bool:
-        """Whether the seed has been revealed."""
-        return bool(self.recall("closed", bool))
+    def cached_aggregate(self, kind: type[T]) -> T | None:
+        with suppress(msgspec.ValidationError):  # Another version of arena left it.
+            return self._value("tally", kind)
+        return None
 
     @property
     def horizon(self) -> int:
-        """The deals that count. After a timed sitting, those that every table has finished."""
-        horizon = self.recall("horizon", int)
-        return self.definition.deals if horizon is None else horizon
+        """The number of deals that count."""
+        return self.state.deals if self.state.horizon is None else self.state.horizon
 
     @property
     def seconds(self) -> float:
@@ -78,14 +86,9 @@ class Run:
         return int(self._number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'"))
 
     @property
-    def provisional(self) -> dict[str, int]:
-        """In a contest, the bots yet to play the whole field, with `last_order` as each came."""
-        return self.recall("newcomers", dict[str, int]) or {}
-
-    @property
     def revision(self) -> object:
         """Unequal to an earlier one if games, bots or settings have changed."""
-        return self.last_order, self.bots, self._db.execute("SELECT * FROM run").fetchall()
+        return self.last_order, self.bots, self.state
 
     @property
     def game_count(self) -> int:
@@ -113,10 +116,11 @@ class Run:
             return Gauntlet(self.bots, players, deals, baselines)
         return RoundRobin(self.bots, players, deals)
 
-    def dealer(self) -> Dealer:
-        versions = {name: bot.version for name, bot in self.bots.items()}
-        remote = frozenset(name for name, bot in self.bots.items() if bot.remote)
-        return Dealer(seed_key(self.definition.seed), versions, remote)
+    def dealer(self, table: Table | None = None) -> Dealer:
+        """Returns the dealer for the bots as they are now: for all, or for those of one table."""
+        versions = {name: self.bots[name].version for name in table or self.bots}
+        remote = frozenset(name for name in versions if self.bots[name].remote)
+        return Dealer(self._key, versions, remote)
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
@@ -145,7 +149,7 @@ class Run:
             GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
         banned = self.banned
         for order, key in (
-            () if self.closed else self._db.execute(query, [bot, self.definition.players])
+            () if self.state.closed else self._db.execute(query, [bot, self.definition.players])
         ):
             table = set(rows.table_from(key))
             if bot in table and len(table - banned) >= 2:
@@ -182,10 +186,12 @@ class Run:
         query = f"SELECT {rows.COLUMNS}, seal, retired FROM games {_IN_ORDER}, id"
         return ((row[:-2], row[-2], bool(row[-1])) for row in self._db.execute(query))
 
-    def played(self, table: Table, rotation: int, numbers: range) -> set[int]:
+    def missing(self, table: Table, rotation: int, numbers: range) -> list[int]:
+        """Returns those of the deal numbers that have no game."""
         query = f"""SELECT number FROM games WHERE NOT retired AND table_key = ? AND rotation = ?
             AND number IN ({",".join(map(str, numbers))})"""
-        return {number for (number,) in self._db.execute(query, [rows.table_key(table), rotation])}
+        played = {it for (it,) in self._db.execute(query, [rows.table_key(table), rotation])}
+        return [number for number in numbers if number not in played]
 
     def voids(self, table: Table, rotation: int) -> dict[int, int]:
         """By deal number, how often the game was void."""
@@ -231,8 +237,5 @@ class Run:
 
 @contextmanager
 def read_run(folder: Path, *, inspect: bool = True) -> Iterator[Run]:
-    with (
-        database.plain_errors(folder),
-        closing(database.connect(folder, write=False, inspect=inspect)) as db,
-    ):
+    with open_store(folder, write=False, inspect=inspect) as db:
         yield Run(folder, db)

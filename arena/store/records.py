@@ -66,6 +66,19 @@ class Definition:
         return call(self.game, failing, msgspec.convert, self.options, game.options_type)
 
 
+@dataclass(frozen=True)
+class RunState:
+    """All that can change about a run as a whole. Only `RunWriter.put_state` stores it."""
+
+    deals: int
+    horizon: int | None = None
+    """After a time limit, the deals that every table has finished. Later ones do not count yet."""
+    closed: bool = False
+    """Whether the seed has been revealed."""
+    provisional: dict[str, int] = field(default_factory=dict)
+    """In a contest, the bots yet to play the whole field, with the games stored as each came."""
+
+
 def commitment_to(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 

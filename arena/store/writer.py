@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
@@ -13,12 +13,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from arena.model.errors import InputError
-from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Slot
-from arena.store import database, rows
+from arena.store import rows
 from arena.store.reader import Run
-from arena.store.records import Ban, Definition, Protection, StoredBot
+from arena.store.records import Ban, Definition, Protection, RunState, StoredBot
+from arena.store.run_file import create_store, open_store, store_files
 
 _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
 
@@ -28,9 +28,8 @@ class RunWriter(Run):
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         super().__init__(folder, connection)
-        self._key = seed_key(self.definition.seed)
         self._orders = count(self.last_order + 1)
-        self._sitting: int | None = None
+        self._playing: int | None = None
         sizes = connection.execute(
             "SELECT bot, version, sum(length(chunk)) FROM output GROUP BY 1, 2"
         )
@@ -39,15 +38,16 @@ class RunWriter(Run):
     def commit(self) -> None:
         self._db.commit()
 
-    def remember(self, key: str, value: object) -> None:
-        _remember(self._db, key, value)
+    def put_state(self, state: RunState) -> None:
+        if state != self.state:
+            self.state, self.definition = state, replace(self.definition, deals=state.deals)
+            _put(self._db, "definition", self.definition)
+            _put(self._db, "horizon", state.horizon)
+            _put(self._db, "closed", state.closed)
+            _put(self._db, "newcomers", state.provisional)
 
-    def extend_to(self, deals: int) -> None:
-        self.definition = replace(self.definition, deals=deals)
-        self.remember("definition", self.definition)
-
-    def put_provisional(self, provisional: Mapping[str, int]) -> None:
-        self.remember("newcomers", provisional)
+    def cache_aggregate(self, aggregate: object) -> None:
+        _put(self._db, "tally", aggregate)
 
     def put_bot(self, bot: StoredBot) -> None:
         self.bots[bot.name] = bot
@@ -59,11 +59,16 @@ class RunWriter(Run):
     def pardon(self, name: str) -> None:
         self.put_bot(replace(self.bots[name], ban=None, pardoned_at=self.last_order))
 
-    def retire_games_of(self, name: str) -> None:
-        """They stay in the store, but no longer count, and their slots are open again."""
+    def add_version(self, bot: StoredBot, *, provisional: bool) -> None:
+        """The games of an earlier version stay in the store, but no longer count."""
         query = """UPDATE games SET retired = 1
             WHERE NOT retired AND EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
-        self._db.execute(query, [name])
+        if bot.name in self.bots:
+            self._db.execute(query, [bot.name])
+        self.put_bot(bot)
+        if provisional:
+            others = {name: it for name, it in self.state.provisional.items() if name != bot.name}
+            self.put_state(replace(self.state, provisional=others | {bot.name: self.last_order}))
 
     def retire_games_missed(self) -> None:
         """Those in which the substitute sat for a bot that is now back in."""
@@ -76,35 +81,43 @@ class RunWriter(Run):
         ]
         self._db.executemany("UPDATE games SET retired = 1 WHERE id = ?", missed)
 
-    def begin_sitting(self, sandbox: Protection) -> None:
-        began = datetime.now(UTC).isoformat(timespec="seconds")
-        query = "INSERT INTO sittings (began, sandbox) VALUES (?, ?)"
-        self._sitting = self._db.execute(query, [began, sandbox]).lastrowid
+    def begin_playing(self, sandbox: Protection) -> None:
+        """Opens, once, the row in which this command's playing time is summed."""
+        if self._playing is None:
+            began = datetime.now(UTC).isoformat(timespec="seconds")
+            query = "INSERT INTO sittings (began, sandbox) VALUES (?, ?)"
+            self._playing = self._db.execute(query, [began, sandbox]).lastrowid
 
-    def update_sitting(self, seconds: float, more_starts: int) -> None:
-        query = "UPDATE sittings SET seconds = ?, starts = starts + ? WHERE id = ?"
-        self._db.execute(query, [seconds, more_starts, self._sitting])
+    def add_playing_time(self, seconds: float, starts: int) -> None:
+        query = "UPDATE sittings SET seconds = seconds + ?, starts = starts + ? WHERE id = ?"
+        self._db.execute(query, [seconds, starts, self._playing])
 
-    def add_games(self, records: Iterable[GameRecord]) -> None:
+    def add_games(self, records: Iterable[GameRecord], *, retired: bool = False) -> None:
         new = [rows.row_of(next(self._orders), record) for record in records]
         self._db.executemany(
-            f"INSERT INTO games ({rows.COLUMNS}, seal) VALUES ({_PLACES})",
-            [(*row, rows.seal_of(self._key, row)) for row in new],
+            f"INSERT INTO games ({rows.COLUMNS}, seal, retired) VALUES ({_PLACES}, ?)",
+            [(*row, rows.seal_of(self._key, row), retired) for row in new],
         )
 
     def add_voids(self, slots: Iterable[Slot], reason: str) -> None:
         new = [(*rows.slot_key(slot), reason) for slot in slots]
         self._db.executemany("INSERT INTO voids VALUES (?, ?, ?, ?)", new)
 
-    def add_output(self, output: Mapping[str, bytes]) -> None:
-        for name, chunk in output.items():
-            owner = (name, self.bots[name].version)
+    def withdraw_voids(self, slots: Iterable[Slot], reason: str) -> None:
+        """Takes back the latest void of each slot that was added for this reason."""
+        query = """DELETE FROM voids WHERE rowid = (SELECT max(rowid) FROM voids
+            WHERE number = ? AND table_key = ? AND rotation = ? AND reason = ?)"""
+        self._db.executemany(query, [(*rows.slot_key(slot), reason) for slot in slots])
+
+    def add_output(self, output: Mapping[tuple[str, int], bytes]) -> None:
+        """Takes what each bot printed, by its name and version."""
+        for owner, chunk in output.items():
             if kept := chunk[: self.definition.limits.log_kb * 1024 - self._output_sizes[owner]]:
                 self._output_sizes[owner] += len(kept)
                 self._db.execute("INSERT INTO output VALUES (?, ?, ?)", [*owner, kept])
 
 
-def _remember(connection: sqlite3.Connection, key: str, value: object) -> None:
+def _put(connection: sqlite3.Connection, key: str, value: object) -> None:
     if value is None:
         connection.execute("DELETE FROM run WHERE key = ?", [key])
     else:
@@ -122,14 +135,12 @@ class RunFolder:
         return (self.path / STORE_NAME).exists()
 
     def create(self, definition: Definition) -> None:
-        with database.plain_errors(self.path):
-            database.create(self.path, lambda db: _remember(db, "definition", definition))
+        create_store(self.path, lambda db: _put(db, "definition", definition))
 
     @contextmanager
     def open(self) -> Iterator[RunWriter]:
-        folder = self.path
-        with database.plain_errors(folder), closing(database.connect(folder, write=True)) as db:
-            run = RunWriter(folder, db)
+        with open_store(self.path, write=True) as db:
+            run = RunWriter(self.path, db)
             yield run
             run.commit()
 
@@ -138,7 +149,7 @@ class RunFolder:
         names = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
         aside = next(name for name in names if not name.exists())
         aside.mkdir()
-        for file in database.store_files(path):
+        for file in store_files(path):
             if file.exists():
                 file.rename(aside / file.name)
         return aside
@@ -164,7 +175,7 @@ def locked(path: Path, patience: float = 0) -> Iterator[RunFolder]:
 @contextmanager
 def write_run(path: Path) -> Iterator[RunWriter]:
     """For a run that exists."""
-    with database.plain_errors(path):
-        database.connect(path, write=False).close()
+    with open_store(path, write=False):
+        pass  # Refuses a folder without a sound run, before a lock file appears in it.
     with locked(path) as folder, folder.open() as run:
         yield run

@@ -70,3 +70,9 @@ def use_batch_scheduling() -> None:
     if sys.platform == "linux" and NATIVE:
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def lower_priority() -> None:
+    """Lowers the priority of the calling thread, and of all that it starts."""
+    if sys.platform == "linux":
+        os.nice(10)

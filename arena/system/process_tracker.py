@@ -6,7 +6,7 @@ from threading import RLock
 import psutil
 
 from arena.system.platforms import NATIVE
-from arena.system.processes import cpu_seconds, newest_pid, set_suspended
+from arena.system.processes import core_waits, cpu_seconds, newest_pid, set_suspended
 
 MARKER_VARIABLE = "ARENA_PROCESS"
 _GONE = (psutil.Error, OSError)
@@ -40,6 +40,9 @@ class ProcessTree:
             except _GONE:
                 pass
         return self._cpu_of_departed + sum(self._cpu.values())
+
+    def core_waits(self) -> dict[str, float]:
+        return core_waits(self.members)
 
     def memory_above(self, limit: int) -> int | None:
         """The resident bytes, if they pass `limit`. Pages that members share count once."""

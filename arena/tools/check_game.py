@@ -168,7 +168,7 @@ class _Suite:
         rules = default_rules(self._game_id)
         sandboxed = use_sandbox("auto", self._listener)
         self._listener = Listener()  # one warning about the sandbox is enough
-        hosting = Hosting(self._game_id, rules.clock.start_ms / 1000, Limits(), sandboxed)
+        hosting = Hosting.under(rules, Limits(), sandboxed)
         with closing(Host(hosting, name_workspace("check"))) as host:
             bot = host.start(builtin_program(self._game_id, script, (), {}))
             with closing(bot):

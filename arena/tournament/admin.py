@@ -1,5 +1,6 @@
 """What an organiser may decide about a stored run."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from arena.model.errors import InputError
@@ -12,12 +13,12 @@ from arena.store.writer import write_run
 def reveal_seed(folder: Path) -> str:
     """Whoever knows the seed knows every deal, so no game may follow."""
     with write_run(folder) as run:
-        if not run.closed and run.held_back > run.game_count / 2:
+        if not run.state.closed and run.held_back > run.game_count / 2:
             raise InputError(
                 f"{folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, as "
                 "time ran out before all tables had played them; resume the run first"
             )
-        run.remember("closed", True)
+        run.put_state(replace(run.state, closed=True))
         return run.definition.seed
 
 

@@ -1,190 +1,199 @@
-"""One stretch of play: jobs go out to the workers, and results come into the store."""
+"""The one loop of every run: it asks a policy what to play, feeds workers, and stores results."""
 
-import math
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
-from arena.model.results import Slot
+from arena.model.results import GameRecord, Slot
 from arena.model.text import counted
 from arena.store.records import Protection
 from arena.store.writer import RunWriter
 from arena.tournament.disqualification import Disqualifier
-from arena.tournament.job_queue import JobQueue, JobSource
+from arena.tournament.job_queue import JobQueue
+from arena.tournament.policies.policy import Policy
 from arena.tournament.resume import closed_error
 from arena.workers.backend import Workers
-from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Void
+from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, Void, WorkerDeath
 
 MAX_VOIDS = 3
+_POLL_SECONDS = 0.25
+_UNREPORTED = "it was sent to a worker, and never reported"
 
 
 @dataclass
-class _Round:
+class _Dispatch:
     """The jobs that one worker was sent together."""
 
     jobs: deque[Job]
     """What it has still to report."""
-    began: float = field(default_factory=monotonic)
+    began: float
     played: int = 0
-    dropped: list[Job] = field(default_factory=list)
+    unplayed: list[Job] = field(default_factory=list)
 
 
 class Coordinator:
     def __init__(
-        self, run: RunWriter, workers: Workers, protection: Protection, listener: Listener
+        self,
+        run: RunWriter,
+        policy: Policy,
+        workers: Workers,
+        protection: Protection,
+        listener: Listener,
+        now: Callable[[], float] = monotonic,
     ) -> None:
-        self.played = 0
+        run.put_state(policy.state())
         self._run = run
+        self._policy = policy
         self._workers = workers
         self._protection = protection
         self._listener = listener
+        self._now = now
+        self._queue = JobQueue(run, policy, workers)
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
-        self._done = run.game_count
-        self._total = run.schedule().game_count
-        self._began: float | None = None
-        self._rounds: dict[int, _Round] = {}
+        self._stored, self._total = run.game_count, run.schedule().game_count
+        self._unstored_seconds = 0.0
+        self._dispatches: dict[int, _Dispatch] = {}
         self._job_sizes: dict[int, float] = {}
-        """The games that would keep each worker busy for a round."""
+        """For each worker, the games that would keep it busy for DISPATCH_SECONDS."""
 
-    def play(self, passes: Iterable[range], deadline: float = math.inf) -> bool:
-        """Returns whether all their games were played before the deadline."""
-        queue = JobQueue(self._run, passes, self._workers)
-        return all(monotonic() < deadline for _ in self.work_off(queue, deadline))
+    @property
+    def plays_replaced_bots(self) -> bool:
+        return any(self._is_outdated(job) for it in self._dispatches.values() for job in it.jobs)
 
-    def work_off(self, queue: JobSource, deadline: float = math.inf) -> Iterator[None]:
-        """Plays for as long as it is iterated. It yields twice a second or more, and in time."""
+    def play(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Calls `until` several times a second. That may add bots to the run and the backend."""
+        policy, charged = self._policy, self._now()
         while True:
             numbers = self._workers.numbers
             for worker in numbers:
-                if worker not in self._rounds:
-                    self._dispatch(worker, queue)
-            if numbers and not self._rounds:
-                return
-            self._listener.progress(self._done, self._total)
-            yield
-            if received := self._workers.receive(max(0.0, min(0.5, deadline - monotonic()))):
-                self._receive(*received, queue)
-
-    def wind_down(self, queue: JobSource) -> None:
-        """Lets each busy worker end a game, so that even the slowest table gets on."""
-        awaited = set(self._rounds)
-        while awaited:
-            if received := self._workers.receive(0.5):
-                awaited.discard(received[0])
-                self._receive(*received, queue)
+                if worker not in self._dispatches and not self._dispatch(worker):
+                    break
+            self._run.put_state(policy.state())
+            self._run.commit()
+            self._listener.progress(self._stored + self._queue.skipped, self._total)
+            is_done = numbers and not self._dispatches and not policy.open_ended
+            if is_done or (left := policy.deadline - self._now()) <= 0 or until():
+                break
+            received = self._workers.receive(min(left, _POLL_SECONDS))
+            seconds, charged = self._now() - charged, self._now()
+            self._queue.charge(seconds)
+            self._unstored_seconds += seconds if self._dispatches else 0
+            if received:
+                self._receive(*received)
+        self._run.put_state(policy.state())
 
     @contextmanager
     def ending(self) -> Iterator[None]:
-        """The bots stop in good order while the caller goes on."""
-        if self._began is not None:
-            self._listener.progress(self._done, self._total)
-        if self._rounds:
+        """Lets the bots stop in good order while the caller goes on."""
+        if self._dispatches:
             self._workers.close()
-        self._workers.dismiss()
+        self._workers.stop()
         yield
         for report in self._workers.last_reports():
             self._run.add_output(report.output)
 
-    def _dispatch(self, worker: int, queue: JobSource) -> bool:
-        """Returns whether there was a game for it."""
-        run, games = self._run, 0
-        jobs: list[Job] = []
-        while games < self._job_sizes.get(worker, 1):
-            if not (job := queue.more_for(worker) if jobs else queue.next_for(worker)):
-                break
-            absent = frozenset(name for name in job.table if run.bots[name].ban)
-            if len(job.table) - len(absent) < 2:
-                self._done += len(job.numbers)
-                continue
-            unbatched = frozenset(name for name in job.table if run.bots[name].unbatched)
-            voids = run.voids(job.table, job.rotation)
-            jobs.append(replace(job, absent=absent, unbatched=unbatched, voids=voids))
-            games += len(job.numbers)
-        if jobs:
-            if self._began is None:
-                self._begin()
-            self._rounds[worker] = _Round(deque(jobs))
-            self._workers.send(worker, jobs)
-        return bool(jobs)
+    def _dispatch(self, worker: int) -> bool:
+        """Returns whether there was a game for the worker."""
+        run = self._run
+        if not (jobs := self._queue.take(worker, self._job_sizes.get(worker, 1))):
+            return False
+        if run.state.closed:
+            raise closed_error(run)
+        run.begin_playing(self._protection)
+        for job in jobs:
+            # A bot at an address outlives any kill, so its deals are spent until they are reported.
+            run.add_voids(_remote_slots(job, job.numbers), _UNREPORTED)
+        run.commit()
+        self._dispatches[worker] = _Dispatch(deque(jobs), self._now())
+        self._workers.send(worker, jobs)
+        return True
 
-    def _begin(self) -> None:
-        if self._run.closed:
-            raise closed_error(self._run)
-        self._began = monotonic()
-        self._run.begin_sitting(self._protection)
-        self._run.commit()
+    def _receive(self, worker: int, event: JobReport | WorkerDeath) -> None:
+        try:
+            if isinstance(event, WorkerDeath):
+                self._on_worker_death(worker, event)
+            else:
+                self._on_report(worker, self._dispatches[worker], event)
+        finally:
+            self._run.commit()
 
-    def _receive(self, worker: int, report: JobReport | None, queue: JobSource) -> None:
-        if report and report.error:
-            raise HarnessError(f"{report.error}. The same command resumes the run.")
-        ongoing = self._rounds.get(worker)
-        if report is None:
-            self._on_worker_death(worker, queue)
-        elif ongoing:
-            self._store(report)
-            ongoing.played += len(report.records)
-            reported = {record.slot.number for record in report.records}
-            job = ongoing.jobs.popleft()
-            job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
-            if not report.job_over:
-                ongoing.jobs.appendleft(job)
-            elif job.numbers:
-                ongoing.dropped.append(job)
-            if not ongoing.jobs:
-                del self._rounds[worker]
-                queue.give_back(worker, ongoing.dropped)
-                share = ROUND_SECONDS / max(monotonic() - ongoing.began, ROUND_SECONDS / 4)
-                self._job_sizes[worker] = max(1, ongoing.played * share)
+    def _on_report(self, worker: int, dispatch: _Dispatch, report: JobReport) -> None:
+        job = dispatch.jobs.popleft()
+        self._run.add_output(report.output)
+        self._run.add_playing_time(self._unstored_seconds, report.starts)
+        self._unstored_seconds = 0.0
+        reported = {record.slot.number for record in report.records}
+        known = job.numbers if report.job_over else reported
+        self._run.withdraw_voids(_remote_slots(job, known), _UNREPORTED)
+        if report.records:
+            self._store(job, report.records)
+            dispatch.played += len(report.records)
+        if report.void:
+            self._void(worker, job, report.void)
+        job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
+        if report.job_over:
+            dispatch.unplayed.append(job)
+        else:
+            dispatch.jobs.appendleft(job)
+        if not dispatch.jobs:
+            del self._dispatches[worker]
+            self._queue.give_back(worker, dispatch.unplayed)
+            share = DISPATCH_SECONDS / max(self._now() - dispatch.began, DISPATCH_SECONDS / 4)
+            self._job_sizes[worker] = max(1, dispatch.played * share)
 
-    def _on_worker_death(self, worker: int, queue: JobSource) -> None:
+    def _on_worker_death(self, worker: int, death: WorkerDeath) -> None:
         self._job_sizes.pop(worker, None)
-        if ongoing := self._rounds.pop(worker, None):
-            first = ongoing.jobs[0]
-            self._store(
-                JobReport(void=Void(tuple(map(first.slot, first.numbers[:1])), "its worker died"))
-            )
-            queue.give_back(worker, [it for it in (*ongoing.dropped, *ongoing.jobs) if it.numbers])
-        queue.release(worker)
+        self._queue.forget(worker)
+        if dispatch := self._dispatches.pop(worker, None):
+            job = dispatch.jobs[0]
+            if death.error:
+                self._fail(worker, str(death.error))
+            else:
+                self._void(
+                    worker, job, Void(tuple(map(job.slot, job.numbers[:1])), "its worker died")
+                )
+            self._queue.give_back(worker, [*dispatch.unplayed, *dispatch.jobs])
 
-    def _store(self, report: JobReport) -> None:
-        if report == JobReport(job_over=True):
+    def _is_outdated(self, job: Job) -> bool:
+        return job.dealer != self._run.dealer(job.table)
+
+    def _store(self, job: Job, records: Sequence[GameRecord]) -> None:
+        """Games that a bot ended after it was replaced are kept, but never count."""
+        run, is_outdated = self._run, self._is_outdated(job)
+        for name, ban in () if is_outdated else self._disqualifier.judge(records):
+            run.ban(name, ban)
+            self._listener.warn(f"{name} is disqualified: it {ban.reason}")
+        run.add_games(records, retired=is_outdated)
+        self._stored += len(records)
+        self._policy.hear(job, records)
+
+    def _void(self, worker: int, job: Job, void: Void) -> None:
+        if not void.slots or self._is_outdated(job):
             return
         run = self._run
-        run.add_games(report.records)
-        run.add_output(report.output)
-        for record in report.records:
-            for name, ban in self._disqualifier.judge(record):
-                if not run.bots[name].ban:
-                    run.ban(name, ban)
-                    self._listener.warn(f"{name} is disqualified: it {ban.reason}")
-        assert self._began is not None
-        run.update_sitting(monotonic() - self._began, report.starts)
-        self.played += len(report.records)
-        self._done += len(report.records)
-        try:
-            if report.void and report.void.slots:
-                self._void(report.void)
-        finally:
-            run.commit()
-
-    def _void(self, void: Void) -> None:
-        run, first = self._run, void.slots[0]
         run.add_voids(void.slots, void.reason)
-        games = counted(len(void.slots), "game")
+        games, table = counted(len(void.slots), "game"), " and ".join(job.table)
         if name := void.batching_bot:
             run.put_bot(replace(run.bots[name], unbatched=True))
             self._listener.warn(f"{name} plays unbatched from now on; {games} void: {void.reason}")
             return
         self._voids.update(void.slots)
-        table = " and ".join(first.table)
-        if max(self._voids[slot] for slot in void.slots) >= MAX_VOIDS:
-            raise HarnessError(
-                f"a game of {table} was void {MAX_VOIDS} times, last because {void.reason}. "
-                "The same command resumes the run."
-            )
-        self._listener.warn(f"{games} of {table} void, to be played again: {void.reason}")
+        if max(self._voids[slot] for slot in void.slots) < MAX_VOIDS:
+            self._listener.warn(f"{games} of {table} void, to be played again: {void.reason}")
+            return
+        for slot in void.slots:
+            del self._voids[slot]
+        self._fail(worker, f"a game of {table} was void {MAX_VOIDS} times, last as {void.reason}")
+
+    def _fail(self, worker: int, cause: str) -> None:
+        error = HarnessError(f"{cause}. The same command resumes the run.")
+        self._policy.hear_failure(self._queue.cut_short(worker), error)
+
+
+def _remote_slots(job: Job, numbers: Iterable[int]) -> list[Slot]:
+    return list(map(job.slot, numbers)) if job.dealer.remote else []

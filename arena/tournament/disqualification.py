@@ -1,7 +1,7 @@
 """The rules by which faults disqualify a bot."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.store.reader import Run
@@ -10,8 +10,13 @@ from arena.store.records import Ban
 
 class Disqualifier:
     def __init__(self, run: Run) -> None:
+        self._run = run
         self._rule = run.definition.disqualify
-        self._schedule = run.schedule()
+        self._count_stored_games()
+
+    def _count_stored_games(self) -> None:
+        run = self._run
+        self._dealer, self._schedule = run.dealer(), run.schedule()
         self._games: Counter[str] = Counter()
         self._forfeits: Counter[str] = Counter()
         for result in run.results():
@@ -20,15 +25,18 @@ class Disqualifier:
                     self._games[bot] += 1
                     self._forfeits[bot] += seat in result.forfeited
 
-    def judge(self, record: GameRecord) -> Iterator[tuple[str, Ban]]:
-        """Counts a game, and yields the bots that it puts out."""
-        absent = record.outcome.absent
-        self._games.update(bot for seat, bot in enumerate(record.bots) if seat not in absent)
-        for fault in record.outcome.faults:
-            bot = record.bots[fault.seat]
-            self._forfeits[bot] += 1
-            if reason := self._reason(bot, fault.failure):
-                yield bot, Ban("faults", reason, fault.failure.stderr)
+    def judge(self, records: Iterable[GameRecord]) -> Iterator[tuple[str, Ban]]:
+        """Counts games that are about to be stored, and yields the bots that they put out."""
+        if self._dealer != self._run.dealer():  # A bot has come, or replaced its earlier games.
+            self._count_stored_games()
+        for record in records:
+            absent = record.outcome.absent
+            self._games.update(bot for seat, bot in enumerate(record.bots) if seat not in absent)
+            for fault in record.outcome.faults:
+                bot = record.bots[fault.seat]
+                self._forfeits[bot] += 1
+                if not self._run.bots[bot].ban and (reason := self._reason(bot, fault.failure)):
+                    yield bot, Ban("faults", reason, fault.failure.stderr)
 
     def _reason(self, bot: str, last: Failure) -> str | None:
         rule, forfeits, scheduled = self._rule, self._forfeits[bot], self._schedule.games_of(bot)

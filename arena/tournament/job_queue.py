@@ -1,81 +1,154 @@
-"""The games still to play, dealt out so that each worker's bots stay warm."""
+"""Cutting a policy's passes into jobs, and choosing the worker for each."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from math import ceil
-from typing import Protocol
 
-from arena.schedules.schedule import Block, Schedule
+from arena.model.results import Table
+from arena.schedules.schedule import Block
 from arena.store.reader import Run
+from arena.tournament.policies.policy import Pass, Policy
 from arena.workers.backend import Workers
 from arena.workers.jobs import Job
 
 LONGEST_JOB = 256
 
+_Part = tuple[Table, tuple[int, ...]]
 
-class JobSource(Protocol):
-    """What a sitting asks of a backlog."""
 
-    def next_for(self, worker: int) -> Job | None: ...
+@dataclass(eq=False)
+class _Series:
+    """The jobs of one block of a pass in one rotation, which the same bot processes can play."""
 
-    def more_for(self, worker: int) -> Job | None: ...
+    source: Pass
+    block: Block
+    rotation: int
+    later: Iterator[_Part]
+    waiting: deque[_Part] = field(default_factory=deque)
 
-    def give_back(self, worker: int, jobs: Sequence[Job]) -> None: ...
-
-    def release(self, worker: int) -> None: ...
+    def has_jobs(self) -> bool:
+        if not self.waiting:
+            self.waiting.extend(islice(self.later, 1))
+        return bool(self.waiting)
 
 
 class JobQueue:
-    """A shift is one block in one rotation. A worker joins another's only when none is left."""
+    """A worker stays with its series, so its bots stay warm. Any worker may take any job."""
 
-    def __init__(
-        self, run: Run, passes: Iterable[range], workers: Workers, part: Schedule | None = None
-    ) -> None:
+    def __init__(self, run: Run, policy: Policy, workers: Workers) -> None:
+        self.skipped = 0
+        """The games that need not be played, as fewer than two of their bots are still in."""
         self._run = run
+        self._policy = policy
         self._workers = workers
-        self._schedule = schedule = part or run.schedule()
-        self._shifts = (
-            self._shift(numbers, block, rotation)
-            for numbers in passes
-            for block in schedule.blocks(workers.warm)
-            for rotation in range(schedule.players)
-        )
-        self._current: dict[int, Iterator[Job]] = {}
-        self._returned: defaultdict[int, deque[Job]] = defaultdict(deque)
-        self._abandoned: deque[Iterator[Job]] = deque()
+        self._seconds: dict[Pass, float] = {}
+        """For each open pass, the time that workers have spent on it."""
+        self._cut_short: set[Pass] = set()
+        self._newest: Pass | None = None
+        self._unbegun: Iterator[_Series] = iter(())
+        """The rest of the newest pass."""
+        self._begun: list[_Series] = []
+        self._preferred: dict[int, _Series] = {}
+        self._busy: dict[int, _Series] = {}
 
-    def _shift(self, numbers: range, block: Block, rotation: int) -> Iterator[Job]:
-        pieces = ceil(len(self._workers.numbers) / self._schedule.games_per_deal) or 1
+    def take(self, worker: int, games: float) -> list[Job]:
+        """Returns jobs with about this many games. If there are none, no worker would get any."""
+        jobs: list[Job] = []
+        while not jobs and (series := self._series_for(worker)):
+            self._preferred[worker] = series
+            while games > 0 and series.has_jobs():
+                if job := self._job(series, *series.waiting.popleft()):
+                    jobs.append(job)
+                    games -= len(job.numbers)
+                    self._busy[worker] = series
+        return jobs
+
+    def give_back(self, worker: int, unplayed: Sequence[Job]) -> None:
+        """Ends what the worker took. It keeps its claim to the series only while it lives."""
+        series = self._busy.pop(worker)
+        if series.source not in self._cut_short:
+            series.waiting.extendleft((it.table, it.numbers) for it in unplayed[::-1] if it.numbers)
+            if series not in self._begun:
+                self._begun.append(series)
+        self._end_passes()
+
+    def forget(self, worker: int) -> None:
+        self._preferred.pop(worker, None)
+
+    def charge(self, seconds: float) -> None:
+        """Counts time that every busy worker has spent."""
+        for worker, series in self._busy.items():
+            self._policy.hear_time(series.source, seconds)
+            self._seconds[series.source] += seconds
+            if self._seconds[series.source] > series.source.seconds:
+                self.cut_short(worker)
+
+    def cut_short(self, worker: int) -> Pass:
+        """Hands out no more of the pass that this worker is playing, and returns that pass."""
+        source = self._busy[worker].source
+        self._cut_short.add(source)
+        self._begun = [series for series in self._begun if series.source is not source]
+        if source is self._newest:
+            self._newest, self._unbegun = None, iter(())
+        return source
+
+    def _series_for(self, worker: int) -> _Series | None:
+        """Prefers its own, then one that nobody has, then a new one, and last another worker's."""
+        if (own := self._preferred.get(worker)) in self._begun and own and own.has_jobs():
+            return own
+        self._begun = [series for series in self._begun if series.has_jobs()]
+        claimed = set(self._preferred.values())
+        unclaimed = (series for series in self._begun if series not in claimed)
+        return next(unclaimed, None) or self._begin_series() or next(iter(self._begun), None)
+
+    def _begin_series(self) -> _Series | None:
+        while not (series := next(filter(_Series.has_jobs, self._unbegun), None)):
+            self._newest = None
+            self._end_passes()
+            if not (new := self._policy.next_pass()):
+                return None
+            self._newest, self._unbegun, self._seconds[new] = new, self._series_of(new), 0.0
+        self._begun.append(series)
+        return series
+
+    def _end_passes(self) -> None:
+        active = [*self._busy.values(), *filter(_Series.has_jobs, self._begun)]
+        still_open = {self._newest, *(series.source for series in active)}
+        for ended in [it for it in self._seconds if it not in still_open]:
+            del self._seconds[ended]
+            self._policy.hear_end(ended, complete=ended not in self._cut_short)
+            self._cut_short.discard(ended)
+
+    def _series_of(self, source: Pass) -> Iterator[_Series]:
+        for block in source.schedule.blocks(self._workers.setup.warm):
+            for rotation in range(source.schedule.players):
+                yield _Series(source, block, rotation, self._parts(source, block, rotation))
+
+    def _parts(self, source: Pass, block: Block, rotation: int) -> Iterator[_Part]:
+        pieces = ceil(len(self._workers.numbers) / source.schedule.games_per_deal) or 1
         for table in block.tables():
-            played = self._run.played(table, rotation, numbers)
-            missing = tuple(number for number in numbers if number not in played)
+            missing = self._run.missing(table, rotation, source.numbers)
             size = max(1, min(LONGEST_JOB, ceil(len(missing) / pieces)))
             for at in range(0, len(missing), size):
-                yield Job(table, rotation, missing[at : at + size], block.bots)
+                yield table, tuple(missing[at : at + size])
 
-    def give_back(self, worker: int, jobs: Sequence[Job]) -> None:
-        self._returned[worker].extendleft(reversed(jobs))
-
-    def release(self, worker: int) -> None:
-        """What a dead worker was to play comes before any new shift."""
-        own = self._returned.pop(worker, ()), self._current.pop(worker, ())
-        self._abandoned.append(chain(*own))
-
-    def more_for(self, worker: int) -> Job | None:
-        """Only from its own shift: another needs other processes, and may find a free worker."""
-        if returned := self._returned[worker]:
-            return returned.popleft()
-        return next(self._current.get(worker, iter(())), None)
-
-    def next_for(self, worker: int) -> Job | None:
-        while not (job := self.more_for(worker)):
-            shift = self._abandoned.popleft() if self._abandoned else next(self._shifts, None)
-            if shift is None:
-                return self._take_over()
-            self._current[worker] = shift
-        return job
-
-    def _take_over(self) -> Job | None:
-        waiting = (jobs.pop() for jobs in self._returned.values() if jobs)
-        return next(chain(*self._current.values(), waiting), None)
+    def _job(self, series: _Series, table: Table, numbers: tuple[int, ...]) -> Job | None:
+        """Fills in how the bots stand now. Returns None for a table with too few of them left."""
+        run = self._run
+        absent = frozenset(name for name in table if run.bots[name].ban)
+        if len(table) - len(absent) < 2:
+            self.skipped += len(numbers)
+            return None
+        return Job(
+            table,
+            series.rotation,
+            numbers,
+            run.dealer(table),
+            keep_warm=series.block.bots,
+            absent=absent,
+            unbatched=frozenset(name for name in table if run.bots[name].unbatched),
+            voids=run.voids(table, series.rotation),
+            seconds=series.source.seconds,
+        )

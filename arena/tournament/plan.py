@@ -98,19 +98,14 @@ def _balanced(
     return Plan(schedule, design)
 
 
-def worker_count(settings: Settings) -> int:
-    return settings.concurrency or default_concurrency()
-
-
 def forecast(settings: Settings, listener: Listener) -> Forecast:
     """Checks the file as playing would, but builds and starts nothing."""
     with temporary_workspace("forecast") as scratch:
         entrants = find_entrants(settings, (), scratch, listener)
     check_seats_are_filled(settings, entrants)
     schedule = plan_for(settings, entrants, b"", listener).schedule
-    return Forecast(
-        settings.rules, schedule, worker_count(settings), _decisions_per_game(settings.rules)
-    )
+    workers = settings.concurrency or default_concurrency()
+    return Forecast(settings.rules, schedule, workers, _decisions_per_game(settings.rules))
 
 
 def _decisions_per_game(rules: Rules) -> float:

@@ -1,11 +1,11 @@
 """A tournament, from its file to its ranking."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
+from tempfile import TemporaryFile
 
 from arena.model.errors import InputError
 from arena.model.extras import needing_extra
@@ -15,38 +15,36 @@ from arena.model.text import counted
 from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
 from arena.sources.entrant import Broken, Entrant
-from arena.store.database import store_files
+from arena.store.reader import Run
 from arena.store.records import Ban, Protection
+from arena.store.run_file import store_files
 from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
-from arena.tournament.backends import Backend, LocalBackend
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import check_seats_are_filled, find_entrants
-from arena.tournament.policies.time_limit import play_until
+from arena.tournament.policies.policy import Policy, WholeSchedule
 from arena.tournament.resume import define, names_to_replace, resume
 from arena.tournament.settings import Settings
-
-Steer = Callable[[RunWriter], Iterable[range]]
-"""Gives passes in place of the schedule's. Each is stored before the next is asked for."""
+from arena.workers.backend import Backend
+from arena.workers.local import LocalBackend
 
 
 def play_tournament(
     settings: Settings,
     out: Path,
     listener: Listener,
+    policy: Callable[[Run], Policy] = WholeSchedule,
     *,
     fresh: bool = False,
     replacing: Collection[str] = (),
-    seconds: float | None = None,
-    steer: Steer | None = None,
     scheduler: str | None = None,
+    announce: bool = True,
 ) -> Ranking:
     if os.path.exists(out / CONTEST_DB_NAME):
         raise InputError(
             f"{out}: holds a contest, which `arena serve` plays", out="names another folder"
         )
-    deadline = None if seconds is None else monotonic() + seconds
     owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
@@ -54,16 +52,11 @@ def play_tournament(
         check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(settings, entrants, listener)
-        backend: Backend
-        if scheduler is None:
-            backend = LocalBackend(settings, hidden, owner, listener)
-        else:
-            with needing_extra("cluster", "a Dask cluster"):
-                from arena.tournament.cluster import open_cluster
-
-            backend = stack.enter_context(
-                open_cluster(scheduler, settings, entrants, owner, listener)
-            )
+        backend: Backend = (
+            LocalBackend(settings.rules, settings, hidden, owner, listener)
+            if scheduler is None
+            else stack.enter_context(open_cluster(scheduler, settings, entrants, owner, listener))
+        )
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
@@ -73,12 +66,33 @@ def play_tournament(
         run = stack.enter_context(folder.open())
         resume(run, settings, wanted, entrants, replaced, listener)
         run.commit()
-        if steer is None:
+        if announce:
             _announce(run, listener)
-        prepare(run, entrants, backend, listener)
+        build_bots(run, entrants, backend, listener)
         unpacked.close()
         protection = _protection(backend.sandboxed, entrants, listener)
-        return play_out(run, backend, protection, listener, deadline, steer)
+        return play_out(run, backend, protection, listener, policy)
+
+
+@contextmanager
+def open_cluster(
+    address: str, settings: Settings, entrants: Sequence[Entrant], owner: str, listener: Listener
+) -> Iterator[Backend]:
+    with needing_extra("cluster", "a Dask cluster"):
+        from arena.workers.cluster.backend import ClusterBackend
+        from arena.workers.cluster.packing import Archives
+        from arena.workers.cluster.scheduler import connect
+    with TemporaryFile() as file:
+        archives = Archives(file)
+        for at, entrant in enumerate(entrants):
+            try:
+                if not isinstance(entrant.source, Broken):
+                    archives.pack(entrant)
+            except InputError as error:
+                cause = f"'{entrant.name}' cannot play on a cluster: {error}"
+                raise settings.origin.error(("bots", at), cause) from error
+        with connect(address) as scheduler:
+            yield ClusterBackend(scheduler, settings.rules, settings, archives, owner, listener)
 
 
 def owner_of(out: Path) -> str:
@@ -98,18 +112,21 @@ def play_out(
     backend: Backend,
     protection: Protection,
     listener: Listener,
-    deadline: float | None = None,
-    steer: Steer | None = None,
+    policy: Callable[[Run], Policy] = WholeSchedule,
 ) -> Ranking:
-    """The missing games of a run whose bots are prepared."""
-    if run.closed and run.horizon < run.definition.deals:
+    """Plays the missing games of a run whose bots are built, and ranks it."""
+    if run.state.closed and run.horizon < run.state.deals:
         return rank_and_cache(run)
-    run.remember("horizon", None)
-    if not run.closed:
+    if not run.state.closed:
         run.retire_games_missed()
-    with closing(backend.workers(run.dealer())) as workers:
-        coordinator = Coordinator(run, workers, protection, listener)
-        _play(run, coordinator, deadline, steer, listener)
+    with closing(backend.start()) as workers:
+        coordinator = Coordinator(run, policy(run), workers, protection, listener)
+        coordinator.play()
+        if run.horizon < run.state.deals:
+            listener.note(f"Time is up, with every table on {counted(run.horizon, 'deal')}")
+        if run.held_back:
+            games = counted(run.held_back, "stored game")
+            listener.warn(f"{games} of later deals will count once all tables have played those")
         with coordinator.ending():
             return rank_and_cache(run)
 
@@ -125,7 +142,7 @@ def _announce(run: RunWriter, listener: Listener) -> None:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
 
 
-def prepare(
+def build_bots(
     run: RunWriter, entrants: Sequence[Entrant], backend: Backend, listener: Listener
 ) -> None:
     """Builds what needs it. A bot that was out for its build is back in once that succeeds."""
@@ -139,12 +156,12 @@ def prepare(
     readable = []
     for entrant in entrants:
         ban = run.bots[entrant.name].ban
-        if run.closed or (ban and ban.by != "build"):
+        if run.state.closed or (ban and ban.by != "build"):
             continue
         if isinstance(entrant.source, Broken):
             rule(entrant.name, Ban("build", f"cannot be read: {entrant.source.reason}"))
         else:
-            readable.append(entrant)
+            readable.append(replace(entrant, version=run.bots[entrant.name].version))
     for name, error in backend.build(readable):
         rule(
             name, Ban("build", f"failed to build: {error.reason}", error.output) if error else None
@@ -157,24 +174,3 @@ def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener
     if names := [entrant.name for entrant in entrants if entrant.has_network]:
         listener.warn(f"these bots use TCP or an address, so have the network: {', '.join(names)}")
     return "partial" if names else "on"
-
-
-def _play(
-    run: RunWriter,
-    coordinator: Coordinator,
-    deadline: float | None,
-    steer: Steer | None,
-    listener: Listener,
-) -> None:
-    schedule = run.schedule()
-    if steer:
-        for numbers in steer(run):
-            coordinator.play([numbers])
-    elif deadline is None:
-        coordinator.play(schedule.passes())
-    elif (deals := play_until(deadline, coordinator, schedule)) < schedule.deals:
-        run.remember("horizon", deals)
-        listener.note(f"Time is up, with every table on {counted(deals, 'deal')}")
-        if run.held_back:
-            games = counted(run.held_back, "stored game")
-            listener.warn(f"{games} of later deals will count once all tables have played those")

@@ -75,9 +75,9 @@ def resume(
     hints = {"replace": "takes a bot's new version"} if changed.keys() - replacing else {}
     _refuse(run, settings, differences, **hints)
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
-    if run.closed and (grows or changed):
+    if run.state.closed and (grows or changed):
         raise closed_error(run)
-    run.extend_to(wanted.deals)
+    run.put_state(replace(run.state, deals=wanted.deals))
     for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
         listener.note(f"{name} has not changed, so there is nothing to replace")
     _enter_all(run, entrants, changed, listener)
@@ -87,48 +87,47 @@ def resume_contest(
     run: RunWriter,
     settings: Settings,
     entrants: Sequence[Entrant],
-    guests: Collection[str],
+    uploaded: Collection[str],
     listener: Listener,
-) -> list[str]:
-    """As `resume`, but the run also holds the guests' bots, and a changed bot is a new version.
-
-    Returns the names of the bots that are new or changed.
-    """
+    *,
+    provisional: bool,
+) -> None:
+    """Works as `resume`, but the run also holds uploaded bots, and any change is a new version."""
     wanted = define(settings, entrants, listener)
     differences = list(_setting_differences(run.definition, wanted))
     differences += _role_differences(run, entrants)
-    differences += _missing_bots(run, {*guests, *(entrant.name for entrant in entrants)})
+    differences += _missing_bots(run, {*uploaded, *(entrant.name for entrant in entrants)})
     _refuse(run, settings, differences)
-    if run.closed:
-        return []
-    changed = _changes(run, entrants, ())
-    entered = [it.name for it in entrants if it.name in changed or it.name not in run.bots]
-    run.extend_to(wanted.deals)
-    _enter_all(run, entrants, changed, listener)
-    return entered
+    if not run.state.closed:
+        run.put_state(replace(run.state, deals=wanted.deals))
+        _enter_all(run, entrants, _changes(run, entrants, ()), listener, provisional=provisional)
 
 
 def _enter_all(
-    run: RunWriter, entrants: Sequence[Entrant], changed: Collection[str], listener: Listener
+    run: RunWriter,
+    entrants: Sequence[Entrant],
+    changed: Collection[str],
+    listener: Listener,
+    *,
+    provisional: bool = False,
 ) -> None:
     for entrant in entrants:
         if (old := run.bots.get(entrant.name)) is None:
-            enter_version(run, entrant, 1)
+            enter_version(run, entrant, 1, provisional=provisional)
         elif entrant.name in changed:
-            enter_version(run, entrant, old.version + 1)
+            enter_version(run, entrant, old.version + 1, provisional=provisional)
             listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
 
 
-def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
-    """It inherits no game from an earlier version, and no ban but the organiser's."""
+def enter_version(run: RunWriter, entrant: Entrant, version: int, *, provisional: bool) -> None:
+    """The version inherits no game from an earlier one, and no ban but the organiser's."""
     new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
     new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
-    if old := run.bots.get(entrant.name):
-        new = replace(new, ban=old.ban if old.ban and old.ban.by == "organiser" else None)
-        run.retire_games_of(entrant.name)
-    run.put_bot(new)
+    if (old := run.bots.get(entrant.name)) and old.ban and old.ban.by == "organiser":
+        new = replace(new, ban=old.ban)
+    run.add_version(new, provisional=provisional)
 
 
 def _changes(

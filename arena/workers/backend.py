@@ -1,38 +1,51 @@
-"""What a sitting needs from its workers, wherever they run."""
+"""What the coordinator needs from the place where games are played: this machine, or a cluster."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from arena.workers.jobs import Job, JobReport
+from arena.builds.step import BuildError
+from arena.config.tournament_keys import RunKeys
+from arena.games.rules import Rules
+from arena.runtime.spec import Hosting
+from arena.sources.entrant import Entrant
+from arena.workers.jobs import Job, JobReport, Setup, WorkerEvent
 
 WARM_PROCESSES = 64
-"""On one machine, unless its workers need more to seat two tables each."""
+"""The bot processes that one machine keeps, unless its workers need more for two tables each."""
 
 
 class Workers(Protocol):
-    warm: int
-    """The bot processes that every worker can keep."""
+    setup: Setup
 
     @property
     def numbers(self) -> Sequence[int]:
-        """Those of the workers that there are now."""
+        """The numbers of the workers that there are now."""
 
     def send(self, number: int, jobs: Sequence[Job]) -> None:
-        """Only to an idle worker. It reports on the jobs in order, also on those that it drops."""
+        """The worker must be idle. It reports on the jobs in order, also on those that it drops."""
 
-    def receive(self, seconds: float) -> tuple[int, JobReport | None] | None:
-        """A worker's number with its report, or with None if it has died; None if time ran out."""
+    def receive(self, seconds: float) -> tuple[int, WorkerEvent] | None:
+        """Waits for the next event, and returns it with its worker's number."""
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         """Lets the workers, all idle, begin to stop their bots in good order."""
 
     def last_reports(self) -> Iterator[JobReport]:
-        """After `dismiss`: what the bots wrote as they stopped."""
+        """Yields, after `stop`, what the bots printed as they stopped."""
 
     def close(self) -> None:
         """Ends every worker and bot at once."""
 
 
-def warm_processes(players: int, workers: int) -> int:
-    """For each of a machine's workers."""
-    return max(2 * players, WARM_PROCESSES // max(2, workers))
+class Backend(Protocol):
+    sandboxed: bool
+
+    def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
+        """Makes bots ready, also for workers that are running. Yields each name with its error."""
+
+    def start(self) -> Workers: ...
+
+
+def setup_for(rules: Rules, keys: RunKeys, sandboxed: bool, workers_per_machine: int) -> Setup:
+    warm = max(2 * rules.players, WARM_PROCESSES // max(2, workers_per_machine))
+    return Setup(rules, Hosting.under(rules, keys.limits, sandboxed), warm)

@@ -1,27 +1,35 @@
-"""What a worker is told and what it answers: plain values, for any backend."""
+"""What a worker is told and what it answers, as plain values that any backend can carry."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from arena.games.rules import Rules
+from arena.model.errors import ArenaError
 from arena.model.results import GameRecord, Slot, Table
 from arena.runtime.spec import BotSpec, Hosting
 from arena.schedules.seating import Dealer
 
-ROUND_SECONDS = 0.4
+DISPATCH_SECONDS = 0.4
 """A worker is sent about this much work at once, so that short jobs cost no round trip each."""
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The same for every job of a run."""
+    """What all the jobs of a run have in common."""
 
     rules: Rules
-    dealer: Dealer
-    bots: Mapping[str, BotSpec]
     hosting: Hosting
     warm: int
-    """The most bot processes that a worker keeps."""
+    """The most bot processes that a worker keeps running."""
+
+
+class ReadyBot(NamedTuple):
+    """One version of a bot, built and ready to start."""
+
+    version: int
+    spec: BotSpec
 
 
 @dataclass(frozen=True)
@@ -31,12 +39,16 @@ class Job:
     table: Table
     rotation: int
     numbers: tuple[int, ...]
-    company: frozenset[str] = frozenset()
+    dealer: Dealer
+    """It names the versions of the table's bots, from which it derives the deals."""
+    keep_warm: frozenset[str] = frozenset()
     """The bots of the jobs that will follow, whose processes are worth keeping."""
     absent: frozenset[str] = frozenset()
     unbatched: frozenset[str] = frozenset()
     voids: Mapping[int, int] = field(default_factory=dict)
-    """By deal number, the earlier attempts."""
+    """By deal number, the earlier attempts that were void."""
+    seconds: float = math.inf
+    """After this time, the worker begins no further game of the job."""
 
     def slot(self, number: int) -> Slot:
         return Slot(number, self.table, self.rotation)
@@ -44,6 +56,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Void:
+    """Games that began and gave no result."""
+
     slots: tuple[Slot, ...]
     reason: str
     batching_bot: str | None = None
@@ -52,10 +66,20 @@ class Void:
 
 @dataclass
 class JobReport:
+    """What has happened in a worker since its last report."""
+
     records: list[GameRecord] = field(default_factory=list)
-    output: dict[str, bytes] = field(default_factory=dict)
+    output: dict[tuple[str, int], bytes] = field(default_factory=dict)
+    """What the bots printed, by name and version."""
     starts: int = 0
     void: Void | None = None
     job_over: bool = False
-    error: str | None = None
-    """Why the worker cannot go on."""
+
+
+@dataclass(frozen=True)
+class WorkerDeath:
+    error: ArenaError | None = None
+    """Why it gave up. A worker that was killed leaves no error."""
+
+
+WorkerEvent = JobReport | WorkerDeath

@@ -1,99 +1,121 @@
-"""Worker processes on this machine."""
+"""The backend that builds and plays on this machine."""
 
-import pickle
-import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+from arena.builds.builder import Builder
+from arena.builds.step import BuildError
+from arena.config.tournament_keys import RunKeys
+from arena.games.rules import Rules
+from arena.model.errors import ArenaError
+from arena.model.listener import Listener
+from arena.sandbox.availability import use_sandbox
+from arena.sources.bundle import Bundle
+from arena.sources.entrant import Broken, Entrant
+from arena.system.cores import core_shares, default_concurrency
+from arena.system.python_child import EXIT_SECONDS
 from arena.system.workspace import name_workspace, sweep
-from arena.workers.jobs import Job, JobReport, Setup
+from arena.workers.backend import Workers, setup_for
+from arena.workers.jobs import Job, JobReport, ReadyBot, Setup, WorkerDeath, WorkerEvent
 from arena.workers.spawning import worker_process
 
-_EXIT_SECONDS = 10
+
+class LocalBackend:
+    def __init__(
+        self, rules: Rules, keys: RunKeys, hidden: tuple[Path, ...], owner: str, listener: Listener
+    ) -> None:
+        self.sandboxed = use_sandbox(keys.sandbox, listener)
+        self.bots: dict[str, ReadyBot] = {}
+        self._owner = owner
+        self._builder = Builder(keys.build, self.sandboxed, listener, hidden)
+        self._cores = core_shares(keys.concurrency or default_concurrency())
+        self._setup = setup_for(rules, keys, self.sandboxed, len(self._cores))
+
+    def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
+        for entrant in entrants:
+            name, source = entrant.name, entrant.source
+            assert not isinstance(source, Broken)
+            try:
+                if isinstance(source, Bundle):
+                    source = replace(self._builder.build(name, source), env=entrant.env)
+            except BuildError as error:
+                yield name, error
+            else:
+                self.bots[name] = ReadyBot(entrant.version, source)
+                yield name, None
+
+    def start(self) -> Workers:
+        return LocalWorkers(self._setup, self.bots, self._cores, self._owner)
 
 
 class _Worker:
-    def __init__(
-        self,
-        number: int,
-        owner: str,
-        cores: list[int],
-        inbox: "SimpleQueue[tuple[int, JobReport | None]]",
-    ) -> None:
-        self._workspace = name_workspace(owner)
-        self._process = worker_process()
-        self.send((self._workspace, cores))
-        Thread(target=self._listen, args=(number, inbox), daemon=True).start()
+    def __init__(self, owner: str) -> None:
+        self.workspace = name_workspace(owner)
+        self.child = worker_process()
+        self.known: dict[str, ReadyBot] = {}
 
-    def _listen(self, number: int, inbox: "SimpleQueue[tuple[int, JobReport | None]]") -> None:
-        assert self._process.stdout
-        with self._process.stdout as reports, suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                inbox.put((number, pickle.load(reports)))
-        inbox.put((number, None))
-
-    def send(self, order: tuple[Path, list[int]] | Setup | Sequence[Job] | None) -> None:
-        assert self._process.stdin
-        with suppress(OSError):  # its death arrives through the inbox
-            pickle.dump(order, self._process.stdin)
-            self._process.stdin.flush()
-
-    def hang_up(self) -> None:
-        assert self._process.stdin
-        with suppress(OSError):
-            self._process.stdin.close()
-
-    def reap(self) -> None:
-        self.hang_up()
-        try:
-            self._process.wait(_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
-        sweep(self._workspace)
+    def close(self) -> None:
+        self.child.close()
+        sweep(self.workspace)
 
 
 class LocalWorkers:
-    """Numbered workers, each started with its first job and pinned to cores of its own."""
+    """Worker processes, each started with its first job and pinned to cores of its own."""
 
-    def __init__(self, setup: Setup, cores: Sequence[list[int]], owner: str) -> None:
+    def __init__(
+        self, setup: Setup, bots: dict[str, ReadyBot], cores: Sequence[list[int]], owner: str
+    ) -> None:
         self.numbers: Sequence[int] = range(len(cores))
-        self.warm = setup.warm
-        self._setup = setup
+        self.setup = setup
+        self.bots = bots
+        """Whatever is added here reaches a worker with its next jobs."""
         self._owner = owner
         self._cores = cores
-        self._inbox: SimpleQueue[tuple[int, JobReport | None]] = SimpleQueue()
+        self._events: SimpleQueue[tuple[int, WorkerEvent]] = SimpleQueue()
         self._workers: dict[int, _Worker] = {}
 
     def send(self, number: int, jobs: Sequence[Job]) -> None:
-        if number not in self._workers:
-            self._workers[number] = _Worker(number, self._owner, self._cores[number], self._inbox)
-            self._workers[number].send(self._setup)
-        self._workers[number].send(jobs)
+        if not (worker := self._workers.get(number)):
+            worker = self._workers[number] = _Worker(self._owner)
+            Thread(target=self._listen, args=(number, worker), daemon=True).start()
+            worker.child.send((worker.workspace, self._cores[number]))
+            worker.child.send(self.setup)
+        new = {name: bot for name, bot in self.bots.items() if worker.known.get(name) is not bot}
+        worker.known |= new
+        worker.child.send((new, jobs))
 
-    def receive(self, seconds: float) -> tuple[int, JobReport | None] | None:
+    def _listen(self, number: int, worker: _Worker) -> None:
+        death = WorkerDeath()
         try:
-            number, report = self._inbox.get(timeout=seconds)
+            for report in worker.child.messages():
+                self._events.put((number, report))
+        except ArenaError as error:
+            death = WorkerDeath(error)
+        self._events.put((number, death))
+
+    def receive(self, seconds: float) -> tuple[int, WorkerEvent] | None:
+        try:
+            number, event = self._events.get(timeout=seconds)
         except Empty:
             return None
-        if report is None:
-            self._workers.pop(number).reap()
-        return number, report
+        if isinstance(event, WorkerDeath) and number in self._workers:
+            self._workers.pop(number).close()
+        return number, event
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         for worker in self._workers.values():
-            worker.send(None)
+            worker.child.send(None)
 
     def last_reports(self) -> Iterator[JobReport]:
-        while self._workers and (received := self.receive(_EXIT_SECONDS)):
-            if received[1]:
-                yield received[1]
+        while self._workers and (received := self.receive(EXIT_SECONDS)):
+            if isinstance(report := received[1], JobReport):
+                yield report
 
     def close(self) -> None:
         for worker in self._workers.values():
-            worker.hang_up()
+            worker.child.hang_up()
         while self._workers:
-            self._workers.popitem()[1].reap()
+            self._workers.popitem()[1].close()

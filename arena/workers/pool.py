@@ -1,41 +1,54 @@
 """A worker's warm bot processes, none of which may meet a deal twice."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.model.results import Table
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
-from arena.workers.jobs import Job, JobReport, Setup
+from arena.workers.jobs import Job, JobReport, ReadyBot
 
 
 @dataclass(eq=False)
 class _Warm:
     name: str
+    version: int
     bot: HostedBot
     met: dict[Table, int] = field(default_factory=dict)
     """For each table, a bit for every deal number that the process was lent for."""
 
 
 def _bits(numbers: Sequence[int]) -> int:
-    lowest = min(numbers, default=0)  # shifted once, as a late deal's bit makes a long integer
+    lowest = min(numbers, default=0)  # A late deal's bit makes a long integer, so shift only once.
     return sum(1 << number - lowest for number in numbers) << lowest
 
 
 class Pool:
-    def __init__(self, setup: Setup, host: Host) -> None:
-        self._setup = setup
+    def __init__(self, host: Host, size: int) -> None:
         self._host = host
+        self._size = size
+        self._bots: dict[str, ReadyBot] = {}
         self._warm: list[_Warm] = []
-        """The least recently used first."""
+        """The least recently used comes first."""
         self._starts = 0
-        self._output: defaultdict[str, bytes] = defaultdict(bytes)
+        self._output: defaultdict[tuple[str, int], bytes] = defaultdict(bytes)
+
+    def add_bots(self, bots: Mapping[str, ReadyBot]) -> None:
+        """A new version ends the processes of the old one, and gives its tables new deals."""
+        replaced = {
+            it for it, old in self._bots.items() if bots.get(it, old).version != old.version
+        }
+        self._bots |= bots
+        if replaced:
+            self._stop([warm for warm in self._warm if warm.name in replaced])
+            self._host.remove_copies(keeping=[bot.spec for bot in self._bots.values()])
+            for warm in self._warm:
+                warm.met = {it: bits for it, bits in warm.met.items() if replaced.isdisjoint(it)}
 
     def lend(self, name: str, job: Job) -> HostedBot:
-        """A process that has met none of the job's deals. Raises BotError and StallError."""
-        deals = _bits(job.numbers)
-        remote = name in self._setup.dealer.remote
+        """Gives a process that has met none of the job's deals. Raises BotError and StallError."""
+        deals, remote = _bits(job.numbers), name in job.dealer.remote
         fitting = (
             warm
             for warm in reversed(self._warm)
@@ -46,41 +59,42 @@ class Pool:
         else:
             self._make_room(job)
             self._starts += 1
-            warm = _Warm(name, self._host.start(self._setup.bots[name]))
+            version, spec = self._bots[name]
+            warm = _Warm(name, version, self._host.start(spec))
         self._warm.append(warm)
         warm.met[job.table] = warm.met.get(job.table, 0) | deals
         return warm.bot
 
     def forget(self, bot: HostedBot, table: Table, numbers: list[int]) -> None:
-        """The process was lent for these deals, but none of them began."""
+        """Frees deals that the process was lent for, but of which none began."""
         for warm in self._warm:
             if warm.bot is bot:
                 warm.met[table] &= ~_bits(numbers)
 
     def _make_room(self, job: Job) -> None:
-        if len(self._warm) >= self._setup.warm:
+        if len(self._warm) >= self._size:
             older = self._warm[: len(self._warm) - len(job.table) + 1]
-            leaving = next((it for it in older if it.name not in job.company), older[0])
-            self._host.stop([leaving.bot])
-            self.discard(leaving.bot)
+            self._stop([next((it for it in older if it.name not in job.keep_warm), older[0])])
 
     def discard(self, bot: HostedBot) -> None:
         bot.close()
         warm = next(warm for warm in self._warm if warm.bot is bot)
         self._warm.remove(warm)
-        self._output[warm.name] += bot.take_output()
+        self._output[warm.name, warm.version] += bot.take_output()
 
     def account(self, report: JobReport) -> JobReport:
         """Adds the starts and the output since the last report."""
         for warm in self._warm:
-            self._output[warm.name] += warm.bot.take_output()
-        report.output = {name: output for name, output in self._output.items() if output}
+            self._output[warm.name, warm.version] += warm.bot.take_output()
+        report.output = {owner: output for owner, output in self._output.items() if output}
         report.starts, self._starts = self._starts, 0
         self._output.clear()
         return report
 
-    def close(self) -> None:
-        bots = [warm.bot for warm in self._warm]
-        self._host.stop(bots)
-        for bot in bots:
-            self.discard(bot)
+    def stop_all(self) -> None:
+        self._stop(list(self._warm))
+
+    def _stop(self, leaving: list[_Warm]) -> None:
+        self._host.stop([warm.bot for warm in leaving])
+        for warm in leaving:
+            self.discard(warm.bot)

@@ -1,37 +1,27 @@
 """Starting worker processes. It imports little, so that a command can do this first."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.system.cores import usable_cores
-from arena.system.processes import detached
+from arena.system.python_child import PythonChild
 
-_early: list["subprocess.Popen[bytes]"] = []
+_MODULE = "arena.workers.worker"
+_early: list[PythonChild] = []
 
 
-def worker_process() -> "subprocess.Popen[bytes]":
-    return _early.pop(0) if _early else _spawn()
+def worker_process() -> PythonChild:
+    return _early.pop(0) if _early else PythonChild(_MODULE)
 
 
 @contextmanager
 def head_start() -> Iterator[None]:
-    """Two workers, as even one deal needs, load on a second core while the command itself loads."""
+    """Starts the two workers that even one deal needs, so they load while the command does."""
     try:
         if len(usable_cores()) != 1:
-            _early.extend(_spawn() for _ in range(2))
+            _early.extend(PythonChild(_MODULE) for _ in range(2))
         yield
     finally:
         while _early:
-            with _early.pop() as unused:
+            with _early.pop().process as unused:
                 unused.kill()
-
-
-def _spawn() -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "arena.workers.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        **detached(),
-    )

@@ -1,6 +1,7 @@
 """Whole contests, with real bots, deadlines and kills."""
 
 import signal
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import psutil
@@ -217,3 +218,31 @@ def test_a_contest_plays_every_game_though_faults_cut_its_jobs_short(desk, worke
         rows = server.settled(illegal=1)
     assert (rows["illegal"]["games"], rows["illegal"]["status"]) == (16, "ok")
     assert rows["illegal"]["faults"] > 0
+
+
+def test_a_contest_plays_out_on_four_workers_and_a_new_bot_restarts_none(desk):
+    def workers():
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        return {it.pid for it in family if is_worker(it)}
+
+    def is_worker(process):
+        with suppress(psutil.Error):
+            return "arena.workers.worker" in process.cmdline()
+
+    house = [builtin("random"), builtin("greedy")]
+    keys = {"concurrency": 4, "deals": 12, "players": 3, "clock": {"move_ms": 1000}}
+    with Server(desk, house, **keys).start("--final-deals", 2) as server:
+        server.send("Ada", SLOW)
+        server.settled(Ada=1)
+        first = workers()
+        assert len(first) == 4
+        server.verdict(server.send("Bo", SLOW))
+        server.board_where(lambda it: by_bot(it).get("Bo", {}).get("games"))
+        server.send("Ada", script("return turn.legal[-1]"))
+        rows = server.settled(Ada=2, Bo=1)
+        assert {(row["games"], row["faults"]) for row in rows.values()} == {(3 * 12 * 3, 0)}
+        assert workers() == first
+        move_deadline(ContestDb(server.folder), "now")
+        assert server.board_where(lambda it: it["phase"] == "finished")["games"] == 4 * 2 * 3
+    assert all("Verified" in desk.read("verify", run) for run in ("run", "run/final"))
+    desk.assert_nothing_left()

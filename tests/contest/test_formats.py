@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.contest.db import FORMAT, ContestDb
+from arena.contest.db import SCHEMA, ContestDb
 from tests.contest.server import Server, script
 from tests.store.test_formats import assert_kept
 from tests.support import ROOT, builtin, by_bot, needs_linux
@@ -17,7 +17,7 @@ NAMES = sorted(folder.name for folder in FIXTURES.iterdir())
 
 
 def test_every_format_has_a_fixture():
-    assert {int(name.split("-")[1]) for name in NAMES} == set(range(1, FORMAT + 1))
+    assert {int(name.split("-")[1]) for name in NAMES} == set(range(1, SCHEMA.format + 1))
 
 
 @pytest.mark.slow
@@ -41,7 +41,7 @@ def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, nam
 def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):
     path = ContestDb.open(desk.path / "run", create=True).path
     with closing(sqlite3.connect(path)) as db:
-        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+        db.execute(f"PRAGMA user_version = {SCHEMA.format + 1}")
     before = path.read_bytes()
     assert "written by a newer arena" in desk.refused("token", "issue", "run", "Ada")
     assert path.read_bytes() == before

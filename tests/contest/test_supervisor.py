@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 from arena.contest import supervisor as module
 from arena.model.errors import HarnessError
-from arena.model.listener import Listener
 
 
 def test_the_pause_grows_with_failures_in_a_row_and_resets_after_a_good_stretch(monkeypatch):
@@ -13,7 +12,7 @@ def test_the_pause_grows_with_failures_in_a_row_and_resets_after_a_good_stretch(
     lifetimes = [1] * 7 + [3600, 1]
     monkeypatch.setattr(module, "monotonic", lambda: now[0])
     contest = SimpleNamespace(environment={}, db=None)
-    supervisor = module.Supervisor(contest, Listener())
+    supervisor = module.Supervisor(contest)
     supervisor._stopping = SimpleNamespace(is_set=done.is_set, wait=pauses.append)
 
     def work():

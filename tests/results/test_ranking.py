@@ -134,11 +134,11 @@ def test_a_remembered_tally_is_used_unless_it_has_another_shape(tmp_path):
     fresh = store(tmp_path, FIELD)
     with write_run(tmp_path) as run:
         rank_and_cache(run)
-        aggregate = {**run.recall("tally", dict), "games": -1}
-        run.remember("tally", aggregate)
+        aggregate = {**run.cached_aggregate(dict), "games": -1}
+        run.cache_aggregate(aggregate)
         assert rank(run) == replace(fresh, games=-1)
         del aggregate["seats"]
-        run.remember("tally", aggregate)
+        run.cache_aggregate(aggregate)
         assert rank(run) == fresh
 
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
-from arena.store.database import FORMAT
+from arena.store.run_file import SCHEMA
 from tests.support import ROOT, by_bot
 
 FIXTURES = ROOT / "tests/store/fixtures"
@@ -38,7 +38,7 @@ def assert_kept(expected, actual):
 
 
 def test_every_format_has_a_fixture():
-    assert {int(name.split("-")[1]) for name in NAMES} == set(range(1, FORMAT + 1))
+    assert {int(name.split("-")[1]) for name in NAMES} == set(range(1, SCHEMA.format + 1))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -63,7 +63,7 @@ def test_a_stored_run_can_be_extended(desk):
 
 def from_the_future(store):
     with closing(sqlite3.connect(store)) as connection:
-        connection.execute(f"PRAGMA user_version = {FORMAT + 1}")
+        connection.execute(f"PRAGMA user_version = {SCHEMA.format + 1}")
 
 
 def foreign(store):

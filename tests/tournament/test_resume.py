@@ -10,9 +10,9 @@ from random import Random
 import psutil
 import pytest
 
+from arena.cli.arguments import parse_duration
 from arena.model.errors import InputError
 from arena.store.reader import read_run
-from arena.tournament.policies.time_limit import parse_duration
 from tests.support import BUNNIES, builtin, by_bot, needs_linux, needs_sandbox, wait_for
 
 PAIR = [builtin("random"), builtin("greedy")]

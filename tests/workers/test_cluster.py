@@ -4,12 +4,24 @@ import shutil
 import signal
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+import psutil
 import pytest
 
+from arena.model.listener import Listener
+from arena.sources.bundle import read_bundle
+from arena.sources.entrant import Entrant
 from arena.store.reader import read_run
+from arena.store.records import Fingerprint
+from arena.store.writer import locked
+from arena.tournament.coordinator import Coordinator
+from arena.tournament.entrants import find_entrants
+from arena.tournament.play import build_bots, open_cluster
+from arena.tournament.policies.fair_share import FairShare
+from arena.tournament.resume import define, enter_version
+from arena.tournament.settings import read_tournament
 from tests.support import (
     BUNNIES,
     HAS_SANDBOX,
@@ -98,7 +110,7 @@ def test_a_worker_receives_and_builds_a_bot_once_and_again_when_it_changes(dask,
     bots = [builtin("random"), built_bot(desk)]
     play_on(dask, desk, bots)
     first = marks()
-    assert sorted(it.parent.name for it in first) == ["builds", "parcels"]
+    assert sorted(it.parent.name for it in first) == ["builds", "transfers"]
     play_on(dask, desk, bots, out="second")
     assert marks() == first
     desk.write("built/notes.txt", "new")
@@ -268,3 +280,42 @@ def test_a_bot_that_cannot_travel_is_refused_before_any_connection(desk, entry, 
 
 def test_an_empty_address_does_not_start_a_cluster_of_its_own(desk):
     assert "expected tls://HOST:PORT" in desk.refused("tournament", "--scheduler", "")
+
+
+@slow
+def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
+    dask, desk, monkeypatch
+):
+    worker = psutil.Process(dask.add_worker("one").pid)
+    monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
+    settings = read_tournament(desk.file([builtin("random")], deals=3, sandbox="off"))
+    log, referees = Listener(), set()
+    uploads = [("a", "print('first')"), ("b", "pass"), ("a", "print('second')")]
+
+    def upload_when_all_is_played():
+        referees.update(it.pid for it in worker.children())
+        if run.game_count < run.schedule().game_count:
+            return False
+        if not uploads:
+            return True
+        name, act = uploads.pop(0)
+        desk.bot(name, act)
+        entrant = Entrant(name, read_bundle(desk.path / name, name), Fingerprint({}))
+        version = run.bots[name].version + 1 if name in run.bots else 1
+        enter_version(run, entrant, version, provisional=True)
+        build_bots(run, [entrant], backend, log)
+        return False
+
+    house = find_entrants(settings, (), desk.temp, log)
+    with ExitStack() as stack:
+        backend = stack.enter_context(open_cluster(dask.address, settings, house, "test", log))
+        folder = stack.enter_context(locked(desk.path / "run"))
+        folder.create(define(settings, house, log))
+        run = stack.enter_context(folder.open())
+        enter_version(run, house[0], 1, provisional=False)
+        build_bots(run, house, backend, log)
+        workers = stack.enter_context(closing(backend.start()))
+        Coordinator(run, FairShare(run, log), workers, "off", log).play(upload_when_all_is_played)
+    assert len(referees) == 1
+    assert (len(desk.export()), desk.faults(), set(desk.printed("a"))) == (18, [], {"second"})
+    assert "Verified 30 games" in desk.read("verify", "run")

@@ -75,7 +75,7 @@ class _Publisher:
 
     def _phase(self, run: Run, ranking: Ranking, deadline: Deadline) -> Phase:
         if run.folder == self._contest.final_folder:
-            return "final" if ranking.missing and not run.closed else "finished"
+            return "final" if ranking.missing and not run.state.closed else "finished"
         return "closed" if deadline.passed else "open"
 
     def _facts(self, run: Run, deadline: Deadline) -> dict[str, Any]:

@@ -15,12 +15,10 @@ from arena.contest.web import api, forms, public
 from arena.contest.web.guard import Guard
 from arena.contest.web.services import Services
 from arena.model.errors import ArenaError
-from arena.model.listener import Listener
+from arena.model.listener import LOG
 
 
-def make_app(
-    contest: Contest, supervisor: Supervisor, names: Collection[str] | None, listener: Listener
-) -> FastAPI:
+def make_app(contest: Contest, supervisor: Supervisor, names: Collection[str] | None) -> FastAPI:
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     services = app.state.services = Services(contest, supervisor)
@@ -29,7 +27,7 @@ def make_app(
     app.add_middleware(Guard, names, 2 * contest.upload_limits.upload_bytes)
 
     async def explain(request: Request, error: Exception) -> Response:
-        refusal = _as_refusal(error, listener)
+        refusal = _as_refusal(error)
         status, cause = refusal.status_code, refusal.detail
         if request.scope["path"].startswith("/api/"):
             return JSONResponse({"error": cause}, status, refusal.headers)
@@ -42,7 +40,7 @@ def make_app(
     return app
 
 
-def _as_refusal(error: Exception, listener: Listener) -> HTTPException:
+def _as_refusal(error: Exception) -> HTTPException:
     match error:
         case HTTPException():
             return error
@@ -54,5 +52,5 @@ def _as_refusal(error: Exception, listener: Listener) -> HTTPException:
             return HTTPException(400, "expected the id of a submission")
         case ClientDisconnect():
             return HTTPException(400, "the upload broke off")
-    listener.warn(f"a request failed: {error}")  # it may name a path, so only the organiser is told
+    LOG.warning(f"a request failed: {error}")  # it may name a path, so only the organiser is told
     return HTTPException(503, "the server cannot use its disk just now, and has stored nothing")

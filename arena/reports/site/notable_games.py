@@ -45,7 +45,7 @@ class NotableGames:
 
 def find_notable_games(run: Run) -> NotableGames:
     notable = NotableGames({bot: Findings() for bot in run.bots})
-    closed, games = run.closed, 0
+    closed, games = run.state.closed, 0
     for _, same_number in groupby(run.games(), lambda it: it.slot.number):
         for _, same_deal in groupby(same_number, lambda it: it.slot.table):
             rotations = list(same_deal)

@@ -48,7 +48,7 @@ def check_bot(
     yield Verdict("build", "ok", f"ready in {monotonic() - began:.1f} s")
     declined = 0
     for rules in games:
-        hosting = Hosting(rules.game_id, rules.clock.start_ms / 1000, limits, builder.sandboxed)
+        hosting = Hosting.under(rules, limits, builder.sandboxed)
         with closing(Host(hosting, name_workspace("check"))) as host:
             trial = _Trial(host, rules, any_table)
             try:

@@ -1,42 +1,26 @@
-"""The games of a standing round-robin, with the playing time shared equally between entrants."""
+"""A round-robin that never ends, with the playing time shared equally between entrants."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
-from math import comb
 from time import monotonic
 
-from arena.model.results import Table
-from arena.schedules.schedule import Block, Schedule
+from arena.model.errors import HarnessError
+from arena.model.listener import Listener
+from arena.model.results import GameRecord, Table
+from arena.schedules.round_robin import RoundRobin
 from arena.store.reader import Run
-from arena.tournament.job_queue import JobQueue
-from arena.workers.backend import Workers
+from arena.store.records import RunState, StoredBot
+from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.provisional import ProvisionalBots
 from arena.workers.jobs import Job
 
 TURN_SECONDS = 3
-
-
-class _Visits(Schedule):
-    """The tables of one bot with certain others."""
-
-    kind = "visits"
-
-    def __init__(self, bot: str, others: Sequence[str], players: int, deals: int) -> None:
-        super().__init__([bot, *others], players, deals)
-        self.table_count = comb(len(others), players - 1)
-        self._bot = bot
-        self._others = sorted(others)
-
-    def tables(self) -> Iterator[Table]:
-        for others in combinations(self._others, self.players - 1):
-            yield tuple(sorted((self._bot, *others)))
-
-    def tables_of(self, bot: str) -> int:
-        return sum(bot in table for table in self.tables())
-
-    def blocks(self, warm: int) -> Iterator[Block]:
-        """Table by table, so that a deal's rotations follow each other and it can be shown soon."""
-        return (Block(frozenset(table), [table].copy) for table in self.tables())
+LONGEST_PASS_SECONDS = 60
+RETRY_SECONDS = 120
+MAX_FAILURES = 5
+"""So many in a row, with no game between them, are not the fault of one table."""
 
 
 class Accounts:
@@ -56,63 +40,95 @@ class Accounts:
         self._spent[name] = max(self._spent[name], self._floor) + seconds
 
 
-class FairShare:
-    """Each table is played on the time of one of its bots: the first of them in `order`."""
+class FairShare(Policy):
+    """Each table is played on the time of its bot that has been provisional for longest."""
 
-    def __init__(
-        self,
-        run: Run,
-        order: Sequence[str],
-        accounts: Accounts,
-        workers: Workers,
-        set_aside: Container[Table] = (),
-    ) -> None:
-        self._players = run.definition.players
-        self._accounts = accounts
-        self._set_aside = set_aside
-        self._queues = {}
-        for at, name in enumerate(order):
-            visits = _Visits(name, order[at + 1 :], self._players, run.definition.deals)
-            if visits.table_count:
-                self._queues[name] = JobQueue(run, visits.passes(), workers, visits)
-        self._at_work: dict[int, tuple[str, Table]] = {}
-        """On whose time each worker plays, and where."""
-        self._returned: dict[int, Job] = {}
-        self._in_mid_table: str | None = None
-        self._charged = monotonic()
+    open_ended = True
 
-    @property
-    def tables_in_play(self) -> set[Table]:
-        return {table for _, table in self._at_work.values()}
+    def __init__(self, run: Run, listener: Listener, now: Callable[[], float] = monotonic) -> None:
+        super().__init__(run)
+        self._listener = listener
+        self._now = now
+        self._accounts = Accounts()
+        self._provisional = ProvisionalBots(run)
+        self._reviewed = now()
+        self._planned_for: dict[str, StoredBot] = {}
+        self._due: dict[str, Iterator[Pass]] = {}
+        self._postponed: defaultdict[str, list[Pass]] = defaultdict(list)
+        self._payers: dict[Table, str] = {}
+        """For each table in play, the bot whose time it takes. A table has one pass at a time."""
+        self._retry_at: dict[Table, float] = {}
+        self._failures = 0
 
-    def next_for(self, worker: int) -> Job | None:
-        self.charge_accounts()
-        if worker in self._returned:
-            return self._returned.pop(worker)
-        self._at_work.pop(worker, None)
-        while self._queues:
-            neediest = min(self._queues, key=self._accounts.turns)
-            name, self._in_mid_table = self._in_mid_table or neediest, None
-            if not (job := self._queues[name].next_for(worker)):
-                del self._queues[name]
-            elif job.table not in self._set_aside:
-                if name == neediest:
-                    self._accounts.serve(name)
-                self._at_work[worker] = (name, job.table)
-                self._in_mid_table = name if job.rotation < self._players - 1 else None
-                return job
+    def next_pass(self) -> Pass | None:
+        if self._planned_for != self.run.bots:
+            self._planned_for = dict(self.run.bots)
+            order = list(dict.fromkeys([*self.run.state.provisional, *self.run.bots]))
+            self._due = {it: self._passes_of(it, order[at + 1 :]) for at, it in enumerate(order)}
+            self._postponed.clear()
+        neediest = None
+        for name in sorted(self._due, key=self._accounts.turns):
+            found = self._free_pass_of(name)
+            if not neediest and (found or self._postponed[name]):
+                self._accounts.serve(neediest := name)
+            if found:
+                self._payers[_table_of(found)] = name
+                return found
         return None
 
-    def more_for(self, worker: int) -> None:
-        """One job at a time, since after any of them it may be another's turn."""
+    def _passes_of(self, name: str, others: Sequence[str]) -> Iterator[Pass]:
+        """Goes table by table, so that a deal's rotations end together and it is shown soon."""
+        run, players = self.run, self.run.definition.players
+        for numbers in run.schedule().passes():
+            for rivals in combinations(sorted(others), players - 1):
+                table = tuple(sorted((name, *rivals)))
+                if any(run.missing(table, rotation, numbers) for rotation in range(players)):
+                    yield Pass(
+                        RoundRobin(table, players, numbers.stop), numbers, LONGEST_PASS_SECONDS
+                    )
 
-    def give_back(self, worker: int, jobs: Sequence[Job]) -> None:
-        self._returned.update((worker, job) for job in jobs)
+    def _free_pass_of(self, name: str) -> Pass | None:
+        postponed = self._postponed[name]
+        for earlier in filter(self._is_free, postponed):
+            postponed.remove(earlier)
+            return earlier
+        for later in self._due[name]:
+            if self._is_free(later):
+                return later
+            postponed.append(later)
+        return None
 
-    def release(self, worker: int) -> None:
-        """On this machine a new worker takes a dead one's number, and so its job."""
+    def _is_free(self, wanted: Pass) -> bool:
+        table, now = _table_of(wanted), self._now()
+        return table not in self._payers and self._retry_at.get(table, now) <= now
 
-    def charge_accounts(self) -> None:
-        since, self._charged = self._charged, monotonic()
-        for name, _ in self._at_work.values():
-            self._accounts.charge(name, self._charged - since)
+    def hear(self, job: Job, records: Sequence[GameRecord]) -> None:
+        self._failures = 0
+        for name, version in job.dealer.versions.items():
+            if version != self.run.bots[name].version and not job.absent:
+                self._provisional.discount(name, job.table, len(records))
+
+    def hear_time(self, spent_on: Pass, seconds: float) -> None:
+        self._accounts.charge(self._payers[_table_of(spent_on)], seconds)
+
+    def hear_end(self, ended: Pass, complete: bool) -> None:
+        name = self._payers.pop(_table_of(ended))
+        if not complete:
+            self._postponed[name].insert(0, ended)
+
+    def hear_failure(self, cut_short: Pass, error: HarnessError) -> None:
+        self._failures += 1
+        if self._failures >= MAX_FAILURES:
+            raise error
+        self._listener.warn(f"a table is set aside for {RETRY_SECONDS} s: {error}")
+        self._retry_at[_table_of(cut_short)] = self._now() + RETRY_SECONDS
+
+    def state(self) -> RunState:
+        if self._payers and self._now() - self._reviewed < 1:
+            return self.run.state
+        self._reviewed = self._now()
+        return replace(self.run.state, provisional=self._provisional.remaining())
+
+
+def _table_of(one_table: Pass) -> Table:
+    return tuple(one_table.schedule.bots)

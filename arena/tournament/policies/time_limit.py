@@ -1,46 +1,58 @@
 """Playing until a deadline, with every table on an equal number of deals."""
 
-import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from time import monotonic
 
-from arena.model.errors import InputError
-from arena.schedules.schedule import LONGEST_PASS, Schedule
-from arena.tournament.coordinator import Coordinator
+from arena.model.results import GameRecord
+from arena.schedules.schedule import LONGEST_PASS
+from arena.store.reader import Run
+from arena.store.records import RunState
+from arena.tournament.policies.policy import Pass, Policy
+from arena.workers.jobs import Job
 
-_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
-_PART = r"(\d{1,9}(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 _RATING_SECONDS = 0.0003
-"""Kept back for each seat of each game, for the ranking at the end."""
+"""This much is kept back for each seat of each game, for the ranking at the end."""
 
 
-def parse_duration(typed: str) -> float:
-    text = typed.strip().lower()
-    seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_PART, text))
-    if not re.fullmatch(f"({_PART})+", text) or seconds <= 0:
-        raise InputError(
-            f"expected a duration such as 90s, 45m, 8h or 1h30m, got '{typed}'", about="time"
-        )
-    return seconds
+class TimeLimit(Policy):
+    """Plays one pass at a time, and makes each short enough to end in time at the pace so far."""
 
+    def __init__(self, run: Run, ends_at: float, now: Callable[[], float] = monotonic) -> None:
+        super().__init__(run)
+        self._schedule = run.schedule()
+        self._ends_at = ends_at
+        self._now = now
+        self._done, self._size = 0, 1
+        self._seconds_per_deal = 0.0
+        self._pass_began: float | None = None
+        self._has_played = False
 
-def play_until(deadline: float, coordinator: Coordinator, schedule: Schedule) -> int:
-    """Returns the number of deals that every table has finished."""
-    done, size = 0, 1
-    seconds_per_deal = 0.0
-    while done < schedule.deals:
-        rated = (done + size) * schedule.games_per_deal * schedule.players
-        stop = deadline - 0.5 - rated * _RATING_SECONDS
-        left = stop - monotonic()
-        if seconds_per_deal:
-            if left < 1.1 * seconds_per_deal:
-                break
-            size = max(1, min(size, int(0.6 * left / seconds_per_deal)))
-        numbers = range(done, min(done + size, schedule.deals))
-        began, played = monotonic(), coordinator.played
-        if not coordinator.play([numbers], stop):
-            break
-        done = numbers.stop
-        if coordinator.played > played:  # deals from an earlier sitting say nothing of the pace
-            seconds_per_deal = (monotonic() - began) / len(numbers)
-            size = min(4 * size, LONGEST_PASS)
-    return done
+    def next_pass(self) -> Pass | None:
+        schedule, done, now = self._schedule, self._done, self._now()
+        if self._pass_began is not None or done >= schedule.deals:
+            return None
+        rated = (done + self._size) * schedule.games_per_deal * schedule.players
+        self.deadline = self._ends_at - 0.5 - rated * _RATING_SECONDS
+        if self._seconds_per_deal:
+            affordable = (self.deadline - now) / self._seconds_per_deal
+            if affordable < 1.1:
+                self.deadline = now
+                return None
+            self._size = max(1, min(self._size, int(0.6 * affordable)))
+        self._pass_began, self._has_played = now, False
+        return Pass(schedule, range(done, min(done + self._size, schedule.deals)))
+
+    def hear(self, job: Job, records: Sequence[GameRecord]) -> None:
+        self._has_played = True
+
+    def hear_end(self, ended: Pass, complete: bool) -> None:
+        # Deals that an earlier command played say nothing of the pace.
+        if self._has_played and self._pass_began is not None:
+            self._seconds_per_deal = (self._now() - self._pass_began) / len(ended.numbers)
+            self._size = min(4 * self._size, LONGEST_PASS)
+        self._done, self._pass_began = ended.numbers.stop, None
+
+    def state(self) -> RunState:
+        cut_short = self._now() >= self.deadline and self._done < self._schedule.deals
+        return replace(self.run.state, horizon=self._done if cut_short else None)

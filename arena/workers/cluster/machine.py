@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Event
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 from distributed import Client
@@ -11,10 +11,11 @@ from distributed import Client
 from arena.builds.step import BuildError
 from arena.model.settings import Build
 from arena.model.text import one_line
-from arena.runtime.spec import Program
 from arena.workers.cluster import remote_worker
-from arena.workers.cluster.transfer import Archives, PackedBot, make_ready, missing, unpack
+from arena.workers.cluster.packing import Archives
+from arena.workers.cluster.transfer import PackedBot, has_files, make_ready, unpack
 from arena.workers.cluster.versions import differences, software_for
+from arena.workers.jobs import ReadyBot
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class Transfer:
 
     game_id: str
     build: Build
+    sandboxed: bool
     packed_bots: Mapping[str, PackedBot]
     archives: Archives
 
@@ -48,7 +50,8 @@ class Machine:
         self.gone = Event()
         self.worker_count = threads
         self.sandbox_obstacle: str | None = None
-        self.programs: dict[str, Program] = {}
+        self._ready: dict[tuple[str, int], ReadyBot] = {}
+        self._building = Lock()
         self._client: Any = client
 
     def __str__(self) -> str:
@@ -66,22 +69,26 @@ class Machine:
         self.sandbox_obstacle = greeting.sandbox_obstacle
         self.worker_count = min(self.worker_count, concurrency or greeting.cores)
 
-    def receive_bots(self, transfer: Transfer, sandboxed: bool) -> dict[str, BuildError]:
-        """Sends the files that it lacks, has every bot built, and returns the failures."""
-        lacking = {
-            name: it for name, it in transfer.packed_bots.items() if name not in self.programs
-        }
-        digests = sorted({it.digest for it in lacking.values() if it.digest})
-        for digest in self.call(missing, digests):
-            self.call(unpack, digest, self._place(transfer.archives.get(digest)))
+    def build(self, transfer: Transfer) -> dict[str, BuildError]:
+        """Sends and builds the bots that the machine lacks, and returns the failures."""
         failures = {}
-        for name, packed_bot in lacking.items():
-            ready = self.call(make_ready, packed_bot, transfer.game_id, transfer.build, sandboxed)
-            if isinstance(ready, BuildError):
-                failures[name] = ready
-            else:
-                self.programs[name] = ready
+        with self._building:
+            for name, bot in transfer.packed_bots.items():
+                if (name, bot.version) in self._ready:
+                    continue
+                if bot.digest and not self.call(has_files, bot.digest):
+                    self.call(unpack, bot.digest, self._place(transfer.archives.get(bot.digest)))
+                how = (transfer.game_id, transfer.build, transfer.sandboxed)
+                if isinstance(built := self.call(make_ready, bot, *how), BuildError):
+                    failures[name] = built
+                else:
+                    self._ready[name, bot.version] = ReadyBot(bot.version, built)
         return failures
+
+    def ready_bots(self, transfer: Transfer) -> dict[str, ReadyBot]:
+        for name, error in self.build(transfer).items():
+            raise MachineError(f"cannot build {name}: {error.reason}")
+        return {name: self._ready[name, it.version] for name, it in transfer.packed_bots.items()}
 
     def _place(self, data: bytes) -> Any:
         """Large data must not be part of a task, which the scheduler would keep."""

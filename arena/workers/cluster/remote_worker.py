@@ -14,10 +14,10 @@ from time import monotonic
 from arena.sandbox.availability import sandbox_obstacle
 from arena.system.cores import core_shares, default_concurrency
 from arena.workers.cluster.versions import software_for
-from arena.workers.jobs import ROUND_SECONDS, Job, JobReport, Setup
+from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, ReadyBot, Setup, WorkerEvent
 from arena.workers.local import LocalWorkers
 
-_LONGEST_TASK = 2.5 * ROUND_SECONDS
+_LONGEST_TASK = 2.5 * DISPATCH_SECONDS
 
 _workers: dict[str, LocalWorkers] = {}
 
@@ -43,7 +43,9 @@ def greet(game_id: str) -> Greeting:
 def open_worker(setup: Setup, position: int, worker_count: int, owner: str) -> Lease:
     # Named here, so that a task which Dask repeats on a restarted worker finds no lane.
     lease = Lease(secrets.token_hex(16))
-    _workers[lease.worker_id] = LocalWorkers(setup, [core_shares(worker_count)[position]], owner)
+    _workers[lease.worker_id] = LocalWorkers(
+        setup, {}, [core_shares(worker_count)[position]], owner
+    )
     weakref.finalize(lease, _close, lease.worker_id).atexit = False
     return lease
 
@@ -52,23 +54,23 @@ def _close(worker_id: str) -> None:
     Thread(target=_workers.pop(worker_id).close, daemon=True).start()  # not in Dask's event loop
 
 
-def play(worker_id: str, jobs: Sequence[Job], unfinished: int) -> list[JobReport | None]:
-    """Begins these jobs, and returns the reports until `unfinished` jobs are over or time is up.
-
-    None stands for the death of the referee.
-    """
-    referee = _workers[worker_id]
+def play(
+    worker_id: str, new_bots: dict[str, ReadyBot], jobs: Sequence[Job], unfinished: int
+) -> tuple[list[WorkerEvent], int]:
+    """Begins these jobs, if any. Returns the events of a short while, and the jobs still to end."""
+    local = _workers[worker_id]
+    local.bots.update(new_bots)
     if jobs:
-        referee.send(0, jobs)
-    reports: list[JobReport | None] = []
+        local.send(0, jobs)
+    events: list[WorkerEvent] = []
     deadline = monotonic() + _LONGEST_TASK
     while unfinished and (left := deadline - monotonic()) > 0:
-        if received := referee.receive(left):
-            reports.append(report := received[1])
-            unfinished = unfinished - report.job_over if report else 0
-    return reports
+        if received := local.receive(left):
+            events.append(event := received[1])
+            unfinished = unfinished - event.job_over if isinstance(event, JobReport) else 0
+    return events, unfinished
 
 
 def finish(worker_id: str) -> list[JobReport]:
-    _workers[worker_id].dismiss()
+    _workers[worker_id].stop()
     return list(_workers[worker_id].last_reports())

@@ -63,22 +63,23 @@ def connect(address: str) -> Iterator[Scheduler]:
                 client.close(timeout=3)
 
 
+class _Client(Client):
+    def __init__(self, address: str) -> None:
+        try:
+            options = {"set_as_default": False, "direct_to_workers": False}
+            super().__init__(address, timeout=CONNECT_SECONDS, **options)  # type: ignore[no-untyped-call]
+        except Exception:
+            with suppress(Exception):  # Otherwise its thread lives on, and complains at exit.
+                self.close(timeout=3)  # type: ignore[no-untyped-call]
+            raise
+
+
 def _open(address: str) -> Any:
-    opener: Any = Client
-    client = opener.__new__(opener)  # held, so that one which fails to connect can be closed
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", VersionMismatchWarning)  # we say it better
-            client.__init__(
-                address.rstrip("/"),
-                timeout=CONNECT_SECONDS,
-                set_as_default=False,
-                direct_to_workers=False,
-            )
-        return client
+            warnings.simplefilter("ignore", VersionMismatchWarning)  # Ours names the remedy.
+            return _Client(address.rstrip("/"))
     except Exception as error:
-        with suppress(Exception):
-            client.close(timeout=3)
         cause = one_line(str(error.__cause__ or error), 300)
         advice = "check the address, and that it uses TLS exactly if the address says tls://"
         raise HarnessError(f"cannot reach the scheduler at {address}: {cause}; {advice}") from error

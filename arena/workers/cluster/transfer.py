@@ -1,13 +1,10 @@
-"""Bots on their way to another machine, where their files are kept by the hash of their content."""
+"""Receiving a bot on another machine, where its files are kept by the hash of their content."""
 
 import io
-import os
 import tarfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Lock
-from typing import IO
 
 from arena.builds.builder import Builder
 from arena.builds.step import BuildError
@@ -18,17 +15,18 @@ from arena.model.settings import Build
 from arena.runtime.builtin import builtin_program
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import MissingProgramError, locate
-from arena.sources.bundle import Bundle, digest_of, hashes_of
+from arena.sources.bundle import Bundle, hashes_of
 from arena.sources.in_place import InPlace
 from arena.sources.manifest import read_manifest
 from arena.sources.scan import scan_folder
 from arena.system.cache import cache_root, cached, is_cached
 
-_KIND = "parcels"
+_KIND = "transfers"
 
 
 @dataclass(frozen=True)
 class PackedBot:
+    version: int
     env: Mapping[str, str]
     builtin: str | None = None
     digest: str | None = None
@@ -38,46 +36,8 @@ class PackedBot:
     tcp: bool = False
 
 
-class Archives:
-    """Archives of bots, safe from later edits. They lie in a file that has no name."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._spans: dict[str, tuple[int, int]] = {}
-        self._lock = Lock()
-
-    def put(self, folder: Path, names: Sequence[str]) -> str:
-        """Returns the hash of these files."""
-        files = {name: folder / name for name in names}
-        runnable = sorted(name for name in names if files[name].lstat().st_mode & 0o100)
-        digest = digest_of(hashes_of(files), runnable)
-        if digest not in self._spans:
-            start = self._file.seek(0, os.SEEK_END)
-            with tarfile.open(fileobj=self._file, mode="w:gz", compresslevel=1) as archive:
-                for name, path in files.items():
-                    _add(archive, name, path)
-            self._spans[digest] = (start, self._file.tell() - start)
-        return digest
-
-    def get(self, digest: str) -> bytes:
-        start, size = self._spans[digest]
-        with self._lock:
-            self._file.seek(start)
-            return self._file.read(size)
-
-
-def _add(archive: tarfile.TarFile, name: str, path: Path) -> None:
-    entry = archive.gettarinfo(path, name)
-    if entry.issym():
-        entry.linkname = os.path.relpath(os.path.realpath(path), path.parent)
-        archive.addfile(entry)
-    else:
-        with path.open("rb") as content:
-            archive.addfile(entry, content)
-
-
-def missing(digests: Sequence[str]) -> list[str]:
-    return [digest for digest in digests if not is_cached(_KIND, digest)]
+def has_files(digest: str) -> bool:
+    return is_cached(_KIND, digest)
 
 
 def unpack(digest: str, packed: bytes) -> None:

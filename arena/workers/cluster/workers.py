@@ -1,4 +1,4 @@
-"""The lanes of all the machines, which come and go, as one set of workers."""
+"""The workers of all the machines of a cluster, which come and go."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,34 +12,37 @@ from time import monotonic
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.workers.cluster import remote_worker
-from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError
+from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Transfer
 from arena.workers.cluster.scheduler import Scheduler
-from arena.workers.jobs import Job, JobReport, Setup
+from arena.workers.jobs import Job, JobReport, ReadyBot, Setup, WorkerDeath, WorkerEvent
 
 _POLL_SECONDS = 0.5
 _STOP_SECONDS = 15
 _MAX_FAILURES = 3
 
-_Received = tuple[int, JobReport | None] | None
-_Orders = SimpleQueue[Sequence[Job] | None]
+_Received = tuple[int, WorkerEvent] | None
+_Orders = SimpleQueue[tuple[Transfer, Sequence[Job]] | None]
 
 
 class ClusterWorkers:
-    """Each lane has a thread here. Only the thread that calls `receive` changes who is in."""
+    """Each remote worker has a thread here. Only the caller of `receive` changes who is in."""
 
     def __init__(
         self,
         scheduler: Scheduler,
         machines: Sequence[Machine],
-        prepare: Callable[[Machine], Setup],
-        warm: int,
+        admit: Callable[[Machine], None],
+        setup: Setup,
+        transfer: Transfer,
         owner: str,
         listener: Listener,
     ) -> None:
-        """`prepare` readies a machine for its lanes, or raises MachineError."""
-        self.warm = warm
+        """`admit` raises MachineError for a machine that may not play."""
+        self.setup = setup
+        self.transfer = transfer
+        """The bots as they are now. Each worker gets the new ones with its next jobs."""
         self._scheduler = scheduler
-        self._prepare = prepare
+        self._admit = admit
         self._owner = owner
         self._listener = listener
         self._events: SimpleQueue[Callable[[], _Received]] = SimpleQueue()
@@ -57,7 +60,7 @@ class ClusterWorkers:
         return list(self._workers)
 
     def send(self, number: int, jobs: Sequence[Job]) -> None:
-        self._workers[number].put(jobs)
+        self._workers[number].put((self.transfer, jobs))
 
     def receive(self, seconds: float) -> _Received:
         try:
@@ -66,7 +69,7 @@ class ClusterWorkers:
             return None
         return event()
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         self._closed.set()
         for orders in self._workers.values():
             orders.put(None)
@@ -74,7 +77,7 @@ class ClusterWorkers:
     def last_reports(self) -> Iterator[JobReport]:
         deadline = monotonic() + _STOP_SECONDS
         while self._workers and (left := deadline - monotonic()) > 0:
-            if (received := self.receive(left)) and received[1]:
+            if (received := self.receive(left)) and isinstance(received[1], JobReport):
                 yield received[1]
 
     def close(self) -> None:
@@ -113,14 +116,17 @@ class ClusterWorkers:
         ending = "" if self._machines else "; waiting for another"
         self._listener.warn(f"{machine} {error}{'; it is left out' * for_good}{ending}")
 
-    def _admit(self, number: int, orders: _Orders) -> None:
+    def _add_worker(self, number: int, orders: _Orders) -> None:
         if self._closed.is_set():
             orders.put(None)
         else:
             self._workers[number] = orders
 
     def _retire(self, number: int) -> _Received:
-        return (number, None) if self._workers.pop(number, None) else None
+        return (number, WorkerDeath()) if self._workers.pop(number, None) else None
+
+    def _give_up(self, error: HarnessError) -> None:
+        raise HarnessError(f"{error}. The same command resumes the run.") from error
 
     # The other threads.
 
@@ -129,46 +135,50 @@ class ClusterWorkers:
             while not self._closed.wait(_POLL_SECONDS):
                 self._post(self._compare, self._scheduler.machines())
         except HarnessError as error:
-            self._post(lambda report: (-1, report), JobReport(error=str(error)))
+            self._post(self._give_up, error)
 
     def _open_workers(self, machine: Machine) -> None:
         try:
-            setup = self._prepare(machine)
+            self._admit(machine)
+            machine.ready_bots(self.transfer)
         except MachineError as error:
             self._post(self._lose, machine, error, not isinstance(error, MachineGoneError))
             return
         for position in range(machine.worker_count):
-            arguments = (next(self._numbers), machine, setup, position)
+            arguments = (next(self._numbers), machine, position)
             Thread(target=self._drive, args=arguments, daemon=True).start()
 
-    def _drive(self, number: int, machine: Machine, setup: Setup, position: int) -> None:
+    def _drive(self, number: int, machine: Machine, position: int) -> None:
         orders: _Orders = SimpleQueue()
         try:
             with machine.holding(
-                remote_worker.open_worker, setup, position, machine.worker_count, self._owner
+                remote_worker.open_worker, self.setup, position, machine.worker_count, self._owner
             ) as held:
-                self._post(self._admit, number, orders)
-                for report in _reports(machine, held.worker_id, orders):
-                    self._post(lambda it: (number, it), report)
+                self._post(self._add_worker, number, orders)
+                for event in _events_of(machine, held.worker_id, orders):
+                    self._post(lambda it: (number, it), event)
         except MachineError as error:
             self._post(self._lose, machine, error)
         finally:
             self._post(self._retire, number)
 
 
-def _reports(machine: Machine, name: str, orders: _Orders) -> Iterator[JobReport | None]:
-    """Each task's reports are taken once, and none after a failure, so no game counts twice."""
-    while jobs := _next_orders(machine, orders):
-        unfinished = len(jobs)
+def _events_of(machine: Machine, worker_id: str, orders: _Orders) -> Iterator[WorkerEvent]:
+    """Each task's events are taken once, and none after a failure, so no game counts twice."""
+    known: dict[str, ReadyBot] = {}
+    while order := _next_order(machine, orders):
+        transfer, jobs = order
+        bots = machine.ready_bots(transfer)
+        new = {name: bot for name, bot in bots.items() if known.get(name) is not bot}
+        known, unfinished = bots, len(jobs)
         while unfinished:
-            for report in machine.call(remote_worker.play, name, jobs, unfinished):
-                unfinished = unfinished - report.job_over if report else 0
-                yield report
-            jobs = ()
-    yield from machine.call(remote_worker.finish, name)
+            events, unfinished = machine.call(remote_worker.play, worker_id, new, jobs, unfinished)
+            yield from events
+            new, jobs = {}, ()
+    yield from machine.call(remote_worker.finish, worker_id)
 
 
-def _next_orders(machine: Machine, orders: _Orders) -> Sequence[Job] | None:
+def _next_order(machine: Machine, orders: _Orders) -> tuple[Transfer, Sequence[Job]] | None:
     while not machine.gone.is_set():
         with suppress(Empty):
             return orders.get(timeout=_POLL_SECONDS)

@@ -12,7 +12,6 @@ from fastapi.routing import iter_route_contexts
 from arena.contest.settings import contest_from
 from arena.contest.upload_limits import UploadLimits
 from arena.contest.web.app import make_app
-from arena.model.listener import Listener
 from arena.store.reader import read_run
 from arena.tools.kits import LANGUAGES
 from arena.tournament.settings import read_tournament
@@ -67,9 +66,7 @@ def crawl(server):
 def every_request(server):
     """Each route of the app, with each value that its parameter can take here."""
     file = read_tournament(server.desk.path / "t.toml")
-    app = make_app(
-        contest_from(file, server.folder, UploadLimits(), None, Listener()), None, (), Listener()
-    )
+    app = make_app(contest_from(file, server.folder, UploadLimits(), None), None, ())
     pages = crawl(server)
     for route in iter_route_contexts(app.routes):
         path = route.path.removeprefix("/")

@@ -18,7 +18,7 @@ def run(tmp_path_factory):
     failure = Failure(FaultKind.CRASH, "quokka says PRIVATE", "PRIVATE stderr")
     folder = store_run(tmp_path_factory.mktemp("run"), NAMES, failures={"quokka": failure})
     with write_run(folder) as writer:
-        writer.add_output({"zebra": b"PRIVATE output"})
+        writer.add_output({("zebra", 1): b"PRIVATE output"})
         writer.ban("ocelot", Ban("build", "failed to build: PRIVATE", "PRIVATE compiler"))
         writer.ban("ibex", Ban("organiser", "copied Zebra"))
     return folder

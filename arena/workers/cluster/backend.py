@@ -1,65 +1,50 @@
-"""A Dask cluster as a run's venue: which of its machines may play, and with what."""
+"""The backend that builds and plays on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from tempfile import TemporaryFile
 from time import sleep
 from typing import TypeVar
 
 from arena.builds.step import BuildError
+from arena.config.tournament_keys import RunKeys
+from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.text import counted
-from arena.schedules.seating import Dealer
 from arena.sources.entrant import Entrant
-from arena.tournament.backends import hosting_for
-from arena.tournament.packing import pack_bots
-from arena.tournament.settings import Settings
-from arena.workers.backend import Workers, warm_processes
+from arena.workers.backend import Workers, setup_for
 from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Transfer
-from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler, connect
-from arena.workers.cluster.transfer import Archives
+from arena.workers.cluster.packing import Archives
+from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler
 from arena.workers.cluster.workers import ClusterWorkers
-from arena.workers.jobs import Setup
 
 T = TypeVar("T")
 
 _LOOK_SECONDS = 0.5
 
 
-@contextmanager
-def open_cluster(
-    address: str, settings: Settings, entrants: Sequence[Entrant], owner: str, listener: Listener
-) -> Iterator["ClusterBackend"]:
-    with TemporaryFile() as archive_file:
-        archives = Archives(archive_file)
-        packed_bots = pack_bots(settings, entrants, archives)
-        transfer = Transfer(settings.rules.game_id, settings.build, packed_bots, archives)
-        with connect(address) as scheduler:
-            yield ClusterBackend(scheduler, settings, transfer, owner, listener)
-
-
 class ClusterBackend:
-    """The machines that are there at the start decide on the sandbox and on which bots build."""
+    """The machines that are there at the start decide whether bots run in the sandbox."""
 
     def __init__(
         self,
         scheduler: Scheduler,
-        settings: Settings,
-        transfer: Transfer,
+        rules: Rules,
+        keys: RunKeys,
+        archives: Archives,
         owner: str,
         listener: Listener,
     ) -> None:
         self._scheduler = scheduler
-        self._settings = settings
-        self._transfer = transfer
+        self._rules = rules
+        self._keys = keys
         self._owner = owner
         self._listener = listener
         self._machines = self._wait_for_machines()
         self.sandboxed = self._decide_on_sandbox()
+        self._transfer = Transfer(rules.game_id, keys.build, self.sandboxed, {}, archives)
+        self._workers: ClusterWorkers | None = None
 
     def _wait_for_machines(self) -> list[Machine]:
         if not self._scheduler.machines():
@@ -73,10 +58,10 @@ class ClusterBackend:
             sleep(_LOOK_SECONDS)
 
     def _greet(self, machine: Machine) -> None:
-        machine.greet(self._settings.rules.game_id, self._settings.concurrency)
+        machine.greet(self._rules.game_id, self._keys.concurrency)
 
     def _decide_on_sandbox(self) -> bool:
-        mode = self._settings.sandbox
+        mode = self._keys.sandbox
         lacking = [it for it in self._machines if it.sandbox_obstacle]
         if mode == "off" or len(lacking) < len(self._machines):
             return mode != "off"
@@ -91,44 +76,48 @@ class ClusterBackend:
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
-        self._transfer_only([entrant.name for entrant in entrants])
-        safe = list(filter(self._is_safe, self._machines))
+        packed = {it.name: self._transfer.archives.pack(it) for it in entrants}
+        new = replace(self._transfer, packed_bots=packed)
+        safe = [it for it in self._machines if self._is_safe(it) and not it.gone.is_set()]
         cores = counted(sum(machine.worker_count for machine in safe), "core")
         self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
-        failures = self._on_each(safe, lambda it: it.receive_bots(self._transfer, self.sandboxed))
+        failures = self._on_each(safe, lambda it: it.build(new))
         if not failures:
             raise HarnessError(
                 "every worker has left the cluster. The same command resumes the run."
             )
         first = next(iter(failures.values()))
         hopeless = {it: first[it] for it in first if all(it in own for own in failures.values())}
-        self._transfer_only([name for name in self._transfer.packed_bots if name not in hopeless])
         if all(own.keys() - hopeless for own in failures.values()):
             causes = [f"\n{it} {_cannot_build(own, hopeless)}" for it, own in failures.items()]
             raise HarnessError(f"no worker can build all the bots:{''.join(causes)}")
-        return ((entrant.name, hopeless.get(entrant.name)) for entrant in entrants)
+        bots = {**self._transfer.packed_bots, **packed}
+        bots = {name: bot for name, bot in bots.items() if name not in hopeless}
+        self._transfer = replace(self._transfer, packed_bots=bots)
+        if self._workers:
+            self._workers.transfer = self._transfer
+        return ((name, hopeless.get(name)) for name in packed)
 
-    def _transfer_only(self, names: Sequence[str]) -> None:
-        packed_bots = {name: self._transfer.packed_bots[name] for name in names}
-        self._transfer = replace(self._transfer, packed_bots=packed_bots)
-
-    def workers(self, dealer: Dealer) -> Workers:
-        most_workers = max(machine.worker_count for machine in self._machines)
-        warm = warm_processes(self._settings.rules.players, most_workers)
-        prepare = partial(self._prepare, dealer, warm)
-        return ClusterWorkers(
-            self._scheduler, self._machines, prepare, warm, self._owner, self._listener
+    def start(self) -> Workers:
+        most = max(machine.worker_count for machine in self._machines)
+        setup = setup_for(self._rules, self._keys, self.sandboxed, most)
+        self._workers = ClusterWorkers(
+            self._scheduler,
+            list(self._machines),
+            self._admit,
+            setup,
+            self._transfer,
+            self._owner,
+            self._listener,
         )
+        return self._workers
 
-    def _prepare(self, dealer: Dealer, warm: int, machine: Machine) -> Setup:
+    def _admit(self, machine: Machine) -> None:
         if machine not in self._machines:
             self._greet(machine)
+            self._machines.append(machine)
         if not self._is_safe(machine):
             raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
-        if failures := machine.receive_bots(self._transfer, self.sandboxed):
-            raise MachineError(_cannot_build(failures, {}))
-        hosting = hosting_for(self._settings, self.sandboxed)
-        return Setup(self._settings.rules, dealer, machine.programs, hosting, warm)
 
     def _on_each(
         self, machines: Sequence[Machine], work: Callable[[Machine], T]

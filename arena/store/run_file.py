@@ -1,0 +1,62 @@
+"""Creating and opening a run's SQLite file."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from arena.model.errors import InputError
+from arena.model.names import STORE_NAME
+from arena.store.sqlite import Schema, connect, damaged, plain_errors
+
+SCHEMA = Schema("store", b"Arna", Path(__file__).with_name("migrations"))
+
+
+def store_files(folder: Path) -> list[Path]:
+    return [folder / f"{STORE_NAME}{suffix}" for suffix in ("", "-wal", "-shm")]
+
+
+def create_store(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
+    """The store appears whole or not at all."""
+    draft = folder / f"{STORE_NAME}.new"
+    for stale in [draft, draft.with_suffix(".new-journal"), *store_files(folder)[1:]]:
+        stale.unlink(missing_ok=True)
+    draft.touch(mode=0o600)  # It holds the seed.
+    with plain_errors(draft), closing(SCHEMA.open(draft, "mode=rw", may_be_blank=True)) as db:
+        with db:
+            fill(db)
+        db.execute("PRAGMA journal_mode = WAL")
+    draft.replace(folder / STORE_NAME)
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool, inspect: bool = True) -> Iterator[sqlite3.Connection]:
+    """Inspecting reads the whole file, so whoever opens a run again and again does it once."""
+    path, log, _ = store_files(folder)
+    if not path.is_file():
+        cause = f"holds no {STORE_NAME}" if folder.is_dir() else "no such folder"
+        raise InputError(f"{folder}: is not a run: {cause}")
+    # Without a log there is no writer, and `immutable` reads without leaving any file behind.
+    resting = not log.exists()
+    with plain_errors(path):
+        try:
+            if inspect:
+                _inspect(path, "immutable=1" if resting else "mode=ro")
+        except (InputError, sqlite3.DatabaseError):
+            if not (resting and log.exists()):
+                raise
+            _inspect(path, "mode=ro")
+        reading = "immutable=1" if resting and not os.access(folder, os.W_OK) else "mode=ro"
+        with closing(SCHEMA.open(path, "mode=rw" if write else reading)) as db:
+            # A reader keeps one snapshot, whatever is written meanwhile.
+            db.execute("PRAGMA synchronous = NORMAL" if write else "BEGIN")
+            yield db
+
+
+def _inspect(path: Path, mode: str) -> None:
+    with closing(connect(path, mode)) as db:
+        SCHEMA.format_of(db, path)
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise damaged(path, verdict.splitlines()[-1])

@@ -1,0 +1,131 @@
+"""Every policy on 1 to 16 workers, among faults, voids, and workers that die or join."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from arena.model.errors import HarnessError
+from arena.model.listener import Listener
+from arena.model.settings import Disqualification
+from arena.results.verify import verify_run
+from arena.sources.entrant import Broken, Entrant
+from arena.stats.sequential import Question, SequentialTest
+from arena.store.records import Fingerprint
+from arena.tournament.policies.fair_share import FairShare
+from arena.tournament.policies.policy import WholeSchedule
+from arena.tournament.policies.sequential import Sequential
+from arena.tournament.policies.time_limit import TimeLimit
+from arena.tournament.resume import enter_version
+from tests.tournament.memory_backend import MemoryBackend, Trouble, unplayed_run
+
+TROUBLE = Trouble(illegal=0.01, crash=0.005, stall=0.002, death=0.02, failure=0.005, join=0.02)
+SEEDS = 2
+AMPLE_SECONDS = 10_000
+NEVER_OUT = Disqualification(first_games=10**6, fault_share=1)
+
+
+def upload(run, name):
+    version = run.bots[name].version + 1 if name in run.bots else 1
+    enter_version(run, Entrant(name, Broken(""), Fingerprint({})), version, provisional=True)
+
+
+def due_slots(run):
+    slots = run.schedule().slots()
+    return {it for it in slots if it.number < run.horizon and len({*it.table} - run.banned) >= 2}
+
+
+def resuming(backend, make_policy, until=lambda: False):
+    """As a user does, who gives the command again after the harness has failed."""
+    for _ in range(200):
+        try:
+            return backend.play(make_policy(), until)
+        except HarnessError:
+            backend.kill_all()
+    pytest.fail("the run never ended")
+
+
+def whole_schedule(run, backend, rng):
+    resuming(backend, lambda: WholeSchedule(run))
+    assert run.horizon == run.state.deals
+
+
+def time_limit(run, backend, rng):
+    for seconds in (rng.uniform(0.5, 10), rng.choice([rng.uniform(1, 10), AMPLE_SECONDS])):
+        ends_at = backend.now() + seconds
+        resuming(backend, lambda at=ends_at: TimeLimit(run, at, backend.now))
+        backend.kill_all()
+    assert run.horizon == run.state.deals or seconds < AMPLE_SECONDS
+
+
+def sequential(run, backend, rng):
+    test, deals = SequentialTest(Question(0.3, 0.2, 0.2)), run.state.deals
+    backend.trouble = replace(backend.trouble, failure=0)  # A comparison does not resume.
+    backend.play(Sequential(run, test, "a", "b"))
+    assert test.deals <= run.state.deals <= deals
+    assert test.finding != "undecided" or test.deals == deals
+
+
+def fair_share(run, backend, rng):
+    uploads = [rng.choice("abcxy") for _ in range(rng.randrange(5))]
+
+    def until():
+        if uploads and rng.random() < 0.2:
+            upload(run, uploads.pop())
+        if uploads or backend.is_playing or due_slots(run) - {it.slot for it in run.games()}:
+            return False
+        has_no_full_table = len(run.bots.keys() - run.banned) < run.definition.players
+        return has_no_full_table or run.state.provisional.keys() <= run.banned
+
+    resuming(backend, lambda: FairShare(run, Listener(), backend.now), until)
+
+
+@pytest.mark.parametrize("workers", range(1, 17))
+@pytest.mark.parametrize("policy", [whole_schedule, time_limit, sequential, fair_share])
+def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(tmp_path, policy, workers):
+    for seed in range(SEEDS):
+        rng = Random(f"{policy.__name__} {workers} {seed}")
+        players = rng.choice([2, 2, 3])
+        names = list("abcd"[: players if policy is sequential else rng.randint(players, 4)])
+        deals = 2 * rng.randint(1, 8)
+        with unplayed_run(tmp_path / str(seed), names, players=players, deals=deals) as run:
+            if policy is sequential or rng.random() < 0.5:
+                run.definition = replace(run.definition, disqualify=NEVER_OUT)
+            run.put_bot(
+                replace(run.bots["b"], remote=rng.random() < 0.3 and policy is not fair_share)
+            )
+            trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
+            warm = rng.choice([2 * players, 32])
+            backend = MemoryBackend(run, workers, rng.random(), trouble, rng.choice([1, 4]), warm)
+            policy(run, backend, rng)
+
+            played = Counter(game.slot for game in run.games())
+            assert due_slots(run) <= played.keys()
+            assert set(played.values()) <= {1}
+            assert verify_run(run) == len(backend.reported)
+            assert len({(it.deal, it.slot) for it in backend.reported}) == len(backend.reported)
+
+
+def test_a_batched_bot_at_an_address_meets_no_deal_again_after_its_worker_dies(tmp_path):
+    with unplayed_run(tmp_path, ["a", "b"], deals=40) as run:
+        run.put_bot(replace(run.bots["b"], remote=True))
+        backend = MemoryBackend(run, 1, trouble=Trouble(death=0.1), batch=8)
+        resuming(backend, lambda: WholeSchedule(run))
+        deals_met = {deal for _, deal in backend.met_at_address}
+        assert len(deals_met) > run.game_count + backend.happened["death"] > 80
+
+
+def test_without_trouble_a_bot_at_an_address_leaves_no_void(tmp_path):
+    with unplayed_run(tmp_path, ["a", "b"], deals=20) as run:
+        run.put_bot(replace(run.bots["b"], remote=True))
+        MemoryBackend(run, 3, trouble=Trouble(illegal=0.01)).play(WholeSchedule(run))
+        assert [run.voids(("a", "b"), rotation) for rotation in (0, 1)] == [{}, {}]
+
+
+def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
+    with unplayed_run(tmp_path, ["a", "b"]) as run:
+        backend = MemoryBackend(run, 1, trouble=Trouble(stall=1))
+        with pytest.raises(HarnessError, match="void 3 times"):
+            backend.play(WholeSchedule(run))
+        assert (backend.happened["stall"], run.game_count) == (3, 0)
