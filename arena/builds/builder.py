@@ -1,4 +1,4 @@
-"""From a bot's sources to a program that can start, by way of the cache."""
+"""Building a bot's sources into a program that can start, through the cache."""
 
 import errno
 import os
@@ -168,7 +168,7 @@ def _lay_out(bundle: Bundle, folder: Path) -> None:
 
 
 def _link_sdk(environment: Path) -> None:
-    """Our packages come after the bot's own, so the SDK works and the bot's versions win."""
+    """Adds arena's packages after the bot's own, so the SDK works and the bot's versions win."""
     bases = {"base": str(environment), "platbase": str(environment)}
     own = Path(sysconfig.get_path("purelib", "venv", bases))
     lines = [f"import site; site.addsitedir({str(folder)!a})" for folder in site_folders()]

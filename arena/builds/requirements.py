@@ -17,7 +17,7 @@ _ARENA = re.compile(r"(?i)^arena([-_.]harness)?($|[\s\[<>=!~;@])|#egg=arena[-_.]
 
 
 def requirements_of(bundle: Bundle) -> list[str]:
-    """Lines for pip, from the first that has any: script, requirements.txt, pyproject.toml."""
+    """Returns lines for pip, from the script, or else requirements.txt, or else pyproject.toml."""
     lines = _inline(bundle) or _listed(bundle.folder) or _declared(bundle.folder)
     return [line for line in lines if not _ARENA.search(line)]
 

@@ -38,7 +38,7 @@ class BuildSite:
     network: bool
     hidden: tuple[Path, ...]
     home: Path | None = None
-    """Stands in for the user's home in the sandbox."""
+    """This folder stands in for the user's home in the sandbox."""
     visible: tuple[Path, ...] = ()
     python: Path = Path(sys.executable)
     began: float = field(default_factory=monotonic)

@@ -8,8 +8,7 @@ import click
 
 from arena.cli.arguments import PATH, run_argument
 from arena.contest.upload_limits import UploadLimits
-from arena.model.errors import InputError
-from arena.model.extras import needing_extra
+from arena.model.errors import InputError, needing_extra
 from arena.model.names import DEFAULT_RUNS, checked_name, folded
 
 F = TypeVar("F", bound=Callable[..., None])

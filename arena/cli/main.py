@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.cli import audit, bots, compare, contest, installation, report, runs, tournament
+from arena.cli import audit, bots, compare, contest, installation, runs, tournament
 from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
@@ -49,7 +49,6 @@ class _Arena(click.Group):
         *runs.COMMANDS,
         *audit.COMMANDS,
         *installation.COMMANDS,
-        report.report,
         *bots.COMMANDS,
         compare.compare,
         *contest.COMMANDS,

@@ -1,4 +1,4 @@
-"""Text as editors really save it."""
+"""Reading text files as editors really save them."""
 
 import os
 from math import inf

@@ -15,7 +15,7 @@ _KINDS = ("builds", "environments")
 
 
 def open_cache(cache: Path) -> None:
-    """The kits' dependencies stay shared: they are slow to make, and need the network."""
+    """Creates the cache. The kits' dependencies stay shared, as they are slow to download."""
     for folder in (cache, cache_root() / _SHARED):
         folder.mkdir(parents=True, exist_ok=True)
     with suppress(OSError):  # it is there already, or this system has no links
@@ -24,7 +24,7 @@ def open_cache(cache: Path) -> None:
 
 
 def set_aside_unused(cache: Path, specs: Iterable[BotSpec]) -> None:
-    """Quick. Nothing may be building meanwhile."""
+    """Moves unused builds to the trash, which is quick. Nothing may be building meanwhile."""
     used = {path.name for it in specs if isinstance(it, Program) for path in it.visible}
     trash = cache / "trash"
     trash.mkdir(exist_ok=True)

@@ -23,11 +23,11 @@ _SOUND_BOT = bundled.BOTS / "random_bot.py"
 
 
 class Checker:
-    """Several threads may work for it."""
+    """Takes submissions from the queue and gives each a verdict. Several threads may use it."""
 
     def __init__(self, contest: Contest, helpers: Helpers) -> None:
         self.called = Event()
-        """Set it when a submission has come in."""
+        """Setting this event tells an idle checker that a submission has come in."""
         self._contest = contest
         self._helpers = helpers
         self._submissions = Submissions(contest.db)
@@ -79,7 +79,7 @@ class Checker:
         return verdicts
 
     def _try_a_sound_bot(self) -> None:
-        """If that fails too, the submission is not to blame."""
+        """Checks the random bot. If that fails too, the submission is not to blame."""
         for verdict in self._helpers.run(_check_submission, self._contest, None):
             if isinstance(verdict, Verdict) and verdict.status == "failed":
                 raise HarnessError(f"not even the random bot passes: {verdict.summary}")

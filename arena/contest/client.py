@@ -33,7 +33,7 @@ _LONGEST_ANSWER = 2**22
 
 
 class _UnreachableError(HarnessError):
-    """It may be restarting."""
+    """The server gave no answer. It may be restarting."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Client:
 
 
 def _base_of(typed: str) -> str:
-    """Also of the address of one of the contest's pages, copied from a browser."""
+    """Returns the contest's address, also when given the address of one of its pages."""
     try:
         address = urlsplit(typed.strip())
         is_plain = address.port != 0 and address.username is None and address.hostname
@@ -154,7 +154,7 @@ def _base_of(typed: str) -> str:
 
 @contextmanager
 def _packed(source: Path) -> Iterator[Path]:
-    """A folder goes without its history and build output, and a file as it is."""
+    """Gives the file to upload. A folder is packed without its history and build output."""
     if source.is_file() and is_submission(source):
         yield source
         return

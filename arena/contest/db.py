@@ -19,7 +19,7 @@ class ContestDb:
 
     @classmethod
     def open(cls, folder: Path, *, create: bool = False) -> "ContestDb":
-        """Refuses, untouched, a file that is newer or not ours."""
+        """Opens the folder's contest. A file that is newer or not ours is refused untouched."""
         contest_db = cls(folder)
         if create and not contest_db.path.exists():
             if (folder / STORE_NAME).exists():

@@ -33,7 +33,7 @@ def read_deadline(contest_db: ContestDb) -> Deadline:
 
 
 def move_deadline(contest_db: ContestDb, typed: str) -> None:
-    """A final cannot be called off, so no slip of the hand may start one."""
+    """Stores a new deadline. A past one is refused, since a final cannot be called off."""
     word = typed.strip().lower()
     with contest_db.changing() as db:
         old = deadline_in(db)

@@ -29,7 +29,7 @@ def house_bots(contest: Contest, scratch: Path) -> list[Entrant]:
 
 
 def as_entrant(contest: Contest, submission: Submission, scratch: Path) -> Entrant:
-    """Under the entrant's name alone: nothing that a submission says of itself is published."""
+    """Unpacks a submission. It takes the entrant's name, as its manifest is never published."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     source = Submissions(contest.db).save_source(submission, folder)
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from arena.contest.entrants import as_entrant, house_bots
@@ -23,8 +24,8 @@ from arena.tournament.resume import define, enter_version, resume_contest
 from arena.tournament.settings import Settings
 
 READY = "ready"
-"""Sent once the file is known to fit the run."""
-_LOCK_SECONDS = 15  # the director of a server that was killed may still be stopping its bots
+"""This message tells the server that the settings fit the run."""
+_LOCK_SECONDS = 15  # A killed server's game runner may still be stopping its bots.
 
 
 def run_games(send: Send, contest: Contest) -> None:
@@ -53,7 +54,7 @@ def _is_over(contest: Contest) -> bool:
 
 @contextmanager
 def _opened(folder: Path, settings: Settings, bots: Sequence[Entrant]) -> Iterator[RunWriter]:
-    """A new run gets a secret seed of its own."""
+    """Opens the run in this folder, or creates one with a secret seed of its own."""
     with locked(folder, patience=_LOCK_SECONDS) as place:
         if not place.has_store:
             place.create(define(settings, bots, LogListener()))
@@ -70,20 +71,13 @@ def _play_final(contest: Contest, ladder: Run, house: Sequence[Entrant], scratch
     versions = {name: bot.version for name, bot in ladder.bots.items()}
     versions |= {it.entrant: it.version for it in in_play}
     entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
-    settings = contest.final_settings(contest.final_deals)
+    settings = replace(contest.settings, deals=contest.final_deals)
     with _opened(contest.final_folder, settings, entrants) as final:
         if final.bots:
-            resume_contest(
-                final,
-                contest.final_settings(final.definition.deals),
-                entrants,
-                (),
-                LogListener(),
-                provisional=False,
-            )
+            resume_contest(final, replace(settings, deals=final.state.deals), entrants, ())
         else:
             for entrant in entrants:
-                enter_version(final, entrant, versions.get(entrant.name, 1), provisional=False)
+                enter_version(final, entrant, versions.get(entrant.name, 1))
             for name, bot in ladder.bots.items():
                 if bot.ban and bot.ban.by == "organiser":
                     final.ban(name, bot.ban)

@@ -1,4 +1,4 @@
-"""Names of machines."""
+"""Reading host names, and telling whether one means this machine."""
 
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -12,7 +12,7 @@ def is_loopback(host: str) -> bool:
 
 
 def host_in(address: str) -> str:
-    """Of a Host header or a URL. Empty if there is none."""
+    """Returns the host name in a Host header or a URL, or an empty text if there is none."""
     try:
         return urlsplit(address if "://" in address else f"//{address}").hostname or ""
     except ValueError:

@@ -33,7 +33,11 @@ class Ladder:
         self._swept_after: list[Submission] | None = None
         self._polled = 0.0
         uploaded = [submission.entrant for submission in self._submissions.in_play()]
-        resume_contest(run, contest.ladder_settings, house, uploaded, self._log, provisional=True)
+        before = {name: bot.version for name, bot in run.bots.items()}
+        resume_contest(run, contest.ladder_settings, house, uploaded)
+        for name, bot in run.bots.items():
+            if bot.version != before.get(name):
+                run.make_provisional(name)
         run.commit()
 
     def play_until_the_final(self) -> None:
@@ -82,7 +86,8 @@ class Ladder:
                     or stored.fingerprint != entrant.fingerprint
                 ):
                     # A number never comes twice, also not after a restore: its deals are public.
-                    enter_version(run, entrant, max(submission.version, held + 1), provisional=True)
+                    enter_version(run, entrant, max(submission.version, held + 1))
+                    run.make_provisional(entrant.name)
                 build_bots(run, [entrant], self._backend, self._log)  # Its check has cached it.
             run.commit()
         self._adopted = in_play

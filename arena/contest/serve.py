@@ -30,7 +30,7 @@ class Address:
     host: str
     port: int
     names: Collection[str]
-    """Those under which visitors reach it, beside localhost."""
+    """The host names under which visitors reach the server, beside localhost."""
 
 
 def serve(
@@ -39,7 +39,7 @@ def serve(
     deadline: str | None,
     announce: Callable[[str], None],
 ) -> None:
-    """Ends only with an error, or with KeyboardInterrupt."""
+    """Hosts the contest until an error or a KeyboardInterrupt ends it."""
     pin_to(contest.cores.for_the_rest)
     with ExitStack() as stack:
         contest_db = ContestDb.open(contest.folder, create=True)

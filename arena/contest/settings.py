@@ -32,22 +32,22 @@ class Cores:
     for_the_rest: list[int]
     workers: int
     checkers: int
-    """At least two, so that a build which hangs holds up nobody else."""
+    """There are at least two, so that a build which hangs holds up nobody else."""
 
 
 @dataclass(frozen=True)
 class Contest:
     settings: Settings
-    """With a secret seed, and with the sandbox either required or off."""
+    """Their seed is secret, and their sandbox is either required or off."""
     folder: Path
     upload_limits: UploadLimits
     final_deals: int
     hidden: tuple[Path, ...]
     cache: Path
-    """Its own, so that it may drop the builds of replaced bots."""
+    """The contest has a build cache of its own, so that it may drop the builds of replaced bots."""
     cores: Cores
     own_rules: str | None
-    """The organiser's, in Markdown."""
+    """The rules that the organiser wrote, in Markdown."""
 
     @property
     def db(self) -> ContestDb:
@@ -61,9 +61,6 @@ class Contest:
     def ladder_settings(self) -> Settings:
         """A balanced schedule cannot grow, so max_games holds for the final alone."""
         return replace(self.settings, max_games=None)
-
-    def final_settings(self, deals: int) -> Settings:
-        return replace(self.settings, deals=deals)
 
     @property
     def protection(self) -> Protection:
@@ -79,7 +76,7 @@ class Contest:
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
-        """The final, once it has its bots, and until then the standing round-robin."""
+        """Opens the final once it has its bots, and until then the ladder."""
         if (self.final_folder / STORE_NAME).exists():
             with read_run(self.final_folder, inspect=False) as final:
                 if final.bots:

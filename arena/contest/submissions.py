@@ -45,7 +45,7 @@ class Submission:
     id: int
     entrant: str
     version: int
-    """Its number among the entrant's submissions."""
+    """The submission's number among those of its entrant."""
     received: float
     suffix: str
     size: int
@@ -110,7 +110,7 @@ class Submissions:
     def latest(
         self, entrant: str | None, count: int, before: int | None = None
     ) -> list[Submission]:
-        """The newest first. For None, everyone's."""
+        """Returns an entrant's submissions, the newest first. With None, it returns everyone's."""
         rest = "entrant = coalesce(?, entrant) AND id < ? ORDER BY id DESC LIMIT ?"
         with self._db.reading() as db:
             return _select(db, rest, entrant, before or math.inf, count)
@@ -134,7 +134,7 @@ class Submissions:
         return path
 
     def take_next(self) -> Submission | None:
-        """The oldest of the entrant whose last turn is longest ago. Nobody has two under way."""
+        """Takes a submission of the entrant who has waited longest and has none being checked."""
         rest = f"""state = 'queued'
             AND entrant NOT IN (SELECT entrant FROM submissions WHERE {_IS_BEING_CHECKED})
             ORDER BY (SELECT max(examined) FROM submissions WHERE entrant = it.entrant), id
@@ -159,7 +159,7 @@ class Submissions:
             db.execute(query, [entrant, submission.version - KEPT_SOURCES])
 
     def requeue(self, *, sparing: Collection[int]) -> None:
-        """All whose examination has begun and not ended."""
+        """Queues again every submission whose check has begun and not ended."""
         spared = ",".join(map(str, sparing))
         query = f"""UPDATE submissions SET state = 'queued', verdicts = '[]'
             WHERE {_IS_BEING_CHECKED} AND id NOT IN ({spared})"""
@@ -168,12 +168,12 @@ class Submissions:
 
     @contextmanager
     def while_idle(self) -> Iterator[list[Submission] | None]:
-        """Holds off new ones. Gives those in play, or None while any still waits for a verdict."""
+        """Holds off uploads. It gives those in play, or None while any awaits a verdict."""
         with self._db.changing() as db:
             yield None if _waiting(db) else _in_play(db)
 
     def begin_final(self, at_least: int) -> bool:
-        """If time is up, none waits and enough play: closes for good, whatever the clock says."""
+        """Closes the contest for good if time is up, no upload waits, and enough bots play."""
         with self._db.changing() as db:
             deadline = deadline_in(db)
             if deadline.passed and not _waiting(db) and len(_in_play(db)) >= at_least:

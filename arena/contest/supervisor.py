@@ -1,4 +1,4 @@
-"""The work behind the pages, each part on a thread that starts it again after a failure."""
+"""Running the games, the board and the checks, and starting each again after a failure."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -31,7 +31,7 @@ class Supervisor:
 
     @property
     def failing(self) -> list[str]:
-        """The parts that wait to be started again."""
+        """The names of the parts that have failed and wait to be started again."""
         return sorted(set(self._failing.copy().values()))
 
     def start(self) -> None:

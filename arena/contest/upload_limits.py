@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 KEPT_SOURCES = 10
-"""An entrant's latest. The one in play, and those that wait, are always kept."""
+"""So many of an entrant's latest sources are kept, beside the one in play and those that wait."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class User:
 
 
 def _new_secret() -> str:
-    """It starts with a letter, so that no spreadsheet or shell takes it for anything but text."""
+    """Makes a token. It starts with a letter, so that a spreadsheet takes it for text."""
     return f"arena_{secrets.token_hex(20)}"
 
 
@@ -54,7 +54,7 @@ class Users:
             return _users(db, "TRUE")
 
     def issue(self, names: Iterable[str], *, organiser: bool = False) -> dict[str, str]:
-        """A new token for each, which ends an earlier one. For all of them, or for none."""
+        """Gives each name a new token, which ends its earlier one. On an error, nobody gets one."""
         taken = self._bots_in_the_run()
         tokens = {}
         with self._db.changing() as db:
@@ -79,7 +79,7 @@ class Users:
             return set(map(folded, run.bots))
 
     def revoke(self, names: Iterable[str]) -> None:
-        """For all of them, or for none."""
+        """Ends the tokens of these names. On an error, all keep theirs."""
         with self._db.changing() as db:
             known = {folded(it.name): it.name for it in _users(db, "TRUE")}
             for name in names:
@@ -98,7 +98,7 @@ class Users:
             return next(iter(_users(db, condition, _hashed(secret), time.time())), None)
 
     def sign_in(self, token: str) -> str | None:
-        """The secret of a new session. Other ports of a host get its cookies, so it is no token."""
+        """Returns a new session's secret. It is no token, as other ports also get cookies."""
         secret = _new_secret()
         with self._db.changing() as db:
             for user in _users(db, "token = ?", _hashed(token)):

@@ -40,7 +40,7 @@ class BreachError(Exception):
 
 
 class _StuckError(BaseException):
-    """No Exception, which the game might catch."""
+    """Interrupts a game that hangs. It is no Exception, since the game might catch that."""
 
 
 def call(game_id: str, failing: str, function: Callable[..., T], *arguments: Any) -> T:
@@ -76,7 +76,7 @@ def _describe(error: BaseException) -> str:
 
 
 def _is_the_games(file: str) -> bool:
-    """Neither arena's nor the standard library's."""
+    """Whether this source file belongs to neither arena nor the standard library."""
     path, standard = Path(file), Path(traceback.__file__).parent
     in_library = path.is_relative_to(standard) and "site-packages" not in path.parts
     return not (file.startswith("<") or in_library or path.is_relative_to(bundled.PACKAGE))

@@ -1,7 +1,8 @@
 """The errors that end a command with a message instead of a traceback."""
 
 import errno
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 _BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
 
@@ -53,6 +54,18 @@ def explained(error: OSError) -> ArenaError:
     place = f"{error.filename}: " if error.filename else ""
     kind = InputError if error.errno in _BAD_PATH else HarnessError
     return kind(f"{place}{error.strerror or error}")
+
+
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """Wraps the imports that fail without an optional dependency, to say how to get it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{feature} needs the extra '{extra}', as {error.name} is not installed; "
+            f'in a checkout of arena, run: pip install ".[{extra}]"'
+        ) from error
 
 
 def suggestion(word: str, valid: Iterable[str]) -> str:

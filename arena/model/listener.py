@@ -8,14 +8,14 @@ LOG = logging.getLogger("arena")
 
 
 class Listener:
-    """This one ignores everything."""
+    """Hears notes, warnings and progress. This base class ignores them all."""
 
     def note(self, text: str) -> None: ...
 
     def warn(self, text: str) -> None: ...
 
     def progress(self, done: int, total: int) -> None:
-        """Games played or skipped, also in earlier sittings, and games scheduled."""
+        """Is told how many games are stored or skipped, and how many are scheduled."""
 
 
 class LogListener(Listener):

@@ -10,7 +10,7 @@ from functools import lru_cache
 from google.protobuf.message import Message
 
 cached = lru_cache(maxsize=4096, typed=True)
-"""For a function that serialises a part."""
+"""This decorates a function that serialises a part."""
 
 _LENGTH_DELIMITED = 2
 

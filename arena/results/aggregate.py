@@ -1,7 +1,7 @@
-"""Counting up a run's games: the costly part of a ranking."""
+"""Adding up a run's games, which is the costly part of a ranking."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import isclose
@@ -17,7 +17,7 @@ from arena.store.reader import Run
 from arena.store.rows import GameSummary
 
 METHOD = 1
-"""Raise it when the same games would give another tally, so that remembered ones are dropped."""
+"""Raise this when the same games would give another aggregate, so that cached ones are dropped."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Score:
     faults: int
     median_ms: float | None
     slowest_ms: float | None
-    """Both None for a bot that was asked no decision."""
+    """Both times are None for a bot that was asked no decision."""
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,21 @@ class Line:
     score: Score
     rank_low: int
     rank_high: int
+    """With `rank_low`, the best and worst rank that the games leave plausible at 95%."""
     separated_from_next: bool
+    """It is also true where no rated bot follows."""
 
 
 @dataclass(frozen=True)
 class Aggregate:
-    """A run keeps it for as long as its basis holds."""
+    """The figures of a run. The store caches them for as long as `basis` describes the run."""
 
     basis: str
     games: int
     decisions: int
     missing: int
     lines: list[Line]
-    """In the order of rank."""
+    """There is a line for each bot, in the order of rank."""
     head_to_head: dict[str, dict[str, Share]]
     seats: list[Share]
 
@@ -59,7 +61,7 @@ class Aggregate:
 
 
 def _alike(ours: Any, theirs: Any) -> bool:
-    """Another machine may round the last digits of a figure differently."""
+    """Compares two aggregates, allowing for another machine's rounding of the last digits."""
     if isinstance(ours, dict):
         return ours.keys() == theirs.keys() and all(_alike(ours[it], theirs[it]) for it in ours)
     if isinstance(ours, list):
@@ -91,12 +93,13 @@ def aggregate_games(run: Run) -> Aggregate:
     order = sorted(run.bots, key=merit)
     ranges = rank_ranges(count.meetings, order[: len(count.meetings.bots)])
     ranges += [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
-    shares = count.meetings.head_to_head()
+    shares, schedule = count.meetings.head_to_head(), run.schedule()
     return Aggregate(
         basis=_basis(run),
         games=count.total,
         decisions=count.decisions,
-        missing=_playable_games(run) - count.due,
+        missing=schedule.playable_tables(run.banned) * schedule.players * schedule.deals
+        - count.due,
         lines=[
             Line(bot, scores[bot], it.low, it.high, it.separated_from_next)
             for bot, it in zip(order, ranges, strict=True)
@@ -107,11 +110,6 @@ def aggregate_games(run: Run) -> Aggregate:
         },
         seats=[seat.share() for seat in count.seats if seat.games],
     )
-
-
-def _playable_games(run: Run) -> int:
-    schedule = run.schedule()
-    return schedule.playable_tables(run.banned) * schedule.players * schedule.deals
 
 
 class _Count:
@@ -127,7 +125,7 @@ class _Count:
         self._faults: Counter[str] = Counter()
 
     def add_rotations(self, games: Sequence[GameSummary]) -> None:
-        """The games of one table with one deal number."""
+        """Counts the games that one table played with one deal number."""
         for game in games:
             self._add_game(game)
         # While a rotation is missing, the luck of a seat would pass for a bot's strength.
@@ -138,8 +136,9 @@ class _Count:
     def _add_game(self, game: GameSummary) -> None:
         self.total += 1
         self.decisions += game.decisions
-        for seat in _present(game):
-            bot = game.bots[seat]
+        for seat, bot in enumerate(game.bots):
+            if seat in game.absent:
+                continue
             self._games[bot] += 1
             self._faults[bot] += seat in game.forfeited
             self._wins[bot] += game.places[seat] == 1 and seat not in game.forfeited
@@ -168,12 +167,8 @@ class _Count:
         }
 
 
-def _present(game: GameSummary) -> Iterator[int]:
-    return (seat for seat in range(len(game.bots)) if seat not in game.absent)
-
-
 def _median_and_slowest_ms(moves: Iterable[tuple[float, int]]) -> tuple[float | None, float | None]:
-    """From times in seconds, each with its count of moves."""
+    """Takes pairs of a time in seconds and the number of moves that took it."""
     ordered = sorted(moves)
     to_pass = sum(count for _, count in ordered) / 2
     for seconds, count in ordered:

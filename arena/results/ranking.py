@@ -1,9 +1,9 @@
-"""From a run's games to its ranking."""
+"""A run's ranking: its aggregate, joined with what is stored about each bot."""
 
 from dataclasses import dataclass
 
 from arena.model.results import Failure
-from arena.results.aggregate import Aggregate, Score, aggregate_games, cached_aggregate
+from arena.results.aggregate import Aggregate, Line, aggregate_games, cached_aggregate
 from arena.schedules.seating import record_id
 from arena.stats.ratings import Parameters, Skill
 from arena.stats.shares import Share
@@ -13,23 +13,16 @@ from arena.store.writer import RunWriter
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Line):
     rank: int
-    rank_low: int
-    rank_high: int
-    """With `rank_low`, the best and worst rank that the games leave plausible at 95%."""
-    separated_from_next: bool
-    """Also true where no rated bot follows."""
-    bot: str
     author: str
     version: int
     digest: str | None
     provisional: bool
     """In a contest, whether this version has yet to play the whole field."""
-    score: Score
     ban: Ban | None
     last_fault: tuple[str, Failure] | None
-    """With the id of its game."""
+    """The id of the last game that the bot forfeited, and the failure."""
 
     @property
     def rating(self) -> float:
@@ -42,7 +35,7 @@ class Ranking:
     players: int
     games: int
     missing: int
-    """The games that resuming would play."""
+    """The number of games that resuming would play."""
     decisions: int
     seconds: float
     sandbox: Protection
@@ -54,7 +47,7 @@ class Ranking:
     seats: list[Share]
     """Each seat's share of the first places. Empty until a deal has all its rotations."""
     baselines: list[str]
-    """Those of a gauntlet, whose ratings and ranks mean nothing and are never shown."""
+    """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
 
 
 def rank(run: Run) -> Ranking:
@@ -76,16 +69,12 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
     provisional = run.state.provisional
     standings = [
         Standing(
+            **vars(line),
             rank=position,
-            rank_low=line.rank_low,
-            rank_high=line.rank_high,
-            separated_from_next=line.separated_from_next,
-            bot=line.bot,
             author=run.bots[line.bot].author,
             version=run.bots[line.bot].version,
             digest=run.bots[line.bot].fingerprint.digest,
             provisional=line.bot in provisional,
-            score=line.score,
             ban=run.bots[line.bot].ban,
             last_fault=last_faults.get(line.bot),
         )

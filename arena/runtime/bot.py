@@ -121,7 +121,7 @@ class HostedBot(Player):
         return response, seconds
 
     def _explain(self, failure: Failure | None) -> Failure:
-        """The root of a failure that the connection has met."""
+        """Finds the cause behind a failure of the connection, such as a kill or an exit."""
         if isinstance(self._error, StallError):
             raise self._error
         if self._error:

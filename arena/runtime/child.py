@@ -55,7 +55,7 @@ class Child:
             output.follow(pipe, tail=merge_output or pipe is self._process.stderr)
 
     def excess(self, memory_mb: int, processes: int) -> str | None:
-        """The limit that it is past, in words."""
+        """Says in words which limit the processes are past, if they are past any."""
         count = len(self.tree.members.keys() - self._keepers)
         if count > processes:
             return f"had {count} processes, over the limit of {processes}"
@@ -77,7 +77,7 @@ class Child:
         return f"exited with code {code}"
 
     def check_sandbox(self) -> None:
-        """Of a child that has ended: raises HarnessError if the sandbox could not be set up."""
+        """Raises HarnessError if the child has ended because the sandbox could not be set up."""
         complaint = last_lines(self.output.tail(), 1)
         # A bot can print anything, so ask the sandbox again before believing this.
         if self.inside and complaint.startswith("bwrap: ") and (obstacle := sandbox_obstacle()):

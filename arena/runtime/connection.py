@@ -29,7 +29,7 @@ _OPTIONS: list[tuple[str, Any]] = [
 
 
 class Connection:
-    """Its calls block until the bot answers or another thread calls `close`."""
+    """A channel to a bot. Its calls block until the bot answers or another thread calls `close`."""
 
     def __init__(self, address: str, message_kb: int) -> None:
         self._message_kb = message_kb

@@ -30,7 +30,7 @@ def base_environment(python: Path, scratch: str, *, private_home: bool) -> dict[
 
 
 def download_environment() -> dict[str, str]:
-    """Proxies, mirrors and certificates, for a build that has the network."""
+    """Returns the proxies, mirrors and certificates for a build that has the network."""
     return _inherited(_FOR_DOWNLOADS)
 
 

@@ -90,7 +90,7 @@ class Host:
         return obeyed
 
     def abandon(self) -> None:
-        """For a process about to exit, from any thread: nothing is started or judged afterwards."""
+        """Kills every bot, and lets no other start. Any thread may call it as the process exits."""
         self._tracker.lock.acquire()
         self._clear()
 

@@ -41,7 +41,7 @@ class Output:
         return printable(self._tail.decode(errors="replace")).rstrip()
 
     def take(self) -> bytes:
-        """What was kept since the last call."""
+        """Returns the output that was kept since the last call."""
         with self._lock:
             kept, self._kept = self._kept, bytearray()
         return bytes(kept)

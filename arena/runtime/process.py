@@ -67,7 +67,7 @@ class BotProcess:
         self._cpu_when_suspended: float | None = None
 
     def reachable_at(self) -> str | None:
-        """The address to dial, once the bot listens."""
+        """Returns the address to dial, or None while the bot does not listen yet."""
         address = self.address
         if (inside := self.child.inside) and address.startswith("unix:"):
             # The socket stays in the sandbox's own memory, so a bot can write to no host folder.
@@ -98,7 +98,7 @@ class BotProcess:
         self.tree.set_suspended(True)
 
     def excess(self, in_turn: bool) -> str | None:
-        """The limit that the bot is past, in words."""
+        """Says in words which limit the bot is past, if it is past any."""
         limits = self._limits
         if not in_turn and self._works_while_suspended():
             return "kept running while it was suspended"

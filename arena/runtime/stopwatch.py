@@ -20,7 +20,7 @@ class Usage(Protocol):
 
 
 class LagMeter:
-    """The referee's lag: how much later than due a thread that sleeps for a TICK has woken."""
+    """Measures the referee's lag, from how late a thread wakes that sleeps for a TICK."""
 
     def __init__(self, now: float) -> None:
         self._state = (now, 0.0)
@@ -50,14 +50,14 @@ class Stopwatch:
         self._lag = lag_meter.lag(self.started)
 
     def observe(self, now: float) -> None:
-        """Call it on each tick of a long wait, before the pulse beats."""
+        """Notes the lag so far. Call it on each tick of a long wait, before the lag meter's."""
         stall = min(self._lag_meter.overdue(now), now - self.started)
         self.longest_stall = max(self.longest_stall, stall)
         if self._waits is None and self._tree:
             self._waits = self._tree.core_waits()
 
     def read(self, now: float) -> tuple[float, Timing]:
-        """The seconds to charge, and the evidence."""
+        """Returns the seconds to charge, and the evidence for them."""
         self.observe(now)
         wall = now - self.started
         lag = self._lag_meter.lag(now) - self._lag

@@ -16,7 +16,7 @@ PYTHON_NAMES = ("python", "python3")
 class Toolchain:
     kit: str
     programs: tuple[str, ...]
-    """The first one builds."""
+    """The first of these programs is the one that builds."""
     how_to_get: str
     downloads: bool = True
     """Whether the kit's build fetches dependencies."""
@@ -67,7 +67,7 @@ def runs_python(command: Sequence[str]) -> bool:
 
 
 def locate(command: Sequence[str], folder: Path, python: Path) -> list[str]:
-    """The command with its program as an absolute path. Raises MissingProgramError."""
+    """Returns the command with its program as an absolute path. Raises MissingProgramError."""
     program, *arguments = command
     if runs_python(command):
         return [str(python), *(arguments if program in PYTHON_NAMES else command)]
@@ -83,13 +83,13 @@ def site_folders() -> list[Path]:
 
 
 def sdk_paths() -> list[Path]:
-    """This Python, with the SDK and its dependencies."""
+    """Returns the folders of this Python, the SDK and its dependencies."""
     prefixes = map(Path, (sys.prefix, sys.base_prefix))
     return [*prefixes, *site_folders(), *installation(Path(sys.executable)), bundled.PACKAGE]
 
 
 def toolchain_paths(program: str) -> list[Path]:
-    """What a sandbox must show for a program on PATH and its companions. Nothing for a path."""
+    """Returns what a sandbox must show so that a program on PATH and its companions can run."""
     toolchain = toolchain_of(program)
     names = toolchain.programs if toolchain else () if _is_path(program) else (program,)
     found = [Path(it) for it in map(shutil.which, () if runs_python([program]) else names) if it]
@@ -109,7 +109,7 @@ def toolchain_variables() -> dict[str, str]:
 
 
 def installation(program: Path) -> Iterator[Path]:
-    """The folder that a program was installed into, for each link on the way to it."""
+    """Yields the folder that a program was installed into, for each link on the way to it."""
     home = Path.home()
     for _ in range(16):
         prefix = program.parent.parent

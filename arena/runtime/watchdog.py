@@ -23,7 +23,7 @@ class WatchedBot(Protocol):
 
 
 class Watchdog:
-    """Only one bot is awaited at a time."""
+    """Watches all the bots of one host, of which only one is awaited at a time."""
 
     def __init__(self, tracker: ProcessTracker) -> None:
         self._bots: set[WatchedBot] = set()

@@ -26,7 +26,7 @@ def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
 
 
 def sandbox_obstacle() -> str | None:
-    """Why there is no sandbox here and how to get one; None if a command really ran in it."""
+    """Runs a command in the sandbox. If that fails, it returns the cause and the remedy."""
     if not NATIVE:
         return "it needs Linux; elsewhere, run arena in a Linux virtual machine or in WSL 2"
     if not shutil.which("bwrap"):

@@ -36,7 +36,7 @@ class Confinement:
     hidden: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
     home: Path | None = None
-    """Writable, and always at BUILD_HOME, since compilers key their caches by path."""
+    """A writable folder, always shown at BUILD_HOME, since compilers key their caches by path."""
     scratch_mb: int = 1
     processes: int = 1
     network: bool = False

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def set_backstops(pid: int, tasks: int) -> None:
-    """Backstops for the first process of a sandbox, against what outruns a patrol."""
+    """Sets kernel limits on a sandbox's first process, against what outruns the watchdog."""
     if sys.platform == "linux":
         import resource
 
@@ -31,7 +31,7 @@ def memory_file(content: bytes) -> int:
 
 
 def hold_inside(pid: int, path: str) -> int:
-    """A descriptor for `path` as process `pid` sees it. A link is held itself, not followed."""
+    """Opens `path` as process `pid` sees it. A link is opened itself, not followed."""
     if sys.platform == "linux":
         return os.open(f"/proc/{pid}/root{path}", os.O_PATH | os.O_NOFOLLOW)
     raise OSError("only Linux has the sandbox")
@@ -46,7 +46,7 @@ def hold_socket_inside(pid: int, path: str) -> int:
 
 
 def bytes_used(mount: int) -> int:
-    """On the file system of a descriptor. An empty file counts 1 KB, as it costs the kernel."""
+    """Measures the file system of a descriptor. An empty file counts 1 KB, as in the kernel."""
     if sys.platform == "linux":
         usage = os.fstatvfs(mount)
         files = usage.f_files - usage.f_ffree

@@ -33,7 +33,7 @@ _X32_CALLS = 0x40000000
 
 
 def seccomp_filter() -> bytes | None:
-    """The program in classic BPF; None on a processor whose numbers are not listed."""
+    """Returns the filter in classic BPF, or None on a processor whose numbers are not listed."""
     if platform.machine() not in _ARCHITECTURES:
         return None
     column, architecture = _ARCHITECTURES[platform.machine()]

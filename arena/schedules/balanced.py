@@ -34,26 +34,26 @@ class Balanced(Schedule):
 
     def __init__(self, design: Design, deals: int) -> None:
         super().__init__(design.circle, len(design.shapes[0]), deals)
-        self._design = design
+        self.design = design
         self.table_count = len(design.shapes) * len(design.circle)
 
     def tables(self) -> Iterator[Table]:
-        circle = self._design.circle
+        circle = self.design.circle
         for bot in self.bots:
             at = circle.index(bot)
             own = (
                 tuple(sorted(circle[(at + place - anchor) % len(circle)] for place in shape))
-                for shape in self._design.shapes
+                for shape in self.design.shapes
                 for anchor in shape
             )
             yield from sorted(table for table in own if table[0] == bot)
 
     def tables_of(self, bot: str) -> int:
-        return len(self._design.shapes) * self.players
+        return len(self.design.shapes) * self.players
 
     def meetings(self) -> list[int]:
         """The tables that a pair shares, for each distance."""
-        return _Meetings(len(self.bots), self._design.shapes).counts[1:]
+        return _Meetings(len(self.bots), self.design.shapes).counts[1:]
 
 
 def shape_count(bots: int, players: int, tables: int) -> int:

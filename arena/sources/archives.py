@@ -43,7 +43,7 @@ class _Entry:
     name: str
     size: int = 0
     open: Callable[[], IO[bytes] | None] | None = None
-    """None for a folder or a link."""
+    """This opens the entry's content. It is None for a folder or a link."""
     runnable: bool = False
     link: str | None = None
 

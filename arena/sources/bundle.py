@@ -27,14 +27,14 @@ class Bundle:
     folder: Path
     manifest: Manifest
     hashes: Mapping[str, str]
-    """Of each source file, by its relative path."""
+    """The hash of each source file, by its relative path."""
 
     @property
     def digest(self) -> str:
         return digest_of(self.hashes)
 
     def copy_to(self, target: Path) -> None:
-        """Also mends what Windows does to a script: its run bit and its line ends."""
+        """Copies the sources, and mends a script's run bit and line ends, which Windows harms."""
         target.mkdir(parents=True, exist_ok=True)
         for name in self.hashes:
             source, copy = self.folder / name, target / name
@@ -97,5 +97,5 @@ def _hash(path: Path) -> str:
 
 
 def digest_of(*parts: object) -> str:
-    """Of plain values whose `repr` tells them apart."""
+    """Hashes plain values, whose `repr` must tell them apart."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

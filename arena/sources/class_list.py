@@ -47,11 +47,11 @@ class _Row(NamedTuple):
 
 class _Layout(NamedTuple):
     rows: list[_Row]
-    """Without the title and the header."""
+    """The rows of the list, without the title and the header."""
     name: Sequence[int]
     email: int | None = None
     width: int | None = None
-    """That of the header."""
+    """The number of cells in the header, if there is one."""
 
 
 def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
@@ -127,7 +127,7 @@ def _under_a_header(rows: list[_Row], wanted: Sequence[Sequence[str]]) -> _Layou
 
 
 def _rows(path: Path, text: str, separator: str) -> list[_Row]:
-    """Without blank rows, and without the blank cells that end a row."""
+    """Parses the CSV, and drops blank rows and the blank cells that end a row."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows = []
     try:

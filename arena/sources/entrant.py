@@ -35,5 +35,5 @@ class Entrant:
 
 
 def variables_of(fingerprint: Fingerprint) -> dict[str, str]:
-    """Those that this version of a bot is started with."""
+    """Returns the environment variables that this version of a bot is started with."""
     return bot_variables(fingerprint.entry.get("env", {}), fingerprint.entry.get("params", {}))

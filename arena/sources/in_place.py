@@ -21,7 +21,7 @@ _SURVEY_LIMIT = 20_000
 class InPlace:
     command: Sequence[str]
     folder: Path
-    """Resolved."""
+    """The folder in which the command runs, as a resolved path."""
 
     @cached_property
     def interpreter(self) -> Path | None:
@@ -50,7 +50,7 @@ class InPlace:
         return path if os.path.isfile(path) else None
 
     def own_paths(self) -> list[Path]:
-        """What a rival must not see, unless it shares it."""
+        """Returns the paths that a rival must not see, unless it shares them."""
         if self.main is None:
             return [self.folder]
         return [
@@ -62,7 +62,7 @@ class InPlace:
     def resolve(
         self, secrets: Collection[Path], rivals: Collection[Path], env: Mapping[str, str], tcp: bool
     ) -> tuple[Program, dict[str, Path]]:
-        """How to start the bot, and the files that would tell of a change to it."""
+        """Returns how to start the bot, and the files that would tell of a change to it."""
         own = [self.folder, *filter(None, [self.main])]
         foreign = {it for it in rivals if not any(mine.is_relative_to(it) for mine in own)}
         visible = list(filter(None, [self.main]))
@@ -88,7 +88,7 @@ class InPlace:
 
 
 def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], SourceScan]:
-    """What to show of a folder, and which of its files count as the bot's."""
+    """Returns what the sandbox shows of a folder, and which of its files count as the bot's."""
     home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
     # Showing all of such a folder would show the user's home, or cover the scratch folder.
     wide = folder in (home, temp) or Path(SCRATCH).is_relative_to(folder)
@@ -100,6 +100,6 @@ def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], SourceScan]
 
 
 def _is_lasting(path: Path) -> bool:
-    """False for what looks like the output of a bot or of a redirected command."""
+    """Whether a file looks like a source, and not like the output of a bot or a command."""
     has_content = path.lstat().st_size > 0 or path.suffix in CODE_SUFFIXES
     return path.suffix != ".log" and has_content and os.access(path, os.R_OK)

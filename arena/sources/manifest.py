@@ -39,7 +39,7 @@ class _Keys(_Commands):
 
 @dataclass(frozen=True)
 class Manifest:
-    """As it holds on this operating system."""
+    """What a bot.toml says for this operating system."""
 
     command: Words
     build: tuple[Words, ...] = ()
@@ -47,7 +47,7 @@ class Manifest:
     author: str = ""
     version: str = ""
     games: Words = ()
-    """Empty for any game."""
+    """The games that the bot plays. With none listed, it plays any."""
     tcp: bool = False
 
     def plays(self, game_id: str) -> bool:
@@ -55,7 +55,7 @@ class Manifest:
 
 
 def find_file(folder: Path, name: str) -> Path | None:
-    """In any letter case, also with the .txt that Notepad adds. Never a link."""
+    """Finds a file in any letter case, also with the .txt that Notepad adds, but never a link."""
     found = {it.name.lower(): it for it in folder.iterdir() if it.is_file() and not it.is_symlink()}
     return found.get(name) or found.get(f"{name}.txt")
 
@@ -127,7 +127,7 @@ def _words(file: Origin, place: KeyPath, typed: str | Words) -> Words:
 def _read_build(
     file: Origin, place: KeyPath, typed: str | tuple[str | Words, ...]
 ) -> tuple[Words, ...]:
-    """One command, a list of commands, or one string that joins several with &&."""
+    """Reads one command, a list of commands, or one string that joins several with &&."""
     if isinstance(typed, str):
         parts = groupby(_words(file, place, typed), key="&&".__eq__)
         return tuple(_plain(file, place, tuple(words)) for is_and, words in parts if not is_and)

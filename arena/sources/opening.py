@@ -24,7 +24,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
 
 def source_name(source: Path) -> str:
-    """The name of its file or folder."""
+    """Returns the name that a bot gets from its file or folder."""
     name = source.resolve().name if source.name in ("", "..") else source.name
     if source.is_dir():
         return name_from(name)
@@ -32,7 +32,7 @@ def source_name(source: Path) -> str:
 
 
 def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] = ()) -> Bundle:
-    """A folder, an archive or one .py file. The bundle may lie in `scratch`."""
+    """Opens a folder, an archive or one .py file. The bundle may lie in `scratch`."""
     try:
         if not source.exists():
             raise InputError(f"{shown}: no such file or folder")

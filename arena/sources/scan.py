@@ -22,16 +22,16 @@ HISTORY = {".git", ".hg", ".svn"}
 @dataclass
 class SourceScan:
     files: dict[str, Path] = field(default_factory=dict)
-    """By relative path with slashes, links among them."""
+    """The bot's files and links, by their relative path with slashes."""
     secrets: list[Path] = field(default_factory=list)
-    """Runs, tournament files, submissions and version history."""
+    """The runs, tournament files, submissions and version history that were found."""
     complete: bool = True
 
 
 def scan_folder(
     folder: Path, skip: Collection[Path], limit: int, *, deep: bool = True
 ) -> SourceScan:
-    """Goes breadth first, and stops after `limit` entries."""
+    """Lists a folder breadth first, and stops after `limit` entries."""
     found = SourceScan()
     waiting = deque([folder])
     while waiting:

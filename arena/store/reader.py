@@ -87,7 +87,7 @@ class Run:
 
     @property
     def revision(self) -> object:
-        """Unequal to an earlier one if games, bots or settings have changed."""
+        """A value that changes whenever the games, the bots or the state do."""
         return self.last_order, self.bots, self.state
 
     @property
@@ -96,7 +96,7 @@ class Run:
 
     @property
     def held_back(self) -> int:
-        """The games beyond the horizon."""
+        """The number of stored games that lie beyond the horizon."""
         query = f"SELECT count(*) FROM games WHERE NOT retired AND number >= {self.horizon:d}"
         return int(self._number(query))
 
@@ -139,12 +139,12 @@ class Run:
         return map(rows.record_from, self._counting(rows.COLUMNS, condition))
 
     def tables_since(self, order: int) -> Iterator[tuple[int, Table]]:
-        """Of each game stored after that one, retired or not, in which every bot took its seat."""
+        """Yields the order and table of each later game, retired or not, without an absent bot."""
         query = "SELECT id, table_key FROM games WHERE id > ? AND absent = '[]' ORDER BY id"
         return ((it, rows.table_from(key)) for it, key in self._db.execute(query, [order]))
 
     def first_open_game(self, bot: str) -> int | None:
-        """In the order of storing, the bot's first game whose deal has a rotation to come."""
+        """Returns the order of the bot's first game whose deal still has a rotation to come."""
         query = """SELECT min(id), table_key FROM games WHERE NOT retired AND instr(table_key, ?)
             GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
         banned = self.banned
@@ -157,7 +157,7 @@ class Run:
         return None
 
     def last_forfeits(self, bots: Iterable[str]) -> list[GameRecord]:
-        """The last game that each of these bots forfeited, in schedule order."""
+        """Returns the last game that each of these bots forfeited, in schedule order."""
         wanted, orders = set(bots), []
         query = """SELECT id, bots, forfeited FROM games
             WHERE NOT retired AND number < ? AND forfeited != '[]'
@@ -171,7 +171,7 @@ class Run:
         return [self._game(order) for order in reversed(orders)]
 
     def move_times(self) -> dict[str, dict[float, int]]:
-        """For each bot, how many of its moves took each time, in seconds."""
+        """Returns, for each bot, how many of its moves took each time, in seconds."""
         codes: defaultdict[str, Counter[int]] = defaultdict(Counter)
         for row in self._counting("bots, move_times"):
             for bot, moves in rows.time_codes_from(*row):
@@ -182,7 +182,7 @@ class Run:
         }
 
     def raw_games(self) -> Iterator[tuple[tuple[Any, ...], bytes, bool]]:
-        """Every row in schedule order, with its seal and whether it is retired."""
+        """Yields every row in schedule order, with its seal and whether it is retired."""
         query = f"SELECT {rows.COLUMNS}, seal, retired FROM games {_IN_ORDER}, id"
         return ((row[:-2], row[-2], bool(row[-1])) for row in self._db.execute(query))
 
@@ -194,7 +194,7 @@ class Run:
         return [number for number in numbers if number not in played]
 
     def voids(self, table: Table, rotation: int) -> dict[int, int]:
-        """By deal number, how often the game was void."""
+        """Returns, by deal number, how often the game was void."""
         query = "SELECT number, count(*) FROM voids WHERE table_key = ? AND rotation = ? GROUP BY 1"
         return dict(self._db.execute(query, [rows.table_key(table), rotation]))
 
@@ -209,7 +209,7 @@ class Run:
         raise InputError(f"{self.folder}: has no bot '{typed}'; {suggestion(typed, self.bots)}")
 
     def find_game(self, typed: str) -> GameRecord:
-        """By its id or the start of it, or by its position in the export, from 1."""
+        """Finds a game by its id or the start of it, or by its position in the export, from 1."""
         by_position = typed.isdecimal() and len(typed) <= _LONGEST_POSITION
         found = [
             order

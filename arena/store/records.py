@@ -34,13 +34,13 @@ class Definition:
     sandbox: SandboxMode
     seed: str = field(repr=False)
     commitment: str | None
-    """None for a typed seed, which a hash would give away."""
+    """The hash of the seed. It is None for a typed seed, which a hash would give away."""
     trueskill: Parameters = field(default_factory=Parameters)
     design: Design | None = None
-    """Of a balanced schedule."""
+    """The tables of a balanced schedule. Other schedules have no design."""
 
     def rules(self, *, exact: bool = False) -> Rules:
-        """Unless `exact`, any open-spiel will do, since each replay is checked as it goes."""
+        """Loads the run's rules. Unless `exact`, any open-spiel will do, as replays are checked."""
         try:
             game = load_game(self.game)
         except InputError as error:

@@ -28,7 +28,7 @@ class GameSummary(NamedTuple):
     """The part of a game that rankings need."""
 
     order: int
-    """Its number in the order of storing."""
+    """The game's number in the order of storing."""
     deal: bytes
     bots: tuple[str, ...]
     places: tuple[int, ...]
@@ -36,10 +36,10 @@ class GameSummary(NamedTuple):
     forfeited: tuple[int, ...]
     decisions: int
     number: int
-    """That of its deal, among those of its table."""
+    """The number of the game's deal, among those of its table."""
 
     def places_without(self, banned: Collection[str]) -> dict[str, int]:
-        """The seats that are rated, in their order. The substitute's never are."""
+        """Returns the places of the bots that are rated, in seat order. The substitute never is."""
         return {
             bot: self.places[seat]
             for seat, bot in enumerate(self.bots)
@@ -83,7 +83,7 @@ def _time_codes(times: Sequence[float]) -> bytes:
 
 
 def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
-    """Shows any change to a row that was not made with the run's key."""
+    """Hashes a row with the run's key, so that any change made without that key shows."""
     return blake2b(msgspec.msgpack.encode(row), key=key, digest_size=12, person=b"seal").digest()
 
 
@@ -102,7 +102,7 @@ def summary_from(row: Sequence[Any]) -> GameSummary:
 
 
 def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:
-    """Each bot of a game, with its moves as positions in `TIME_SCALE`."""
+    """Pairs each bot of a game with its move times, as positions in `TIME_SCALE`."""
     return zip(_names(bots), _codes(times), strict=False)
 
 

@@ -32,7 +32,7 @@ def create_store(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> No
 
 @contextmanager
 def open_store(folder: Path, *, write: bool, inspect: bool = True) -> Iterator[sqlite3.Connection]:
-    """Inspecting reads the whole file, so whoever opens a run again and again does it once."""
+    """Opens the store. Inspecting reads the whole file, so a frequent reader does it once."""
     path, log, _ = store_files(folder)
     if not path.is_file():
         cause = f"holds no {STORE_NAME}" if folder.is_dir() else "no such folder"

@@ -24,7 +24,7 @@ _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
 
 
 class RunWriter(Run):
-    """Nothing is stored before `commit`."""
+    """A run that can be changed. Nothing is stored before `commit`."""
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         super().__init__(folder, connection)
@@ -59,19 +59,20 @@ class RunWriter(Run):
     def pardon(self, name: str) -> None:
         self.put_bot(replace(self.bots[name], ban=None, pardoned_at=self.last_order))
 
-    def add_version(self, bot: StoredBot, *, provisional: bool) -> None:
+    def add_version(self, bot: StoredBot) -> None:
         """The games of an earlier version stay in the store, but no longer count."""
         query = """UPDATE games SET retired = 1
             WHERE NOT retired AND EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
         if bot.name in self.bots:
             self._db.execute(query, [bot.name])
         self.put_bot(bot)
-        if provisional:
-            others = {name: it for name, it in self.state.provisional.items() if name != bot.name}
-            self.put_state(replace(self.state, provisional=others | {bot.name: self.last_order}))
+
+    def make_provisional(self, name: str) -> None:
+        others = {it: order for it, order in self.state.provisional.items() if it != name}
+        self.put_state(replace(self.state, provisional=others | {name: self.last_order}))
 
     def retire_games_missed(self) -> None:
-        """Those in which the substitute sat for a bot that is now back in."""
+        """Retires the games in which the substitute sat for a bot that is now back in."""
         query = "SELECT id, bots, absent FROM games WHERE NOT retired AND absent != '[]'"
         banned = self.banned
         missed = [
@@ -174,7 +175,7 @@ def locked(path: Path, patience: float = 0) -> Iterator[RunFolder]:
 
 @contextmanager
 def write_run(path: Path) -> Iterator[RunWriter]:
-    """For a run that exists."""
+    """Locks and opens a run that exists already."""
     with open_store(path, write=False):
         pass  # Refuses a folder without a sound run, before a lock file appears in it.
     with locked(path) as folder, folder.open() as run:

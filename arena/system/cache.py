@@ -24,7 +24,7 @@ def is_cached(kind: str, key: str) -> bool:
 
 
 def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
-    """Has `make` fill an empty folder, unless it once succeeded for this key."""
+    """Returns the folder for this key. `make` fills it, unless it has once succeeded."""
     folder = _folder(kind, key)
     done = folder.with_suffix(".done")
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from arena.system.platforms import NATIVE
 
 
 def default_concurrency() -> int:
-    """One worker for each core that is really ours: no hyperthreads, and within a CPU quota."""
+    """Counts the cores that are really ours: without hyperthreads, and within a CPU quota."""
     cores = len(usable_cores()) or os.cpu_count() or 1
     return max(1, int(min(cores, psutil.cpu_count(logical=False) or cores, _cpu_quota())))
 
@@ -29,14 +29,14 @@ def _cpu_quota() -> float:
 
 
 def usable_cores() -> list[int]:
-    """Empty where a process cannot be pinned."""
+    """Lists the cores that this process may use, or none where it cannot be pinned."""
     if sys.platform == "linux" and NATIVE:
         return sorted(os.sched_getaffinity(0))
     return []
 
 
 def core_shares(workers: int) -> list[list[int]]:
-    """The cores of each worker. Hyperthreads of one core stay together while they can."""
+    """Returns the cores of each worker. Hyperthreads of one core stay together while they can."""
     siblings: dict[str, list[int]] = {}
     for core in usable_cores():
         topology = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")
@@ -56,7 +56,7 @@ def core_shares(workers: int) -> list[list[int]]:
 
 
 def pin_to(cores: Collection[int]) -> None:
-    """Holds for the threads and processes that the caller starts afterwards, too."""
+    """Pins the calling thread, and the threads and processes that it starts afterwards."""
     if sys.platform == "linux" and cores:
         os.sched_setaffinity(0, cores)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def _entries(folder: Path) -> Iterator["os.DirEntry[str]"]:
-    """Without recursion, since it may be nested to any depth. Links are not followed."""
+    """Walks a folder without recursion, since it may be nested deeply. Links are not followed."""
     waiting = [str(folder)]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:
@@ -20,7 +20,7 @@ def _entries(folder: Path) -> Iterator["os.DirEntry[str]"]:
 
 
 def folder_bytes(folder: Path, stop_above: int) -> int:
-    """An empty file counts 1 KB."""
+    """Adds up the sizes in a folder, with 1 KB more for each entry."""
     total = 0
     for entry in _entries(folder):
         with suppress(OSError):

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 NATIVE = sys.platform == "linux" and not os.environ.get("ARENA_PORTABLE")
-"""False on the portable path: TCP, no sandbox, no /proc, no POSIX signals."""
+"""This is False on the portable path, which has TCP, no sandbox, no /proc and no signals."""
 
 
 def split_command(command: str) -> list[str]:

@@ -13,7 +13,7 @@ _GONE = (psutil.Error, OSError)
 
 
 class ProcessTree:
-    """A process and its descendants, as of the last census."""
+    """A process and its descendants, as of the tracker's last update."""
 
     def __init__(self, marker: str) -> None:
         self.marker = marker
@@ -45,7 +45,7 @@ class ProcessTree:
         return core_waits(self.members)
 
     def memory_above(self, limit: int) -> int | None:
-        """The resident bytes, if they pass `limit`. Pages that members share count once."""
+        """Returns the resident bytes if they pass `limit`. Pages that members share count once."""
         resident = {}
         for process in self.members.values():
             with suppress(*_GONE):
@@ -75,7 +75,7 @@ class ProcessTracker:
         self._newest: str | None = None
 
     def adopt(self, pid: int, marker: str) -> ProcessTree:
-        """Hold `lock` from before the process starts, or its first children may be missed."""
+        """Begins a tree. Hold `lock` from before the process starts, or children may be missed."""
         tree = self._owners[pid] = self._trees[marker] = ProcessTree(marker)
         with suppress(*_GONE):
             tree.add(psutil.Process(pid))
@@ -124,16 +124,10 @@ class ProcessTracker:
 
 def kill_marked(prefix: str) -> None:
     """Ends what a killed worker has left behind."""
-    for process in map(_process, psutil.pids()):
-        if process and _marker_of(process).startswith(prefix):
+    for process in psutil.process_iter():
+        if _marker_of(process).startswith(prefix):
             with suppress(*_GONE):
                 process.kill()
-
-
-def _process(pid: int) -> psutil.Process | None:
-    with suppress(*_GONE):
-        return psutil.Process(pid)
-    return None
 
 
 def _marker_of(process: psutil.Process) -> str:

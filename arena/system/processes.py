@@ -15,14 +15,14 @@ from arena.system.platforms import NATIVE
 
 
 def detached() -> dict[str, Any]:
-    """Popen arguments that keep the terminal's Ctrl-C away from a child."""
+    """Returns the Popen arguments that keep the terminal's Ctrl-C away from a child."""
     if sys.platform == "win32":
         return {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
     return {"start_new_session": True}
 
 
 def newest_pid() -> str | None:
-    """Changes whenever a process starts. None where that cannot be told cheaply."""
+    """Returns a value that changes whenever a process starts, or None where there is none."""
     return Path("/proc/loadavg").read_text().split()[-1] if NATIVE else None
 
 
@@ -34,7 +34,7 @@ def cpu_seconds(process: psutil.Process) -> float:
 
 
 def core_waits(pids: Iterable[int]) -> dict[str, float]:
-    """For each thread, the seconds for which it has been ready to run and had no core."""
+    """Returns, for each thread, the seconds for which it was ready to run and had no core."""
     waits = {}
     for pid in pids if NATIVE else ():
         with suppress(OSError):

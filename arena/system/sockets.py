@@ -26,7 +26,7 @@ def accepts_connections(address: str) -> bool:
 
 
 def listening_addresses(pids: Iterable[int]) -> list[str]:
-    """Where these processes listen, also inside a sandbox. Empty where that cannot be told."""
+    """Lists where these processes listen, also inside a sandbox, as far as that can be told."""
     found = set()
     for pid in pids if NATIVE else ():
         with suppress(OSError):

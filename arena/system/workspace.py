@@ -23,14 +23,14 @@ def name_workspace(owner: str) -> Path:
 
 
 def sweep(workspace: Path) -> None:
-    """Removes it, and ends the processes that were started in it."""
+    """Removes a workspace, and ends the processes that were started in it."""
     if workspace.exists():
         kill_marked(str(workspace))
         remove_folder(workspace)
 
 
 def sweep_all(owner: str, sparing: Path) -> None:
-    """For the holder of a run's lock: clears up after a sitting that was killed."""
+    """Clears up after a command that was killed. Only the holder of the run's lock may call it."""
     for workspace in _base().glob(f"arena-{owner}-*"):
         if workspace != sparing:
             sweep(workspace)

@@ -102,7 +102,7 @@ class _Suite:
             yield f"built-in bot {name}", partial(self._plays, script)
 
     def _games(self) -> Iterator[tuple[GameSetup, Random]]:
-        """One at every table size, and then as many as there is time for."""
+        """Yields a game at every table size, and then as many more as there is time for."""
         deadline = monotonic() + _STEP_SECONDS
         for number, table in zip(range(_MAX_GAMES), cycle(self._tables)):
             if number >= len(self._tables) and monotonic() > deadline:

@@ -32,14 +32,14 @@ class Difference:
     step: int
     legal: list[str]
     stored: str | None
-    """None where the seat forfeited."""
+    """The stored action is None where the seat forfeited."""
     now: str | Failure
 
 
 @dataclass(frozen=True)
 class DebugResult:
     alike: int
-    """The turns that were answered as stored."""
+    """The number of turns that were answered as stored."""
     difference: Difference | None
     output: bytes
 

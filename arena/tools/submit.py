@@ -32,11 +32,11 @@ class Receipt:
     version: int
     copy: Path
     is_new: bool
-    """False if the file already held these very sources."""
+    """This is False if the file already held these very sources."""
 
 
 def draft_file(path: Path, game_id: str) -> TomlFile:
-    """What a file that does not exist yet will say."""
+    """Drafts the text of a new tournament file, with the built-in bots as rivals."""
     game = load_game(game_id)
     players = game.usual_players(game.options_type())
     rivals: dict[str, str] = {it: it for it in ("random", "greedy") if it in builtin_bots(game)}
@@ -47,7 +47,7 @@ def draft_file(path: Path, game_id: str) -> TomlFile:
 
 
 def position_of(settings: Settings, name: str) -> int | None:
-    """Of the entry that a submission under this name replaces."""
+    """Returns the position of the entry that a submission under this name replaces."""
     for at, entry in enumerate(settings.bots):
         if entry.path is None:
             if same_name(entry.name or entry.builtin or "", name):
@@ -71,7 +71,7 @@ def entry_named(settings: Settings, name: str) -> BotEntry | None:
 def entry_for(
     settings: Settings, name: str, source: Path | None, listener: Listener
 ) -> BotEntry | None:
-    """The entry that has `env` or `params` for a bot: one with its path, or else its namesake."""
+    """Finds the entry that has `env` or `params` for a bot: by its path, or else by its name."""
     place = source and source.resolve()
     copies = [
         it for it in settings.bots if it.path and settings.origin.beside(it.path).resolve() == place

@@ -1,1 +1,1 @@
-"""A run, from the file to the ranking."""
+"""A run, from its settings to its last game."""

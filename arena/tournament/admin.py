@@ -11,7 +11,7 @@ from arena.store.writer import write_run
 
 
 def reveal_seed(folder: Path) -> str:
-    """Whoever knows the seed knows every deal, so no game may follow."""
+    """Returns the seed, and closes the run, since whoever knows the seed knows every deal."""
     with write_run(folder) as run:
         if not run.state.closed and run.held_back > run.game_count / 2:
             raise InputError(

@@ -29,7 +29,7 @@ class _Dispatch:
     """The jobs that one worker was sent together."""
 
     jobs: deque[Job]
-    """What it has still to report."""
+    """The jobs, or the rest of them, that the worker has still to report."""
     began: float
     played: int = 0
     unplayed: list[Job] = field(default_factory=list)

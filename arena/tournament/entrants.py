@@ -70,7 +70,7 @@ def _submitted_files(settings: Settings, listener: Listener) -> list[Path]:
 
 
 def _is_ours(path: Path) -> bool:
-    """A tournament file, a run or the folder of runs."""
+    """Whether this is a tournament file, a run or the folder of runs, and so no submission."""
     if path.is_symlink() or not os.access(path, os.R_OK):
         return False
     runs = path.name == DEFAULT_RUNS and any(path.glob(f"*/{STORE_NAME}"))

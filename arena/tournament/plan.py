@@ -8,7 +8,7 @@ from time import monotonic
 from arena.config.tournament_keys import MAX_GAMES
 from arena.games.rules import Rules
 from arena.model.listener import Listener
-from arena.schedules.balanced import Balanced, Design, make_design, shape_count
+from arena.schedules.balanced import Balanced, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
@@ -25,45 +25,39 @@ _ADVICE = "set max_games for a balanced part of it"
 
 
 @dataclass(frozen=True)
-class Plan:
-    schedule: Schedule
-    design: Design | None = None
-
-
-@dataclass(frozen=True)
 class Forecast:
     rules: Rules
     schedule: Schedule
     workers: int
     decisions_per_game: float
-    """In random play."""
+    """The mean number of decisions in games of random play."""
 
     @property
     def worst_seconds(self) -> float:
-        """With every move and every reserve used to the full."""
+        """The playing time if every move and every reserve is used to the full."""
         clock, games = self.rules.clock, self.schedule.game_count
         one = self.decisions_per_game * clock.move_ms + self.rules.players * clock.reserve_ms
         return games * one / 1000 / min(self.workers, games)
 
 
-def plan_for(
+def schedule_for(
     settings: Settings, entrants: Sequence[Entrant], key: bytes, listener: Listener
-) -> Plan:
+) -> Schedule:
     players, names = settings.rules.players, [entrant.name for entrant in entrants]
     if baselines := {entrant.name for entrant in entrants if entrant.baseline}:
-        plan = Plan(_gauntlet(settings, names, baselines))
+        schedule: Schedule = _gauntlet(settings, names, baselines)
     else:
-        plan = Plan(RoundRobin(names, players, settings.deals))
-        if settings.max_games is not None and plan.schedule.game_count > settings.max_games:
-            plan = _balanced(settings, names, settings.max_games, key, listener)
-    games = plan.schedule.game_count
+        schedule = RoundRobin(names, players, settings.deals)
+        if settings.max_games is not None and schedule.game_count > settings.max_games:
+            schedule = _balanced(settings, names, settings.max_games, key, listener)
+    games = schedule.game_count
     advice = "lower deals" if baselines else _ADVICE
     if games > MAX_GAMES:
         cause = f"makes {games:,} games with {len(names)} bots, over the limit of {MAX_GAMES:,}"
         raise settings.origin.error(("deals",), f"{cause}; {advice}")
-    if plan.schedule.table_count > len(names) ** 2 and games > LARGE and not settings.max_games:
+    if schedule.table_count > len(names) ** 2 and games > LARGE and not settings.max_games:
         listener.warn(f"this schedule has {games:,} games; {advice}")
-    return plan
+    return schedule
 
 
 def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gauntlet:
@@ -84,18 +78,17 @@ def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gaun
 
 def _balanced(
     settings: Settings, names: list[str], budget: int, key: bytes, listener: Listener
-) -> Plan:
+) -> Schedule:
     players, deals = settings.rules.players, settings.deals
     count = shape_count(len(names), players, budget // (players * deals))
     if count == 0:
         least = min(len(names), RoundRobin(names, players, 1).table_count) * players * deals
         cause = f"{len(names)} bots need at least {least:,} games at {deals:,} deals a table"
         raise settings.origin.error(("max_games",), f"{cause}; raise it, or lower deals")
-    design = make_design(names, players, count, key)
-    schedule = Balanced(design, deals)
+    schedule = Balanced(make_design(names, players, count, key), deals)
     if min(schedule.meetings()) == 0:
         listener.warn("some pairs of bots never meet; raise max_games, or lower deals")
-    return Plan(schedule, design)
+    return schedule
 
 
 def forecast(settings: Settings, listener: Listener) -> Forecast:
@@ -103,7 +96,7 @@ def forecast(settings: Settings, listener: Listener) -> Forecast:
     with temporary_workspace("forecast") as scratch:
         entrants = find_entrants(settings, (), scratch, listener)
     check_seats_are_filled(settings, entrants)
-    schedule = plan_for(settings, entrants, b"", listener).schedule
+    schedule = schedule_for(settings, entrants, b"", listener)
     workers = settings.concurrency or default_concurrency()
     return Forecast(settings.rules, schedule, workers, _decisions_per_game(settings.rules))
 

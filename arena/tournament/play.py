@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from arena.model.errors import InputError
-from arena.model.extras import needing_extra
+from arena.model.errors import InputError, needing_extra
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
@@ -96,12 +95,12 @@ def open_cluster(
 
 
 def owner_of(out: Path) -> str:
-    """What marks a run's temporary folders."""
+    """Returns the mark that the names of this run's temporary folders carry."""
     return digest_of(str(out.resolve()))[:8]
 
 
 def secrets_of(settings: Settings, out: Path) -> tuple[Path, ...]:
-    """What no bot and no build may see."""
+    """Returns the paths that no bot and no build may see."""
     secrets = [settings.origin.file, out, *store_files(out), cache_root()]
     secrets += [settings.origin.beside(settings.submissions)] if settings.submissions else []
     return tuple(path.resolve() for path in secrets if path)

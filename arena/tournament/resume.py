@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import msgspec
 
 from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
-from arena.model.listener import Listener
+from arena.model.listener import Listener, LogListener
 from arena.model.names import same_name
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, Design
@@ -18,7 +18,7 @@ from arena.sources.entrant import Entrant
 from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
-from arena.tournament.plan import plan_for
+from arena.tournament.plan import schedule_for
 from arena.tournament.settings import Settings
 
 _FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
@@ -26,8 +26,9 @@ _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
 def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) -> Definition:
-    """That of a new run."""
+    """Builds the stored definition of a new run from its settings."""
     seed = secrets.token_hex(16) if settings.seed is None else str(settings.seed)
+    schedule = schedule_for(settings, entrants, seed_key(seed), listener)
     return Definition(
         game=settings.rules.game_id,
         rules_version=settings.rules.game.rules_version,
@@ -40,7 +41,7 @@ def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) 
         sandbox=settings.sandbox,
         seed=seed,
         commitment=commitment_to(seed) if settings.seed is None else None,
-        design=plan_for(settings, entrants, seed_key(seed), listener).design,
+        design=schedule.design if isinstance(schedule, Balanced) else None,
     )
 
 
@@ -64,70 +65,74 @@ def resume(
 ) -> None:
     """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
     changed = _changes(run, entrants, replacing)
-    differences = list(_setting_differences(run.definition, wanted))
-    differences += _role_differences(run, entrants)
-    differences += _missing_bots(run, [entrant.name for entrant in entrants])
-    differences += [
-        f"the bot '{name}' has changed: {difference}"
-        for name, difference in changed.items()
-        if name not in replacing
-    ]
-    hints = {"replace": "takes a bot's new version"} if changed.keys() - replacing else {}
-    _refuse(run, settings, differences, **hints)
+    unasked = {name: changed[name] for name in changed if name not in replacing}
+    _check_fit(run, settings, wanted, entrants, (), unasked)
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
     if run.state.closed and (grows or changed):
         raise closed_error(run)
-    run.put_state(replace(run.state, deals=wanted.deals))
     for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
         listener.note(f"{name} has not changed, so there is nothing to replace")
-    _enter_all(run, entrants, changed, listener)
+    _extend(run, wanted, entrants, changed, listener)
 
 
 def resume_contest(
-    run: RunWriter,
-    settings: Settings,
-    entrants: Sequence[Entrant],
-    uploaded: Collection[str],
-    listener: Listener,
-    *,
-    provisional: bool,
+    run: RunWriter, settings: Settings, entrants: Sequence[Entrant], uploaded: Collection[str]
 ) -> None:
     """Works as `resume`, but the run also holds uploaded bots, and any change is a new version."""
-    wanted = define(settings, entrants, listener)
-    differences = list(_setting_differences(run.definition, wanted))
-    differences += _role_differences(run, entrants)
-    differences += _missing_bots(run, {*uploaded, *(entrant.name for entrant in entrants)})
-    _refuse(run, settings, differences)
+    wanted = define(settings, entrants, LogListener())
+    _check_fit(run, settings, wanted, entrants, uploaded, {})
     if not run.state.closed:
-        run.put_state(replace(run.state, deals=wanted.deals))
-        _enter_all(run, entrants, _changes(run, entrants, ()), listener, provisional=provisional)
+        _extend(run, wanted, entrants, _changes(run, entrants, ()), LogListener())
 
 
-def _enter_all(
+def _check_fit(
     run: RunWriter,
+    settings: Settings,
+    wanted: Definition,
+    entrants: Sequence[Entrant],
+    uploaded: Collection[str],
+    changed: Mapping[str, str],
+) -> None:
+    gone = sorted(run.bots.keys() - {*uploaded, *(entrant.name for entrant in entrants)})
+    advice = "put it back, and use `arena disqualify`"
+    differences = [*_setting_differences(run.definition, wanted), *_role_differences(run, entrants)]
+    differences += [f"the bot '{name}' is gone from the file; {advice}" for name in gone]
+    differences += [f"the bot '{name}' has changed: {how}" for name, how in changed.items()]
+    if differences:
+        hints = {"replace": "takes a bot's new version"} if changed else {}
+        raise InputError(
+            f"{settings.origin.shown} differs from the run in {run.folder}:\n"
+            + "".join(f"  {difference}\n" for difference in differences)
+            + "Undo that to go on",
+            **hints | _STARTING_OVER,
+        )
+
+
+def _extend(
+    run: RunWriter,
+    wanted: Definition,
     entrants: Sequence[Entrant],
     changed: Collection[str],
     listener: Listener,
-    *,
-    provisional: bool = False,
 ) -> None:
+    run.put_state(replace(run.state, deals=wanted.deals))
     for entrant in entrants:
         if (old := run.bots.get(entrant.name)) is None:
-            enter_version(run, entrant, 1, provisional=provisional)
+            enter_version(run, entrant, 1)
         elif entrant.name in changed:
-            enter_version(run, entrant, old.version + 1, provisional=provisional)
+            enter_version(run, entrant, old.version + 1)
             listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
 
 
-def enter_version(run: RunWriter, entrant: Entrant, version: int, *, provisional: bool) -> None:
+def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
     """The version inherits no game from an earlier one, and no ban but the organiser's."""
     new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
     new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
     if (old := run.bots.get(entrant.name)) and old.ban and old.ban.by == "organiser":
         new = replace(new, ban=old.ban)
-    run.add_version(new, provisional=provisional)
+    run.add_version(new)
 
 
 def _changes(
@@ -139,21 +144,6 @@ def _changes(
         if it.name in run.bots
         and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in expected))
     }
-
-
-def _missing_bots(run: RunWriter, present: Collection[str]) -> Iterator[str]:
-    for name in sorted(run.bots.keys() - set(present)):
-        yield f"the bot '{name}' is gone from the file; put it back, and use `arena disqualify`"
-
-
-def _refuse(run: RunWriter, settings: Settings, differences: Sequence[str], **hints: str) -> None:
-    if differences:
-        raise InputError(
-            f"{settings.origin.shown} differs from the run in {run.folder}:\n"
-            + "".join(f"  {difference}\n" for difference in differences)
-            + "Undo that to go on",
-            **hints | _STARTING_OVER,
-        )
 
 
 def closed_error(run: RunWriter) -> InputError:
@@ -205,7 +195,7 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
 
 
 def _difference(old: Fingerprint, entrant: Entrant, expected: bool) -> str:
-    """In a folder that holds other things too, a new file counts only if a change is expected."""
+    """Says how a bot has changed. In a shared folder, a new file counts only if `expected`."""
     new = entrant.fingerprint
     found = list(_value_differences("", old.entry, new.entry))
     found += [

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from arena.model.extras import needing_extra
+from arena.model.errors import needing_extra
 
 __all__ = ["env"]
 

@@ -28,7 +28,8 @@ NEVER_OUT = Disqualification(first_games=10**6, fault_share=1)
 
 def upload(run, name):
     version = run.bots[name].version + 1 if name in run.bots else 1
-    enter_version(run, Entrant(name, Broken(""), Fingerprint({})), version, provisional=True)
+    enter_version(run, Entrant(name, Broken(""), Fingerprint({})), version)
+    run.make_provisional(name)
 
 
 def due_slots(run):

@@ -302,7 +302,7 @@ def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
         desk.bot(name, act)
         entrant = Entrant(name, read_bundle(desk.path / name, name), Fingerprint({}))
         version = run.bots[name].version + 1 if name in run.bots else 1
-        enter_version(run, entrant, version, provisional=True)
+        enter_version(run, entrant, version)
         build_bots(run, [entrant], backend, log)
         return False
 
@@ -312,7 +312,7 @@ def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
         folder = stack.enter_context(locked(desk.path / "run"))
         folder.create(define(settings, house, log))
         run = stack.enter_context(folder.open())
-        enter_version(run, house[0], 1, provisional=False)
+        enter_version(run, house[0], 1)
         build_bots(run, house, backend, log)
         workers = stack.enter_context(closing(backend.start()))
         Coordinator(run, FairShare(run, log), workers, "off", log).play(upload_when_all_is_played)

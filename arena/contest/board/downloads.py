@@ -32,7 +32,7 @@ class Document:
 
 
 def documents_for(game_id: str, own_rules: str | None) -> list[Document]:
-    """The organiser's rules, those of a game that has a page, and the manual."""
+    """Renders the organiser's rules, the game's rules if it has a page, and the manual."""
     pages = {path.stem for path in bundled.DOCS.glob("*.md")}
     names = [name for name in dict.fromkeys([game_id, *_MANUAL]) if name in pages]
     texts = {} if own_rules is None else {"rules": own_rules}

@@ -1,4 +1,4 @@
-"""All that anyone may read, ready to send."""
+"""The public pages of a contest, held in memory and ready to send."""
 
 import gzip
 from collections.abc import Collection, Mapping
@@ -36,14 +36,14 @@ class Page:
 class BoardUpdate:
     phase: Phase
     rows: Mapping[str, Mapping[str, Any]]
-    """Those of the public ranking, by name."""
+    """The rows of the public ranking, by the bot's name."""
     paths: Collection[str]
     changed: Mapping[str, Page]
-    """Since the edition before."""
+    """The pages that differ from those of the update before."""
 
 
 class Board:
-    """One thread updates it, and any may read."""
+    """The current pages. One thread updates them, and any thread may read them."""
 
     def __init__(self) -> None:
         self.latest: BoardUpdate | None = None

@@ -29,7 +29,7 @@ def publish(send: Send, contest: Contest) -> None:
         began = time.monotonic()
         if update := publisher.next_update():
             send(update)
-        # However long an edition takes, checks and visitors get as much of the core again.
+        # However long an update takes, checks and visitors get as much of the core again.
         rested = time.monotonic() + max(time.monotonic() - began, 1 if update else 0)
         time.sleep(_LOOK_SECONDS)
         while time.monotonic() < rested:  # a long sleep would not hear an interrupt
@@ -51,10 +51,10 @@ class _Publisher:
         self._report: Report | None = None
         self._etags: dict[str, str] = {}
         self._replays: dict[str, int] = {}
-        """Their sizes, with the one that was listed longest ago first."""
+        """The size of each replay that is kept. The one that was listed longest ago comes first."""
 
     def next_update(self) -> BoardUpdate | None:
-        """None while nothing has changed."""
+        """Renders the board again. Returns None while nothing has changed."""
         deadline = read_deadline(self._contest.db)
         with self._contest.current_run() as run:
             basis = (deadline, deadline.passed, run.folder, run.revision)
@@ -117,7 +117,7 @@ class _Publisher:
 
 
 def _public_ranking(ranking: Ranking, report: Report, phase: Phase) -> dict[str, Any]:
-    """A stored reason may quote a bot or a compiler, so the report's fixed words stand for it."""
+    """Gives the ranking's JSON with fixed words for each ban, whose reason may quote a bot."""
     data = as_data(ranking)
     for row, entry in zip(data["ranking"], report.ranking, strict=True):
         row |= {"reason": entry.ban} if entry.ban else {}

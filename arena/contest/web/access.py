@@ -69,7 +69,7 @@ OwnSubmission = Annotated[Submission, Depends(_own_submission)]
 
 @contextmanager
 def occupying(services: Services, user: User) -> Iterator[None]:
-    """For costly requests, on the event loop."""
+    """Counts a costly request against its user's limit. Only the event loop may call it."""
     if services.busy[user.name] >= MAX_BUSY:
         cause = f"you have {MAX_BUSY} transfers under way; let one of them end first"
         raise HTTPException(429, cause, {"Retry-After": "1"})

@@ -29,7 +29,7 @@ router = APIRouter(prefix="/api/v1")
 
 
 class _Download(Response):
-    """By way of a copy, so that a slow reader does not hold the ledger."""
+    """Sends a source from a copy, so that a slow reader does not hold the database."""
 
     def __init__(self, services: Services, user: User, submission: Submission) -> None:
         super().__init__()

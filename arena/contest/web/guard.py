@@ -1,4 +1,4 @@
-"""What holds for every request and every answer."""
+"""Middleware that checks the Host header, and adds security headers to every answer."""
 
 from collections.abc import Collection
 
@@ -23,7 +23,7 @@ _OTHER_HOST = (
 
 
 class Guard:
-    """Without `names`, any Host header will do."""
+    """It answers only to these `names` and localhost. With None, any Host header will do."""
 
     def __init__(self, app: ASGIApp, names: Collection[str] | None, drained_bytes: int) -> None:
         self._app = app

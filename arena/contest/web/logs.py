@@ -7,7 +7,7 @@ from arena.reports.transcript import log_lines
 
 
 def log_of(contest: Contest, submission: Submission) -> str | None:
-    """None unless it is the version on the board. A bot can print its cards, so some must wait."""
+    """Returns the log of the version on the board, without the deals that are still in play."""
     with contest.current_run() as run:
         bot = run.bots.get(submission.entrant)
         if bot is None or bot.version != submission.version:

@@ -22,7 +22,7 @@ class Services:
         self.users = Users(contest.db)
         self.submissions = Submissions(contest.db)
         self.cookie = f"arena-{owner_of(contest.folder)}"
-        """Its name. Contests on other ports of this host have theirs."""
+        """The name of the session cookie. Contests on other ports of this host have other names."""
         self.busy: Counter[str] = Counter()
         """By name, the uploads, downloads and readings of logs that are under way."""
         self.log_reader = asyncio.Lock()

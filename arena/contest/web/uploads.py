@@ -16,13 +16,13 @@ from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
 
 FORM_BYTES = 4096
-"""For a form's own lines, beside its file."""
+"""A form may take this many bytes beside its file."""
 _SILENCE_SECONDS = 30
 _UPLOAD_SECONDS = 900
 
 
 def bounded(request: Request, limit: int, too_large: str) -> Request:
-    """The same request, but reading its body fails past the limits on size and time."""
+    """Wraps a request so that reading its body fails past the limits on size and time."""
     if int(request.headers.get("content-length", 0)) > limit:
         raise HTTPException(413, too_large)
     room, clock = limit, asyncio.get_running_loop().time
@@ -43,7 +43,7 @@ def bounded(request: Request, limit: int, too_large: str) -> Request:
 
 
 def refusal_for(services: Services, user: User) -> str | None:
-    """Why this person could not submit now."""
+    """Returns the reason why this user could not submit now, if there is one."""
     try:
         _check_room(services, user)
     except (ClosedError, TooOftenError, HTTPException) as error:
@@ -73,7 +73,7 @@ def _too_large(services: Services) -> str:
 
 
 def suffix_of(filename: str) -> str:
-    """All that is kept of the name."""
+    """Returns the file's suffix, which is all that is kept of its name."""
     if filename.lower().endswith(".py"):
         return ".py"
     if found := ARCHIVE_SUFFIX.search(filename):

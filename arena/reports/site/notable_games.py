@@ -1,4 +1,4 @@
-"""One pass over a run's games, keeping a bounded amount for each bot."""
+"""Finding each bot's worst losses and first faults, in one pass over a run's games."""
 
 from bisect import insort
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Notable(NamedTuple):
 
     order: tuple[float, ...]
     id: str
-    """It breaks ties, since schedule order would hint at the names."""
+    """The game's id breaks ties, since schedule order would hint at the names."""
     seat: int
     record: GameRecord
     played_out: bool
@@ -40,7 +40,7 @@ class NotableGames:
     number_ends: list[int] = field(default_factory=list)
     """The number of games up to the end of each deal number."""
     withheld: int = 0
-    """The games whose deal a bot may meet again."""
+    """The number of games whose deal a bot may meet again."""
 
 
 def find_notable_games(run: Run) -> NotableGames:

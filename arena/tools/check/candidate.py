@@ -31,13 +31,13 @@ class Candidate:
     bundle: Bundle
     listener: Listener
     hidden: tuple[Path, ...] = ()
-    """What neither its build nor its trial may see."""
+    """The paths that neither its build nor its trial may see."""
 
     def builder(self, sandbox: SandboxMode, settings: Build) -> Builder:
         return Builder(settings, use_sandbox(sandbox, self.listener), self.listener, self.hidden)
 
     def check(self, game: str | None, *, network: bool) -> Iterator[Verdict]:
-        """With the default settings."""
+        """Checks the bot with the default settings, in one game or in all that it plays."""
         games = list(map(default_rules, self._games(game)))
         builder = self.builder("auto", Build(network=network))
         return check_bot(self.name, self.bundle, games, Limits(), builder, any_table=True)
@@ -66,7 +66,7 @@ class Candidate:
         )
 
     def tournament_at(self, path: Path, game: str | None) -> Settings:
-        """The file, or a draft of one for this bot."""
+        """Reads the tournament file, or drafts one for this bot if there is none yet."""
         toml = TomlFile.read(path) if path.exists() else draft_file(path, self._games(game)[0])
         settings = read_settings(toml, toml.data)
         if game and find_game_id(game) != settings.rules.game_id:

@@ -71,7 +71,7 @@ def check_bot(
 
 
 def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
-    """Its number of labels, and its deal. A slow game gets a shorter search."""
+    """Returns the most labels in a first turn, and that deal. A slow game is searched less."""
     deadline, found = monotonic() + _SEARCH_SECONDS, []
     for number in numbers:
         found.append((first_choices(sparring_game(rules, number)), number))

@@ -20,15 +20,15 @@ from arena.tournament.policies.sequential import Sequential
 class Comparison:
     new: str
     old: str
-    """Both as typed."""
+    """The two bots are named as the user typed them."""
     question: Question
     finding: Finding
     share: float
-    """Of the games in which the new bot finished ahead of the old, with a tie as half."""
+    """The share of games in which the new bot finished ahead of the old, with a tie as half."""
     low: float
     high: float
     deals: int
-    """Those that the verdict rests on. The last pass may have played a few more."""
+    """The deals that the verdict rests on. The last pass may have played a few more."""
     ranking: Ranking
 
 

@@ -1,4 +1,4 @@
-"""From what a user types for a comparison to a tournament of one table."""
+"""Turning what a user types for a comparison into the settings of a tournament of one table."""
 
 import os
 import tempfile
@@ -42,7 +42,7 @@ class _Source:
     typed: str
     path: Path | None = None
     manifest: Manifest | None = None
-    """With `path`, None for a built-in bot."""
+    """The manifest and the path are None for a built-in bot."""
     original: Path | None = None
     """Where the bot lies in the working tree."""
 
@@ -74,7 +74,7 @@ class _Arguments(Origin):
 
 
 def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Settings:
-    """Revisions are copied to `scratch`, which must last until the bots are built."""
+    """Builds the settings. Revisions go to `scratch`, which must last until the bots are built."""
     sources = [_find(it, scratch) for it in (setup.new, setup.old, *setup.others)]
     settings = _base_settings(setup, sources)
     players = settings.rules.players
@@ -119,7 +119,7 @@ def _base_settings(setup: CompareSetup, sources: Sequence[_Source]) -> Settings:
 
 
 def _find(typed: str, scratch: Path) -> _Source:
-    """A path comes before PATH@REVISION, and that before the name of a built-in bot."""
+    """Finds a bot as a path, or else as PATH@REVISION, or else as a built-in bot."""
     path = original = Path(typed)
     if not os.path.lexists(typed):
         # Both a path and a revision may hold an @.

@@ -1,8 +1,9 @@
 """The backend that builds and plays on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from time import sleep
 from typing import TypeVar
 
@@ -11,17 +12,24 @@ from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
+from arena.model.settings import SandboxMode
 from arena.model.text import counted
 from arena.sources.entrant import Entrant
 from arena.workers.backend import Workers, setup_for
-from arena.workers.cluster.machine import Machine, MachineError, MachineGoneError, Transfer
+from arena.workers.cluster.machine import (
+    POLL_SECONDS,
+    Machine,
+    MachineError,
+    MachineGoneError,
+    Transfer,
+)
 from arena.workers.cluster.packing import Archives
 from arena.workers.cluster.scheduler import SAME_VERSIONS, Scheduler
 from arena.workers.cluster.workers import ClusterWorkers
 
 T = TypeVar("T")
 
-_LOOK_SECONDS = 0.5
+_RESUME = "the same command resumes the run"
 
 
 class ClusterBackend:
@@ -38,54 +46,44 @@ class ClusterBackend:
     ) -> None:
         self._scheduler = scheduler
         self._rules = rules
-        self._keys = keys
         self._owner = owner
         self._listener = listener
-        self._machines = self._wait_for_machines()
-        self.sandboxed = self._decide_on_sandbox()
-        self._transfer = Transfer(rules.game_id, keys.build, self.sandboxed, {}, archives)
+        machines = self._wait_for_machines(keys.concurrency)
+        self.sandboxed = self._decide_on_sandbox(keys.sandbox, machines)
+        self._setup = setup_for(
+            rules, keys, self.sandboxed, max(it.worker_count for it in machines)
+        )
+        self._transfer = Transfer(rules.game_id, keys, self.sandboxed, {}, archives)
         self._workers: ClusterWorkers | None = None
 
-    def _wait_for_machines(self) -> list[Machine]:
+    def _wait_for_machines(self, concurrency: int | None) -> list[Machine]:
         if not self._scheduler.machines():
             self._listener.note(f"Waiting for a worker to join {self._scheduler}")
-        while True:
-            try:
-                if greeted := self._on_each(self._scheduler.machines(), self._greet):
-                    return list(greeted)
-            except HarnessError as error:
-                raise HarnessError(f"{error}; {SAME_VERSIONS}") from error
-            sleep(_LOOK_SECONDS)
+        greet = partial(Machine.greet, game_id=self._rules.game_id, concurrency=concurrency)
+        while not (greeted := self._on_each(self._scheduler.machines(), greet, SAME_VERSIONS)):
+            sleep(POLL_SECONDS)
+        return list(greeted)
 
-    def _greet(self, machine: Machine) -> None:
-        machine.greet(self._rules.game_id, self._keys.concurrency)
-
-    def _decide_on_sandbox(self) -> bool:
-        mode = self._keys.sandbox
-        lacking = [it for it in self._machines if it.sandbox_obstacle]
-        if mode == "off" or len(lacking) < len(self._machines):
+    def _decide_on_sandbox(self, mode: SandboxMode, machines: list[Machine]) -> bool:
+        if mode == "off" or not all(machine.sandbox_obstacle for machine in machines):
             return mode != "off"
-        cause = f"no worker has a sandbox; {lacking[0]} says: {lacking[0].sandbox_obstacle}"
+        cause = f"no worker has a sandbox; {machines[0]} says: {machines[0].sandbox_obstacle}"
         if mode == "required":
             raise HarnessError(f'sandbox = "required", but {cause}')
         self._listener.warn(f"bots run with all the rights of the workers, as {cause}")
         return False
 
-    def _is_safe(self, machine: Machine) -> bool:
-        return not (self.sandboxed and machine.sandbox_obstacle)
-
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
         packed = {it.name: self._transfer.archives.pack(it) for it in entrants}
         new = replace(self._transfer, packed_bots=packed)
-        safe = [it for it in self._machines if self._is_safe(it) and not it.gone.is_set()]
+        greeted = [it for it in self._scheduler.machines() if it.is_greeted]
+        safe = [it for it in greeted if not (self.sandboxed and it.sandbox_obstacle)]
         cores = counted(sum(machine.worker_count for machine in safe), "core")
         self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
-        failures = self._on_each(safe, lambda it: it.build(new))
+        failures = self._on_each(safe, lambda it: it.build(new), _RESUME)
         if not failures:
-            raise HarnessError(
-                "every worker has left the cluster. The same command resumes the run."
-            )
+            raise HarnessError(f"every worker has left the cluster; {_RESUME}")
         first = next(iter(failures.values()))
         hopeless = {it: first[it] for it in first if all(it in own for own in failures.values())}
         if all(own.keys() - hopeless for own in failures.values()):
@@ -99,52 +97,25 @@ class ClusterBackend:
         return ((name, hopeless.get(name)) for name in packed)
 
     def start(self) -> Workers:
-        most = max(machine.worker_count for machine in self._machines)
-        setup = setup_for(self._rules, self._keys, self.sandboxed, most)
         self._workers = ClusterWorkers(
-            self._scheduler,
-            list(self._machines),
-            self._admit,
-            setup,
-            self._transfer,
-            self._owner,
-            self._listener,
+            self._scheduler, self._setup, self._transfer, self._owner, self._listener
         )
         return self._workers
 
-    def _admit(self, machine: Machine) -> None:
-        if machine not in self._machines:
-            self._greet(machine)
-            self._machines.append(machine)
-        if not self._is_safe(machine):
-            raise MachineError(f"has no sandbox: {machine.sandbox_obstacle}")
-
     def _on_each(
-        self, machines: Sequence[Machine], work: Callable[[Machine], T]
+        self, machines: Sequence[Machine], work: Callable[[Machine], T], advice: str
     ) -> dict[Machine, T]:
-        """On all at once. Those that leave meanwhile have no result."""
-        with ThreadPoolExecutor(len(machines) or 1) as threads:
-            futures = {machine: threads.submit(work, machine) for machine in machines}
-            try:
-                while True:
-                    pending = wait(futures.values(), _LOOK_SECONDS).not_done
-                    present = {machine.address for machine in self._scheduler.machines()}
-                    for machine in machines:
-                        if machine.address not in present:
-                            machine.gone.set()
-                    if not pending:
-                        break
-            except BaseException:
-                for machine in machines:
-                    machine.gone.set()
-                raise
+        """Works on all the machines at once. Those that leave meanwhile have no result."""
         results = {}
+        threads = ThreadPoolExecutor(len(machines) or 1)
+        futures = {machine: threads.submit(work, machine) for machine in machines}
+        threads.shutdown(wait=False)  # After an interrupt, they end as the scheduler is closed.
         for machine, future in futures.items():
             try:
                 results[machine] = future.result()
             except MachineError as error:
-                if not (machine.gone.is_set() or isinstance(error, MachineGoneError)):
-                    raise HarnessError(f"{machine} {error}") from error
+                if not (isinstance(error, MachineGoneError) or machine.gone.wait(2 * POLL_SECONDS)):
+                    raise HarnessError(f"{machine} {error}; {advice}") from error
         return results
 
 

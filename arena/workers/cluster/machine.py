@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from distributed import Client
 
 from arena.builds.step import BuildError
-from arena.model.settings import Build
+from arena.config.tournament_keys import RunKeys
 from arena.model.text import one_line
 from arena.workers.cluster import remote_worker
 from arena.workers.cluster.packing import Archives
@@ -19,11 +19,11 @@ from arena.workers.jobs import ReadyBot
 
 T = TypeVar("T")
 
-_PATIENCE = 0.25
+POLL_SECONDS = 0.25
 
 
 class MachineError(Exception):
-    """It cannot be used. The message follows its name."""
+    """A machine cannot be used. The message is worded to follow the machine's name."""
 
 
 class MachineGoneError(MachineError):
@@ -33,22 +33,23 @@ class MachineGoneError(MachineError):
 
 @dataclass(frozen=True)
 class Transfer:
-    """The bots that every machine needs."""
+    """The bots that every machine needs, and how it must build them."""
 
     game_id: str
-    build: Build
+    keys: RunKeys
     sandboxed: bool
     packed_bots: Mapping[str, PackedBot]
     archives: Archives
 
 
 class Machine:
-    """Any thread may call it. Each call raises MachineError."""
+    """Runs tasks on one machine. Any thread may call it, and each call may raise MachineError."""
 
     def __init__(self, client: Client, address: str, threads: int) -> None:
         self.address = address
         self.gone = Event()
         self.worker_count = threads
+        self.is_greeted = False
         self.sandbox_obstacle: str | None = None
         self._ready: dict[tuple[str, int], ReadyBot] = {}
         self._building = Lock()
@@ -68,6 +69,7 @@ class Machine:
             raise MachineError(mismatch)
         self.sandbox_obstacle = greeting.sandbox_obstacle
         self.worker_count = min(self.worker_count, concurrency or greeting.cores)
+        self.is_greeted = True
 
     def build(self, transfer: Transfer) -> dict[str, BuildError]:
         """Sends and builds the bots that the machine lacks, and returns the failures."""
@@ -78,7 +80,7 @@ class Machine:
                     continue
                 if bot.digest and not self.call(has_files, bot.digest):
                     self.call(unpack, bot.digest, self._place(transfer.archives.get(bot.digest)))
-                how = (transfer.game_id, transfer.build, transfer.sandboxed)
+                how = (transfer.game_id, transfer.keys.build, transfer.sandboxed)
                 if isinstance(built := self.call(make_ready, bot, *how), BuildError):
                     failures[name] = built
                 else:
@@ -86,12 +88,17 @@ class Machine:
         return failures
 
     def ready_bots(self, transfer: Transfer) -> dict[str, ReadyBot]:
+        """Raises MachineError unless this machine may play, and has built every bot."""
+        if not self.is_greeted:
+            self.greet(transfer.game_id, transfer.keys.concurrency)
+        if transfer.sandboxed and self.sandbox_obstacle:
+            raise MachineError(f"has no sandbox: {self.sandbox_obstacle}")
         for name, error in self.build(transfer).items():
             raise MachineError(f"cannot build {name}: {error.reason}")
         return {name: self._ready[name, it.version] for name, it in transfer.packed_bots.items()}
 
     def _place(self, data: bytes) -> Any:
-        """Large data must not be part of a task, which the scheduler would keep."""
+        """Sends large data outside a task, since the scheduler would keep a task's arguments."""
         try:
             return self._client.scatter(data, workers=[self.address], hash=False, run_games=False)
         except Exception as error:
@@ -122,14 +129,14 @@ class Machine:
         """Dask would wait for ever for a task that is bound to a worker which has gone."""
         done = Event()
         future.add_done_callback(lambda _: done.set())
-        while not done.wait(_PATIENCE):
+        while not done.wait(POLL_SECONDS):
             if self.gone.is_set():
                 raise MachineGoneError
         return future.result(timeout=60)
 
 
 def complaint(error: BaseException) -> str:
-    """Why another process could not answer a greeting."""
+    """Words the reason why another process could not answer a greeting."""
     if isinstance(error, ImportError | AttributeError):
         return f"has no arena, or an older one ({one_line(str(error), 200)})"
     return f"cannot play: {one_line(str(error), 500) or type(error).__name__}"

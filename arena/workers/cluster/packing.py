@@ -81,7 +81,7 @@ def _add(archive: tarfile.TarFile, name: str, path: Path) -> None:
 
 
 def _files_of(program: Program) -> list[str]:
-    """What the sandbox would show of its folder."""
+    """Lists the files that the sandbox would show of the bot's folder."""
     folder = program.folder
     if folder not in program.visible:  # a home, say, of which it sees only some files
         return [it.name for it in set(program.visible) if it.parent == folder and it.is_file()]
@@ -92,7 +92,7 @@ def _files_of(program: Program) -> list[str]:
 
 
 def _portable_command(program: Program, names: Sequence[str]) -> tuple[str, ...]:
-    """Its files by their relative paths. An interpreter's own path stays as it is."""
+    """Rewrites the command with relative paths. An interpreter's own path stays as it is."""
     interpreter = InPlace(program.command, program.folder).interpreter
     words = []
     for word in program.command:

@@ -1,6 +1,6 @@
 """The tasks that run on a Dask worker.
 
-A lane is one of its threads with a referee process beside it: the same process as in a local run,
+A remote worker is the same process as in a local run, kept beside one of Dask's threads,
 so that nothing of Dask's is on a bot's clock, and the bots end when the Dask worker does.
 """
 
@@ -31,7 +31,7 @@ class Greeting:
 
 @dataclass(frozen=True)
 class Lease:
-    """The lane lasts while Dask keeps this result, and so no longer than the coordinator."""
+    """A remote worker lasts while Dask keeps this result, and so no longer than the coordinator."""
 
     worker_id: str
 
@@ -41,7 +41,7 @@ def greet(game_id: str) -> Greeting:
 
 
 def open_worker(setup: Setup, position: int, worker_count: int, owner: str) -> Lease:
-    # Named here, so that a task which Dask repeats on a restarted worker finds no lane.
+    # Named here, so that a task which Dask repeats on a restarted worker finds no such worker.
     lease = Lease(secrets.token_hex(16))
     _workers[lease.worker_id] = LocalWorkers(
         setup, {}, [core_shares(worker_count)[position]], owner

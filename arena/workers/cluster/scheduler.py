@@ -4,7 +4,8 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from threading import Event, Thread
 from typing import Any
 
 from distributed import Client
@@ -12,7 +13,7 @@ from distributed.versions import VersionMismatchWarning
 
 from arena.model.errors import HarnessError, InputError
 from arena.model.text import one_line
-from arena.workers.cluster.machine import Machine, complaint
+from arena.workers.cluster.machine import POLL_SECONDS, Machine, complaint
 from arena.workers.cluster.versions import differences, software
 
 CONNECT_SECONDS = 10
@@ -22,28 +23,51 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}/?")
 
 
 class Scheduler:
-    def __init__(self, client: Client, address: str) -> None:
-        self._client: Any = client
+    """Its thread keeps track of the machines, and marks those that have gone."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client = client
         self._address = address
-
-    def __str__(self) -> str:
-        return f"the scheduler at {self._address}"
-
-    def check_versions(self) -> None:
+        self._machines: dict[str, Machine] = {}
+        self._closed = Event()
         try:
             mismatch = differences(software(), self._client.run_on_scheduler(software))
         except Exception as error:
             mismatch = complaint(error)
         if mismatch:
             raise HarnessError(f"{self} {mismatch}; {SAME_VERSIONS}")
+        self._poll()
+        Thread(target=self._keep_polling, daemon=True).start()
+
+    def __str__(self) -> str:
+        return f"the scheduler at {self._address}"
 
     def machines(self) -> list[Machine]:
-        """Those that it has now."""
+        if self._closed.is_set():
+            raise HarnessError(f"{self} no longer answers. The same command resumes the run.")
+        return [machine for machine in self._machines.values() if not machine.gone.is_set()]
+
+    def close(self) -> None:
+        self._closed.set()
+        for machine in self._machines.values():
+            machine.gone.set()
+
+    def _keep_polling(self) -> None:
+        while not self._closed.wait(POLL_SECONDS):
+            self._poll()
+
+    def _poll(self) -> None:
         try:
-            threads = self._client.nthreads()
-        except Exception as error:
-            raise HarnessError(f"{self} no longer answers") from error
-        return [Machine(self._client, *worker) for worker in sorted(threads.items())]
+            threads, known = self._client.nthreads(), {it.address: it for it in self.machines()}
+        except Exception:
+            self.close()
+            return
+        for address in known.keys() - threads.keys():
+            known[address].gone.set()
+        self._machines = {
+            address: known.get(address) or Machine(self._client, address, threads[address])
+            for address in sorted(threads)
+        }
 
 
 @contextmanager
@@ -55,9 +79,8 @@ def connect(address: str) -> Iterator[Scheduler]:
     with _quiet("distributed"), _quiet("tornado"):
         client = _open(address)
         try:
-            scheduler = Scheduler(client, address)
-            scheduler.check_versions()
-            yield scheduler
+            with closing(Scheduler(client, address)) as scheduler:
+                yield scheduler
         finally:
             with suppress(Exception):
                 client.close(timeout=3)
@@ -87,7 +110,7 @@ def _open(address: str) -> Any:
 
 @contextmanager
 def _quiet(name: str) -> Iterator[None]:
-    """Dask logs a traceback for every lost connection, which we report in a line."""
+    """Silences a logger. Dask logs a traceback for a lost connection, which we report in a line."""
     logger = logging.getLogger(name)
     handlers, propagate = logger.handlers, logger.propagate
     logger.handlers, logger.propagate = [logging.NullHandler()], False

@@ -30,9 +30,9 @@ class PackedBot:
     env: Mapping[str, str]
     builtin: str | None = None
     digest: str | None = None
-    """Of its files. A built-in bot has none, as every machine has it."""
+    """The hash of the bot's files. A built-in bot has none, as every machine has it."""
     command: tuple[str, ...] | None = None
-    """Without one, the files are built and run as their manifest says."""
+    """Without a command, the files are built and run as their manifest says."""
     tcp: bool = False
 
 
@@ -52,7 +52,7 @@ def unpack(digest: str, packed: bytes) -> None:
 def make_ready(
     packed_bot: PackedBot, game_id: str, settings: Build, sandboxed: bool
 ) -> Program | BuildError:
-    """On the machine that will run the bot, once its files have arrived."""
+    """Builds a bot on the machine that will run it, once its files have arrived."""
     hidden = (cache_root(),)
     if packed_bot.digest is None:
         script = builtin_bots(load_game(game_id))[packed_bot.builtin or ""]

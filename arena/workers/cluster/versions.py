@@ -9,7 +9,7 @@ from arena.model import bundled
 
 
 def _code_digest() -> str:
-    """Two commits can share a version number."""
+    """Hashes arena's source, since two commits can share a version number."""
     digest = sha256()
     for path in sorted(bundled.PACKAGE.rglob("*.py")):
         if "_bundled" not in path.parts:  # a checkout keeps those files elsewhere
@@ -39,7 +39,7 @@ def software_for(game_id: str) -> dict[str, str]:
 
 
 def differences(ours: dict[str, str], theirs: dict[str, str]) -> str:
-    """In words that follow the other's name. Empty if there are none."""
+    """Words the differences so that they follow the other side's name. It may find none."""
     return "; ".join(
         f"has {name} {theirs.get(name, 'missing')}, not {ours[name]}"
         for name in ours

@@ -30,7 +30,8 @@ def play_where(run, wanted, **trouble):
 
 def resubmit(run, name):
     entrant = Entrant(name, Broken(""), Fingerprint({}))
-    enter_version(run, entrant, run.bots[name].version + 1, provisional=True)
+    enter_version(run, entrant, run.bots[name].version + 1)
+    run.make_provisional(name)
 
 
 def provisional(run, tracker):
