@@ -100,7 +100,7 @@ class Machine:
     def _place(self, data: bytes) -> Any:
         """Sends large data outside a task, since the scheduler would keep a task's arguments."""
         try:
-            return self._client.scatter(data, workers=[self.address], hash=False, run_games=False)
+            return self._client.scatter(data, workers=[self.address], hash=False, direct=False)
         except Exception as error:
             raise MachineGoneError from error
 
