@@ -44,6 +44,7 @@ class _CountingHost:
     starts: int = 0
     alive: int = 0
     most_alive: int = 0
+    lag_seconds: float = 0
 
     def start(self, spec: object) -> SimpleNamespace:
         self.starts += 1

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena.builds.requirements import is_plain, requirements_of
+from arena.builds.requirements import imports_arena, is_plain, requirements_of, sdk_conflicts
 from arena.builds.step import BuildError, BuildSite
 from arena.model import bundled
 from arena.model.errors import InputError
@@ -25,6 +25,7 @@ from arena.sources.bundle import Bundle, digest_of, hashes_of, read_bundle
 from arena.system.cache import cached
 from arena.system.folders import remove_folder
 from arena.system.platforms import platform_name, python_in
+from arena.system.workspace import temporary_workspace
 
 _BAD_SOURCES = (errno.ENAMETOOLONG, errno.EISDIR, errno.ELOOP, errno.ENOENT, errno.EEXIST)
 _NETWORK_ADVICE = "set `network = true` under [build] in the tournament file"
@@ -154,11 +155,31 @@ class Builder:
             try:
                 self._site(folder, network=True).run(pip, subfolder)
             except BuildError as error:
-                raise BuildError("its requirements cannot be installed", error.output) from error
+                cause = (
+                    f"its requirements cannot be installed: pip {error.reason.rpartition('` ')[2]}"
+                )
+                raise BuildError(cause, error.output) from error
 
         sources = bundle.digest if unusual else ""
         key = digest_of(lines, sources, sys.executable, sys.version, unrestricted, self.sandboxed)
-        return cached("environments", key, make)
+        environment = cached("environments", key, make)
+        self._check_sdk(environment, bundle)
+        return environment
+
+    def _check_sdk(self, environment: Path, bundle: Bundle) -> None:
+        """A bot with gRPC code of its own may have any versions, so only a failed import counts."""
+        if (conflicts := sdk_conflicts(_site_of(environment))) and imports_arena(bundle):
+            with temporary_workspace("build") as scratch:
+                (folder := scratch / "build").mkdir()
+                site = self._site(
+                    folder, False, visible=(environment,), python=python_in(environment)
+                )
+                try:
+                    site.run(["python", "-c", "import arena.sdk"])
+                except BuildError as error:
+                    raise BuildError(
+                        f"its requirements install {conflicts}", error.output
+                    ) from error
 
 
 def _lay_out(bundle: Bundle, folder: Path) -> None:
@@ -167,9 +188,12 @@ def _lay_out(bundle: Bundle, folder: Path) -> None:
         shutil.copytree(bundled.PROTO, folder / "proto")
 
 
+def _site_of(environment: Path) -> Path:
+    bases = {"base": str(environment), "platbase": str(environment)}
+    return Path(sysconfig.get_path("purelib", "venv", bases))
+
+
 def _link_sdk(environment: Path) -> None:
     """Adds arena's packages after the bot's own, so the SDK works and the bot's versions win."""
-    bases = {"base": str(environment), "platbase": str(environment)}
-    own = Path(sysconfig.get_path("purelib", "venv", bases))
     lines = [f"import site; site.addsitedir({str(folder)!a})" for folder in site_folders()]
-    (own / "zz-arena-sdk.pth").write_text("\n".join(lines) + "\n")
+    (_site_of(environment) / "zz-arena-sdk.pth").write_text("\n".join(lines) + "\n")

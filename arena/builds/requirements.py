@@ -1,10 +1,14 @@
 """What a Python bot says that it needs."""
 
+import ast
 import re
+import warnings
+from contextlib import suppress
+from importlib.metadata import requires
 from itertools import pairwise
 from pathlib import Path
 
-from arena.config.text_file import read_text
+from arena.config.text_file import MAX_BYTES, read_text
 from arena.config.toml_file import TomlFile
 from arena.model.errors import InputError
 from arena.sources.bundle import Bundle
@@ -32,6 +36,36 @@ def is_plain(line: str) -> bool:
         return Requirement(bare).url is None and not re.search(r"\s-", bare)
     except (InvalidRequirement, RecursionError):
         return False
+
+
+def sdk_conflicts(site: Path) -> str:
+    """Names the packages in this folder whose versions the SDK cannot work with, if any."""
+    from packaging.requirements import Requirement
+
+    needs = {it.name: it.specifier for it in map(Requirement, requires("arena-harness") or ())}
+    found = (
+        re.fullmatch(r"(grpcio|protobuf)-(\d+(?:\.\d+)*)\.dist-info", it.name)
+        for it in site.iterdir()
+    )
+    return " and ".join(
+        f"{it[1]} {it[2]}, while arena's SDK needs {it[1]}{needs[it[1]]}"
+        for it in found
+        if it and it[2] not in needs[it[1]]
+    )
+
+
+def imports_arena(bundle: Bundle) -> bool:
+    for name in (it for it in bundle.hashes if it.endswith(".py")):
+        with (
+            suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            for node in ast.walk(ast.parse((bundle.folder / name).read_bytes()[:MAX_BYTES])):
+                modules = [it.name for it in node.names] if isinstance(node, ast.Import) else []
+                modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+                if any(module.partition(".")[0] == "arena" for module in modules):
+                    return True
+    return False
 
 
 def _inline(bundle: Bundle) -> list[str]:

@@ -1,24 +1,27 @@
 """Running one command of a build, within the limits for builds."""
 
-import os
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
+from arena.model.errors import HarnessError
 from arena.model.settings import Build
 from arena.model.text import one_line, printable
-from arena.runtime.child import Child
+from arena.runtime.child import BAD_PROGRAM, Child, ProcessLimits
 from arena.runtime.environment import base_environment, download_environment
 from arena.runtime.output import Output
+from arena.runtime.spec import MAX_THREADS
 from arena.runtime.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
 from arena.sandbox.bubblewrap import BUILD_HOME, SCRATCH, Confinement
-from arena.system.folders import folder_bytes
+from arena.system.folders import folder_excess, is_disk_full, remove_folder
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 
 _PROCESSES = 256
-_SCRATCH_MB = 1024
+_SHARED_MEMORY_MB = 1024
+_NEARLY_FULL = 256 * 2**20
 _OUTPUT_BYTES = 16_384
 _OFFLINE = {"GOPROXY": "off", "CARGO_NET_OFFLINE": "true", "npm_config_offline": "true"}
 
@@ -43,17 +46,31 @@ class BuildSite:
     python: Path = Path(sys.executable)
     began: float = field(default_factory=monotonic)
 
-    def run(self, command: Sequence[str], subfolder: str = "") -> None:
-        """Raises BuildError."""
+    @property
+    def _scratch(self) -> Path:
+        """It lies on disk, since installers unpack whole packages into their TMPDIR."""
+        return self.folder.with_suffix(".tmp")
+
+    def run(self, command: Sequence[str], subfolder: str = "") -> str:
+        """Returns the output. Raises BuildError, or HarnessError if the disk is full."""
+        remove_folder(self._scratch)
+        self._scratch.mkdir(mode=0o700)
+        try:
+            return self._run(command, subfolder)
+        finally:
+            remove_folder(self._scratch)
+
+    def _run(self, command: Sequence[str], subfolder: str) -> str:
         shown = f"`{one_line(' '.join(command), 80)}`"
         output, tracker = Output(_OUTPUT_BYTES), ProcessTracker()
-        env = self._environment()
+        env = self._environment(command[0])
         try:
             child = Child(
                 locate(command, self.folder, self.python),
                 self.folder / subfolder,
                 env,
                 self._confinement(command[0], env) if self.sandboxed else None,
+                ProcessLimits(self.limits.memory_mb, _PROCESSES, _PROCESSES + MAX_THREADS),
                 tracker,
                 output,
                 merge_output=True,
@@ -61,41 +78,52 @@ class BuildSite:
         except MissingProgramError as error:
             raise BuildError(str(error)) from error
         except OSError as error:
+            if error.errno not in BAD_PROGRAM:
+                raise
             raise BuildError(f"{shown} cannot be run: {error.strerror}") from error
+        free_bytes = [shutil.disk_usage(self.folder).free]
         try:
-            trouble = self._await(child, tracker)
+            excess = self._await(child, tracker, free_bytes)
         finally:
             child.kill()
-        if trouble:
-            output.wait_until_closed(1)
-            child.check_sandbox()
-            text = printable(output.take().decode(errors="replace")).rstrip()
-            raise BuildError(
-                f"{shown} {trouble}", f"{text}\n[...]\n{output.tail()}" if output.dropped else text
+        output.wait_until_closed(1)
+        text = printable(output.take().decode(errors="replace")).rstrip()
+        text += f"\n[...]\n{output.tail()}" if output.dropped else ""
+        if not excess and not child.exit_code():
+            return text
+        child.check_sandbox()
+        # A tool may clear up as it fails, and a build may print anything, so neither sign will do.
+        was_full = "no space left" in text.lower() and min(free_bytes) < _NEARLY_FULL
+        if not excess and (was_full or is_disk_full(self.folder.parent)):
+            raise HarnessError(
+                f"the disk of {self.folder.parent} is full; make room for the builds"
             )
+        raise BuildError(f"{shown} {excess or child.describe_exit()}", text)
 
-    def _await(self, child: Child, tracker: ProcessTracker) -> str | None:
-        disk, measured = self.limits.disk_mb * 2**20, monotonic()
+    def _await(self, child: Child, tracker: ProcessTracker, free: list[int]) -> str | None:
+        """Returns the limit that the build passed, if any. Adds the disk's free bytes to `free`."""
+        folders, measured = (
+            [it for it in (self.folder, self.home, self._scratch) if it],
+            monotonic(),
+        )
         while True:
-            code = child.exit_code(wait=0.1)
+            has_ended = child.exit_code(wait=0.1) is not None
             tracker.update()
-            if excess := child.excess(self.limits.memory_mb, _PROCESSES):
+            free.append(shutil.disk_usage(self.folder).free)
+            if excess := child.excess(thorough=True):
                 return excess
-            if code is not None or monotonic() - measured > 2:
-                if (
-                    sum(folder_bytes(folder, disk) for folder in (self.folder, self.home) if folder)
-                    > disk
-                ):
-                    return f"wrote more than the limit of {self.limits.disk_mb:,} MB"
+            if has_ended or monotonic() - measured > 2:
+                if excess := folder_excess(folders, self.limits.disk_mb):
+                    return f"filled its folder {excess}"
                 measured = monotonic()
+            if has_ended:
+                return None
             if monotonic() - self.began > self.limits.seconds:
                 return f"was still running at the limit of {self.limits.seconds:,} s"
-            if code is not None:
-                return child.describe_exit() if code else None
 
-    def _environment(self) -> dict[str, str]:
-        scratch = SCRATCH if self.sandboxed else os.environ.get("TEMP", SCRATCH)
-        env = base_environment(self.python, scratch, private_home=self.sandboxed)
+    def _environment(self, program: str) -> dict[str, str]:
+        scratch = SCRATCH if self.sandboxed else str(self._scratch)
+        env = base_environment(self.python, program, scratch, private_home=self.sandboxed)
         env |= download_environment() if self.network or not self.sandboxed else _OFFLINE
         env[MARKER_VARIABLE] = str(self.folder)
         if self.home:
@@ -114,8 +142,8 @@ class BuildSite:
             hidden=(Path.home(), *self.hidden),
             writable=(self.folder,),
             home=self.home,
-            scratch_mb=_SCRATCH_MB,
-            processes=_PROCESSES,
+            scratch_mb=_SHARED_MEMORY_MB,
+            scratch=self._scratch,
             network=self.network,
             filter_calls=False,  # build tools need their file locks
         )

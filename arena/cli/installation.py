@@ -52,10 +52,13 @@ def check_game(game: str) -> None:
 @click.command()
 def doctor() -> None:
     """Report what works on this machine."""
-    from arena.cli.terminal import print_verdicts
+    from arena.cli.terminal import print_lines, print_verdicts
+    from arena.sandbox.availability import find_obstacle
     from arena.tools.doctor import examine_machine
 
-    print_verdicts(examine_machine())
+    print_verdicts(examine_machine(obstacle := find_obstacle()))
+    if obstacle:
+        print_lines(["", "To get the sandbox:", "", obstacle.remedy])
 
 
 COMMANDS = [games, new_game, check_game, doctor]

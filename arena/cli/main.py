@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand imports what it needs, so that all start quickly."""
 
+import errno
 import gc
 import io
 import signal
@@ -60,11 +61,30 @@ def arena() -> None:
     """Play tournaments between bots, and rank them. Try `arena tournament`."""
 
 
+class _Screen(io.FileIO):
+    """A terminal that may be closed while the command goes on, as under nohup or disown."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno != errno.EIO:
+                raise
+            return len(data)
+
+
+def _for_output(stream: Any) -> Any:
+    if isinstance(stream, io.TextIOWrapper):
+        if stream.isatty() and sys.platform != "win32":
+            screen = io.BufferedWriter(_Screen(stream.fileno(), "w", closefd=False))
+            stream = io.TextIOWrapper(screen, stream.encoding, line_buffering=True)
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    return stream
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.stdout, sys.stderr = _for_output(sys.stdout), _for_output(sys.stderr)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     gc.set_threshold(20_000)  # imports make many objects, and little garbage

@@ -148,3 +148,6 @@ class Observer:
     def view(self, seat: int) -> Message:
         view: Message = self._game.view_type.FromString(self.packed_view(seat))
         return view
+
+    def start_over(self, seat: int) -> None:
+        self._told[seat] = 0

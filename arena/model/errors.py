@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 _BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
+_NO_TASKS = "this machine lets no more threads start; raise `ulimit -u`, or lower concurrency"
 
 
 class ArenaError(Exception):
@@ -51,6 +52,8 @@ class SettingError(ValueError):
 
 def explained(error: OSError) -> ArenaError:
     """The user's mistake if a path cannot be what it should, and else the machine's failure."""
+    if error.errno == errno.EAGAIN:
+        return HarnessError(_NO_TASKS)
     place = f"{error.filename}: " if error.filename else ""
     kind = InputError if error.errno in _BAD_PATH else HarnessError
     return kind(f"{place}{error.strerror or error}")

@@ -94,6 +94,10 @@ class RefereedGame:
         turn.legal.extend(self.legal)
         turn.view.value = self._observer.packed_view(self._seat)
 
+    def retell(self, seat: int) -> None:
+        """Makes the seat's next view hold all the events so far, for a process that is new."""
+        self._observer.start_over(seat)
+
     def charge(self, seconds: float) -> None:
         """Counts a decision asked of the seat to act."""
         seat = self._seat

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 
-from arena.model.errors import HarnessError
 from arena.model.results import Failure
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
@@ -13,10 +12,6 @@ class BotError(Exception):
     def __init__(self, failure: Failure) -> None:
         super().__init__(failure.reason)
         self.failure = failure
-
-
-class StallError(HarnessError):
-    """The harness or its machine stood still, so the clock cannot be trusted."""
 
 
 class Player(ABC):
@@ -32,7 +27,7 @@ class Player(ABC):
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         """Returns the response and the seconds to charge for it, which matter only above `free`.
 
-        Raises BotError past `allowed` seconds, and StallError.
+        Raises BotError past `allowed` seconds.
         """
 
     def stderr_tail(self) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
-from arena.model.results import FaultKind, GameRecord
+from arena.model.results import GameRecord
 from arena.referee.game import RefereedGame
 
 
@@ -64,7 +64,7 @@ class Replay:
         times = list(map(iter, outcome.move_times))
         faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}
         for (faulty, _), failure in faults.items():
-            if failure.kind is FaultKind.START:
+            if not outcome.move_times[faulty]:  # It failed as it started, and was never asked.
                 game.forfeit(faulty, failure)
         while (seat := game.waiting_for) is not None:
             number, legal, automatic = game.step, game.legal, game.automatic_choice()

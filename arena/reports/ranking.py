@@ -35,6 +35,7 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "players": ranking.players,
         "games": ranking.games,
         "missing": ranking.missing,
+        "voids": ranking.voids,
         "decisions": ranking.decisions,
         "seconds": round(ranking.seconds, 3),
         "sandbox": ranking.sandbox,
@@ -72,6 +73,7 @@ def _facts(standing: Standing) -> dict[str, Any]:
         **{key: it for key, it in asdict(standing.score).items() if key not in ("mu", "sigma")},
         "status": "disqualified" if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
+        "unbatched": standing.unbatched,
         "author": standing.author,
         "version": standing.version,
         "hash": standing.digest,
@@ -164,15 +166,19 @@ def summary(ranking: Ranking) -> str:
         f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s, "
         f"sandbox {ranking.sandbox}."
     )
+    if ranking.voids:
+        line += f"\nVoid, and begun again: {counted(ranking.voids, 'game')}."
     if ranking.missing:
         line += f"\nUnfinished: {counted(ranking.missing, 'game')} still to play."
     return line
 
 
 def trouble(ranking: Ranking) -> list[str]:
-    """A paragraph for each bot that is disqualified or has faulted."""
+    """Returns a paragraph for each bot that is disqualified, has faulted, or failed in a batch."""
     paragraphs = []
     for standing in ranking.standings:
+        if standing.unbatched:
+            paragraphs.append(f"{standing.bot} failed in a batch, and played unbatched after that.")
         if ban := standing.ban:
             head, detail = f"{standing.bot} is disqualified: {ban.reason}", ban.detail
         elif standing.last_fault:

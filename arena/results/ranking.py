@@ -21,6 +21,8 @@ class Standing(Line):
     provisional: bool
     """In a contest, whether this version has yet to play the whole field."""
     ban: Ban | None
+    unbatched: bool
+    """Whether it failed in a batch, and has played one game at a time since."""
     last_fault: tuple[str, Failure] | None
     """The id of the last game that the bot forfeited, and the failure."""
 
@@ -36,6 +38,8 @@ class Ranking:
     games: int
     missing: int
     """The number of games that resuming would play."""
+    voids: int
+    """The number of games that began, gave no result, and were to be played again."""
     decisions: int
     seconds: float
     sandbox: Protection
@@ -76,6 +80,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
             digest=run.bots[line.bot].fingerprint.digest,
             provisional=line.bot in provisional,
             ban=run.bots[line.bot].ban,
+            unbatched=run.bots[line.bot].unbatched,
             last_fault=last_faults.get(line.bot),
         )
         for position, line in enumerate(aggregate.lines, 1)
@@ -86,6 +91,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         players=definition.players,
         games=aggregate.games,
         missing=aggregate.missing,
+        voids=run.void_count,
         decisions=aggregate.decisions,
         seconds=run.seconds,
         sandbox=run.protection,

@@ -8,7 +8,7 @@ from enum import Enum
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind
 from arena.model.text import one_line
-from arena.referee.player import BotError, Player, StallError
+from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
 from arena.runtime.connection import Connection
 from arena.runtime.process import BotProcess
@@ -48,7 +48,7 @@ class HostedBot(Player):
         self._hosting = hosting
         self._watchdog = watchdog
         self._connection: Connection | None = None
-        self._error: BotError | StallError | None = None
+        self._killed_for: Failure | None = None
         watchdog.watch(self)
 
     def _advance(self, stage: Stage) -> bool:
@@ -59,7 +59,7 @@ class HostedBot(Player):
             return advances
 
     def greet(self) -> None:
-        """Waits until the bot can play. Raises BotError of kind START, and StallError."""
+        """Waits until the bot can play. Raises BotError, of kind START unless it passed a limit."""
         watch = self._watchdog.begin(self, self._hosting.start_seconds)
         failure, kind = None, BotError
         try:
@@ -69,7 +69,7 @@ class HostedBot(Player):
             read_choices({}, connection.exchange(PlayRequest()))
         except BotError as error:
             failure, kind = error.failure, type(error)
-        self.start_seconds = self._watchdog.end(self, watch, 0)
+        self.start_seconds = self._watchdog.end(self, watch, watch.allowed)
         if failure or not self._advance(Stage.READY):
             failure = self._explain(failure)
             reason, stderr = failure.reason, self.stderr_tail()
@@ -77,17 +77,19 @@ class HostedBot(Player):
                 reason += "; keep modules in its folder, and list packages in requirements.txt"
             elif self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
                 reason += "; in the sandbox it has only its own folder, read-only, and TMPDIR"
-            raise kind(replace(failure, kind=FaultKind.START, reason=reason, stderr=stderr))
+            if failure.kind is not FaultKind.RESOURCE:
+                failure = replace(failure, kind=FaultKind.START)
+            raise kind(replace(failure, reason=reason, stderr=stderr))
 
     def _connect(self) -> Connection:
         process = self.process
-        while not self._error and (process is None or process.child.exit_code() is None):
+        while not self._killed_for and (process is None or process.child.exit_code() is None):
             if process:
                 address = process.reachable_at()
             else:
                 address = self._address if accepts_connections(self._address) else None
             with self._watchdog.lock:
-                if address and not self._error:
+                if address and not self._killed_for:
                     self._connection = Connection(address, self._hosting.limits.message_kb)
                     return self._connection
             time.sleep(_POLL if process else 0.1)
@@ -116,16 +118,14 @@ class HostedBot(Player):
             self._watchdog.end(self, watch, free)
             raise BotError(self._explain(error.failure)) from None
         seconds = self._watchdog.end(self, watch, free)
-        if self._error:
-            raise self._error
+        if self._killed_for:
+            raise BotError(self._killed_for)
         return response, seconds
 
     def _explain(self, failure: Failure | None) -> Failure:
         """Finds the cause behind a failure of the connection, such as a kill or an exit."""
-        if isinstance(self._error, StallError):
-            raise self._error
-        if self._error:
-            return self._error.failure
+        if self._killed_for:
+            return self._killed_for
         assert failure
         if failure.kind is not FaultKind.CRASH or not self.process:
             return failure
@@ -136,19 +136,19 @@ class HostedBot(Player):
             self.process.begin_turn()  # A suspended process could not exit.
         # A connection breaks a moment before its process is seen to end.
         if child.exit_code(wait=0.02 if "with INTERNAL" in failure.reason else 0.5) is None:
-            return failure
+            return self._killed_for or failure
         child.output.wait_until_closed(0.2)
         child.check_sandbox()
         when = "" if self._connection else f" before it listened at {protocol.LISTEN_VARIABLE}"
         return Failure(FaultKind.CRASH, child.describe_exit() + when)
 
-    def kill(self, error: BotError | StallError) -> None:
-        is_starting = self.stage is Stage.STARTING
-        if not self._advance(Stage.KILLED):
-            return
-        if isinstance(error, BotError) and error.failure.timing and is_starting:
-            error = BotError(replace(error.failure, reason=self._why_not_started()))
-        self._error = error
+    def kill(self, failure: Failure) -> None:
+        with self._watchdog.lock:
+            if failure.timing and self.stage is Stage.STARTING:
+                failure = replace(failure, reason=self._why_not_started())
+            if not self._advance(Stage.KILLED):
+                return
+            self._killed_for = failure
         if self.process:
             self.process.child.kill()
         if self._connection:

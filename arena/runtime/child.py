@@ -1,11 +1,12 @@
 """A running command, confined or not, with all the processes that it starts."""
 
+import errno
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -14,8 +15,19 @@ from arena.model.text import last_lines
 from arena.runtime.output import Output
 from arena.sandbox.availability import sandbox_obstacle
 from arena.sandbox.bubblewrap import Confinement, start_confined
+from arena.system.memory import MemoryMeter
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.processes import detached, kill_group
+
+BAD_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
+"""The reasons for a failed start that lie with the program, and not with the machine."""
+
+
+class ProcessLimits(NamedTuple):
+    memory_mb: int
+    processes: int
+    tasks: int
+    """Threads and processes together."""
 
 
 class Child:
@@ -27,12 +39,15 @@ class Child:
         folder: Path,
         env: Mapping[str, str],
         confinement: Confinement | None,
+        limits: ProcessLimits,
         tracker: ProcessTracker,
         output: Output,
         *,
         merge_output: bool = False,
     ) -> None:
         self.output = output
+        self.memory = MemoryMeter(limits.memory_mb * 2**20)
+        self._limits = limits
         self._tracker = tracker
         self.inside: int | None = None
         """The id of the sandbox's first process."""
@@ -45,7 +60,7 @@ class Child:
         with tracker.lock:
             if confinement:
                 self._process, self.inside = start_confined(
-                    command, folder, env, confinement, **popen
+                    command, folder, env, confinement, limits.tasks, **popen
                 )
             else:
                 self._process = subprocess.Popen(command, cwd=folder, env=env, **popen)
@@ -54,13 +69,21 @@ class Child:
         for pipe in filter(None, (self._process.stdout, self._process.stderr)):
             output.follow(pipe, tail=merge_output or pipe is self._process.stderr)
 
-    def excess(self, memory_mb: int, processes: int) -> str | None:
-        """Says in words which limit the processes are past, if they are past any."""
-        count = len(self.tree.members.keys() - self._keepers)
-        if count > processes:
-            return f"had {count} processes, over the limit of {processes}"
-        if resident := self.tree.memory_above(memory_mb * 2**20):
-            return f"used {resident / 2**20:,.0f} MB of memory, over the limit of {memory_mb:,} MB"
+    def excess(self, *, thorough: bool) -> str | None:
+        """Says in words which limit the processes are past. A `thorough` look may be slow."""
+        limits, members = self._limits, self.tree.members
+        if (count := len(members.keys() - self._keepers)) > limits.processes:
+            return f"had {count} processes, over the limit of {limits.processes}"
+        samples = self.memory.sample(members.values())
+        if (threads := sum(sample.threads for sample in samples)) >= limits.tasks:
+            return f"had {threads:,} threads, all of its share of this machine's limit on tasks"
+        used = max((sample.resident for sample in samples), default=0)
+        if thorough and self.memory.wants_measuring:
+            used = max(used, self.memory.measure(members.values()))
+        if used > limits.memory_mb * 2**20:
+            return (
+                f"used {used / 2**20:,.0f} MB of memory, over the limit of {limits.memory_mb:,} MB"
+            )
         return None
 
     def exit_code(self, wait: float = 0) -> int | None:

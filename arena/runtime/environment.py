@@ -1,24 +1,40 @@
 """The environment variables that a stranger's code gets: only those listed here."""
 
 import os
+import re
 import site
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
-from arena.runtime.toolchains import toolchain_variables
+from arena.runtime.spec import Hosting
+from arena.runtime.toolchains import folders_behind_shims, toolchain_variables
+from arena.system.cores import default_concurrency, usable_cores
 
 _KEPT = {"LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "HOME", "USER"}
 _KEPT |= {"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "WINDIR", "PROGRAMFILES"}
-_KEPT |= {"USERPROFILE", "APPDATA", "LOCALAPPDATA"}
+_KEPT |= {"USERPROFILE", "APPDATA", "LOCALAPPDATA", "ALLUSERSPROFILE", "PROGRAMDATA"}
+_KEPT |= {"PROGRAMFILES(X86)", "PROGRAMW6432", "COMMONPROGRAMFILES", "COMMONPROGRAMFILES(X86)"}
+_KEPT |= {"COMMONPROGRAMW6432", "OS", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS"}
+# A developer prompt of Visual Studio sets these for its compiler.
+_KEPT |= {"INCLUDE", "LIB", "LIBPATH", "VCINSTALLDIR", "VSINSTALLDIR", "VSCMD_ARG_TGT_ARCH"}
 
 _FOR_DOWNLOADS = {"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"}
 _FOR_DOWNLOADS |= {"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "PIP_CERT"}
 _FOR_DOWNLOADS |= {"PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_NO_INDEX"}
 _FOR_DOWNLOADS |= {"GOPROXY", "GOSUMDB", "NPM_CONFIG_REGISTRY", "CARGO_HTTP_CAINFO"}
 
+_THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON", "ORT_INTRA_OP")
 
-def base_environment(python: Path, scratch: str, *, private_home: bool) -> dict[str, str]:
+
+def base_environment(
+    python: Path, program: str, scratch: str, *, private_home: bool
+) -> dict[str, str]:
     env = _inherited(_KEPT) | toolchain_variables()
-    env["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", os.defpath)])
+    env["PATH"] = os.pathsep.join(
+        [str(python.parent), *folders_behind_shims(program), os.environ.get("PATH", os.defpath)]
+    )
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
     # A fixed hash seed keeps a bot reproducible that loops over a set.
     env |= {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
@@ -29,9 +45,54 @@ def base_environment(python: Path, scratch: str, *, private_home: bool) -> dict[
     return env
 
 
+def limit_variables(hosting: Hosting) -> dict[str, str]:
+    """Tells a bot its limits. Numeric libraries would otherwise size themselves by the machine."""
+    cores = len(usable_cores()) or max(1, default_concurrency() // hosting.workers)
+    values = {
+        "ARENA_CORES": cores,
+        "ARENA_MEMORY_MB": hosting.limits.memory_mb,
+        "ARENA_PROCESSES": hosting.limits.processes,
+        "ARENA_THREADS": hosting.threads,
+        "ARENA_SCRATCH_MB": hosting.limits.scratch_mb,
+        "VECLIB_MAXIMUM_THREADS": cores,
+    } | {f"{pool}_NUM_THREADS": cores for pool in _THREAD_POOLS}
+    return {name: str(value) for name, value in values.items()}
+
+
+def with_limits(word: str, limits: Mapping[str, str]) -> str:
+    """Fills in ${ARENA_MEMORY_MB} and its like, since a command has no shell to do that."""
+    return re.sub(r"\$\{(ARENA_\w+)\}", lambda found: limits.get(found[1], found[0]), word)
+
+
 def download_environment() -> dict[str, str]:
     """Returns the proxies, mirrors and certificates for a build that has the network."""
-    return _inherited(_FOR_DOWNLOADS)
+    env = _inherited(_FOR_DOWNLOADS)
+    if options := _maven_proxy_options(
+        {it.lower().removesuffix("_proxy"): env[it] for it in sorted(env)}
+    ):
+        env["MAVEN_OPTS"] = " ".join(options)
+    return env
+
+
+def _maven_proxy_options(proxies: Mapping[str, str]) -> list[str]:
+    """Java reads its proxies from system properties, and never from the environment."""
+    settings: dict[str, object] = {}
+    for scheme in filter(proxies.get, ("http", "https")):
+        with suppress(ValueError):
+            proxy = urlsplit(
+                proxies[scheme] if "://" in proxies[scheme] else f"//{proxies[scheme]}"
+            )
+            settings |= {
+                f"{scheme}.proxyHost": proxy.hostname,
+                f"{scheme}.proxyPort": proxy.port or 80,
+            }
+            settings[f"{scheme}.proxyUser"] = unquote(proxy.username or "")
+            settings[f"{scheme}.proxyPassword"] = unquote(proxy.password or "")
+    if settings:
+        hosts = (host.strip().lstrip("*.") for host in proxies.get("no", "").split(","))
+        settings["http.nonProxyHosts"] = "|".join(f"{it}|*.{it}" for it in hosts if it)
+        settings["aether.connector.http.useSystemProperties"] = "true"
+    return [f"-D{name}={value}" for name, value in settings.items() if value]
 
 
 def _inherited(names: set[str]) -> dict[str, str]:

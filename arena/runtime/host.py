@@ -1,6 +1,5 @@
 """Starting and stopping bots on this machine."""
 
-import errno
 import shutil
 import time
 from collections.abc import Collection
@@ -12,15 +11,16 @@ from arena.model.errors import HarnessError
 from arena.model.results import Failure, FaultKind
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot
+from arena.runtime.child import BAD_PROGRAM
 from arena.runtime.process import BotProcess
-from arena.runtime.spec import BotSpec, Hosting, Program, Remote
+from arena.runtime.spec import MIN_THREADS, BotSpec, Hosting, Program, Remote
 from arena.runtime.toolchains import MissingProgramError
 from arena.runtime.watchdog import Watchdog
-from arena.system.folders import remove_folder
+from arena.system.folders import is_disk_full, remove_folder
 from arena.system.process_tracker import ProcessTracker
+from arena.system.tasks import tightest_task_limit
 
 STOP_SECONDS = 1.0
-_BAD_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
 
 
 class Host:
@@ -33,7 +33,7 @@ class Host:
         self._watchdog = Watchdog(self._tracker)
 
     def start(self, spec: BotSpec) -> HostedBot:
-        """Raises BotError of kind START, and StallError."""
+        """Raises BotError, or HarnessError if the machine is why the bot could not start."""
         if isinstance(spec, Remote):
             bot = HostedBot(spec.address, None, self._hosting, self._watchdog)
         else:
@@ -42,11 +42,20 @@ class Host:
         try:
             bot.greet()
         except BaseException:
-            bot.close()
-            if not self._hosting.sandboxed and shutil.disk_usage(self._workspace).free < 2**20:
-                raise HarnessError(f"the disk of {self._workspace.parent} is full") from None
+            bot.close()  # Whatever is short after that is not the bot's doing.
+            self._check_machine()
             raise
         return bot
+
+    def _check_machine(self) -> None:
+        if not self._hosting.sandboxed and is_disk_full(self._workspace):
+            raise HarnessError(f"the disk of {self._workspace.parent} is full")
+        if (limit := tightest_task_limit()) and limit.free < MIN_THREADS:
+            raise HarnessError(f"no bot can start, as the machine is at its {limit.name}")
+
+    @property
+    def lag_seconds(self) -> float:
+        return self._watchdog.lag_seconds
 
     def _launch(self, program: Program) -> BotProcess:
         scratch = self._workspace / str(next(self._numbers))
@@ -59,7 +68,7 @@ class Host:
             except MissingProgramError as error:
                 raise BotError(Failure(FaultKind.START, str(error))) from error
             except OSError as error:
-                if error.errno not in _BAD_PROGRAM:
+                if error.errno not in BAD_PROGRAM:
                     raise
                 reason = f"'{program.command[0]}' cannot be run: {error.strerror}"
                 raise BotError(Failure(FaultKind.START, reason)) from error
@@ -91,6 +100,7 @@ class Host:
 
     def abandon(self) -> None:
         """Kills every bot, and lets no other start. Any thread may call it as the process exits."""
+        self._watchdog.lock.acquire()
         self._tracker.lock.acquire()
         self._clear()
 

@@ -5,17 +5,18 @@ import secrets
 import socket
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 
 from arena.games.registry import plugin_code
 from arena.model.protocol import LISTEN_VARIABLE
-from arena.runtime.child import Child
-from arena.runtime.environment import base_environment
+from arena.runtime.child import Child, ProcessLimits
+from arena.runtime.environment import base_environment, limit_variables, with_limits
 from arena.runtime.output import Output
 from arena.runtime.spec import Hosting, Program
 from arena.runtime.toolchains import locate, sdk_paths, toolchain_paths
 from arena.sandbox.bubblewrap import SCRATCH, SCRATCH_MOUNTS, Confinement
 from arena.sandbox.inside import bytes_used, hold_inside, hold_socket_inside
-from arena.system.folders import folder_bytes, remove_folder
+from arena.system.folders import folder_excess, remove_folder
 from arena.system.platforms import NATIVE
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.sockets import accepts_connections
@@ -23,6 +24,7 @@ from arena.system.sockets import accepts_connections
 # Seconds of CPU time beyond the time in which a bot was asked.
 OUT_OF_TURN_ABOVE = 0.02
 AWAKE_ABOVE = 0.1
+_CONNECT_SECONDS = 0.02
 
 
 class BotProcess:
@@ -33,20 +35,28 @@ class BotProcess:
         self._limits = hosting.limits
         self._scratch = scratch
         self._held: dict[str, int] = {}
-        command = locate(program.command, program.folder, program.python)
+        self._checking = Lock()
+        self._is_closed = False
+        limits = limit_variables(hosting)
+        command = [
+            with_limits(it, limits)
+            for it in locate(program.command, program.folder, program.python)
+        ]
         own_scratch = SCRATCH if hosting.sandboxed else str(scratch)
         if program.tcp or not NATIVE:
             self.address = f"127.0.0.1:{_free_port()}"
         else:
             self.address = f"unix:{own_scratch}/{secrets.token_hex(4)}.sock"
-        env = base_environment(program.python, own_scratch, private_home=hosting.sandboxed)
+        env = base_environment(
+            program.python, program.command[0], own_scratch, private_home=hosting.sandboxed
+        )
+        env |= limits
         env |= {**program.env, LISTEN_VARIABLE: self.address, MARKER_VARIABLE: str(scratch)}
         tools = [*sdk_paths(), *plugin_code(hosting.game_id), *toolchain_paths(program.command[0])]
         confinement = Confinement(
             visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
             scratch_mb=self._limits.scratch_mb,
-            processes=self._limits.processes,
             network=program.tcp,
         )
         output = Output(self._limits.log_kb * 1024)
@@ -55,6 +65,7 @@ class BotProcess:
             program.folder,
             env,
             confinement if hosting.sandboxed else None,
+            ProcessLimits(self._limits.memory_mb, self._limits.processes, hosting.threads),
             tracker,
             output,
         )
@@ -64,7 +75,11 @@ class BotProcess:
         self._works_out_of_turn = False
         """It works out of turn, so it is suspended after every reply."""
         self._cpu_seen = self._asked_seen = self._debt = 0.0
-        self._cpu_when_suspended: float | None = None
+        self._turns, self._in_turn = 0, True
+        self._cpu_when_suspended = (-1, 0.0)
+        self._cpu_checked = -1.0
+        self.awaits_measuring = False
+        """Whether its memory is to be measured thoroughly as soon as its next turn ends."""
 
     def reachable_at(self) -> str | None:
         """Returns the address to dial, or None while the bot does not listen yet."""
@@ -78,60 +93,77 @@ class BotProcess:
             except OSError:
                 return None
             address = f"unix:/proc/self/fd/{self._held['socket']}"
-        if not accepts_connections(address):
-            return None
-        for mount in SCRATCH_MOUNTS if inside else ():
-            with suppress(OSError):
-                self._held[mount] = hold_inside(inside or 0, mount)
-        return address
+        return address if accepts_connections(address, _CONNECT_SECONDS) else None
 
     def begin_turn(self) -> None:
-        self._cpu_when_suspended = None
+        self._in_turn = True
+        self._turns += 1
         self.tree.set_suspended(False)
 
     def end_turn(self, seconds: float) -> None:
         self._asked_seconds += seconds
+        self._in_turn = False
         if self._works_out_of_turn:
             self.suspend()
 
     def suspend(self) -> None:
         self.tree.set_suspended(True)
 
-    def excess(self, in_turn: bool) -> str | None:
-        """Says in words which limit the bot is past, if it is past any."""
-        limits = self._limits
-        if not in_turn and self._works_while_suspended():
-            return "kept running while it was suspended"
-        return self.child.excess(limits.memory_mb, limits.processes) or self.scratch_excess()
+    @property
+    def may_be_over(self) -> bool:
+        return self.child.memory.may_be_over
+
+    def excess(self, *, thorough: bool) -> str | None:
+        """Says in words which limit the bot is past. A `thorough` look may be slow."""
+        with self._checking:
+            turns, cpu = self._turns, self.tree.cpu_seconds()
+            if not self._in_turn and self._works_while_suspended(turns, cpu):
+                return "kept running while it was suspended"
+            if cpu == self._cpu_checked and not (thorough and self.awaits_measuring):
+                return None  # It has not run, so nothing has changed.
+            self._cpu_checked = cpu
+            excess = self.child.excess(thorough=thorough) or self._scratch_excess()
+            self.awaits_measuring = self.child.memory.wants_measuring
+            return excess
 
     def scratch_excess(self) -> str | None:
-        limit = self._limits.scratch_mb * 2**20
-        if self.child.inside:
-            held = [self._held[mount] for mount in SCRATCH_MOUNTS if mount in self._held]
-            used = sum(map(bytes_used, held))
-        else:
-            used = folder_bytes(self._scratch, limit)
-        if used > limit:
-            return f"filled its scratch folder past the limit of {self._limits.scratch_mb:,} MB"
+        with self._checking:
+            return self._scratch_excess()
+
+    def _scratch_excess(self) -> str | None:
+        limit_mb, inside = self._limits.scratch_mb, self.child.inside
+        if inside is None:
+            excess = folder_excess([self._scratch], limit_mb)
+            return excess and f"filled its scratch folder {excess}"
+        # The sandbox's own folders are in place once it has started the bot.
+        for mount in SCRATCH_MOUNTS if self.tree.births > 2 and not self._is_closed else ():
+            if mount not in self._held:
+                with suppress(OSError):
+                    self._held[mount] = hold_inside(inside, mount)
+        used = sum(bytes_used(self._held[it]) for it in SCRATCH_MOUNTS if it in self._held)
+        if used > limit_mb * 2**20:
+            return f"filled its scratch folder past the limit of {limit_mb:,} MB"
         return None
 
-    def _works_while_suspended(self) -> bool:
-        cpu = self.tree.cpu_seconds()
+    def _works_while_suspended(self, turns: int, cpu: float) -> bool:
         unasked = (cpu - self._cpu_seen) - (self._asked_seconds - self._asked_seen)
         self._cpu_seen, self._asked_seen = cpu, self._asked_seconds
         self._debt = max(0.0, self._debt + unasked)
         self._works_out_of_turn |= self._debt > OUT_OF_TURN_ABOVE
         if not self.tree.suspended:
             return False
-        if self._cpu_when_suspended is None:
-            self._cpu_when_suspended = cpu
-        return cpu - self._cpu_when_suspended > AWAKE_ABOVE
+        # The referee may begin a turn meanwhile, so a reading holds for one pause between turns.
+        if self._cpu_when_suspended[0] != turns:
+            self._cpu_when_suspended = (turns, cpu)
+        return cpu - self._cpu_when_suspended[1] > AWAKE_ABOVE and self._turns == turns
 
     def close(self) -> None:
         self.child.kill()
         self.child.output.wait_until_closed(0.2)
-        while self._held:
-            os.close(self._held.popitem()[1])
+        with self._checking:
+            self._is_closed = True
+            while self._held:
+                os.close(self._held.popitem()[1])
         remove_folder(self._scratch)
 
 

@@ -7,6 +7,11 @@ from pathlib import Path
 
 from arena.games.rules import Rules
 from arena.model.settings import Limits
+from arena.system.tasks import tightest_task_limit
+
+TASKS_OF_A_HOST = 32
+MIN_THREADS, MAX_THREADS = 48, 2048
+"""Each starter kit runs within the lower figure."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,15 @@ class Hosting:
     start_seconds: float
     limits: Limits
     sandboxed: bool
+    workers: int = 1
+    """The workers that share this machine."""
+    threads: int = MAX_THREADS
+    """The threads that one bot may have."""
 
     @classmethod
     def under(cls, rules: Rules, limits: Limits, sandboxed: bool) -> "Hosting":
-        return cls(rules.game_id, rules.clock.start_ms / 1000, limits, sandboxed)
+        """Leaves the host some of the machine's tasks, as if it ran just one bot."""
+        limit = tightest_task_limit()
+        threads = min(MAX_THREADS, limit.free - TASKS_OF_A_HOST) if limit else MAX_THREADS
+        start_seconds = rules.clock.start_ms / 1000
+        return cls(rules.game_id, start_seconds, limits, sandboxed, 1, max(MIN_THREADS, threads))

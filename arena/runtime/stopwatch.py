@@ -3,7 +3,6 @@
 from typing import Protocol
 
 from arena.model.results import Failure, FaultKind, Timing
-from arena.referee.player import BotError, StallError
 
 TICK = 0.01
 _SLACK = 0.002
@@ -17,6 +16,10 @@ class Usage(Protocol):
     def cpu_seconds(self) -> float: ...
 
     def core_waits(self) -> dict[str, float]: ...
+
+    def is_runnable(self) -> bool: ...
+
+    def share_left_by_others(self) -> float: ...
 
 
 class LagMeter:
@@ -40,11 +43,12 @@ class Stopwatch:
 
     def __init__(self, lag_meter: LagMeter, tree: Usage | None, allowed: float, now: float) -> None:
         self.allowed = allowed
-        self.longest_stall = 0.0
+        self._longest_stall = 0.0
         self._lag_meter = lag_meter
         self._tree = tree
         self._cpu = tree.cpu_seconds() if tree else 0.0
         self._births = tree.births if tree else 0
+        self._share = 1.0
         self._waits: dict[str, float] | None = None
         self.started = now
         self._lag = lag_meter.lag(self.started)
@@ -52,38 +56,32 @@ class Stopwatch:
     def observe(self, now: float) -> None:
         """Notes the lag so far. Call it on each tick of a long wait, before the lag meter's."""
         stall = min(self._lag_meter.overdue(now), now - self.started)
-        self.longest_stall = max(self.longest_stall, stall)
+        self._longest_stall = max(self._longest_stall, stall)
         if self._waits is None and self._tree:
             self._waits = self._tree.core_waits()
 
-    def read(self, now: float) -> tuple[float, Timing]:
-        """Returns the seconds to charge, and the evidence for them."""
+    def judge(self, now: float, *, answered: bool) -> tuple[float, Failure | None]:
+        """Returns the seconds to charge, and the timeout if they are more than allowed."""
         self.observe(now)
-        wall = now - self.started
-        lag = self._lag_meter.lag(now) - self._lag
-        cpu = 0.0
-        if tree := self._tree:
-            cpu = tree.cpu_seconds() - self._cpu
-            before = self._waits or {}
-            waits = tree.core_waits()
-            lag += max((waits[it] - before.get(it, 0.0) for it in waits), default=0.0)
-            if tree.births != self._births:
-                # Short-lived children can cause lag with CPU time that nobody sees.
-                lag = self.longest_stall
-        lag = min(lag, wall)
+        wall, tree = now - self.started, self._tree
+        cpu = tree.cpu_seconds() - self._cpu if tree else 0.0
+        own = wall - (self._lag_meter.lag(now) - self._lag)
+        if tree and tree.births != self._births:
+            # Short-lived children use time that nobody sees. So the bot pays for all that it could
+            # have had of the core, as measured while it is suspended.
+            own = wall - self._longest_stall
+            if answered or own * self._share > self.allowed:
+                self._share = min(self._share, tree.share_left_by_others())
+            own *= self._share
+        elif tree:
+            before, waits = self._waits or {}, tree.core_waits()
+            own -= max((waits[it] - before.get(it, 0.0) for it in waits), default=0.0)
+            if not answered and own > self.allowed and tree.is_runnable():
+                own = self.allowed  # The kernel counts a wait for a core only once it has ended.
         # CPU time is never excused, so a bot gains nothing by crowding its own core.
-        return min(wall, max(cpu, wall - lag)), Timing(wall * 1000, cpu * 1000, lag * 1000)
-
-    def judge(self, now: float, *, answered: bool) -> tuple[float, BotError | StallError | None]:
-        """Returns the seconds to charge, and the error that ends the wait if it has to end."""
-        charged, timing = self.read(now)
-        patience = 4 * self.allowed + 1
+        charged = min(wall, max(cpu, own))
         if charged <= self.allowed:
-            if answered or now - self.started <= patience:
-                return charged, None
-            # Only a standstill voids a game: a bot can get itself starved, but not cause that.
-            if self.longest_stall > patience / 2:
-                cause = f"the machine stood still for {self.longest_stall:.1f} s"
-                return charged, StallError(cause)
+            return charged, None
         reason = f"gave no answer in the {self.allowed * 1000:,.0f} ms that it had left"
-        return charged, BotError(Failure(FaultKind.TIMEOUT, reason, timing=timing))
+        timing = Timing(wall * 1000, cpu * 1000, (wall - max(0.0, own)) * 1000)
+        return charged, Failure(FaultKind.TIMEOUT, reason, timing=timing)

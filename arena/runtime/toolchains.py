@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.model import bundled
+from arena.runtime.shims import which
 
 PYTHON_NAMES = ("python", "python3")
 
@@ -73,7 +74,7 @@ def locate(command: Sequence[str], folder: Path, python: Path) -> list[str]:
         return [str(python), *(arguments if program in PYTHON_NAMES else command)]
     candidates = [] if _is_path(program) else [program]
     candidates += [str(folder / program), f"{folder / program}.exe"]
-    if found := next(filter(None, map(shutil.which, candidates)), None):
+    if found := next(filter(None, map(which, candidates)), None):
         return [os.path.abspath(found), *arguments]  # noqa: PTH100 - links must stay links
     raise MissingProgramError(program)
 
@@ -88,12 +89,24 @@ def sdk_paths() -> list[Path]:
     return [*prefixes, *site_folders(), *installation(Path(sys.executable)), bundled.PACKAGE]
 
 
+def _companions(program: str) -> Sequence[str]:
+    """Returns the programs on PATH that a command may call if it starts with this one."""
+    if toolchain := toolchain_of(program):
+        return toolchain.programs
+    return () if _is_path(program) or runs_python([program]) else (program,)
+
+
+def folders_behind_shims(program: str) -> list[str]:
+    """Returns the folders that must come before the shims on a command's PATH."""
+    real = ((which(name), shutil.which(name)) for name in _companions(program))
+    return list(dict.fromkeys(str(Path(it).parent) for it, shim in real if it and it != shim))
+
+
 def toolchain_paths(program: str) -> list[Path]:
     """Returns what a sandbox must show so that a program on PATH and its companions can run."""
     toolchain = toolchain_of(program)
-    names = toolchain.programs if toolchain else () if _is_path(program) else (program,)
-    found = [Path(it) for it in map(shutil.which, () if runs_python([program]) else names) if it]
-    paths = [path for file in found for path in installation(file)]
+    found = filter(None, map(which, _companions(program)))
+    paths = [path for file in found for path in installation(Path(file))]
     homes = {"rust": "RUSTUP_HOME", "java": "JAVA_HOME", "go": "GOROOT"}
     if toolchain and (home := toolchain_variables().get(homes.get(toolchain.kit, ""))):
         paths.append(Path(home))

@@ -1,5 +1,6 @@
 """Deciding whether bots run in the sandbox."""
 
+import errno
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,9 +10,8 @@ from arena.model.listener import Listener
 from arena.model.settings import SandboxMode
 from arena.model.text import last_lines
 from arena.sandbox.bubblewrap import Confinement, start_confined
+from arena.sandbox.remedies import NOT_LINUX, Obstacle, diagnose, not_installed
 from arena.system.platforms import NATIVE
-
-_INSTALL = "install bubblewrap 0.8 or later, for example with `sudo apt install bubblewrap`"
 
 
 def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
@@ -26,22 +26,30 @@ def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
 
 
 def sandbox_obstacle() -> str | None:
-    """Runs a command in the sandbox. If that fails, it returns the cause and the remedy."""
+    """Says in a line why there is no sandbox, and how to get one."""
+    if (obstacle := find_obstacle()) is None:
+        return None
+    is_short = "\n" not in obstacle.remedy
+    return f"{obstacle.cause}; {f'run `{obstacle.remedy}`' if is_short else 'see `arena doctor`'}"
+
+
+def find_obstacle() -> Obstacle | None:
+    """Runs a command in the sandbox, and if that fails, finds out why."""
     if not NATIVE:
-        return "it needs Linux; elsewhere, run arena in a Linux virtual machine or in WSL 2"
-    if not shutil.which("bwrap"):
-        return f"bwrap is not on PATH; {_INSTALL}"
+        return NOT_LINUX
+    if not (bwrap := shutil.which("bwrap")):
+        return not_installed()
     try:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        process, _ = start_confined(["/bin/sh", "-c", ":"], Path("/"), {}, Confinement(), **pipes)
+        command = ["/bin/sh", "-c", ":"]
+        process, _ = start_confined(command, Path("/"), {}, Confinement(), 64, **pipes)
         complaint = last_lines(process.communicate()[0].decode(errors="replace"), 1)
         if process.returncode == 0:
             return None
-    except (HarnessError, OSError) as error:
+    except HarnessError as error:
         complaint = str(error)
-    if "Unknown option" in complaint:
-        return f"this bubblewrap is too old; {_INSTALL}"
-    return (
-        f"bubblewrap cannot run here ({complaint}); allow it user namespaces, which Docker's "
-        "defaults and Ubuntu 24.04's AppArmor rules deny"
-    )
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EAGAIN):
+            raise  # The machine is short of something, which is no reason to drop the sandbox.
+        complaint = str(error)
+    return diagnose(complaint, Path(bwrap).resolve())

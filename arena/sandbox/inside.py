@@ -21,15 +21,6 @@ def set_backstops(pid: int, tasks: int) -> None:
             Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
 
 
-def memory_file(content: bytes) -> int:
-    if sys.platform == "linux":
-        descriptor = os.memfd_create("arena")
-        os.write(descriptor, content)
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        return descriptor
-    raise OSError("only Linux has files in memory")
-
-
 def hold_inside(pid: int, path: str) -> int:
     """Opens `path` as process `pid` sees it. A link is opened itself, not followed."""
     if sys.platform == "linux":

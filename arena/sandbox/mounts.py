@@ -7,9 +7,11 @@ from pathlib import Path
 _SYSTEM_LINKS = ["/bin", "/sbin", "/lib", "/lib32", "/lib64"]
 _SYSTEM = ["usr", "nix/store", "etc/alternatives", "etc/ld.so.*", "etc/localtime"]
 _SYSTEM += ["etc/java*", "etc/maven", "etc/mono", "etc/dotnet", "etc/crypto-policies"]
-_SYSTEM += ["etc/ssl/certs", "etc/ssl/openssl.cnf"]
-_NETWORK = ["etc/resolv.conf", "etc/hosts", "etc/nsswitch.conf", "etc/pki/tls/certs"]
-_NETWORK += ["etc/pki/ca-trust", "etc/ca-certificates/extracted"]
+_SYSTEM += ["etc/ssl/certs", "etc/ssl/openssl.cnf", "etc/m2.conf"]
+# Red Hat's Java needs these. The rest of /etc/pki holds private keys.
+_SYSTEM += ["etc/pki/java", "etc/pki/ca-trust", "etc/pki/tls/cert*", "etc/pki/tls/openssl.cnf"]
+_NETWORK = ["etc/resolv.conf", "etc/hosts", "etc/nsswitch.conf"]
+_NETWORK += ["etc/ca-certificates/extracted"]
 
 
 def system_paths(network: bool) -> list[Path]:

@@ -23,18 +23,29 @@ _REFUSED = {
 # These succeed and do nothing, since libraries tend to give up when they fail. Locks on a shared
 # read-only file would carry messages between two sandboxes.
 _IGNORED = {"sched_setaffinity": (203, 122), "flock": (73, 32)}
+# A bot that gave up its core to others could keep the referee waiting without being charged.
+_IGNORED |= {
+    "setpriority": (141, 140),
+    "sched_setscheduler": (144, 119),
+    "sched_setattr": (314, 274),
+}
+_MAKING_NAMESPACES = {"clone": (56, 220), "unshare": (272, 97)}
+_CLONE3, _NEW_USER_NAMESPACE = 435, 0x10000000
 _FCNTL = (72, 25)
 _LOCKING = {"F_SETLK": 6, "F_SETLKW": 7, "F_OFD_SETLK": 37, "F_OFD_SETLKW": 38, "F_SETLEASE": 1024}
 
-_LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
-_NUMBER, _ARCHITECTURE, _SECOND_ARGUMENT = 0, 4, 24
+_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_SET, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _X32_CALLS = 0x40000000
 
 
-def seccomp_filter() -> bytes | None:
-    """Returns the filter in classic BPF, or None on a processor whose numbers are not listed."""
-    if platform.machine() not in _ARCHITECTURES:
+def seccomp_filter(*, limits: bool = True, namespaces: bool = False) -> bytes | None:
+    """Returns a filter in classic BPF, or None on a processor whose numbers are not listed.
+
+    It guards a bot's `limits`, and may refuse new user `namespaces` for an older bubblewrap.
+    """
+    if platform.machine() not in _ARCHITECTURES or not (limits or namespaces):
         return None
     column, architecture = _ARCHITECTURES[platform.machine()]
     refuse = (_RETURN, 0, 0, _ERRNO | errno.ENOSYS)
@@ -42,10 +53,17 @@ def seccomp_filter() -> bytes | None:
     allow = (_RETURN, 0, 0, _ALLOW)
     program = [(_LOAD, 0, 0, _ARCHITECTURE), (_IF_EQUAL, 1, 0, architecture), refuse]
     program += [(_LOAD, 0, 0, _NUMBER), (_IF_AT_LEAST, 0, 1, _X32_CALLS), refuse]
-    for calls, verdict in ((_REFUSED, refuse), (_IGNORED, ignore)):
-        for numbers in calls.values():
-            program += [(_IF_EQUAL, 0, 1, numbers[column]), verdict]
-    program += [(_IF_EQUAL, 1, 0, _FCNTL[column]), allow, (_LOAD, 0, 0, _SECOND_ARGUMENT)]
-    for command in _LOCKING.values():
-        program += [(_IF_EQUAL, 0, 1, command), ignore]
+    if namespaces:
+        # A filter cannot read the flags of clone3. Told that it is missing, libraries use clone.
+        program += [(_IF_EQUAL, 0, 1, _CLONE3), refuse]
+        for numbers in _MAKING_NAMESPACES.values():
+            program += [(_IF_EQUAL, 0, 4, numbers[column]), (_LOAD, 0, 0, _FIRST_ARGUMENT)]
+            program += [(_IF_SET, 0, 1, _NEW_USER_NAMESPACE), refuse, allow]
+    if limits:
+        for calls, verdict in ((_REFUSED, refuse), (_IGNORED, ignore)):
+            for numbers in calls.values():
+                program += [(_IF_EQUAL, 0, 1, numbers[column]), verdict]
+        program += [(_IF_EQUAL, 1, 0, _FCNTL[column]), allow, (_LOAD, 0, 0, _SECOND_ARGUMENT)]
+        for command in _LOCKING.values():
+            program += [(_IF_EQUAL, 0, 1, command), ignore]
     return b"".join(struct.pack("=HBBI", *instruction) for instruction in [*program, allow])

@@ -1,20 +1,17 @@
 """Unpacking a stranger's zip or tar archive."""
 
-import bz2
-import gzip
-import lzma
 import os
 import re
 import stat
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from errno import EDQUOT, ENOSPC
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,8 +27,8 @@ _LEFT_OUT = LITTER | HISTORY | VIRTUAL_ENVIRONMENTS
 _MAX_BYTES = MAX_MB * 2**20
 _TOO_LARGE = f"unpacks to more than the limit of {MAX_MB} MB; leave out build output"
 _TOO_MANY = f"holds more than the limit of {MAX_FILES:,} files; leave out build output"
-_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZ": "bz2", b"\xfd7": "lzma"}
+"""By a file's first bytes, the module that unpacks it. Some builds of Python lack one."""
 
 
 class _RefusedError(Exception):
@@ -53,16 +50,31 @@ def unpack(archive: Path, target: Path, shown: str) -> None:
     try:
         if archive.stat().st_size > _MAX_BYTES:
             raise _RefusedError(f"is larger than the limit of {MAX_MB} MB")
-        with archive.open("rb") as file:
-            start = file.read(2)
-        _extract(_zip_entries(archive) if start == b"PK" else _tar_entries(archive, start), target)
+        _extract(_entries_of(archive), target)
     except _RefusedError as error:
         raise InputError(f"{shown}: {error}") from error
-    except (*_DAMAGE, RuntimeError, OSError, KeyError) as error:
+    except Exception as error:  # Each library has errors of its own for a damaged file.
         if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT):
             raise
         cause = one_line(str(getattr(error, "strerror", None) or error), 200)
         raise InputError(f"{shown}: cannot be unpacked as a zip or tar archive: {cause}") from error
+
+
+def _entries_of(archive: Path) -> Iterator[_Entry]:
+    with archive.open("rb") as file:
+        start = file.read(tarfile.BLOCKSIZE)
+    # A plain tar starts with a name, which may look like another format. Its checksum tells.
+    with suppress(tarfile.HeaderError):
+        tarfile.TarInfo.frombuf(start, "utf-8", "replace")
+        return _tar_entries(archive, open)
+    if start.startswith(b"PK"):
+        return _zip_entries(archive)
+    module = _COMPRESSIONS.get(start[:2], "io")
+    try:
+        return _tar_entries(archive, import_module(module).open)
+    except ImportError:
+        cause = f"this Python lacks the module {module}"
+        raise _RefusedError(f"cannot be unpacked, as {cause}; pack it as a zip") from None
 
 
 def _zip_entries(archive: Path) -> Iterator[_Entry]:
@@ -89,8 +101,7 @@ def _zip_entries(archive: Path) -> Iterator[_Entry]:
                 yield _Entry(name, member.file_size, opener, bool(mode & 0o100))
 
 
-def _tar_entries(archive: Path, start: bytes) -> Iterator[_Entry]:
-    opener = _COMPRESSIONS[start].open if start in _COMPRESSIONS else open
+def _tar_entries(archive: Path, opener: Callable[..., Any]) -> Iterator[_Entry]:
     # Decompressed first, under the limit: a tar's headers alone can be of any size.
     with opener(archive, "rb") as packed, tempfile.TemporaryFile() as plain:
         _copy(packed, plain, _MAX_BYTES)

@@ -19,7 +19,7 @@ from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import Dealer, record_id
 from arena.store import rows
-from arena.store.records import Definition, Protection, RunState, StoredBot
+from arena.store.records import UNREPORTED, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import open_store
 from arena.store.sqlite import damaged
 
@@ -93,6 +93,10 @@ class Run:
     @property
     def game_count(self) -> int:
         return int(self._number("SELECT count(*) FROM games WHERE NOT retired"))
+
+    @property
+    def void_count(self) -> int:
+        return int(self._number(f"SELECT count(*) FROM voids WHERE reason != '{UNREPORTED}'"))
 
     @property
     def held_back(self) -> int:

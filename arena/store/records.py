@@ -20,6 +20,9 @@ from arena.stats.ratings import Parameters
 Protection = Literal["on", "partial", "off"]
 """How far a sandbox held: partial if a bot had the network, or ran at an address."""
 
+UNREPORTED = "it was sent to a worker, and never reported"
+"""The reason of a void that is stored in advance, and withdrawn once its game is reported."""
+
 
 @dataclass(frozen=True)
 class Definition:

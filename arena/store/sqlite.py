@@ -1,9 +1,11 @@
 """Opening one of arena's SQLite files in the current format, or refusing it untouched."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import msgspec
 
@@ -65,7 +67,13 @@ class Schema:
 
 
 def connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, timeout=60)
+    return sqlite3.connect(f"{uri_of(path.resolve())}?{mode}", uri=True, timeout=60)
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share goes into the path."""
+    slashed = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if slashed.startswith('/') else '/'}{slashed}"
 
 
 def damaged(path: Path, cause: object) -> InputError:

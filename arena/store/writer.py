@@ -1,10 +1,11 @@
 """Writing a run. Only the holder of its lock does."""
 
 import json
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from arena.model.errors import InputError
+from arena.model.errors import HarnessError, InputError
 from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Slot
 from arena.store import rows
@@ -28,6 +29,8 @@ class RunWriter(Run):
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         super().__init__(folder, connection)
+        self._path = folder.absolute() / STORE_NAME
+        self._file = self._path.stat()
         self._orders = count(self.last_order + 1)
         self._playing: int | None = None
         sizes = connection.execute(
@@ -36,7 +39,12 @@ class RunWriter(Run):
         self._output_sizes = Counter({(bot, version): size for bot, version, size in sizes})
 
     def commit(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, so this checks."""
         self._db.commit()
+        with suppress(OSError):
+            if os.path.samestat(self._path.stat(), self._file):
+                return
+        raise HarnessError(f"{self.folder}: was deleted or moved while the run was being written")
 
     def put_state(self, state: RunState) -> None:
         if state != self.state:

@@ -6,10 +6,13 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from time import perf_counter, thread_time
 
 import psutil
 
 from arena.system.platforms import NATIVE
+
+_PROBE_SECONDS = 0.03
 
 
 def default_concurrency() -> int:
@@ -76,3 +79,12 @@ def lower_priority() -> None:
     """Lowers the priority of the calling thread, and of all that it starts."""
     if sys.platform == "linux":
         os.nice(10)
+
+
+def free_share() -> float:
+    """Works for a moment, and returns the share of its core that this thread got meanwhile."""
+    began, cpu = perf_counter(), thread_time()
+    while thread_time() - cpu < _PROBE_SECONDS:
+        pass
+    share = _PROBE_SECONDS / (perf_counter() - began)
+    return 1.0 if share > 0.8 else share

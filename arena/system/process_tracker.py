@@ -1,68 +1,81 @@
 """Keeping track of every process that a command starts, also of those that detach."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from threading import RLock
 
 import psutil
 
+from arena.system.cores import free_share
 from arena.system.platforms import NATIVE
-from arena.system.processes import core_waits, cpu_seconds, newest_pid, set_suspended
+from arena.system.processes import core_waits, cpu_seconds, is_runnable, newest_pid, set_suspended
 
 MARKER_VARIABLE = "ARENA_PROCESS"
 _GONE = (psutil.Error, OSError)
 
 
 class ProcessTree:
-    """A process and its descendants, as of the tracker's last update."""
+    """A process and its descendants, as of the tracker's last update. Any thread may use it."""
 
     def __init__(self, marker: str) -> None:
         self.marker = marker
-        self.members: dict[int, psutil.Process] = {}
+        self.members: Mapping[int, psutil.Process] = {}
+        """It is replaced, never changed, so a reader needs no lock."""
         self.births = 0
         self.suspended = False
         self._cpu: dict[int, float] = {}
         self._cpu_of_departed = 0.0
+        self._lock = RLock()
 
     def add(self, process: psutil.Process) -> None:
-        self.members[process.pid] = process
-        self.births += 1
-        if self.suspended:
-            set_suspended([process.pid], True)
+        with self._lock:
+            self.members = {**self.members, process.pid: process}
+            self.births += 1
+            if self.suspended:
+                set_suspended([process.pid], True)
 
     def remove(self, pid: int) -> None:
-        self.members.pop(pid, None)
-        self._cpu_of_departed += self._cpu.pop(pid, 0.0)
+        with self._lock:
+            self.members = {it: process for it, process in self.members.items() if it != pid}
+            self._cpu_of_departed += self._cpu.pop(pid, 0.0)
 
     def cpu_seconds(self) -> float:
-        for pid, process in self.members.items():
-            try:  # noqa: SIM105 - runs for every move, and suppress() is slow
-                self._cpu[pid] = cpu_seconds(process)
-            except _GONE:
-                pass
-        return self._cpu_of_departed + sum(self._cpu.values())
+        with self._lock:
+            for pid, process in self.members.items():
+                try:  # noqa: SIM105 - runs for every move, and suppress() is slow
+                    self._cpu[pid] = cpu_seconds(process)
+                except _GONE:
+                    pass
+            return self._cpu_of_departed + sum(self._cpu.values())
 
     def core_waits(self) -> dict[str, float]:
         return core_waits(self.members)
 
-    def memory_above(self, limit: int) -> int | None:
-        """Returns the resident bytes if they pass `limit`. Pages that members share count once."""
-        resident = {}
-        for process in self.members.values():
-            with suppress(*_GONE):
-                resident[process] = process.memory_info().rss
-        if sum(resident.values()) > limit and len(resident) > 1:
-            for process in resident:
-                with suppress(*_GONE):
-                    resident[process] = getattr(
-                        process.memory_full_info(), "pss", resident[process]
-                    )
-        total = sum(resident.values())
-        return total if total > limit else None
+    def is_runnable(self) -> bool:
+        return is_runnable(self.members)
+
+    def share_left_by_others(self) -> float:
+        """Suspends the tree for a moment, and measures how much of the core is then free."""
+        if not NATIVE:
+            return 1.0
+        was_suspended = self.suspended
+        self.set_suspended(True)
+        share = free_share()
+        self.set_suspended(was_suspended)
+        return share
 
     def set_suspended(self, suspended: bool) -> None:
         if suspended != self.suspended and NATIVE:
-            self.suspended = suspended
-            set_suspended(self.members, suspended)
+            with self._lock:
+                self.suspended = suspended
+                set_suspended(self.members, suspended)
+
+    def has_child(self, process: psutil.Process, parent_id: int) -> bool:
+        """Windows keeps the id of a dead parent, and soon gives that id to another process."""
+        parent = self.members.get(parent_id)
+        if parent is None or parent.create_time() > process.create_time():
+            return False
+        return NATIVE or parent.is_running() or not psutil.pid_exists(parent_id)
 
 
 class ProcessTracker:
@@ -97,7 +110,9 @@ class ProcessTracker:
 
     def _sort(self, process: psutil.Process) -> None:
         parent = process.ppid()
-        tree = self._owners.get(parent) or self._trees.get(_marker_of(process))
+        tree = self._owners.get(parent)
+        if not (tree and tree.has_child(process, parent)):
+            tree = self._trees.get(_marker_of(process))
         if tree:
             tree.add(process)
         if tree or parent in self._owners:  # an unknown parent has just died: ask again next time

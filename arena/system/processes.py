@@ -44,6 +44,17 @@ def core_waits(pids: Iterable[int]) -> dict[str, float]:
     return waits
 
 
+def is_runnable(pids: Iterable[int]) -> bool:
+    """Whether a thread of these processes runs, or waits for a core."""
+    for pid in pids if NATIVE else ():
+        with suppress(OSError):
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                with suppress(OSError):
+                    if (thread / "stat").read_bytes().rpartition(b")")[2].startswith(b" R"):
+                        return True
+    return False
+
+
 def set_suspended(pids: Iterable[int], suspended: bool) -> None:
     if sys.platform == "linux" and NATIVE:
         for pid in pids:

@@ -12,7 +12,7 @@ from typing import IO, Any, NoReturn, cast
 
 import psutil
 
-from arena.model.errors import ArenaError, HarnessError
+from arena.model.errors import ArenaError, HarnessError, explained
 from arena.system.processes import detached
 
 EXIT_SECONDS = 10
@@ -96,7 +96,7 @@ def serve_parent(main: Callable[[Parent], None]) -> NoReturn:
         main(parent)
         code = 0
     except (ArenaError, OSError) as error:
-        parent.send(error if isinstance(error, ArenaError) else HarnessError(str(error)))
+        parent.send(error if isinstance(error, ArenaError) else HarnessError(str(explained(error))))
     except (KeyboardInterrupt, *_HUNG_UP):
         pass
     except Exception:

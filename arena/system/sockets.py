@@ -12,7 +12,8 @@ _LISTENING_TCP = "0A"
 _LISTENING_UNIX = "00010000"
 
 
-def accepts_connections(address: str) -> bool:
+def accepts_connections(address: str, seconds: float = 1) -> bool:
+    """Windows does not refuse a connection at once, so a closed port costs all the `seconds`."""
     with suppress(OSError):
         if sys.platform != "win32" and address.startswith("unix:"):
             with socket.socket(socket.AF_UNIX) as probe:
@@ -20,7 +21,7 @@ def accepts_connections(address: str) -> bool:
                 probe.connect(address.removeprefix("unix:"))
         else:
             host, _, port = address.rpartition(":")
-            socket.create_connection((host.strip("[]"), int(port)), timeout=1).close()
+            socket.create_connection((host.strip("[]"), int(port)), timeout=seconds).close()
         return True
     return False
 

@@ -8,20 +8,19 @@ from time import monotonic
 
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
-from arena.model.results import GameRecord, Slot
-from arena.model.text import counted
-from arena.store.records import Protection
+from arena.model.results import Failure, GameRecord, Slot
+from arena.store.records import UNREPORTED, Protection
 from arena.store.writer import RunWriter
 from arena.tournament.disqualification import Disqualifier
 from arena.tournament.job_queue import JobQueue
 from arena.tournament.policies.policy import Policy
 from arena.tournament.resume import closed_error
 from arena.workers.backend import Workers
-from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, Void, WorkerDeath
+from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, WorkerDeath
 
 MAX_VOIDS = 3
 _POLL_SECONDS = 0.25
-_UNREPORTED = "it was sent to a worker, and never reported"
+_NOTABLE_LAG_SECONDS = 1
 
 
 @dataclass
@@ -56,7 +55,7 @@ class Coordinator:
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
         self._stored, self._total = run.game_count, run.schedule().game_count
-        self._unstored_seconds = 0.0
+        self._unstored_seconds = self._lag_seconds = 0.0
         self._dispatches: dict[int, _Dispatch] = {}
         self._job_sizes: dict[int, float] = {}
         """For each worker, the games that would keep it busy for DISPATCH_SECONDS."""
@@ -107,7 +106,7 @@ class Coordinator:
         run.begin_playing(self._protection)
         for job in jobs:
             # A bot at an address outlives any kill, so its deals are spent until they are reported.
-            run.add_voids(_remote_slots(job, job.numbers), _UNREPORTED)
+            run.add_voids(_remote_slots(job, job.numbers), UNREPORTED)
         run.commit()
         self._dispatches[worker] = _Dispatch(deque(jobs), self._now())
         self._workers.send(worker, jobs)
@@ -129,12 +128,13 @@ class Coordinator:
         self._unstored_seconds = 0.0
         reported = {record.slot.number for record in report.records}
         known = job.numbers if report.job_over else reported
-        self._run.withdraw_voids(_remote_slots(job, known), _UNREPORTED)
+        self._run.withdraw_voids(_remote_slots(job, known), UNREPORTED)
         if report.records:
             self._store(job, report.records)
             dispatch.played += len(report.records)
-        if report.void:
-            self._void(worker, job, report.void)
+        for name, failure in () if self._is_outdated(job) else report.failed_batches.items():
+            self._unbatch(name, failure)
+        self._note_lag(report.lag_seconds)
         job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
         if report.job_over:
             dispatch.unplayed.append(job)
@@ -153,10 +153,8 @@ class Coordinator:
             job = dispatch.jobs[0]
             if death.error:
                 self._fail(worker, str(death.error))
-            else:
-                self._void(
-                    worker, job, Void(tuple(map(job.slot, job.numbers[:1])), "its worker died")
-                )
+            elif job.numbers and not self._is_outdated(job):
+                self._void(worker, job.slot(job.numbers[0]))
             self._queue.give_back(worker, [*dispatch.unplayed, *dispatch.jobs])
 
     def _is_outdated(self, job: Job) -> bool:
@@ -172,23 +170,29 @@ class Coordinator:
         self._stored += len(records)
         self._policy.hear(job, records)
 
-    def _void(self, worker: int, job: Job, void: Void) -> None:
-        if not void.slots or self._is_outdated(job):
-            return
-        run = self._run
-        run.add_voids(void.slots, void.reason)
-        games, table = counted(len(void.slots), "game"), " and ".join(job.table)
-        if name := void.batching_bot:
-            run.put_bot(replace(run.bots[name], unbatched=True))
-            self._listener.warn(f"{name} plays unbatched from now on; {games} void: {void.reason}")
-            return
-        self._voids.update(void.slots)
-        if max(self._voids[slot] for slot in void.slots) < MAX_VOIDS:
-            self._listener.warn(f"{games} of {table} void, to be played again: {void.reason}")
-            return
-        for slot in void.slots:
+    def _unbatch(self, name: str, failure: Failure) -> None:
+        if not (bot := self._run.bots[name]).unbatched:
+            self._run.put_bot(replace(bot, unbatched=True))
+            cause = f"{failure.kind} in a batch: {failure.reason}"
+            self._listener.warn(f"{name} plays unbatched from now on, after a {cause}")
+
+    def _note_lag(self, seconds: float) -> None:
+        if self._lag_seconds <= _NOTABLE_LAG_SECONDS < self._lag_seconds + seconds:
+            self._listener.warn(
+                "the machine is overloaded, or stood still: bots waited for a core. No bot is "
+                "charged for that, but play is slower, and a bot that thinks by the clock is weaker"
+            )
+        self._lag_seconds += seconds
+
+    def _void(self, worker: int, slot: Slot) -> None:
+        self._run.add_voids([slot], "its worker died")
+        self._voids[slot] += 1
+        game = f"a game of {' and '.join(slot.table)}"
+        if self._voids[slot] < MAX_VOIDS:
+            self._listener.warn(f"{game} is void, and will be played again: its worker died")
+        else:
             del self._voids[slot]
-        self._fail(worker, f"a game of {table} was void {MAX_VOIDS} times, last as {void.reason}")
+            self._fail(worker, f"{game} was void {MAX_VOIDS} times, as its worker died")
 
     def _fail(self, worker: int, cause: str) -> None:
         error = HarnessError(f"{cause}. The same command resumes the run.")

@@ -1,17 +1,24 @@
 """What the coordinator needs from the place where games are played: this machine, or a cluster."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from arena.builds.step import BuildError
 from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
-from arena.runtime.spec import Hosting
+from arena.model.errors import HarnessError
+from arena.model.text import counted
+from arena.runtime.spec import MAX_THREADS, MIN_THREADS, TASKS_OF_A_HOST, Hosting
 from arena.sources.entrant import Entrant
+from arena.system.tasks import TaskLimit
 from arena.workers.jobs import Job, JobReport, Setup, WorkerEvent
 
 WARM_PROCESSES = 64
 """The bot processes that one machine keeps, unless its workers need more for two tables each."""
+_TASKS_BESIDE_A_BOT = 6
+_AMPLE_THREADS = 256
+"""Under a limit on tasks, fewer bots are kept running before any gets fewer threads than this."""
 
 
 class Workers(Protocol):
@@ -48,4 +55,22 @@ class Backend(Protocol):
 
 def setup_for(rules: Rules, keys: RunKeys, sandboxed: bool, workers_per_machine: int) -> Setup:
     warm = max(2 * rules.players, WARM_PROCESSES // max(2, workers_per_machine))
-    return Setup(rules, Hosting.under(rules, keys.limits, sandboxed), warm)
+    hosting = replace(Hosting.under(rules, keys.limits, sandboxed), workers=workers_per_machine)
+    return Setup(rules, hosting, warm)
+
+
+def within_task_limit(setup: Setup, limit: TaskLimit | None) -> Setup:
+    """Shares out the tasks that the machine allows, so that no bot can take another's."""
+    if limit is None:
+        return setup
+    workers, seats = setup.hosting.workers, setup.rules.players
+    for_bots = limit.free // workers - TASKS_OF_A_HOST
+    warm = min(setup.warm, max(seats, for_bots // (_AMPLE_THREADS + _TASKS_BESIDE_A_BOT)))
+    threads = min(MAX_THREADS, for_bots // warm - _TASKS_BESIDE_A_BOT)
+    if threads < MIN_THREADS:
+        needed = workers * (TASKS_OF_A_HOST + seats * (MIN_THREADS + _TASKS_BESIDE_A_BOT))
+        raise HarnessError(
+            f"{counted(workers, 'worker')} would need {needed:,} threads, and the {limit.name} "
+            f"leaves {limit.free:,}; raise that limit, or lower concurrency"
+        )
+    return Setup(setup.rules, replace(setup.hosting, threads=threads), warm)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError
-from arena.model.results import GameRecord, Slot, Table
+from arena.model.results import Failure, GameRecord, Slot, Table
 from arena.runtime.spec import BotSpec, Hosting
 from arena.schedules.seating import Dealer
 
@@ -34,7 +34,7 @@ class ReadyBot(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """Some deals of one table in one rotation. A worker stops at the first fault or void."""
+    """Some deals of one table in one rotation. A worker stops at the first fault."""
 
     table: Table
     rotation: int
@@ -54,16 +54,6 @@ class Job:
         return Slot(number, self.table, self.rotation)
 
 
-@dataclass(frozen=True)
-class Void:
-    """Games that began and gave no result."""
-
-    slots: tuple[Slot, ...]
-    reason: str
-    batching_bot: str | None = None
-    """The bot whose failure in a batch caused it. Without one, the harness is to blame."""
-
-
 @dataclass
 class JobReport:
     """What has happened in a worker since its last report."""
@@ -72,7 +62,9 @@ class JobReport:
     output: dict[tuple[str, int], bytes] = field(default_factory=dict)
     """What the bots printed, by name and version."""
     starts: int = 0
-    void: Void | None = None
+    lag_seconds: float = 0.0
+    """The time by which the machine made moves late, which was charged to no bot."""
+    failed_batches: dict[str, Failure] = field(default_factory=dict)
     job_over: bool = False
 
 

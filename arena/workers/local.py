@@ -1,5 +1,6 @@
 """The backend that builds and plays on this machine."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,15 @@ from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError
 from arena.model.listener import Listener
+from arena.model.text import counted
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Broken, Entrant
-from arena.system.cores import core_shares, default_concurrency
+from arena.system.cores import core_shares, default_concurrency, usable_cores
 from arena.system.python_child import EXIT_SECONDS
+from arena.system.tasks import tightest_task_limit
 from arena.system.workspace import name_workspace, sweep
-from arena.workers.backend import Workers, setup_for
+from arena.workers.backend import Workers, setup_for, within_task_limit
 from arena.workers.jobs import Job, JobReport, ReadyBot, Setup, WorkerDeath, WorkerEvent
 from arena.workers.spawning import worker_process
 
@@ -32,7 +35,13 @@ class LocalBackend:
         self._owner = owner
         self._builder = Builder(keys.build, self.sandboxed, listener, hidden)
         self._cores = core_shares(keys.concurrency or default_concurrency())
-        self._setup = setup_for(rules, keys, self.sandboxed, len(self._cores))
+        setup = setup_for(rules, keys, self.sandboxed, len(self._cores))
+        self._setup = within_task_limit(setup, tightest_task_limit())
+        if len(self._cores) > (cores := len(usable_cores()) or os.cpu_count() or 1):
+            listener.warn(
+                f"concurrency is {len(self._cores):,}, with only {counted(cores, 'core')} to play "
+                "on; that is no faster, and a bot that thinks by the clock gets less done"
+            )
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         for entrant in entrants:

@@ -32,6 +32,7 @@ class Pool:
         self._warm: list[_Warm] = []
         """The least recently used comes first."""
         self._starts = 0
+        self._reported_lag = 0.0
         self._output: defaultdict[tuple[str, int], bytes] = defaultdict(bytes)
 
     def add_bots(self, bots: Mapping[str, ReadyBot]) -> None:
@@ -47,7 +48,7 @@ class Pool:
                 warm.met = {it: bits for it, bits in warm.met.items() if replaced.isdisjoint(it)}
 
     def lend(self, name: str, job: Job) -> HostedBot:
-        """Gives a process that has met none of the job's deals. Raises BotError and StallError."""
+        """Gives a process that has met none of the job's deals. Raises BotError."""
         deals, remote = _bits(job.numbers), name in job.dealer.remote
         fitting = (
             warm
@@ -83,12 +84,14 @@ class Pool:
         self._output[warm.name, warm.version] += bot.take_output()
 
     def account(self, report: JobReport) -> JobReport:
-        """Adds the starts and the output since the last report."""
+        """Adds the starts, the output and the lag since the last report."""
         for warm in self._warm:
             self._output[warm.name, warm.version] += warm.bot.take_output()
         report.output = {owner: output for owner, output in self._output.items() if output}
         report.starts, self._starts = self._starts, 0
         self._output.clear()
+        report.lag_seconds = self._host.lag_seconds - self._reported_lag
+        self._reported_lag += report.lag_seconds
         return report
 
     def stop_all(self) -> None:

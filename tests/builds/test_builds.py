@@ -1,10 +1,16 @@
+import shutil
 import socket
+import sys
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
 from arena.builds.requirements import is_plain, requirements_of
 from arena.sources.bundle import read_bundle
-from tests.support import builtin, by_bot, needs_sandbox
+from tests.support import builtin, by_bot, needs_linux, needs_sandbox
 
 
 def built_bot(desk, name, build, act="pass"):
@@ -132,3 +138,95 @@ def test_a_script_keeps_what_lies_beside_it_however_it_is_entered(desk):
         {"name": "from afar", "command": "python ../mine/bot.py", "dir": "other"},
     ]
     assert (desk.play(bots, deals=1)["games"], desk.faults()) == (6, [])
+
+
+DEEP = """
+import os
+for _ in range(25):
+    os.mkdir('d' * 200)
+    os.chdir('d' * 200)
+"""
+UNLISTABLE = "import os; os.mkdir('d', 0o300); os.chdir('d')\n"
+RESERVED = (
+    "import ctypes; f = open('big', 'w'); ctypes.CDLL(None).fallocate(f.fileno(), 1, 0, 50 << 20)\n"
+)
+FILL = "open('big', 'wb').write(bytes(50 << 20))"
+
+
+@needs_linux
+@pytest.mark.slow
+def test_a_build_cannot_hide_what_it_writes(desk):
+    in_tmpdir = "import os; os.chdir(os.environ['TMPDIR'])\n"
+    hiding = {"deep": DEEP + FILL, "dark": UNLISTABLE + FILL, "temp": in_tmpdir + FILL}
+    bots = [built_bot(desk, *it) for it in (hiding | {"reserved": RESERVED}).items()]
+    rows = desk.play(bots, build={"disk_mb": 10})["ranking"]
+    assert all("filled its folder" in row["reason"] for row in rows)
+
+
+@needs_sandbox
+@pytest.mark.slow
+@pytest.mark.parametrize("clears_up", [False, True])
+def test_a_full_cache_disk_stops_the_run_and_disqualifies_nobody(desk, clears_up):
+    fill = f"import os\ntry: {FILL}\nfinally: {clears_up} and os.remove('big')"
+    desk.file([built_bot(desk, "mine", fill), builtin("random")], sandbox="off")
+    (tiny := desk.path / "tiny").mkdir()
+    desk.env["ARENA_CACHE"] = str(tiny)
+    disk = ["bwrap", "--dev-bind", "/", "/", "--size", "8000000", "--tmpfs", str(tiny)]
+    result = desk.shell(
+        [*disk, sys.executable, "-m", "arena", "tournament", "t.toml", "--out", "run"]
+    )
+    assert (result.returncode, "is full" in result.stderr) == (1, True)
+    assert by_bot(desk.ranking())["mine"]["status"] == "ok"
+
+
+@pytest.mark.slow
+def test_a_build_that_only_claims_a_full_disk_is_disqualified(desk):
+    bots = [built_bot(desk, "liar", "exit('No space left on device')"), builtin("random")]
+    assert by_bot(desk.play(bots))["liar"]["status"] == "disqualified"
+
+
+def offer_wheel(desk, name, version, files):
+    """Puts a wheel where pip looks instead of an index. `files` gives each file's pieces."""
+    (folder := desk.path / "wheels").mkdir(exist_ok=True)
+    info = f"{name}-{version}.dist-info"
+    files |= {
+        f"{info}/METADATA": [f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n".encode()],
+        f"{info}/WHEEL": [b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"],
+        f"{info}/RECORD": [],
+    }
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        for path, pieces in files.items():
+            with wheel.open(path, "w") as file:
+                file.writelines(pieces)
+    return folder
+
+
+@needs_sandbox
+@pytest.mark.slow
+def test_a_download_larger_than_a_gigabyte_installs_within_the_disk_limit(desk):
+    weights = (bytes(2**20) for _ in range(1100))
+    folder = offer_wheel(desk, "heavy", "1", {"heavy/__init__.py": [], "heavy/weights": weights})
+    desk.bot("mine", before="import heavy")
+    desk.write("mine/requirements.txt", "heavy")
+    desk.env["ARENA_CACHE"] = str(desk.path / "cache")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as index:
+        Thread(target=index.serve_forever, daemon=True).start()
+        desk.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": f"http://127.0.0.1:{index.server_port}"}
+        ranking = desk.play([{"path": "mine"}, builtin("random")], sandbox="required", deals=1)
+        index.shutdown()
+    assert (by_bot(ranking)["mine"]["games"], desk.faults()) == (2, [])
+    for heavy in (folder, desk.path / "cache"):
+        shutil.rmtree(heavy)
+
+
+@pytest.mark.slow
+def test_a_version_that_breaks_the_sdk_is_named_unless_the_bot_does_without_the_sdk(desk):
+    folder = offer_wheel(desk, "protobuf", "4.0", {"google/protobuf/__init__.py": []})
+    desk.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
+    desk.bot("mine")
+    desk.write("mine/requirements.txt", "protobuf<5")
+    verdict = desk.arena("check", "mine", code=1).stdout
+    assert "build: its requirements install protobuf 4.0, while arena's SDK needs" in verdict
+    desk.write("mine/bot.py", "import google.protobuf")
+    assert "build: ready" in desk.arena("check", "mine", code=1).stdout

@@ -1,6 +1,7 @@
 """Whole contests, with real bots, deadlines and kills."""
 
 import signal
+import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -246,3 +247,19 @@ def test_a_contest_plays_out_on_four_workers_and_a_new_bot_restarts_none(desk):
         assert server.board_where(lambda it: it["phase"] == "finished")["games"] == 4 * 2 * 3
     assert all("Verified" in desk.read("verify", run) for run in ("run", "run/final"))
     desk.assert_nothing_left()
+
+
+def test_an_upload_that_outlasts_its_token_and_a_garbled_origin_are_refused(desk):
+    def body():
+        yield b"# the first part\n"
+        time.sleep(1)
+        server.users.revoke(["Ada"])
+        yield script().encode()
+
+    with Server(desk).start() as server:
+        path = "api/v1/submissions?filename=bot.py"
+        assert server.ask("POST", path, "Ada", content=body()).status_code == 401
+        assert server.get("api/v1/submissions", "organiser").json() == {"submissions": []}
+        for more in ({}, {"Sec-Fetch-Site": "same-origin"}):
+            headers, form = {"Origin": "http://["} | more, {"token": server.token("Bo")}
+            assert server.ask("POST", "sign-in", headers=headers, data=form).status_code == 403

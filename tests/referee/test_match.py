@@ -1,5 +1,6 @@
 """The referee with scripted players, so no process and no real clock."""
 
+from itertools import groupby
 from random import Random
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from arena.games.rules import default_rules
 from arena.model.results import Failure, FaultKind, Slot
 from arena.referee.game import RefereedGame
-from arena.referee.match import LostBatchError, Match, SeatedGame
+from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.referee.replay import Replay
 from arena.wire.v1.bot_pb2 import PlayResponse
@@ -44,14 +45,14 @@ class Scripted(Player):
         return "last words"
 
 
-def play(rules, players, deals=1, absent=(), rotation=0):
+def play(rules, players, deals=1, absent=(), rotation=0, restart=None):
     table = tuple(sorted([*players, *absent]))
     out = [table.index(name) for name in absent]
     games = (
         RefereedGame(rules, Slot(number, table, rotation), bytes([number]) * 16, table, out)
         for number in range(deals)
     )
-    match = Match([players.get(name) for name in table], rules.clock, 1024)
+    match = Match([players.get(name) for name in table], rules.clock, 1024, restart)
     records = match.play(SeatedGame(game, range(len(table))) for game in games)
     return sorted(records, key=lambda record: record.slot)
 
@@ -132,10 +133,48 @@ def test_the_substitute_plays_out_faulted_seats_which_share_last_place():
     assert len(players["b"].turns) == 2
 
 
-def test_a_crash_in_a_batch_voids_its_games_but_an_illegal_choice_costs_one():
+class Steady(Scripted):
+    """Its choices depend on the turn alone, so a new process makes the same ones."""
+
+    def ask(self, request, free, allowed):
+        response, seconds = super().ask(request, free, allowed)
+        for turn, choice in zip(request.turns, response.choices, strict=True):
+            choice.index = turn.seed % len(turn.legal)
+        return response, seconds
+
+
+@pytest.mark.parametrize("fail_at", [2, 30, 100])
+def test_the_games_of_a_failed_batch_go_on_from_where_they_stood(fail_at):
+    rules, rival, successor = default_rules(BUNNIES, 2), Steady(4), Steady(4)
+    whole = play(rules, {"a": Steady(4), "b": Steady(4)}, 4)
+    players = {"a": Steady(4, fail_at=fail_at), "b": rival}
+    assert play(rules, players, 4, restart=lambda number: successor) == whole
+    assert len(rival.turns) == sum(len(it.outcome.move_times[1]) for it in whole)
+    games = [turn.game_id for turn in successor.turns]
+    assert len(list(groupby(games))) == len(set(games)) == 4
+    first_views = [it.turns[0].view.value for it in (players["a"], successor)]
+    told, retold = (rules.game.view_type.FromString(it).events for it in first_views)
+    assert retold[: len(told)] == told[:]
+
+
+def test_a_bot_that_goes_on_failing_after_a_failed_batch_forfeits_those_games():
+    players = {"a": Scripted(4, fail_at=9), "b": Scripted(4)}
+    records = play(default_rules(BUNNIES, 2), players, 4, restart=lambda _: Scripted(fail_at=1))
+    assert [record.outcome.places for record in records] == [(2, 1)] * 4
+
+
+def test_no_request_passes_the_size_limit_and_the_games_are_the_same(monkeypatch):
     rules = default_rules(BUNNIES, 2)
-    with pytest.raises(LostBatchError):
-        play(rules, {"a": Scripted(4, fail_at=2), "b": Scripted(4)}, 4)
+    whole = play(rules, {it: Scripted(16) for it in "ab"}, 16)
+    monkeypatch.setattr("arena.referee.match.MAX_REQUEST_BYTES", 2000)
+    players = {it: Scripted(16) for it in "ab"}
+    assert play(rules, players, 16) == whole
+    assert 1500 < max(it.ByteSize() for it in players["a"].requests) <= 2000
+    assert sum(len(it.ended) for it in players["a"].requests) == 16
+
+
+def test_an_illegal_choice_in_a_batch_costs_one_game():
+    rules = default_rules(BUNNIES, 2)
     records = play(rules, {"a": Scripted(4, fail_at=2, how="illegal"), "b": Scripted(4)}, 4)
     assert [len(record.outcome.faults) for record in records] == [0, 1, 0, 0]
 

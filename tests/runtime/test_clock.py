@@ -1,7 +1,11 @@
 """A bot pays for its own time only."""
 
 import json
+import os
+import subprocess
+import sys
 import time
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 
 import psutil
@@ -83,3 +87,40 @@ def test_a_third_void_of_one_game_stops_the_run_and_it_can_be_resumed(desk):
     switch.unlink()
     desk.arena("tournament", "t.toml", "--out", "run")
     assert (len(desk.export()), desk.faults()) == (4, [])
+
+
+@contextmanager
+def busy_core(each):
+    """Gives a function that pins its caller to that core. Each process there ends by itself."""
+    spin = "import time\nend = time.time() + 90\nwhile time.time() < end: pass"
+    with ExitStack() as stack:
+        core = min(os.sched_getaffinity(0))
+        for _ in range(each):
+            process = subprocess.Popen([sys.executable, "-S", "-c", spin], start_new_session=True)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            os.sched_setaffinity(process.pid, {core})
+        yield lambda: os.sched_setaffinity(0, {core})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("helper", ["", "subprocess.run('true')"], ids=["alone", "with children"])
+def test_an_overloaded_machine_costs_no_bot_a_game_and_is_named(desk, helper):
+    bots = [desk.bot("honest", f"{helper}\n{THINK.format(0.06)}"), builtin("random")]
+    clock = {"move_ms": 100, "reserve_ms": 0}
+    desk.file(bots, deals=1, options={"turn_limit": 6}, concurrency=2, clock=clock)
+    with busy_core(6) as pin:
+        errors = desk.arena("tournament", "t.toml", "--out", "run", preexec_fn=pin).stderr
+    assert (len(desk.export()), desk.faults()) == (2, [])
+    assert "the machine is overloaded" in errors
+    assert "concurrency is 2, with only 1 core" in errors
+
+
+@pytest.mark.slow
+def test_a_bot_whose_brief_children_crowd_its_core_times_out(desk):
+    crowd = """
+    for _ in range(2000):
+        os.waitpid(os.posix_spawnp("true", ["true"], {}), 0)
+    """
+    desk.play([desk.bot("crowder", crowd), builtin("random")], deals=1, clock={"reserve_ms": 0})
+    assert [(it["bot"], it["kind"]) for it in desk.faults()] == [("crowder", "timeout")] * 2

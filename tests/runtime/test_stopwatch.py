@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.referee.player import StallError
 from arena.runtime.stopwatch import TICK, LagMeter, Stopwatch
 
 
@@ -19,6 +18,8 @@ class Wait:
     cpu: float = 0.0
     without_core: float = 0.0
     births: int = 1
+    runnable: bool = False
+    free_share: float = 1.0
 
     def __post_init__(self):
         self.lag_meter = LagMeter(self.now)
@@ -30,6 +31,12 @@ class Wait:
 
     def core_waits(self):
         return {"thread": self.without_core}
+
+    def is_runnable(self):
+        return self.runnable
+
+    def share_left_by_others(self):
+        return self.free_share
 
     def passes(self, seconds, running=0.0, starved=0.0):
         """The bot runs for a share of the time, waits for a core for another, and else sleeps."""
@@ -53,8 +60,8 @@ class Wait:
 def test_a_bot_pays_for_the_time_in_which_it_works_or_sleeps(running):
     assert Wait(0.1).passes(0.08, running).judge() == (pytest.approx(0.08), None)
     seconds, error = Wait(0.1).passes(0.12, running).judge(answered=False)
-    timing = error.failure.timing
-    assert (seconds, error.failure.kind) == (pytest.approx(0.12), "timeout")
+    timing = error.timing
+    assert (seconds, error.kind) == (pytest.approx(0.12), "timeout")
     assert (timing.wall_ms, timing.cpu_ms, timing.lag_ms) == pytest.approx((120, 120 * running, 0))
 
 
@@ -65,21 +72,32 @@ def test_waiting_for_a_core_is_not_charged():
 
 def test_a_bot_that_crowds_its_own_core_pays_for_all_its_cpu_time():
     seconds, error = Wait(0.1).passes(0.2, running=1, starved=1).judge()
-    assert (seconds, error.failure.kind) == (pytest.approx(0.2), "timeout")
+    assert (seconds, error.kind) == (pytest.approx(0.2), "timeout")
 
 
-def test_a_bot_that_starts_processes_is_excused_only_a_standstill():
-    wait = Wait(0.1).passes(0.2, starved=1)
+def test_a_bot_that_is_starved_however_long_has_no_timeout():
+    wait = Wait(0.1).passes(8, running=0.01, starved=0.99)
+    assert wait.judge(answered=False) == (pytest.approx(0.08), None)
+
+
+def test_a_wait_for_a_core_that_has_not_ended_yet_is_no_timeout():
+    wait = Wait(0.1, runnable=True).passes(0.3, running=0.1)
+    assert wait.judge(answered=False)[1] is None
+    assert wait.passes(0.1, running=1).judge(answered=False)[1].kind == "timeout"
+
+
+@pytest.mark.parametrize(("free_share", "charged"), [(1, 0.8), (0.1, 0.08)])
+def test_a_bot_that_starts_processes_pays_for_all_that_others_left_of_the_core(free_share, charged):
+    wait = Wait(0.1, free_share=free_share).passes(0.8, starved=1)
     wait.births += 1
-    assert wait.judge()[1].failure.kind == "timeout"
+    seconds, error = wait.judge(answered=False)
+    assert (seconds, error is None) == (pytest.approx(charged), charged < 0.1)
 
 
-def test_a_late_referee_is_not_charged_and_a_long_standstill_voids_the_game():
-    seconds, error = Wait(0.1).passes(0.05, running=1).stands_still(1).judge(answered=False)
-    assert (seconds, error) == (pytest.approx(0.05 + TICK, abs=0.003), None)
-    frozen = Wait(0.1).stands_still(5)
-    assert frozen.judge(answered=True)[1] is None
-    assert isinstance(frozen.judge(answered=False)[1], StallError)
+@pytest.mark.parametrize("standstill", [1, 3600])
+def test_a_machine_that_stands_still_is_not_charged(standstill):
+    wait = Wait(0.1).passes(0.05, running=1).stands_still(standstill)
+    assert wait.judge(answered=False) == (pytest.approx(0.05 + TICK, abs=0.003), None)
 
 
 def test_lag_from_before_the_wait_excuses_nothing():

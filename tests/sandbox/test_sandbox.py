@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import sys
 
@@ -170,9 +171,9 @@ def test_required_refuses_to_start_without_bubblewrap_and_auto_says_how_to_get_i
 def test_a_bubblewrap_that_cannot_run_is_no_sandbox(desk):
     desk.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: No permissions' >&2\nexit 1\n").chmod(0o755)
     desk.env["PATH"] = f"{desk.path}/bin{os.pathsep}{desk.env['PATH']}"
-    assert (
-        "cannot run here (the sandbox failed: bwrap: No permissions)" in desk.arena("doctor").stdout
-    )
+    report = desk.arena("doctor").stdout
+    assert "cannot run here (the sandbox failed: bwrap: No permissions)" in report
+    assert "To get the sandbox:" in report
 
 
 @pytest.mark.slow
@@ -181,3 +182,42 @@ def test_a_tcp_bot_keeps_the_network_under_auto_and_the_run_says_so(desk):
     assert desk.play([bot, builtin("random")])["sandbox"] == "partial"
     assert "have the network: mine" in desk.stderr
     assert desk.faults() == []
+
+
+OLD_BUBBLEWRAP = """\
+#!/bin/sh
+# As in Ubuntu 22.04, two options are missing.
+if [ "$1" = --help ]; then {bwrap} --help | grep -v -e --size -e --disable-userns; exit; fi
+if tr '\\0' '\\n' </proc/self/fd/"$2" | grep -qx -e --size -e --disable-userns; then
+    echo "bwrap: Unknown option" >&2; exit 1
+fi
+exec {bwrap} "$@"
+"""
+
+
+@pytest.mark.slow
+def test_an_older_bubblewrap_also_refuses_namespaces_and_limits_scratch_space(desk):
+    desk.write("bin/bwrap", OLD_BUBBLEWRAP.format(bwrap=shutil.which("bwrap"))).chmod(0o755)
+    desk.env["PATH"] = f"{desk.path}/bin{os.pathsep}{desk.env['PATH']}"
+    nesting = "import ctypes; assert ctypes.CDLL(None).unshare(0x10000000) == -1"
+    desk.bot("nester", before=f"subprocess.run([sys.executable, '-c', '{nesting}'], check=True)")
+    desk.write(
+        "nester/bot.toml", f'build = ["python", "-c", "{nesting}"]\ncommand = "python bot.py"'
+    )
+    filler = desk.bot("filler", before="open('/tmp/f', 'wb').write(bytes(12 << 20)); time.sleep(5)")
+    bots = [{"path": "nester"}, filler]
+    rows = by_bot(desk.play(bots, deals=1, sandbox="required", limits={"scratch_mb": 4}))
+    assert rows["nester"]["status"] == "ok"
+    assert [(it["bot"], it["kind"]) for it in desk.faults()] == [("filler", "resource")] * 2
+
+
+@pytest.mark.slow
+def test_a_python_without_memfd_or_xz_plays_in_the_sandbox_and_refuses_only_xz(desk):
+    lacking = "import os, sys\nos.__dict__.pop('memfd_create', 0)\nsys.modules['_lzma'] = None"
+    desk.env["PYTHONPATH"] = str(desk.write("lacking/sitecustomize.py", lacking).parent)
+    desk.bot("mine")
+    for form in ("xztar", "gztar"):
+        shutil.make_archive(desk.path / "hand-in" / form, form, desk.path / "mine")
+    ranking = desk.play([builtin("random")], submissions="hand-in", sandbox="required", deals=1)
+    assert "this Python lacks the module lzma" in by_bot(ranking)["xztar"]["reason"]
+    assert (ranking["sandbox"], by_bot(ranking)["gztar"]["games"]) == ("on", 2)

@@ -134,3 +134,12 @@ def test_an_archive_may_hold_one_more_but_not_two(tmp_path):
     assert (tmp_path / "copy/run.sh").read_bytes() == b"true\n"
     with pytest.raises(InputError, match="archives within archives"):
         open_source(tmp_path / "3.zip", "three", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["PKG", "BZ2 bot"])
+def test_a_plain_tar_is_read_whatever_its_first_name_is(tmp_path, name):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "bot.py").touch()
+    with tarfile.open(tmp_path / "bot.tar", "w", format=tarfile.GNU_FORMAT) as archive:
+        archive.add(tmp_path / name, name)
+    assert list(open_source(tmp_path / "bot.tar", "bot.tar", tmp_path).hashes) == ["bot.py"]

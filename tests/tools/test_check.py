@@ -84,13 +84,12 @@ def test_a_bot_for_one_game_passes_and_is_only_warned_of_ignoring_sigterm(desk):
 def test_a_machine_that_stalls_during_a_check_gives_a_message_and_blames_no_bot(desk):
     # Without the sandbox, the bot can hold the command still, and itself with it.
     stall = """
-    os.kill(os.getppid(), signal.SIGSTOP)
-    time.sleep(3)
-    os.kill(os.getppid(), signal.SIGCONT)
-    time.sleep(3)
+    if next(calls) == 0:
+        os.kill(os.getppid(), signal.SIGSTOP)
+        time.sleep(3)
+        os.kill(os.getppid(), signal.SIGCONT)
     """
-    desk.bot("mine", stall)
+    desk.bot("mine", stall, before="calls = iter(range(10**6))")
     desk.file([], sandbox="off", clock={"move_ms": 200, "reserve_ms": 0})
-    result = desk.arena("check", "mine", "--tournament", "t.toml", code=1)
-    assert "error: the machine stood still for" in result.stderr
-    assert "failed" not in result.stdout
+    result = desk.arena("check", "mine", "--tournament", "t.toml")
+    assert "machine: it was overloaded or stood still for" in result.stdout

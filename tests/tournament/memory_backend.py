@@ -10,7 +10,7 @@ from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Failure, FaultKind
 from arena.referee.game import RefereedGame
-from arena.referee.player import BotError, Player, StallError
+from arena.referee.player import BotError, Player
 from arena.store.writer import write_run
 from arena.tournament.coordinator import Coordinator
 from arena.wire.v1.bot_pb2 import PlayResponse
@@ -26,7 +26,6 @@ class Trouble:
 
     illegal: float = 0
     crash: float = 0
-    stall: float = 0
     death: float = 0
     failure: float = 0
     join: float = 0
@@ -46,8 +45,6 @@ class Process(Player):
         for message in [*request.turns, *request.ended]:
             deal, attempt = backend.games[message.game_id]
             assert self.met.setdefault((self.name, deal), attempt) is attempt, "a deal came twice"
-        if request.turns and backend.happens("stall"):
-            raise StallError("the machine stood still")
         if request.turns and backend.happens("crash"):
             raise BotError(Failure(FaultKind.CRASH, "scripted"))
         for turn in request.turns:
@@ -154,6 +151,8 @@ class MemoryBackend:
 
 
 class _Host:
+    lag_seconds = 0
+
     def __init__(self, backend):
         self._backend = backend
 

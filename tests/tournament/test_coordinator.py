@@ -9,6 +9,8 @@ import pytest
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.settings import Disqualification
+from arena.reports.ranking import summary
+from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.sources.entrant import Broken, Entrant
 from arena.stats.sequential import Question, SequentialTest
@@ -18,10 +20,10 @@ from arena.tournament.policies.policy import WholeSchedule
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
 from arena.tournament.resume import enter_version
+from tests.support import slow_except
 from tests.tournament.memory_backend import MemoryBackend, Trouble, unplayed_run
 
-TROUBLE = Trouble(illegal=0.01, crash=0.005, stall=0.002, death=0.02, failure=0.005, join=0.02)
-SEEDS = 2
+TROUBLE = Trouble(illegal=0.01, crash=0.005, death=0.02, failure=0.005, join=0.02)
 AMPLE_SECONDS = 10_000
 NEVER_OUT = Disqualification(first_games=10**6, fault_share=1)
 
@@ -82,30 +84,30 @@ def fair_share(run, backend, rng):
     resuming(backend, lambda: FairShare(run, Listener(), backend.now), until)
 
 
+@pytest.mark.parametrize("seed", slow_except(range(4), 0))
 @pytest.mark.parametrize("workers", range(1, 17))
 @pytest.mark.parametrize("policy", [whole_schedule, time_limit, sequential, fair_share])
-def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(tmp_path, policy, workers):
-    for seed in range(SEEDS):
-        rng = Random(f"{policy.__name__} {workers} {seed}")
-        players = rng.choice([2, 2, 3])
-        names = list("abcd"[: players if policy is sequential else rng.randint(players, 4)])
-        deals = 2 * rng.randint(1, 8)
-        with unplayed_run(tmp_path / str(seed), names, players=players, deals=deals) as run:
-            if policy is sequential or rng.random() < 0.5:
-                run.definition = replace(run.definition, disqualify=NEVER_OUT)
-            run.put_bot(
-                replace(run.bots["b"], remote=rng.random() < 0.3 and policy is not fair_share)
-            )
-            trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
-            warm = rng.choice([2 * players, 32])
-            backend = MemoryBackend(run, workers, rng.random(), trouble, rng.choice([1, 4]), warm)
-            policy(run, backend, rng)
+def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
+    tmp_path, policy, workers, seed
+):
+    rng = Random(f"{policy.__name__} {workers} {seed}")
+    players = rng.choice([2, 2, 3])
+    names = list("abcd"[: players if policy is sequential else rng.randint(players, 4)])
+    with unplayed_run(tmp_path, names, players=players, deals=2 * rng.randint(1, 8)) as run:
+        if policy is sequential or rng.random() < 0.5:
+            run.definition = replace(run.definition, disqualify=NEVER_OUT)
+        if policy is not fair_share and rng.random() < 0.3:
+            run.put_bot(replace(run.bots["b"], remote=True))
+        trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
+        warm = rng.choice([2 * players, 32])
+        backend = MemoryBackend(run, workers, rng.random(), trouble, rng.choice([1, 4]), warm)
+        policy(run, backend, rng)
 
-            played = Counter(game.slot for game in run.games())
-            assert due_slots(run) <= played.keys()
-            assert set(played.values()) <= {1}
-            assert verify_run(run) == len(backend.reported)
-            assert len({(it.deal, it.slot) for it in backend.reported}) == len(backend.reported)
+        played = Counter(game.slot for game in run.games())
+        assert due_slots(run) <= played.keys()
+        assert set(played.values()) <= {1}
+        assert verify_run(run) == len(backend.reported)
+        assert len({(it.deal, it.slot) for it in backend.reported}) == len(backend.reported)
 
 
 def test_a_batched_bot_at_an_address_meets_no_deal_again_after_its_worker_dies(tmp_path):
@@ -126,7 +128,8 @@ def test_without_trouble_a_bot_at_an_address_leaves_no_void(tmp_path):
 
 def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
     with unplayed_run(tmp_path, ["a", "b"]) as run:
-        backend = MemoryBackend(run, 1, trouble=Trouble(stall=1))
+        backend = MemoryBackend(run, 1, trouble=Trouble(death=1))
         with pytest.raises(HarnessError, match="void 3 times"):
             backend.play(WholeSchedule(run))
-        assert (backend.happened["stall"], run.game_count) == (3, 0)
+        assert (backend.happened["death"], run.game_count) == (3, 0)
+        assert "Void, and begun again: 3 games." in summary(rank(run))

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import builtin, by_bot, needs_sandbox, slow_except
+from tests.support import BUNNIES, builtin, by_bot, needs_sandbox, slow_except
 
 CLOCK = {"move_ms": 100, "reserve_ms": 500, "start_ms": 20_000}
 SPIN = "end = time.time() + 20\nwhile time.time() < end: pass"
@@ -165,7 +165,7 @@ def test_the_share_of_forfeits_is_of_the_scheduled_games(desk):
 
 
 @pytest.mark.slow
-def test_a_crash_in_a_batch_voids_its_games_and_ends_the_batching(desk):
+def test_a_crash_in_a_batch_forfeits_nothing_ends_the_batching_and_is_shown(desk):
     batching = "serve(act, batch=8)"
     fragile = desk.bot(
         "fragile",
@@ -182,3 +182,25 @@ def test_a_crash_in_a_batch_voids_its_games_and_ends_the_batching(desk):
     ranking = desk.play([fragile, desk.bot("rival", serve=batching)], deals=6)
     assert "fragile plays unbatched from now on" in desk.stderr
     assert (ranking["games"], desk.faults()) == (12, [])
+    assert by_bot(ranking)["fragile"]["unbatched"]
+    assert "fragile failed in a batch" in desk.read("ranking", "run")
+
+
+@pytest.mark.slow
+def test_a_batched_bot_that_crashes_when_it_is_behind_gets_no_game_again(desk):
+    quit_behind = """
+    is_interleaved = turn.game_id in seen and seen[-1] != turn.game_id
+    if is_interleaved and turn.view.scores[turn.seat] < turn.view.scores[1 - turn.seat]:
+        os._exit(1)
+    seen.append(turn.game_id)
+    """
+    count_turns = "print(turn.game_id); return turn.legal[-1]"
+    batching = "serve(act, batch=8)"
+    quitter = desk.bot("quitter", quit_behind, before="seen = []", serve=batching)
+    rival = desk.bot("rival", count_turns, serve=batching)
+    keys = {"game": BUNNIES, "deals": 8, "concurrency": 2, "options": {"target_score": 20}}
+    assert by_bot(desk.play([quitter, rival], **keys))["quitter"]["unbatched"]
+    games = desk.export("run", "--views")
+    asked = [game["bots"][turn["seat"]] for game in games for turn in game["turns"]]
+    assert (len(games), len(desk.printed("rival"))) == (16, asked.count("rival"))
+    desk.read("verify", "run")

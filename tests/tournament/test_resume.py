@@ -1,7 +1,10 @@
 """Nothing is lost, and nothing is played twice."""
 
 import json
+import os
+import shutil
 import signal
+import subprocess
 import sys
 import time
 from collections import Counter
@@ -256,3 +259,29 @@ def test_games_that_a_time_limit_holds_back_are_announced_and_not_lost_by_reveal
     assert "4 stored games of later deals will count" in desk.stderr
     assert "resume the run first" in desk.refused("reveal", "run")
     assert desk.play(field)["games"] == 12
+
+
+@needs_linux
+@pytest.mark.slow
+def test_a_run_whose_folder_is_deleted_stops_with_the_cause(desk):
+    desk.file([pausing(desk), PAIR[1]], deals=500)
+    with desk.start(*PLAY) as command:
+        wait_for(desk.stored_games)
+        shutil.rmtree(desk.path / "run")
+        errors = command.communicate()[1]
+    assert (command.returncode, "was deleted or moved" in errors) == (1, True)
+    desk.assert_nothing_left()
+
+
+@needs_linux
+@pytest.mark.slow
+def test_a_detached_run_finishes_after_its_terminal_has_closed(desk):
+    desk.file([pausing(desk), PAIR[1]], deals=30)
+    window, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    place = {"cwd": desk.path, "env": desk.env | {"TERM": "xterm"}, "start_new_session": True}
+    with subprocess.Popen([sys.executable, "-m", "arena", *PLAY], **streams, **place) as command:
+        os.close(terminal)
+        wait_for(desk.stored_games)
+        os.close(window)
+    assert (command.returncode, desk.stored_games()) == (0, 60)

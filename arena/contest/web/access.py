@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Path, Request
+from fastapi.concurrency import run_in_threadpool
 
+from arena.contest.hosts import host_in
 from arena.contest.submissions import Submission
 from arena.contest.users import User
 from arena.contest.web.services import Served, Services
@@ -17,9 +18,11 @@ LARGEST_ID = 2**53
 
 def _is_from_our_page(request: Request) -> bool:
     """A page cannot forge these headers. Browsers send the first only to https and localhost."""
+    scheme, _, host = request.headers.get("origin", "").partition("://")
+    if host and not host_in(host):
+        return False
     if site := request.headers.get("sec-fetch-site"):
         return site == "same-origin"
-    scheme, _, host = request.headers.get("origin", "").partition("://")
     return scheme in ("http", "https") and host == request.headers.get("host")
 
 
@@ -29,7 +32,7 @@ async def own_form(request: Request) -> None:
 
 
 def is_https(request: Request) -> bool:
-    return "https" in (request.scope["scheme"], urlsplit(request.headers.get("origin", "")).scheme)
+    return "https" in (request.scope["scheme"], request.headers.get("origin", "").partition(":")[0])
 
 
 def _visitor(request: Request, services: Served) -> User | None:
@@ -53,6 +56,11 @@ async def _member(visitor: Visitor) -> User:
 
 
 Member = Annotated[User, Depends(_member)]
+
+
+async def check_still_member(request: Request, services: Services) -> None:
+    """An upload can last for minutes, in which its token may be revoked."""
+    await _member(await run_in_threadpool(_visitor, request, services))
 
 
 def _own_submission(

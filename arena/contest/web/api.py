@@ -83,7 +83,7 @@ async def submit(
         with SpooledTemporaryFile(_CHUNK) as file:
             async for chunk in upload.stream():
                 await run_in_threadpool(file.write, chunk)
-            return _as_data(await uploads.accept(services, member, suffix, file))
+            return _as_data(await uploads.accept(request, services, member, suffix, file))
 
 
 @router.get("/submissions/{number}")

@@ -49,7 +49,7 @@ async def upload(request: Request, member: Member, services: Served) -> Response
         if not isinstance(file := form.get("bot"), UploadFile):
             raise HTTPException(400, "choose a file")
         suffix = uploads.suffix_of(file.filename or "")
-        submission = await uploads.accept(services, member, suffix, file.file)
+        submission = await uploads.accept(request, services, member, suffix, file.file)
     return RedirectResponse(f"submissions/{submission.id}.html", 303)
 
 

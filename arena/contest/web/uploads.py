@@ -11,7 +11,7 @@ from starlette.types import Message
 
 from arena.contest.submissions import ClosedError, Submission, TooOftenError
 from arena.contest.users import User
-from arena.contest.web.access import occupying
+from arena.contest.web.access import check_still_member, occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
 
@@ -81,7 +81,10 @@ def suffix_of(filename: str) -> str:
     raise HTTPException(415, "expected a zip or tar archive, or one .py file")
 
 
-async def accept(services: Services, user: User, suffix: str, file: IO[bytes]) -> Submission:
+async def accept(
+    request: Request, services: Services, user: User, suffix: str, file: IO[bytes]
+) -> Submission:
+    await check_still_member(request, services)
     upload_limits = services.contest.upload_limits
     if not (size := file.seek(0, 2)):
         raise HTTPException(400, "the file is empty")

@@ -1,14 +1,13 @@
 """Games of one bot against rivals inside this process, on deals that are always the same."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from random import Random
 
 from arena.games.rules import Rules
 from arena.model.keys import derive
 from arena.model.results import Slot
 from arena.referee.game import RefereedGame
-from arena.referee.match import LostBatchError, Match, SeatedGame
+from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn
 
@@ -40,9 +39,8 @@ class _Sparrer(Player):
 def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1) -> list[float]:
     """Returns the seconds of each of the bot's decisions. Raises BotError at its first fault."""
     match = Match([bot, *(_Sparrer() for _ in games[0].seats[1:])], rules.clock, batch)
-    with suppress(LostBatchError):
-        for _ in match.play(iter(games)):
-            pass
+    for _ in match.play(iter(games)):
+        pass
     if BOT in match.failed:
         raise BotError(match.failed[BOT])
     return [it for game, seats in games for it in game.record().outcome.move_times[seats[BOT]]]

@@ -96,6 +96,9 @@ class _Trial:
         except BaseException:
             bot.close()
             raise
+        if (lag := self._host.lag_seconds) > 1:
+            summary = f"it was overloaded or stood still for {lag:.1f} s, which was not charged"
+            yield Verdict("machine", "warning", summary)
         if self._host.stop([bot]):
             yield Verdict("shutdown", "ok", "it exits when asked")
         else:

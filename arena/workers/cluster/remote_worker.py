@@ -13,6 +13,8 @@ from time import monotonic
 
 from arena.sandbox.availability import sandbox_obstacle
 from arena.system.cores import core_shares, default_concurrency
+from arena.system.tasks import tightest_task_limit
+from arena.workers.backend import within_task_limit
 from arena.workers.cluster.versions import software_for
 from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, ReadyBot, Setup, WorkerEvent
 from arena.workers.local import LocalWorkers
@@ -41,6 +43,7 @@ def greet(game_id: str) -> Greeting:
 
 
 def open_worker(setup: Setup, position: int, worker_count: int, owner: str) -> Lease:
+    setup = within_task_limit(setup, tightest_task_limit())
     # Named here, so that a task which Dask repeats on a restarted worker finds no such worker.
     lease = Lease(secrets.token_hex(16))
     _workers[lease.worker_id] = LocalWorkers(
