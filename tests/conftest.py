@@ -5,10 +5,13 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.support import Desk
+from tests.support import HAS_OPENSPIEL, Desk
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# OpenSpiel has no wheel for some machines. CI must not lose its tests that way.
+collect_ignore = [] if HAS_OPENSPIEL else ["games/openspiel"]
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import textwrap
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -25,6 +26,8 @@ JOKERS = "good-joker-bad-joker"
 # CI sets the variable, so that a missing sandbox fails there instead of skipping.
 HAS_SANDBOX = bool(os.environ.get("ARENA_TEST_SANDBOX")) or sandbox_obstacle() is None
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="bubblewrap does not work here")
+HAS_OPENSPIEL = bool(os.environ.get("ARENA_TEST_OPENSPIEL") or find_spec("pyspiel"))
+needs_openspiel = pytest.mark.skipif(not HAS_OPENSPIEL, reason="OpenSpiel is not installed")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")
 
 

@@ -2,7 +2,7 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from arena.wire.good_joker_bad_joker.v1.good_joker_bad_joker_pb2 import View
-from tests.support import builtin
+from tests.support import builtin, needs_openspiel
 
 WITNESS = """
 class Bot:
@@ -58,6 +58,7 @@ def test_an_exported_view_has_the_names_of_the_proto_and_keeps_its_zeros(desk):
     assert view["seat"] == 0 and view["phase"].startswith("PHASE_")
 
 
+@needs_openspiel
 @pytest.mark.slow
 def test_a_game_without_protos_exports_its_generic_views(desk):
     bot = desk.bot("mine", "print(turn.view.text, list(turn.view.numbers))")

@@ -102,8 +102,8 @@ class MemoryBackend:
             self._next_number += 1
             return None
         if not self._playing:
-            self.time += seconds
-            self._idle_seconds += seconds
+            self.time += 10
+            self._idle_seconds += 10
             assert self._idle_seconds < 200, "the coordinator waits for ever"
             return None
         number = self._rng.choice(sorted(self._playing))

@@ -193,8 +193,9 @@ def test_a_batched_bot_that_crashes_when_it_is_behind_gets_no_game_again(desk):
     if is_interleaved and turn.view.scores[turn.seat] < turn.view.scores[1 - turn.seat]:
         os._exit(1)
     seen.append(turn.game_id)
+    return turn.rng.choice(turn.legal)
     """
-    count_turns = "print(turn.game_id); return turn.legal[-1]"
+    count_turns = "print(turn.game_id); return turn.rng.choice(turn.legal)"
     batching = "serve(act, batch=8)"
     quitter = desk.bot("quitter", quit_behind, before="seen = []", serve=batching)
     rival = desk.bot("rival", count_turns, serve=batching)

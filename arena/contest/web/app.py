@@ -24,7 +24,7 @@ def make_app(contest: Contest, supervisor: Supervisor, names: Collection[str] | 
     services = app.state.services = Services(contest, supervisor)
     for routes in (public, api, forms):
         app.include_router(routes.router)
-    app.add_middleware(Guard, names, 2 * contest.upload_limits.upload_bytes)
+    app.add_middleware(Guard, names=names, drained_bytes=2 * contest.upload_limits.upload_bytes)
 
     async def explain(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error)

@@ -7,7 +7,7 @@ import zipfile
 from urllib.parse import urljoin, urlsplit
 
 import pytest
-from fastapi.routing import iter_route_contexts
+from fastapi import routing
 
 from arena.contest.settings import contest_from
 from arena.contest.upload_limits import UploadLimits
@@ -68,7 +68,8 @@ def every_request(server):
     file = read_tournament(server.desk.path / "t.toml")
     app = make_app(contest_from(file, server.folder, UploadLimits(), None), None, ())
     pages = crawl(server)
-    for route in iter_route_contexts(app.routes):
+    # In older versions of FastAPI, the list of routes is flat already.
+    for route in getattr(routing, "iter_route_contexts", iter)(app.routes):
         path = route.path.removeprefix("/")
         paths = {path.replace("{number}", it) for it in "12"}
         if "{name}" in path:
