@@ -14,8 +14,8 @@ from arena.system.cores import usable_cores
 from benchmarks.harness import SDK_BOT, first_legal, print_table, require_clean, spread, tournament
 
 GAME = "good-joker-bad-joker"
-DECISIONS_PER_DEAL = 12
-"""The fewest that a bot is asked in the two games of a deal, on average."""
+DECISIONS_PER_DEAL = 18
+"""A little less than a bot is asked in the two games of a deal, on average."""
 LONGEST_SECONDS = 1800
 
 THINKER = """
