@@ -41,7 +41,7 @@ class Build:
     network: bool = setting(False, "whether a sandboxed build may download what it likes")
     seconds: int = setting(900, "the time for one build", 1, 86_400)
     memory_mb: int = setting(4096, "resident memory of all of a build's processes", 16, 2**24)
-    disk_mb: int = setting(4096, "what a build may write", 1, 2**24)
+    disk_mb: int = setting(16384, "what a build may write", 1, 2**24)
 
 
 SandboxMode = Literal["auto", "required", "off"]

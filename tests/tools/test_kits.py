@@ -10,7 +10,7 @@ from arena.builds.builder import Builder
 from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
 from arena.runtime.host import Host
-from arena.runtime.spec import Hosting
+from arena.runtime.spec import MIN_THREADS, Hosting
 from arena.sources.bundle import read_bundle
 from arena.tools.kits import LANGUAGES
 from arena.wire.v1.bot_pb2 import PlayRequest, Turn
@@ -54,6 +54,12 @@ def test_the_kits_play_each_other_without_a_fault_and_beat_random(desk, game, de
     desk.assert_nothing_left()
 
 
+def test_the_kits_play_within_a_small_memory_limit(desk):
+    limits = {"memory_mb": 256}
+    rows = by_bot(desk.play(KITS, deals=2, out="small", sandbox=SANDBOX, limits=limits))
+    assert {(row["status"], row["faults"]) for row in rows.values()} == {("ok", 0)}
+
+
 def test_the_kits_play_a_game_that_they_do_not_know(desk):
     install(desk, "nim")
     rows = by_bot(desk.play(KITS, game="nim", deals=2, out="nim", sandbox=SANDBOX))
@@ -63,12 +69,15 @@ def test_the_kits_play_a_game_that_they_do_not_know(desk):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_kit_answers_every_turn_of_a_request_over_tcp(desk, language, monkeypatch):
+def test_a_kit_answers_every_turn_of_a_request_over_tcp_with_the_fewest_threads(
+    desk, language, monkeypatch
+):
     monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
     bundle = read_bundle(desk.path / f"my {language}", language)
     program = replace(Builder(Build(), HAS_SANDBOX, Listener()).build(language, bundle), tcp=True)
     turns = [Turn(id=it, game_id=f"game {it}", legal=["a", "b"]) for it in (1, 2, 3)]
-    with closing(Host(Hosting(BUNNIES, 30, Limits(), HAS_SANDBOX), desk.temp / "host")) as host:
+    hosting = Hosting(BUNNIES, 30, Limits(), HAS_SANDBOX, threads=MIN_THREADS)
+    with closing(Host(hosting, desk.temp / "host")) as host:
         bot = host.start(program)
         response, _ = bot.ask(PlayRequest(turns=turns), 10, 10)
         assert bot.process.address.startswith("127.0.0.1:")
