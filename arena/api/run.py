@@ -13,22 +13,12 @@ from arena.api.ranking import Ranking
 from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.model.errors import explained
-from arena.model.listener import LogListener
-from arena.model.text import printable
+from arena.model.listener import LogListener, WarningRecorder
 from arena.reports import ranking as formats
 from arena.results import ranking as internal
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
 from arena.tournament.settings import Settings, read_settings, read_tournament
-
-
-class _Log(LogListener):
-    def __init__(self) -> None:
-        self.warnings: list[str] = []
-
-    def warn(self, text: str) -> None:
-        self.warnings.append(printable(text))
-        super().warn(text)
 
 
 def run_tournament(
@@ -43,7 +33,7 @@ def run_tournament(
     The run is kept in the folder `out`, and resumed if it is there; without `out` it is discarded.
     Raises InputError and HarnessError. A bot's fault is a result.
     """
-    log = _Log()
+    log = WarningRecorder(LogListener())
     replacing = [replace] if isinstance(replace, str) else replace
     try:
         with ExitStack() as stack:

@@ -26,3 +26,21 @@ class LogListener(Listener):
 
     def warn(self, text: str) -> None:
         LOG.warning(printable(text))
+
+
+class WarningRecorder(Listener):
+    """Passes everything on to another listener, and keeps the warnings for the result."""
+
+    def __init__(self, listener: Listener) -> None:
+        self.warnings: list[str] = []
+        self._listener = listener
+
+    def note(self, text: str) -> None:
+        self._listener.note(text)
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(printable(text))
+        self._listener.warn(text)
+
+    def progress(self, done: int, total: int) -> None:
+        self._listener.progress(done, total)

@@ -26,6 +26,7 @@ def comparison_json(comparison: Comparison) -> str:
         "deals": comparison.deals,
         "games": ranking.games,
         "faults": dict(sorted((it.bot, it.score.faults) for it in ranking.standings)),
+        "warnings": comparison.warnings,
     }
     return json.dumps(data, indent=2)
 
@@ -47,6 +48,7 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         f"{comparison.low:.1%} to {comparison.high:.1%}, so {meaning[comparison.finding]}.",
         "",
         summary(comparison.ranking),
+        *(f"Warning: {warning}" for warning in comparison.warnings),
     ]
 
 

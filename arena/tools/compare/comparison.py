@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.model.errors import ArenaError, InputError
-from arena.model.listener import Listener
+from arena.model.listener import Listener, WarningRecorder
 from arena.model.text import counted
 from arena.results.ranking import Ranking
 from arena.schedules.seating import orders_round_a_table
@@ -30,6 +30,8 @@ class Comparison:
     deals: int
     """The deals that the verdict rests on. The last pass may have played a few more."""
     ranking: Ranking
+    warnings: list[str]
+    """The ways in which the two sides may not be what the user meant."""
 
 
 class DisqualifiedError(ArenaError):
@@ -46,7 +48,8 @@ def compare(
 ) -> Comparison:
     """Raises DisqualifiedError."""
     with temporary_workspace("compare") as scratch:
-        settings = tournament_for(setup, scratch, listener)
+        recorder = WarningRecorder(listener)
+        settings = tournament_for(setup, scratch, recorder)
         players = settings.rules.players
         # Who follows whom matters, so only a whole cycle of orders round the table is fair.
         cycle = len(orders_round_a_table(players))
@@ -66,4 +69,13 @@ def compare(
     if any(it.ban for it in ranking.standings):
         raise DisqualifiedError(ranking)
     effect = (test.share, *test.interval())
-    return Comparison(setup.new, setup.old, question, test.finding, *effect, test.deals, ranking)
+    return Comparison(
+        setup.new,
+        setup.old,
+        question,
+        test.finding,
+        *effect,
+        test.deals,
+        ranking,
+        recorder.warnings,
+    )

@@ -17,7 +17,8 @@ from arena.model.names import folded
 from arena.model.text import printable
 from arena.sources.manifest import MANIFEST_NAME, Manifest
 from arena.sources.opening import open_source, source_name
-from arena.sources.revisions import copy_revision
+from arena.sources.revisions import check_out
+from arena.tools.compare.outside_git import complete_revision
 from arena.tools.submit import entry_for, entry_named
 from arena.tournament.settings import Settings, read_tournament
 
@@ -75,7 +76,7 @@ class _Arguments(Origin):
 
 def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Settings:
     """Builds the settings. Revisions go to `scratch`, which must last until the bots are built."""
-    sources = [_find(it, scratch) for it in (setup.new, setup.old, *setup.others)]
+    sources = [_find(it, scratch, listener) for it in (setup.new, setup.old, *setup.others)]
     settings = _base_settings(setup, sources)
     players = settings.rules.players
     if len(sources) > players:
@@ -118,7 +119,7 @@ def _base_settings(setup: CompareSetup, sources: Sequence[_Source]) -> Settings:
     return Settings(rules=rules, origin=origin)
 
 
-def _find(typed: str, scratch: Path) -> _Source:
+def _find(typed: str, scratch: Path, listener: Listener) -> _Source:
     """Finds a bot as a path, or else as PATH@REVISION, or else as a built-in bot."""
     path = original = Path(typed)
     if not os.path.lexists(typed):
@@ -128,5 +129,8 @@ def _find(typed: str, scratch: Path) -> _Source:
             return _Source(typed)
         place, revision = next((it for it in splits if os.path.lexists(it[0])), splits[0])
         original = Path(place)
-        path = copy_revision(original, revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
+        checkout = check_out(original, revision, Path(tempfile.mkdtemp(dir=scratch)), typed)
+        for warning in complete_revision(checkout, typed, scratch):
+            listener.warn(warning)
+        path = checkout.copy
     return _Source(typed, path.absolute(), open_source(path, typed, scratch).manifest, original)
