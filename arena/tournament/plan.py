@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from time import monotonic
 
 from arena.config.tournament_keys import MAX_GAMES
 from arena.games.rules import Rules
@@ -19,8 +18,8 @@ from arena.tournament.entrants import check_seats_are_filled, find_entrants
 from arena.tournament.settings import Settings
 
 LARGE = 1_000_000
-_SAMPLE_STEPS = 20_000
-_SAMPLE_SECONDS = 3
+_SAMPLE_STEPS = 10_000
+"""The sample is bounded by steps and not by time, so that one file always gives one forecast."""
 _ADVICE = "set max_games for a balanced part of it"
 
 
@@ -104,8 +103,7 @@ def forecast(settings: Settings, listener: Listener) -> Forecast:
 def _decisions_per_game(rules: Rules) -> float:
     rng = Random(0)
     games = decisions = steps = 0
-    deadline = monotonic() + _SAMPLE_SECONDS
-    while max(steps, games) < _SAMPLE_STEPS and (not games or monotonic() < deadline):
+    while max(steps, games) < _SAMPLE_STEPS:
         state = rules.start(rng.randbytes(16))
         games += 1
         while state.seat is not None:

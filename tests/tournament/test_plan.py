@@ -8,6 +8,7 @@ from itertools import combinations
 
 import pytest
 
+from tests.games.plugins import install
 from tests.support import BUNNIES, builtin
 
 PLAY = ("tournament", "t.toml", "--out", "run")
@@ -31,6 +32,17 @@ def test_a_dry_run_counts_a_huge_field_offers_a_budget_and_plays_nothing(desk):
     for words in ("balanced", "120, with 10 deals", "4 to 5 of them", "7,200; 1,440 for each bot"):
         assert words in text
     assert not (desk.path / "run").exists()
+
+
+@pytest.mark.slow
+def test_a_dry_run_gives_one_forecast_however_slow_the_machine_is(desk):
+    desk.file(field(2), game="nim", deals=100_000)
+    plans = []
+    for pause in (0, 0.0005):
+        slow = f"lambda self, legal=Heap.legal: time.sleep({pause}) or legal(self)"
+        install(desk, "nim", f"import time; Heap.legal = {slow}")
+        plans.append(json.loads(desk.arena(*PLAY, "--dry-run", "--format", "json").stdout))
+    assert plans[0] == plans[1]
 
 
 @pytest.mark.slow
