@@ -45,8 +45,8 @@ class Disqualifier:
         if forfeits == self._games[bot] >= rule.first_games:
             count = f"its first {forfeits} games"
         elif forfeits >= rule.min_faults and forfeits / scheduled > rule.fault_share:
-            share = f"{rule.fault_share * 100:g}%"
-            count = f"{forfeits} games, over {share} of the {scheduled:,} scheduled for it"
+            # It gives no count, since games that are in play may still add to that.
+            count = f"over {rule.fault_share * 100:g}% of the {scheduled:,} games scheduled for it"
         else:
             return None
         return f"forfeited {count}; the last by {last.kind}: {last.reason}"

@@ -161,7 +161,7 @@ def test_the_share_of_forfeits_is_of_the_scheduled_games(desk):
     bad = desk.bot("bad", "games.add(turn.game_id); assert len(games) < 2", before="games = set()")
     rows = play_against_honest(desk, bad, deals=20, concurrency=1)
     assert rows["bad"]["faults"] == 5
-    assert "over 10% of the 40 scheduled" in rows["bad"]["reason"]
+    assert rows["bad"]["reason"].startswith("forfeited over 10% of the 40 games scheduled for it")
 
 
 @pytest.mark.slow
