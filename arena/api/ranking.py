@@ -30,6 +30,7 @@ class Standing:
     sigma: float | None = None
     games: int
     wins: int
+    draws: int = 0
     faults: int
     rank_low: int | None = None
     rank_high: int | None = None

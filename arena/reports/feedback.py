@@ -63,7 +63,9 @@ def _result_lines(ranking: Ranking, standing: Standing) -> Iterator[str]:
     yield f"{standing.bot}, by {standing.author}" if standing.author else standing.bot
     yield f"{ranking.game} at {ranking.players} seats{', unfinished' if ranking.missing else ''}"
     yield ""
-    yield ", ".join(map(counted, (score.games, score.wins, score.faults), ("game", "win", "fault")))
+    draws = [counted(score.draws, "draw")] if score.draws else []
+    wins = counted(score.wins, "win")
+    yield ", ".join([counted(score.games, "game"), wins, *draws, counted(score.faults, "fault")])
     if score.median_ms is not None:
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"
     if standing.ban:

@@ -49,10 +49,14 @@ class Grid:
         widths[name] = min(widths[name], _ROOM_FOR_NAMES)
         for heading in expendable:
             if sum(widths.values()) + _GAP * (len(widths) - 1) > width:
-                del widths[heading]
-        kept = [self.headings.index(heading) for heading in widths]
-        rows = [[row[at] for at in kept] for row in self.rows]
-        return replace(self, headings=list(widths), rows=rows, name_column=list(widths).index(name))
+                widths.pop(heading, None)
+        return self.without(*(it for it in self.headings if it not in widths))
+
+    def without(self, *unwanted: str) -> "Grid":
+        kept = [at for at, heading in enumerate(self.headings) if heading not in unwanted]
+        headings, *rows = ([row[at] for at in kept] for row in (self.headings, *self.rows))
+        name_column = kept.index(self.name_column or 0)
+        return replace(self, headings=headings, rows=rows, name_column=name_column)
 
     def blocks(self, width: int) -> Iterator["Grid"]:
         """Cut into grids that fit this width, each with the first column."""

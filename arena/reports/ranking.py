@@ -19,10 +19,10 @@ from arena.reports.grid import Grid, escaped
 from arena.results.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
-_CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms"]
+_CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms", "draws"]
 _GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
-_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Faults"]
-EXPENDABLE = ["mu ± sigma", "Games", "Wins", "Range"]
+_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Draws", "Faults"]
+EXPENDABLE = ["mu ± sigma", "Games", "Draws", "Wins", "Range"]
 """The columns that a narrow terminal loses, in this order."""
 _CLOSE = "≈"
 _PROVISIONAL = "?"
@@ -87,7 +87,8 @@ def as_json(ranking: Ranking) -> str:
 def as_csv(ranking: Ranking) -> str:
     if ranking.baselines:
         rows = [
-            _columns(_facts(it), _GRADEBOOK_COLUMNS) | dict(gradebook_cells(ranking, it))
+            _columns(_facts(it), _GRADEBOOK_COLUMNS)
+            | dict(gradebook_cells(ranking, it), draws=it.score.draws)
             for it in entrants_of(ranking)
         ]
     else:
@@ -123,7 +124,7 @@ def _cells(standing: Standing) -> list[str]:
         "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
         f"{score.games:,}",
-        f"{score.wins / score.games:.1%}" if score.games else "-",
+        *(f"{it / score.games:.1%}" if score.games else "-" for it in (score.wins, score.draws)),
         f"{score.faults:,}",
     ]
 
@@ -131,12 +132,13 @@ def _cells(standing: Standing) -> list[str]:
 def as_grid(ranking: Ranking) -> Grid:
     if ranking.baselines:
         return grades_grid(ranking)
-    return Grid(
+    grid = Grid(
         _HEADINGS,
         list(map(_cells, ranking.standings)),
         dimmed={at for at, standing in enumerate(ranking.standings) if standing.ban},
         name_column=_HEADINGS.index("Bot"),
     )
+    return grid if ranking.has_draws else grid.without("Draws")
 
 
 def as_markdown(ranking: Ranking, *, full: bool = False) -> str:

@@ -16,7 +16,7 @@ from arena.stats.shares import Share, ShareCount
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 
-METHOD = 1
+METHOD = 2
 """Raise this when the same games would give another aggregate, so that cached ones are dropped."""
 
 
@@ -26,6 +26,8 @@ class Score:
     sigma: float
     games: int
     wins: int
+    draws: int
+    """A draw is a game in which all the seats share first place. It is no win."""
     faults: int
     median_ms: float | None
     slowest_ms: float | None
@@ -122,6 +124,7 @@ class _Count:
         self._ratings = Ratings(run.bots, run.definition.trueskill)
         self._games: Counter[str] = Counter()
         self._wins: Counter[str] = Counter()
+        self._draws: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
 
     def add_rotations(self, games: Sequence[GameSummary]) -> None:
@@ -136,12 +139,13 @@ class _Count:
     def _add_game(self, game: GameSummary) -> None:
         self.total += 1
         self.decisions += game.decisions
+        first_places = self._draws if max(game.places) == 1 else self._wins
         for seat, bot in enumerate(game.bots):
             if seat in game.absent:
                 continue
             self._games[bot] += 1
             self._faults[bot] += seat in game.forfeited
-            self._wins[bot] += game.places[seat] == 1 and seat not in game.forfeited
+            first_places[bot] += game.places[seat] == 1 and seat not in game.forfeited
         rated = game.places_without(self._banned)
         if len(rated) >= 2:
             self._ratings.add_game(list(rated), list(rated.values()))
@@ -160,6 +164,7 @@ class _Count:
                 *self._ratings.skill(bot),
                 self._games[bot],
                 self._wins[bot],
+                self._draws[bot],
                 self._faults[bot],
                 *_median_and_slowest_ms(times[bot].items()),
             )

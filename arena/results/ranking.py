@@ -53,6 +53,10 @@ class Ranking:
     baselines: list[str]
     """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
 
+    @property
+    def has_draws(self) -> bool:
+        return any(standing.score.draws for standing in self.standings)
+
 
 def rank(run: Run) -> Ranking:
     return _ranking(run, cached_aggregate(run) or aggregate_games(run))

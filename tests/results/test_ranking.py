@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -146,3 +147,20 @@ def test_neither_a_bot_nor_a_worker_loads_numpy():
     modules = "arena.sdk, arena.workers.worker, arena.workers.play, arena.runtime.host"
     script = f"import json, sys, {modules}; print(json.dumps(list(sys.modules)))"
     assert "numpy" not in json.loads(subprocess.check_output([sys.executable, "-c", script]))
+
+
+def test_a_game_in_which_all_share_first_place_is_a_draw_and_no_win(desk):
+    def level(record):
+        places = [(1, 1, 1), (1, 1, 3)][record.slot.number]
+        return replace(record, outcome=replace(record.outcome, places=places))
+
+    store(desk.path / "run", dict.fromkeys("abc", 0), players=3, deals=2, edit=level)
+    assert {(it["games"], it["wins"], it["draws"]) for it in desk.ranking()["ranking"]} == {
+        (6, 2, 3)
+    }
+    assert re.search(r"Wins +Draws +Faults\n.*\n.* 33.3% +50.0% +0", desk.read("ranking", "run"))
+    rows = csv.DictReader(desk.read("ranking", "run", "--format", "csv").splitlines())
+    assert [row["draws"] for row in rows] == ["3"] * 3
+
+    store(desk.path / "decisive", {"a": 1, "b": 0}, deals=1)
+    assert "Draws" not in desk.read("ranking", "decisive")

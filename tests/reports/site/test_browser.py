@@ -5,6 +5,7 @@ import pytest
 from arena.games.registry import load_game
 from arena.model.results import Failure, FaultKind
 from arena.reports.site.folder import write_site
+from tests.games.plugins import install
 from tests.reports.site.runs import HOSTILE_NAMES, site_of, store_run
 from tests.support import BUNNIES, JOKERS, builtin
 
@@ -92,6 +93,19 @@ def test_a_replay_steps_to_its_stored_result(desk, page, game, options):
     drawn = page.locator(".tally > div").all_inner_texts()
     assert drawn == [str(abs(score)) for score in stored["scores"]]
     assert page.inner_text("#decision mark") == stored["bots"][stored["places"].index(1)]
+
+
+def test_a_drawn_game_has_no_winner(desk, page):
+    install(desk, "nim", "Heap.scores = lambda self: [0, 0]")
+    desk.play([builtin("random", "a"), builtin("random", "b")], game="nim", deals=3)
+    desk.arena("report", "run", "--out", "site")
+    page.goto((desk.path / "site/index.html").as_uri())
+    assert page.inner_text("#ranking thead").lower().split()[-3:] == ["wins", "draws", "faults"]
+    wins, draws, _ = page.locator("#ranking tbody tr").first.inner_text().split()[-3:]
+    assert (float(wins.rstrip("%")), float(draws.rstrip("%"))) == (0, 100)
+    open_a_replay(page, desk.path / "site")
+    page.keyboard.press("End")
+    assert page.inner_text("#decision") == "Game over. A draw."
 
 
 def test_buttons_keys_and_the_slider_move_within_the_game(tmp_path, page):

@@ -65,7 +65,11 @@ function decision(step) {
 }
 
 function ending() {
-  const rows = all("#result tbody tr").filter((row) => row.children[0].textContent === "1");
+  const everyone = all("#result tbody tr");
+  const rows = everyone.filter((row) => row.children[0].textContent === "1");
+  if (rows.length === everyone.length) {
+    return [document.querySelector(".seat-fault") ? "Game over. All forfeited." : "Game over. A draw."];
+  }
   const winners = rows.map((row) => row.querySelector(".bot-name")?.textContent).join(", ");
   return ["Game over. First place:", element("mark", "choice", winners)];
 }
