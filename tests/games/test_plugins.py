@@ -127,8 +127,8 @@ def test_a_plugin_that_breaks_or_changes_after_a_run_is_named_by_whatever_replay
     commands = ["replay run 1", "export run --steps", "report run --out site"]
     for change, cause, code in [
         ("Nim.reveal = lambda *_: 1 / 0", "the game 'nim' broke in reveal", 1),
-        ("Heap.scores = lambda _: [7, 7]", "does not fit 'nim', as it now ends with other", 1),
-        ("Heap.apply = lambda *_: None", "does not fit 'nim', as its actions end before", 1),
+        ("Heap.scores = lambda _: [7, 7]", "does not fit 'nim', as its scores are not those", 1),
+        ("Heap.apply = lambda *_: None", "does not fit 'nim', as its actions end at", 1),
         ("Nim.rules_version = 2", "follows version 1 of the rules of nim", 2),
     ]:
         install(desk, "nim", change)
