@@ -22,7 +22,7 @@ def tightest_task_limit() -> TaskLimit | None:
     return min([*_user_limit(), *_cgroup_limits()], default=None) if NATIVE else None
 
 
-def _user_limit() -> Iterator[TaskLimit]:
+def _user_limit() -> list[TaskLimit]:
     if sys.platform == "linux" and not is_root():
         import resource
 
@@ -32,7 +32,8 @@ def _user_limit() -> Iterator[TaskLimit]:
             used = sum(
                 it["num_threads"] or 0 for it in seen if it["uids"] and it["uids"][0] == user
             )
-            yield TaskLimit(limit - used, f"`ulimit -u` of {limit:,}")
+            return [TaskLimit(limit - used, f"`ulimit -u` of {limit:,}")]
+    return []
 
 
 def _cgroup_limits() -> Iterator[TaskLimit]:
