@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from math import ceil
+from pathlib import Path
 from typing import Any
 
 from arena.store.reader import read_run
@@ -42,23 +43,7 @@ def act(turn):
     [thread.join() for thread in threads]
     return turn.legal[0]
 """
-# The children share 250 MB, and end with their parent.
-PARENT = """
-import mmap, os
-
-gone, alive = os.pipe()
-ready, tell = os.pipe()
-if not os.fork():
-    os.close(alive)
-    block = mmap.mmap(-1, 250 << 20, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
-    block.madvise(mmap.MADV_NOHUGEPAGE)
-    block[::4096] = b"x" * (len(block) // 4096)
-    if all(os.fork() for _ in range(28)):
-        os.write(tell, b"x")
-    os.read(gone, 1)
-    os._exit(0)
-os.read(ready, 1)
-"""
+PARENT = (Path(__file__).parents[1] / "tests/bots/large_family.py").read_text()
 
 
 @contextmanager

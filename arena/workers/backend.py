@@ -55,7 +55,8 @@ class Backend(Protocol):
 
 def setup_for(rules: Rules, keys: RunKeys, sandboxed: bool, workers_per_machine: int) -> Setup:
     warm = max(2 * rules.players, WARM_PROCESSES // max(2, workers_per_machine))
-    hosting = replace(Hosting.under(rules, keys.limits, sandboxed), workers=workers_per_machine)
+    start_seconds = rules.clock.start_ms / 1000
+    hosting = Hosting(rules.game_id, start_seconds, keys.limits, sandboxed, workers_per_machine)
     return Setup(rules, hosting, warm)
 
 

@@ -12,18 +12,18 @@ from arena.games.rules import default_rules
 from arena.model.errors import HarnessError
 from arena.system.tasks import TaskLimit
 from arena.workers.backend import setup_for, within_task_limit
-from tests.support import JOKERS, builtin, needs_linux, needs_sandbox
+from tests.support import JOKERS, ROOT, builtin, needs_linux, needs_sandbox
 
 pytestmark = needs_linux
 
 UNMAPPED = """
 import mmap
 def hold():
-    block = mmap.mmap(-1, 400 << 20)
-    for start in range(0, len(block), 8 << 20):
-        block[start : start + (8 << 20)] = b"x" * (8 << 20)
-        block.madvise(mmap.MADV_DONTNEED, start, 8 << 20)
-    return block
+    shared = mmap.mmap(-1, 400 * 2**20)
+    while shared.tell() < len(shared):
+        shared.write(bytes(2**22))
+        shared.madvise(mmap.MADV_DONTNEED)
+    return shared
 """
 HEADLESS = """
 import ctypes, threading
@@ -42,21 +42,7 @@ HIDING = {
         "serve": "serve_in_a_thread()",
     },
 }
-CHILDREN = """
-import mmap, select
-gone, alive = os.pipe()
-ready, tell = os.pipe()
-if not os.fork():
-    os.close(alive)
-    block = mmap.mmap(-1, 250 << 20, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
-    block.madvise(mmap.MADV_NOHUGEPAGE)
-    block[::4096] = b"x" * (len(block) // 4096)
-    if all(os.fork() for _ in range(28)):
-        os.write(tell, b"x")
-    select.select([gone], [], [], 90)
-    os._exit(0)
-os.read(ready, 1)
-"""
+CHILDREN = (ROOT / "tests/bots/large_family.py").read_text()
 
 
 @pytest.mark.slow
@@ -80,10 +66,9 @@ def test_a_bot_with_many_children_that_never_answers_times_out_and_stops_nothing
 
 @pytest.mark.slow
 def test_pages_that_children_share_count_once_until_they_are_copied(desk):
-    copying = CHILDREN.replace("28", "4").replace(
-        "    select.select", "    time.sleep(3); block[::4096] = b'y' * 64000\n    select.select"
-    )
-    bots = [desk.bot("sharing", before=CHILDREN), desk.bot("copying", "time.sleep(6)", copying)]
+    copying = desk.bot("copying", "time.sleep(6)", CHILDREN)
+    copying["params"] = {"children": 4, "copy_after": 3}
+    bots = [desk.bot("sharing", before=CHILDREN), copying]
     desk.play(bots, deals=1, limits={"memory_mb": 600}, clock={"reserve_ms": 60_000})
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("copying", "resource")}
 
