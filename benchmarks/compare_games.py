@@ -17,10 +17,10 @@ from arena.model.keys import derive, seed_key
 from arena.model.results import Slot
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
+from arena.results.duel import passes_up_to
 from arena.sdk.stream import Stream
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.stats.shares import points
-from arena.tournament.policies.sequential import passes_up_to
 from arena.wire.v1.bot_pb2 import PlayRequest
 
 ERROR_RATE = 0.05

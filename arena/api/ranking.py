@@ -17,6 +17,10 @@ class Share:
     high: float
     """With `low`, the 95% interval."""
     games: int
+    mean_score: float | None = None
+    score_low: float | None = None
+    score_high: float | None = None
+    """Where scores decide, the bot's mean in these games, with its 95% interval."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +36,10 @@ class Standing:
     wins: int
     draws: int = 0
     faults: int
+    mean_score: float | None = None
+    score_low: float | None = None
+    score_high: float | None = None
+    dropped_after: int | None = None
     rank_low: int | None = None
     rank_high: int | None = None
     status: Literal["ok", "disqualified"]
@@ -43,6 +51,9 @@ class Ranking:
     game: str
     players: int
     games: int
+    distinct_games: int = 0
+    objective: Literal["place", "score"] = "place"
+    settled: bool | None = None
     decisions: int
     seconds: float
     trueskill: dict[str, float] | None = None

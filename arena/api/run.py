@@ -42,7 +42,7 @@ def run_tournament(
             result = play_tournament(settings, folder, log, fresh=fresh, replacing=replacing)
     except OSError as error:
         raise explained(error) from error
-    for paragraph in formats.trouble(result):
+    for paragraph in [*formats.trouble(result), *(it.text() for it in result.warnings)]:
         log.warn(paragraph)
     return _public(result, log.warnings)
 
@@ -58,7 +58,7 @@ def _public(result: internal.Ranking, warnings: list[str]) -> Ranking:
     data = formats.as_data(result)
     more = {
         "ranking": data["grades" if result.baselines else "ranking"],
-        "head_to_head": msgspec.to_builtins(result.head_to_head),
+        "head_to_head": formats.head_to_head_data(result),
         "warnings": warnings,
         "_table": _table(result),
     }
@@ -69,4 +69,5 @@ def _table(result: internal.Ranking) -> str:
     text = io.StringIO()
     console = Console(file=text, width=1000, color_system=None, force_jupyter=False)
     console.print(formats.as_grid(result).as_table())
-    return f"{text.getvalue()}\n{formats.legend(result)}\n{formats.summary(result)}"
+    below = [formats.legend(result), formats.summary(result), *formats.warning_lines(result)]
+    return "\n".join([text.getvalue(), *below])

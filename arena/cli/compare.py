@@ -4,11 +4,14 @@ import signal
 import sys
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
 from arena.cli.arguments import PATH
 from arena.model.errors import InputError, SettingError
+
+_USUAL_MARGIN = 0.05
 
 
 @click.command(context_settings={"show_default": True})
@@ -20,9 +23,24 @@ from arena.model.errors import InputError, SettingError
     "--other", "others", metavar="BOT", multiple=True, help="For a further seat. Default: greedy."
 )
 @click.option("--tournament", metavar="FILE", type=PATH, help="Use this file's game and settings.")
-@click.option("--margin", default=0.05, help="The least gain over a share of 0.5 to detect.")
-@click.option("--alpha", default=0.05, help="The chance of 'better' for a bot that is not.")
-@click.option("--beta", default=0.05, help="The chance of missing a gain of the margin.")
+@click.option(
+    "--objective",
+    type=click.Choice(["place", "score"], case_sensitive=False),
+    help="What decides. Default: the file's, else the game's.",
+)
+@click.option("--no-worse", is_flag=True, help="Ask only that NEW loses less than the margin.")
+@click.option(
+    "--opening-moves",
+    type=click.IntRange(0, 1000),
+    metavar="N",
+    help="Random first steps. Default: a few in a game without chance.",
+)
+@click.option("--openings", metavar="FILE", type=PATH, help="A CSV book, with an opening a row.")
+@click.option(
+    "--margin", type=float, help="The least difference to detect. Default: a share of 0.05."
+)
+@click.option("--alpha", default=0.05, help="The chance of passing for a bot that should not.")
+@click.option("--beta", default=0.05, help="The chance of failing for a bot that should pass.")
 @click.option(
     "--max-deals",
     type=click.IntRange(1, 1_000_000),
@@ -40,39 +58,33 @@ from arena.model.errors import InputError, SettingError
     help="How to print the verdict.",
 )
 def compare(
-    new: str,
-    old: str,
-    game: str | None,
-    players: int | None,
-    others: tuple[str, ...],
-    tournament: Path | None,
-    margin: float,
+    no_worse: bool,
+    margin: float | None,
     alpha: float,
     beta: float,
     max_deals: int,
-    seed: str | None,
     out: Path | None,
     kind: str,
+    **sides_and_game: Any,
 ) -> None:
     """Play NEW against OLD until it is clear whether NEW is better.
 
     Each is a folder, an archive or a .py file; PATH@REVISION for one in git, such as
-    mybot@HEAD~1; or a built-in bot. Exits 0 for better, and 1 for not better or undecided.
+    mybot@HEAD~1; or a built-in bot. Exits 0 for better or no worse, and otherwise 1.
     """
     from arena.cli.terminal import Terminal, print_lines
     from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_stderr
-    from arena.stats.sequential import Finding, Question
+    from arena.stats.sequential import Question
     from arena.tools.compare import comparison as comparing
     from arena.tools.compare.setup import CompareSetup
 
-    try:
-        question = Question(margin, alpha, beta)
-    except SettingError as error:
-        raise InputError(error.cause, about=error.key) from error
-    setup = CompareSetup(new, old, others, game, players, tournament, seed)
+    setup = CompareSetup(**sides_and_game)
     with closing(Terminal(may_stop_early=True)) as terminal:
         try:
-            result = comparing.compare(setup, question, max_deals, out, terminal)
+            question = Question(_USUAL_MARGIN, alpha, beta, no_worse)
+            result = comparing.compare(setup, question, margin, max_deals, out, terminal)
+        except SettingError as error:
+            raise InputError(error.cause, about=error.key) from error
         except comparing.DisqualifiedError as error:
             for words in last_stderr(error.ranking):
                 terminal.note(words)
@@ -87,5 +99,5 @@ def compare(
             terminal.note(line)
     else:
         print_lines([*comparison_lines(result), *fault_lines(result)])
-    if result.finding is not Finding.BETTER:
+    if not result.finding.passes:
         sys.exit(1)

@@ -98,23 +98,24 @@ class Terminal(Listener):
 def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
     """With `full`, a table is followed by the results by rival and by seat, and move times."""
     paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
+    warnings = [f"\n{line}" for line in formats.warning_lines(ranking)]
     if kind == "table":
         if ranking.baselines:
             _print_in_blocks(formats.as_grid(ranking))
         else:
-            console = _console()
-            grid = formats.as_grid(ranking).within(console.width, formats.EXPENDABLE)
-            console.print(grid.as_table())
+            console, spare = _console(), formats.expendable(ranking)
+            room = (console.width, spare) if sys.stdout.isatty() else (_PIPE_WIDTH, spare[:1])
+            console.print(formats.as_grid(ranking).within(*room).as_table())
         print_lines(["", formats.legend(ranking), formats.summary(ranking)])
         for grid in breakdown(ranking) if full and not ranking.baselines else ():
             _print_in_blocks(grid)
-        print_lines(paragraphs)
+        print_lines([*paragraphs, *warnings])
     else:
         if kind == "markdown":
             print(formats.as_markdown(ranking, full=full))
         else:
             print(formats.as_json(ranking) if kind == "json" else formats.as_csv(ranking))
-        for paragraph in paragraphs:
+        for paragraph in paragraphs + (warnings if kind != "markdown" else []):
             print(printable(paragraph), file=sys.stderr)
 
 

@@ -1,6 +1,7 @@
 """The command that plays."""
 
 import json
+import math
 import tempfile
 from contextlib import ExitStack, closing
 from functools import partial
@@ -42,12 +43,10 @@ def tournament(
     if not dry_run and scheduler is None:
         click.get_current_context().with_resource(head_start())
     from arena.cli.terminal import Terminal, print_lines, print_ranking
-    from arena.tournament.play import play_tournament
-    from arena.tournament.policies.policy import WholeSchedule
-    from arena.tournament.policies.time_limit import TimeLimit
+    from arena.tournament.play import play_tournament, usual_policy
     from arena.tournament.settings import read_tournament
 
-    ends_at = None if time is None else monotonic() + parse_duration(time)
+    ends_at = math.inf if time is None else monotonic() + parse_duration(time)
     settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
     if dry_run:
         from arena.reports.forecast import forecast_data, forecast_lines
@@ -58,15 +57,14 @@ def tournament(
         return
     kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     with ExitStack() as stack:
-        terminal = stack.enter_context(closing(Terminal()))
+        terminal = stack.enter_context(closing(Terminal(may_stop_early=bool(settings.top))))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
         try:
-            policy = WholeSchedule if ends_at is None else partial(TimeLimit, ends_at=ends_at)
             result = play_tournament(
                 settings,
                 folder,
                 terminal,
-                policy,
+                partial(usual_policy, ends_at=ends_at),
                 fresh=fresh,
                 replacing=replace,
                 scheduler=scheduler,

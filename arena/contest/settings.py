@@ -59,8 +59,8 @@ class Contest:
 
     @property
     def ladder_settings(self) -> Settings:
-        """A balanced schedule cannot grow, so max_games holds for the final alone."""
-        return replace(self.settings, max_games=None)
+        """A ladder takes in new bots at any time, so max_games and top hold for the final alone."""
+        return replace(self.settings, max_games=None, top=None)
 
     @property
     def protection(self) -> Protection:
@@ -96,6 +96,8 @@ def contest_from(
     for at, entry in enumerate(settings.bots):
         if entry.baseline:
             raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
+    if settings.top and settings.max_games:  # Otherwise only the final would find out.
+        raise settings.origin.error(("top",), "cannot stand beside max_games; give one of them")
     if settings.seed is not None:
         LOG.warning(
             f"{settings.origin.shown}: its seed is not used, as a contest's is always secret"

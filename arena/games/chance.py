@@ -41,3 +41,17 @@ class Chance:
     def _number(self, kind: bytes, name: str) -> int:
         # No name in UTF-8 holds this byte, so draws of different kinds are independent.
         return int.from_bytes(shake_256(self._seed + b"\xff" + kind + name.encode()).digest(32))
+
+
+class NoticedChance(Chance):
+    """It notices whether the game has drawn anything."""
+
+    was_drawn = False
+
+    def shuffle(self, name: str, size: int) -> list[int]:
+        self.was_drawn = True
+        return super().shuffle(name, size)
+
+    def _number(self, kind: bytes, name: str) -> int:
+        self.was_drawn = True
+        return super()._number(kind, name)

@@ -125,6 +125,7 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         self.title = str(inner.title or game_id)
         self.seats = inner.seats
         self.rules_version = inner.rules_version
+        self.objective = inner.objective
         self.options_type = inner.options_type
         self.view_type = inner.view_type
         self.builtins = {folded(name): Path(it).resolve() for name, it in inner.builtins.items()}
@@ -149,6 +150,15 @@ class GuardedGame(Game[Any, GuardedState, Any]):
     @_guarded("usual_players()")
     def usual_players(self, options: Any) -> int:
         return self.inner.usual_players(options)
+
+    @_guarded("score_range()")
+    def score_range(self, players: int, options: Any) -> tuple[float, float] | None:
+        if (given := self.inner.score_range(players, options)) is None:
+            return None
+        lowest, highest = map(float, given)
+        if not -math.inf < lowest <= highest < math.inf:
+            raise BreachError(f"it must return two finite numbers in order, not {brief(given)}")
+        return lowest, highest
 
     @_guarded("start()")
     def start(self, players: int, options: Any, chance: Chance) -> GuardedState:

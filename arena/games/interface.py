@@ -15,6 +15,7 @@ from google.protobuf.message import Message
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing
 from arena.model.results import places_by
+from arena.model.settings import Objective
 from arena.wire.v1.bot_pb2 import GenericView
 
 
@@ -69,6 +70,8 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """By default, its id."""
     seats: range = range(2, 3)
     rules_version: int = 1
+    objective: Objective = "place"
+    """What a tournament ranks by, unless it says otherwise."""
     options_type: type[OptionsT] = cast(Any, NoOptions)
     """A dataclass with defaults; or `dict`, for a table that `settle` alone checks."""
     view_type: type[ViewT] = cast(Any, GenericView)
@@ -100,6 +103,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def usual_players(self, options: OptionsT) -> int:
         """The table size for a tournament that names none."""
         return self.seats[0]
+
+    def score_range(self, players: int, options: OptionsT) -> tuple[float, float] | None:
+        """The lowest and the highest score that a seat can get, if the rules set such bounds."""
+        return None
 
     def known_to(self, state: StateT, seat: int) -> object:
         """The facts that the rules let `seat` know now, stated apart from `view`.

@@ -12,7 +12,8 @@ from arena.games.interface import AnyGame, State, seats_in_words
 from arena.games.plugin_errors import call
 from arena.games.registry import find_game_id, load_game
 from arena.model.errors import InputError, SettingError
-from arena.model.settings import Clock
+from arena.model.keys import chance_seed
+from arena.model.settings import Clock, Openings
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,17 @@ class Rules:
     players: int
     options: Any
     clock: Clock = field(default_factory=Clock)
+    openings: Openings = field(default_factory=Openings)
 
     @property
     def game(self) -> AnyGame:
         return load_game(self.game_id)
 
     def start(self, deal: bytes) -> State:
-        state: State = self.game.start(self.players, self.options, Chance(deal))
+        return self.start_with(Chance(chance_seed(deal)))
+
+    def start_with(self, chance: Chance) -> State:
+        state: State = self.game.start(self.players, self.options, chance)
         return state
 
 

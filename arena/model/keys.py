@@ -2,6 +2,8 @@
 
 from hashlib import blake2b
 
+_DEAL_BYTES = 16
+
 
 def derive(key: bytes, *parts: str | int) -> bytes:
     """16 bytes that tell nothing of `key`, nor of what other parts would give."""
@@ -18,3 +20,8 @@ def derive_number(key: bytes, *parts: str | int) -> int:
 def seed_key(seed: str) -> bytes:
     """The root key of a run."""
     return derive(b"", "run", seed)
+
+
+def chance_seed(deal: bytes) -> bytes:
+    """The part of a deal's seed that decides its luck. The rest tells sharing tables apart."""
+    return deal[:_DEAL_BYTES]

@@ -5,6 +5,7 @@ import unicodedata
 
 from arena.model.text import one_line, printable
 
+MANIFEST_NAME = "bot.toml"
 STORE_NAME = "run.sqlite"
 CONTEST_DB_NAME = "contest.sqlite"
 DEFAULT_RUNS = "runs"

@@ -70,6 +70,8 @@ class Outcome:
     faults: tuple[Fault, ...] = ()
     absent: tuple[int, ...] = ()
     """The seats of disqualified bots, which the substitute played from the start."""
+    opening: int = 0
+    """How many of the first actions were the opening's, and no bot's."""
 
 
 @dataclass(frozen=True)

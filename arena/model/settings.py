@@ -44,6 +44,24 @@ class Build:
     disk_mb: int = setting(16384, "what a build may write", 1, 2**24)
 
 
+@dataclass(frozen=True)
+class Openings:
+    """How games begin before any bot is asked: with random steps, or with a row of a book."""
+
+    moves: int = 0
+    book: tuple[tuple[int, ...], ...] = ()
+    """For each step of each row, an index into its legal labels."""
+
+
+@dataclass(frozen=True)
+class ScoreRange:
+    lowest: float
+    highest: float
+    declared: bool
+    """Whether the game promises these bounds. Otherwise they were only seen in random play."""
+
+
+Objective = Literal["place", "score"]
 SandboxMode = Literal["auto", "required", "off"]
 Transport = Literal["unix", "tcp"]
 Words = tuple[str, ...]

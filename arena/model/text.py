@@ -1,6 +1,7 @@
 """Keeping other people's text harmless."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters but tab and line feed, the marks that reorder text, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -22,3 +23,13 @@ def counted(number: int, noun: str) -> str:
 def one_line(text: str, width: int) -> str:
     line = " ".join(printable(text[: 4 * width]).split())
     return line if len(line) <= width else f"{line[: width - 3]}..."
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """Joins names as in a sentence, and counts those beyond the first few."""
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else shown[0]
+
+
+def race_goal(top: int) -> str:
+    return "first place" if top == 1 else f"the first {top:,} places"

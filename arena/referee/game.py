@@ -1,10 +1,10 @@
 """One game under a clock: its turns, its faults and its outcome."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from arena.games.interface import Observer, State
 from arena.games.rules import Rules
-from arena.model.keys import derive, derive_number
+from arena.model.keys import chance_seed, derive, derive_number
 from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
 
@@ -33,6 +33,7 @@ class RefereedGame:
         self._time_left = [self._move_seconds + rules.clock.reserve_ms / 1000] * rules.players
         self._turn_heads = [self._turn_head(seat) for seat in seats]
         self._actions: list[int] = []
+        self._opening = 0
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
         self._absent = tuple(sorted(absent))
@@ -48,7 +49,7 @@ class RefereedGame:
         head = Turn(
             game_id=self._names[seat],
             seat=seat,
-            seed=derive_number(self._deal, "bot", self.slot.rotation, seat),
+            seed=derive_number(chance_seed(self._deal), "bot", self.slot.rotation, seat),
             time_left_ms=int(self._time_left[seat] * 1000),
             move_ms=self._move_ms,
         )
@@ -69,6 +70,12 @@ class RefereedGame:
         self.state.apply(self.legal[index])
         self._look()
 
+    def play_opening(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            if self.waiting_for is not None:
+                self.choose(number % len(self.legal))
+                self._opening += 1
+
     @property
     def step(self) -> int:
         return len(self._actions)
@@ -83,7 +90,7 @@ class RefereedGame:
             return 0
         if self._seat in self._out:
             parts = ("substitute", self.slot.rotation, self._seat, self.step)
-            return derive_number(self._deal, *parts) % len(self.legal)
+            return derive_number(chance_seed(self._deal), *parts) % len(self.legal)
         return None
 
     def time_left(self) -> float:
@@ -132,6 +139,7 @@ class RefereedGame:
             move_times=self._move_times,
             faults=tuple(self._faults),
             absent=self._absent,
+            opening=self._opening,
         )
         return GameRecord(self.slot, self._deal, self._bots, outcome)
 

@@ -33,7 +33,7 @@ class Step:
     legal: Sequence[str]
     index: int | None
     """None where the bot forfeited instead of choosing."""
-    by: Literal["bot", "forced", "substitute"]
+    by: Literal["bot", "forced", "substitute", "opening"]
 
     @property
     def action(self) -> str | None:
@@ -52,7 +52,7 @@ class Replay:
         self.state = self.game.state
 
     def steps(self) -> Iterator[Step]:
-        """Yields every action, also the forced ones and the substitute's."""
+        """Yields every action, also the opening's, the forced ones and the substitute's."""
         return (step for step in self._play() if step.index is not None)
 
     def turns(self) -> Iterator[Step]:
@@ -63,6 +63,11 @@ class Replay:
         game, outcome = self.game, self._outcome
         times = list(map(iter, outcome.move_times))
         faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}
+        for number, index in enumerate(outcome.actions[: outcome.opening]):
+            if game.waiting_for is None or not 0 <= index < len(game.legal):
+                raise self._misfit(f"its action at step {number} is not legal")
+            yield Step(number, game.waiting_for, game.legal, index, "opening")
+            game.play_opening([index])
         for (faulty, _), failure in faults.items():
             if not outcome.move_times[faulty]:  # It failed as it started, and was never asked.
                 game.forfeit(faulty, failure)

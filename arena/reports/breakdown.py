@@ -1,8 +1,9 @@
 """What lies behind a ranking: results by rival and by seat, and the time that moves took."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from arena.model.text import one_line
+from arena.reports.grades import meeting_text
 from arena.reports.grid import Grid
 from arena.results.ranking import Ranking, Standing
 from arena.stats.shares import Share
@@ -17,33 +18,37 @@ def breakdown(ranking: Ranking) -> Iterator[Grid]:
     if any(ranking.head_to_head.values()):
         rated = [standing for standing in ranking.standings if not standing.ban]
         shape = _matrix if len(rated) <= _LARGEST_MATRIX else _band
-        yield shape(rated, ranking.head_to_head)
+        yield shape(rated, ranking)
     if ranking.seats:
         yield _seats(ranking.seats)
     if ranking.decisions:
         yield _times(ranking.standings)
 
 
-def _matrix(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) -> Grid:
+def _matrix(rated: Sequence[Standing], ranking: Ranking) -> Grid:
     return Grid(
         ["Bot", *(one_line(_ranked(it), _HEADING_WIDTH) for it in rated)],
-        [[_ranked(it), *(_cell(shares[it.bot].get(rival.bot)) for rival in rated)] for it in rated],
-        "Head to head: the row's wins over the column in % (95% interval), ties half.",
+        [[_ranked(it), *(_cell(ranking, it, rival) for rival in rated)] for it in rated],
+        "Head to head: the row's mean score in its games with the column (95% interval)."
+        if ranking.by_score
+        else "Head to head: the row's wins over the column in % (95% interval), ties half.",
     )
 
 
-def _band(rated: Sequence[Standing], shares: Mapping[str, Mapping[str, Share]]) -> Grid:
+def _band(rated: Sequence[Standing], ranking: Ranking) -> Grid:
     """The part of the matrix beside its diagonal, where the order is in doubt."""
     rows = []
     for standing in rated[:-1]:
         rivals = rated[standing.rank : standing.rank + _NEIGHBOURS]
-        cells = [_cell(shares[standing.bot].get(rival.bot)) for rival in rivals]
+        cells = [_cell(ranking, standing, rival) for rival in rivals]
         rows.append([_ranked(standing), *cells, *[""] * (_NEIGHBOURS - len(cells))])
+    figure = "wins over the bots ranked next in % (95% interval), ties half"
+    if ranking.by_score:
+        figure = "mean score with the bots ranked next (95% interval)"
     return Grid(
         ["Bot", *(f"{step} below" for step in range(1, _NEIGHBOURS + 1))],
         rows,
-        "Head to head: wins over the bots ranked next in % (95% interval), ties half.\n"
-        "The ranking's JSON has every pair.",
+        f"Head to head: {figure}.\nThe ranking's JSON has every pair.",
     )
 
 
@@ -51,8 +56,8 @@ def _ranked(standing: Standing) -> str:
     return f"{standing.rank} {standing.bot}"
 
 
-def _cell(it: Share | None) -> str:
-    return "-" if it is None else f"{100 * it.share:.0f} ({100 * it.low:.0f}-{100 * it.high:.0f})"
+def _cell(ranking: Ranking, standing: Standing, rival: Standing) -> str:
+    return meeting_text(ranking, standing.bot, rival.bot, "{:.0%}").replace("%", "")
 
 
 def _seats(seats: Sequence[Share]) -> Grid:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 
 from arena.model.text import counted
+from arena.reports.numbers import rounded
 from arena.reports.ranking import quoted, summary, trouble
 from arena.results.ranking import Ranking
 from arena.stats.sequential import Finding
@@ -17,14 +18,16 @@ def comparison_json(comparison: Comparison) -> str:
         "verdict": comparison.finding,
         "new": comparison.new,
         "old": comparison.old,
-        "share": comparison.share,
-        "low": comparison.low,
-        "high": comparison.high,
+        "objective": ranking.objective,
+        **dict(zip(("share", "low", "high"), comparison.share, strict=True)),
+        **dict(zip(("lead", "lead_low", "lead_high"), comparison.lead or [None] * 3, strict=True)),
         **asdict(comparison.question),
+        "margin": comparison.score_margin or comparison.question.margin,
         "game": ranking.game,
         "players": ranking.players,
         "deals": comparison.deals,
         "games": ranking.games,
+        "distinct_games": ranking.distinct_games,
         "faults": dict(sorted((it.bot, it.score.faults) for it in ranking.standings)),
         "warnings": comparison.warnings,
     }
@@ -33,19 +36,30 @@ def comparison_json(comparison: Comparison) -> str:
 
 def comparison_lines(comparison: Comparison) -> list[str]:
     question, deals = comparison.question, counted(comparison.deals, "deal")
-    line = _percent(0.5 + question.margin)
-    meaning = {
-        Finding.BETTER: "its true share is above 50%",
-        Finding.NOT_BETTER: f"its true share is below {line}",
-        Finding.UNDECIDED: f"its true share may be 50% or {line}; allow more deals",
-    }
+    new, old = f"{comparison.new} ({NEW})", f"{comparison.old} ({OLD})"
+    if comparison.lead and comparison.score_margin:
+        noun, even, margin = "lead", 0.0, comparison.score_margin
+        width = comparison.lead.high - comparison.lead.low
+        value, low, high = (rounded(it, width) for it in comparison.lead)
+        told = [f"{new} led {old} by a mean score of {value}", f"in the games on {deals}."]
+    else:
+        noun, even, margin = "share", 0.5, question.margin
+        value, low, high = (f"{it:.1%}" for it in comparison.share)
+        told = [f"{new} finished ahead of {old}"]
+        told += [f"in {value} of the games on {deals}, with a tie as half."]
+    lines = (even - margin, even) if question.no_worse else (even, even + margin)
+    lower, upper = (f"{it:g}" if comparison.lead else _percent(it) for it in lines)
+    if comparison.finding is Finding.UNDECIDED:
+        has_repeats = comparison.ranking.distinct_games < comparison.ranking.games
+        meaning = f"may be {lower} or {upper}{'' if has_repeats else '; allow more deals'}"
+    else:
+        meaning = f"is above {lower}" if comparison.finding.passes else f"is below {upper}"
+    confidence = _percent(1 - question.alpha - question.beta)
     return [
         comparison.finding,
         "",
-        f"{comparison.new} ({NEW}) finished ahead of {comparison.old} ({OLD})",
-        f"in {comparison.share:.1%} of the games on {deals}, with a tie as half.",
-        f"{_percent(1 - question.alpha - question.beta)} interval: "
-        f"{comparison.low:.1%} to {comparison.high:.1%}, so {meaning[comparison.finding]}.",
+        *told,
+        f"{confidence} interval: {low} to {high}, so its true {noun} {meaning}.",
         "",
         summary(comparison.ranking),
         *(f"Warning: {warning}" for warning in comparison.warnings),

@@ -3,13 +3,15 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from arena.model.errors import InputError
 from arena.model.names import file_name, folded
 from arena.model.text import counted, printable
-from arena.reports.grades import LEGEND, entrants_of, share_text, shares_of
+from arena.reports.grades import entrants_of, grades_legend, meeting_text
+from arena.reports.numbers import score_text
 from arena.reports.ranking import spreadsheet_cell
 from arena.reports.transcript import log_lines
 from arena.results.ranking import Ranking, Standing, rank
@@ -66,16 +68,25 @@ def _result_lines(ranking: Ranking, standing: Standing) -> Iterator[str]:
     draws = [counted(score.draws, "draw")] if score.draws else []
     wins = counted(score.wins, "win")
     yield ", ".join([counted(score.games, "game"), wins, *draws, counted(score.faults, "fault")])
+    if score.mean_score is not None:
+        yield f"Mean score {score_text(score)}"
     if score.median_ms is not None:
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"
     if standing.ban:
         yield f"Disqualified: {standing.ban.reason}"
     elif ranking.baselines:
-        yield from ("", LEGEND)
-        for baseline, share in shares_of(ranking, standing.bot).items():
-            yield f"  {baseline}: {share_text(share)}"
+        yield from ("", grades_legend(ranking))
+        for baseline in ranking.baselines:
+            yield f"  {baseline}: {meeting_text(ranking, standing.bot, baseline)}"
     else:
         plausible = f"{standing.rank_low} to {standing.rank_high} are plausible at 95%"
         yield f"Rank {standing.rank} of {len(ranking.standings)}; {plausible}"
         yield f"Rating {standing.rating:.2f} (mu {score.mu:.2f}, sigma {score.sigma:.2f})"
+    for warning in ranking.warnings:
+        if warning.kind != "copies" and (standing.bot in warning.bots or not warning.bots):
+            yield f"Warning: {warning.text(partial(_as_seen_by, standing.bot, ranking))}"
     yield from ("", "games.csv lists each game, and log.txt has the faults and the bot's output.")
+
+
+def _as_seen_by(reader: str, ranking: Ranking, bot: str) -> str:
+    return bot if bot == reader or bot in ranking.baselines else "another entrant"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from arena.model.text import counted
+from arena.model.text import counted, race_goal
 from arena.schedules.balanced import Balanced
 from arena.tournament.plan import Forecast
 
@@ -25,6 +25,8 @@ def forecast_lines(forecast: Forecast) -> Iterator[str]:
     schedule = forecast.schedule
     yield f"{forecast.rules.game.title}: {len(schedule.bots)} bots, {schedule.players} seats"
     yield f"Schedule:    {schedule.kind}"
+    if forecast.top:
+        yield f"Race:        for {race_goal(forecast.top)}; the figures hold if no bot is dropped"
     yield f"Tables:      {schedule.table_count:,}, with {counted(schedule.deals, 'deal')} each"
     if isinstance(schedule, Balanced):
         yield f"Pairs:       each meets at {_span(schedule.meetings())} of them"

@@ -12,18 +12,27 @@ from typing import Any
 import msgspec
 
 from arena.model.results import Failure
-from arena.model.text import counted, last_lines
+from arena.model.text import counted, last_lines, race_goal
 from arena.reports.breakdown import breakdown
-from arena.reports.grades import LEGEND, entrants_of, grade_data, gradebook_cells, grades_grid
+from arena.reports.grades import (
+    SCORE_KEYS,
+    entrants_of,
+    grade_data,
+    gradebook_cells,
+    grades_grid,
+    grades_legend,
+    meeting_data,
+)
 from arena.reports.grid import Grid, escaped
+from arena.reports.numbers import score_parts, short_score
 from arena.results.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms", "draws"]
+_CSV_COLUMNS += [*SCORE_KEYS, "dropped_after"]
 _GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
-_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Games", "Wins", "Draws", "Faults"]
-EXPENDABLE = ["mu ± sigma", "Games", "Draws", "Wins", "Range"]
-"""The columns that a narrow terminal loses, in this order."""
+_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Mean score", "95% interval"]
+_HEADINGS += ["Games", "Wins", "Draws", "Faults", "Score", "Dropped"]
 _CLOSE = "≈"
 _PROVISIONAL = "?"
 _DETAIL_LINES = 6
@@ -33,22 +42,35 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
     data = {
         "game": ranking.game,
         "players": ranking.players,
+        "objective": ranking.objective,
         "games": ranking.games,
+        "distinct_games": ranking.distinct_games,
         "missing": ranking.missing,
         "voids": ranking.voids,
         "decisions": ranking.decisions,
         "seconds": round(ranking.seconds, 3),
         "sandbox": ranking.sandbox,
         "commitment": ranking.commitment,
+        "forfeit_score": ranking.forfeit_score,
+        "warnings": [warning.text() for warning in ranking.warnings],
     }
     if ranking.baselines:
         grades = [_facts(it) | grade_data(ranking, it) for it in entrants_of(ranking)]
         return data | {"baselines": ranking.baselines, "grades": grades}
     return data | {
+        "top": ranking.top,
+        "settled": ranking.settled if ranking.top else None,
         "trueskill": asdict(ranking.trueskill),
         "ranking": [_row(standing) for standing in ranking.standings],
-        "head_to_head": msgspec.to_builtins(ranking.head_to_head),
+        "head_to_head": head_to_head_data(ranking),
         "seats": msgspec.to_builtins(ranking.seats),
+    }
+
+
+def head_to_head_data(ranking: Ranking) -> dict[str, dict[str, Any]]:
+    return {
+        bot: {rival: meeting_data(ranking, bot, rival) for rival in shares}
+        for bot, shares in ranking.head_to_head.items()
     }
 
 
@@ -63,6 +85,7 @@ def _row(standing: Standing) -> dict[str, Any]:
         "rank_high": standing.rank_high,
         "separated_from_next": standing.separated_from_next,
         "provisional": standing.provisional,
+        "dropped_after": standing.dropped_after,
     } | _facts(standing)
 
 
@@ -88,7 +111,9 @@ def as_csv(ranking: Ranking) -> str:
     if ranking.baselines:
         rows = [
             _columns(_facts(it), _GRADEBOOK_COLUMNS)
-            | dict(gradebook_cells(ranking, it), draws=it.score.draws)
+            | dict(gradebook_cells(ranking, it, ("share", "low", "high")))
+            | _columns(_facts(it), ["draws", *SCORE_KEYS])
+            | dict(gradebook_cells(ranking, it, SCORE_KEYS if ranking.by_score else ()))
             for it in entrants_of(ranking)
         ]
     else:
@@ -123,9 +148,12 @@ def _cells(standing: Standing) -> list[str]:
         standing.bot,
         "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
+        *score_parts(score),
         f"{score.games:,}",
         *(f"{it / score.games:.1%}" if score.games else "-" for it in (score.wins, score.draws)),
         f"{score.faults:,}",
+        short_score(score),
+        f"deal {standing.dropped_after:,}" if standing.dropped_after else "-",
     ]
 
 
@@ -138,11 +166,23 @@ def as_grid(ranking: Ranking) -> Grid:
         dimmed={at for at, standing in enumerate(ranking.standings) if standing.ban},
         name_column=_HEADINGS.index("Bot"),
     )
-    return grid if ranking.has_draws else grid.without("Draws")
+    unwanted = ["Mean score", "95% interval"]
+    if ranking.by_score:
+        unwanted = ["Rating", "mu ± sigma", "Score"]
+    unwanted += ["Draws"] * (not ranking.has_draws) + ["Dropped"] * (not ranking.top)
+    return grid.without(*unwanted)
+
+
+def expendable(ranking: Ranking) -> list[str]:
+    """Returns the columns that a narrow terminal loses, in that order."""
+    if ranking.by_score:
+        return ["Games", "Draws", "Wins", "95% interval", "Range"]
+    return ["mu ± sigma", "Games", "Score", "Draws", "Wins", "Range"]
 
 
 def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     parts = [as_grid(ranking).as_markdown(), legend(ranking), summary(ranking)]
+    parts += map(escaped, warning_lines(ranking))
     if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
         lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
         parts += ["Disqualified:", "\n".join(lines)]
@@ -153,12 +193,19 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
 
 def legend(ranking: Ranking) -> str:
     if ranking.baselines:
-        return LEGEND
+        return grades_legend(ranking)
     line = "Range: the ranks plausible at 95%."
     if not all(standing.separated_from_next for standing in ranking.standings):
         line += f" {_CLOSE} marks a bot not separated from the next."
     if any(standing.provisional and not standing.ban for standing in ranking.standings):
         line += f" {_PROVISIONAL} marks one that has yet to play the whole field."
+    if not ranking.by_score:
+        line += "\nScore: the mean of a bot's games, ± the wider side of its 95% interval."
+    if ranking.top:
+        line += (
+            f"\nA race for {race_goal(ranking.top)}{', now settled' * ranking.settled}. "
+            "The dropped stand below all who stayed longer."
+        )
     return line
 
 
@@ -168,11 +215,14 @@ def summary(ranking: Ranking) -> str:
         f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s, "
         f"sandbox {ranking.sandbox}."
     )
-    if ranking.voids:
-        line += f"\nVoid, and begun again: {counted(ranking.voids, 'game')}."
     if ranking.missing:
-        line += f"\nUnfinished: {counted(ranking.missing, 'game')} still to play."
+        games = f"{'at most ' * bool(ranking.top)}{counted(ranking.missing, 'game')}"
+        line += f"\nUnfinished: {games} still to play."
     return line
+
+
+def warning_lines(ranking: Ranking) -> list[str]:
+    return [f"Warning: {warning.text()}" for warning in ranking.warnings]
 
 
 def trouble(ranking: Ranking) -> list[str]:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from arena.model.results import Failure
+from arena.model.settings import Objective
 from arena.results.aggregate import Aggregate, Line, aggregate_games, cached_aggregate
+from arena.results.warnings import RunWarning, warnings_for
 from arena.schedules.seating import record_id
+from arena.stats.means import Mean
 from arena.stats.ratings import Parameters, Skill
 from arena.stats.shares import Share
 from arena.store.reader import Run
@@ -35,9 +38,13 @@ class Standing(Line):
 class Ranking:
     game: str
     players: int
+    objective: Objective
+    top: int | None
+    settled: bool
     games: int
+    distinct_games: int
     missing: int
-    """The number of games that resuming would play."""
+    """The number of games that resuming would play, or in a race the most that it would."""
     voids: int
     """The number of games that began, gave no result, and were to be played again."""
     decisions: int
@@ -48,10 +55,17 @@ class Ranking:
     standings: list[Standing]
     head_to_head: dict[str, dict[str, Share]]
     """Each bot's share of wins over each rival that it met. Disqualified bots have met none."""
+    scores_against: dict[str, dict[str, Mean]]
     seats: list[Share]
     """Each seat's share of the first places. Empty until a deal has all its rotations."""
     baselines: list[str]
     """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
+    forfeit_score: float | None
+    warnings: list[RunWarning]
+
+    @property
+    def by_score(self) -> bool:
+        return self.objective == "score"
 
     @property
     def has_draws(self) -> bool:
@@ -93,7 +107,11 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
     return Ranking(
         game=definition.game,
         players=definition.players,
+        objective=definition.objective,
+        top=definition.top,
+        settled=aggregate.settled,
         games=aggregate.games,
+        distinct_games=aggregate.games - aggregate.repeats,
         missing=aggregate.missing,
         voids=run.void_count,
         decisions=aggregate.decisions,
@@ -103,6 +121,9 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         trueskill=definition.trueskill,
         standings=standings,
         head_to_head=aggregate.head_to_head,
+        scores_against=aggregate.scores_against,
         seats=aggregate.seats,
         baselines=run.baselines,
+        forfeit_score=aggregate.forfeit_score,
+        warnings=warnings_for(run, aggregate),
     )

@@ -8,6 +8,7 @@ import msgspec
 from arena.model.errors import ArenaError
 from arena.model.keys import seed_key
 from arena.model.results import GameRecord
+from arena.referee.game import RefereedGame
 from arena.referee.replay import Replay, ReplayError
 from arena.results.aggregate import aggregate_games, cached_aggregate
 from arena.schedules.seating import record_id
@@ -57,7 +58,7 @@ def _name(row: Sequence[Any]) -> str:
 def _first_gap(run: Run) -> str:
     stored = (rows.slot_from(row) for row, _, retired in run.raw_games() if not retired)
     following = next(stored, None)
-    for slot in run.schedule().slots():
+    for slot in () if run.definition.top else run.schedule().slots():
         if slot == following:
             following = next(stored, None)
         elif len(set(slot.table) - run.banned) >= 2:
@@ -92,6 +93,7 @@ class _Auditor:
             raise ValueError("its seats are not those that the seed gives")
 
     def _check_play(self, record: GameRecord) -> None:
+        self._check_opening(record)
         replay = Replay(self._rules, record)
         for _ in replay.turns():
             pass
@@ -99,3 +101,12 @@ class _Auditor:
         for part in ("actions", "faults", "scores", "places"):
             if list(getattr(replayed, part)) != list(getattr(record.outcome, part)):
                 raise ValueError(f"its {part} are not those that replaying it gives")
+
+    def _check_opening(self, record: GameRecord) -> None:
+        stored = record.outcome.actions[: record.outcome.opening]
+        if numbers := self._dealer.opening(record.slot, record.deal, self._rules.openings):
+            game = RefereedGame(self._rules, record.slot, record.deal, record.bots)
+            game.play_opening(numbers)
+            numbers = game.record().outcome.actions
+        if list(stored) != list(numbers):
+            raise ValueError("its opening is not the one that the seed gives")

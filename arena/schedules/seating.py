@@ -1,11 +1,14 @@
 """The deal and the seats of each game, derived from the run's seed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
+from math import gcd
 
-from arena.model.keys import derive, derive_number
-from arena.model.results import Slot
+from arena.model.keys import chance_seed, derive, derive_number
+from arena.model.results import Slot, Table
+from arena.model.settings import Openings
 
 
 @dataclass(frozen=True)
@@ -15,23 +18,45 @@ class Dealer:
     """Each bot's version in this run. A replaced bot gets new deals."""
     remote: frozenset[str] = frozenset()
     """The bots at an address, which could remember any deal that they met."""
+    sharing: frozenset[str] = frozenset()
+    """The baselines of a gauntlet in which all the entrants get the same deals."""
+
+    def deal_owners(self, table: Table) -> Table:
+        """Returns the bots that decide a table's deals. Tables with the same ones share theirs."""
+        return tuple(name for name in table if name in self.sharing) or table
 
     def deal(self, slot: Slot, voids: int = 0) -> bytes:
         """The seed of the game in `slot`, after that many void attempts at it."""
-        parts: list[str | int] = [slot.number]
-        for name in slot.table:
-            parts += [name, self.versions[name]]
-        if self.remote.isdisjoint(slot.table):
-            return derive(self.key, "deal", *parts)
-        return derive(self.key, "single deal", slot.rotation, voids, *parts)
+        parts = self._parts(slot.number, slot.table)
+        if not self.remote.isdisjoint(slot.table):
+            return derive(self.key, "single deal", slot.rotation, voids, *parts)
+        own = derive(self.key, "deal", *parts)
+        if not self.sharing:
+            return own
+        shared = self._parts(slot.number, self.deal_owners(slot.table))
+        return derive(self.key, "shared deal", *shared) + own
+
+    def _parts(self, number: int, names: Table) -> list[str | int]:
+        return [number, *(part for name in names for part in (name, self.versions[name]))]
 
     def seats(self, slot: Slot) -> tuple[str, ...]:
-        orders = orders_round_a_table(len(slot.table))
+        table = sorted(slot.table, key=self.sharing.__contains__)
+        orders = orders_round_a_table(len(table))
         # Each table enters the cycle elsewhere, so a short run favours no part of the alphabet.
-        first = derive_number(self.key, "order", *slot.table)
+        first = derive_number(self.key, "order", *self.deal_owners(slot.table))
         order = orders[(first + slot.number) % len(orders)]
         rotated = order[slot.rotation :] + order[: slot.rotation]
-        return tuple(slot.table[position] for position in rotated)
+        return tuple(table[position] for position in rotated)
+
+    def opening(self, slot: Slot, deal: bytes, openings: Openings) -> Sequence[int]:
+        """Returns a number for each step. Modulo the step's legal labels, it is an index."""
+        if not (book := openings.book):
+            return [derive_number(chance_seed(deal), "opening", it) for it in range(openings.moves)]
+        # A stride that shares no factor with the size comes to every row before any repeats.
+        owners = self.deal_owners(slot.table)
+        first, drawn = (derive_number(self.key, it, *owners) for it in ("first row", "stride"))
+        stride = next(it for it in count(drawn) if gcd(it, len(book)) == 1)
+        return book[(first + stride * slot.number) % len(book)]
 
 
 @cache
@@ -52,7 +77,7 @@ def orders_round_a_table(size: int) -> list[tuple[int, ...]]:
 
 
 def deal_id(deal: bytes) -> str:
-    return derive(deal, "deal id").hex()[:16]
+    return derive(chance_seed(deal), "deal id").hex()[:16]
 
 
 def record_id(deal: bytes, rotation: int) -> str:

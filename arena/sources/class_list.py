@@ -1,7 +1,5 @@
 """The names in a class list, as a spreadsheet saved it."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.config.csv_file import Row, readings_of, refuse_workbook
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -17,7 +16,6 @@ from arena.model.text import one_line
 
 MAX_ENTRANTS = 1000
 
-_SEPARATORS = ",;\t|"
 _TITLE_ROWS = 10
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _EMAIL = ("email", "emailaddress", "mail")
@@ -36,17 +34,8 @@ class Listed:
     email: str = ""
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-    is_split: bool
-
-    def cell(self, at: int | None) -> str:
-        return self.cells[at] if at is not None and at < len(self.cells) else ""
-
-
 class _Layout(NamedTuple):
-    rows: list[_Row]
+    rows: list[Row]
     """The rows of the list, without the title and the header."""
     name: Sequence[int]
     email: int | None = None
@@ -56,13 +45,12 @@ class _Layout(NamedTuple):
 
 def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
     """`column` is a heading, or a number from 1."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path}: is a workbook; save the list as CSV")
+    refuse_workbook(path)
     layout = _layout(path, read_text(path, listener=listener), column)
     if layout.width is None and layout.rows:
         first = one_line(layout.rows[0].cell(layout.name[0]), 80)
         listener.warn(f"{path}: has no heading such as Name, so '{first}' is the first entrant")
-    seen: dict[str, _Row] = {}
+    seen: dict[str, Row] = {}
     listed = []
     for row in layout.rows:
         place = f"{path}, line {row.line}"
@@ -89,15 +77,12 @@ def read_class_list(path: Path, column: str | None, listener: Listener) -> list[
 
 
 def _layout(path: Path, text: str, column: str | None) -> _Layout:
-    separators = _SEPARATORS
-    if stated := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint
-        separators, text = stated[1], text[stated.end() :]
-    readings = {it: _rows(path, text, it) for it in separators}
+    readings = readings_of(path, text)
     # Under the right separator, the most rows have several cells. Names hold commas most often.
     widest = max(readings, key=lambda it: (sum(row.is_split for row in readings[it]), it != ","))
     number = int(column) if column and re.fullmatch(r"[1-9]\d{0,3}", column) else None
     wanted = [[_heading(column)]] if column and not number else _NAME_HEADINGS
-    for separator in (widest, *separators):
+    for separator in (widest, *readings):
         if found := _under_a_header(readings[separator], wanted):
             return found._replace(name=[number - 1]) if number else found
     rows = readings[widest]
@@ -114,7 +99,7 @@ def _layout(path: Path, text: str, column: str | None) -> _Layout:
     )
 
 
-def _under_a_header(rows: list[_Row], wanted: Sequence[Sequence[str]]) -> _Layout | None:
+def _under_a_header(rows: list[Row], wanted: Sequence[Sequence[str]]) -> _Layout | None:
     widths = [sum(map(bool, row.cells)) for row in rows[:_TITLE_ROWS]]
     for at, header in enumerate(rows[:_TITLE_ROWS]):
         headings = list(map(_heading, header.cells))
@@ -124,24 +109,6 @@ def _under_a_header(rows: list[_Row], wanted: Sequence[Sequence[str]]) -> _Layou
             body = [row for row in rows[at + 1 :] if row.cells != header.cells]
             return _Layout(body, list(map(headings.index, names)), email, len(headings))
     return None
-
-
-def _rows(path: Path, text: str, separator: str) -> list[_Row]:
-    """Parses the CSV, and drops blank rows and the blank cells that end a row."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = []
-    try:
-        for typed in reader:
-            if typed and typed[-1].count("\n") > 1 and text.count('"') % 2:
-                raise csv.Error("a quotation mark above is never closed")
-            cells = [" ".join(cell.replace("\u200b", "").split()) for cell in typed]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not cells[0].startswith("```"):
-                rows.append(_Row(reader.line_num, cells, len(typed) > 1))
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: is not CSV: {error}") from error
-    return rows
 
 
 def _heading(typed: str) -> str:

@@ -9,12 +9,10 @@ from arena.config.tables import read_table
 from arena.config.toml_file import TomlFile
 from arena.games.registry import spelled_as_id
 from arena.model.errors import InputError
-from arena.model.names import checked_name
+from arena.model.names import MANIFEST_NAME, checked_name
 from arena.model.settings import Transport, Words
 from arena.model.text import one_line
 from arena.system.platforms import platform_name, split_command
-
-MANIFEST_NAME = "bot.toml"
 
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from arena.model.errors import InputError
-from arena.model.names import name_from
+from arena.model.names import MANIFEST_NAME, name_from
 from arena.sources.archives import ARCHIVE_SUFFIX, MAX_DEPTH, unpack
 from arena.sources.bundle import Bundle, read_bundle
-from arena.sources.manifest import MANIFEST_NAME, find_file
+from arena.sources.manifest import find_file
 from arena.sources.scan import LITTER, VIRTUAL_ENVIRONMENTS
 
 MAX_NESTING = 2

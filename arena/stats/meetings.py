@@ -23,8 +23,11 @@ class Meetings:
         self.games = array("i")
         self._positions = {bot: position for position, bot in enumerate(self.bots)}
 
-    def add_deal(self, games: Iterable[Mapping[str, int]]) -> None:
-        """Each game gives the places of its bots. Bots that are not in `bots` are passed over."""
+    def add_deal(self, games: Iterable[Mapping[str, int]], copies: int = 1) -> None:
+        """Each game gives the places of its bots. Bots that are not in `bots` are passed over.
+
+        A deal that was played in several `copies` weighs that much, and is still one observation.
+        """
         results: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
         positions = self._positions
         for game in games:
@@ -35,8 +38,8 @@ class Meetings:
             self.deal.append(self.deal_count)
             self.first.append(first)
             self.second.append(second)
-            self.wins.append(sum(won))
-            self.games.append(len(won))
+            self.wins.append(copies * sum(won))
+            self.games.append(copies * len(won))
         self.deal_count += bool(results)
 
     def head_to_head(self) -> dict[str, dict[str, Share]]:

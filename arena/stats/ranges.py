@@ -25,12 +25,17 @@ def rank_ranges(meetings: Meetings, order: Sequence[str]) -> list[RankRange]:
         return [RankRange(1, count, rank == count) for rank in range(1, count + 1)]
     from arena.stats.resampling import separations  # NumPy is slow to load
 
-    above = separations(meetings, order)
+    return ranges_from(separations(meetings, order).tolist())
+
+
+def ranges_from(above: Sequence[Sequence[bool]]) -> list[RankRange]:
+    """`above[a][b]` says whether the bot in position a is separated above that in position b."""
+    count = len(above)
     return [
         RankRange(
-            low=min(at + 1, 1 + int(above[:, at].sum())),
-            high=max(at + 1, count - int(above[at].sum())),
-            separated_from_next=at + 1 == count or bool(above[at, at + 1]),
+            low=min(at + 1, 1 + sum(row[at] for row in above)),
+            high=max(at + 1, count - sum(above[at])),
+            separated_from_next=at + 1 == count or above[at][at + 1],
         )
         for at in range(count)
     ]

@@ -1,7 +1,7 @@
 """A test of "is the share of wins above a half?" that may be looked at after every deal.
 
-Two gamblers each start with 1. One bets, deal by deal, that the share is above a half; the other
-that it is below a half plus the margin. A gambler who is wrong ever reaches 1/p with a chance of at
+Two gamblers each start with 1. One bets, deal by deal, that the share is above the lower line; the
+other that it is below the upper one. A gambler who is wrong ever reaches 1/p with a chance of at
 most p (Ville's inequality), however the deals are distributed and whenever one looks.
 """
 
@@ -20,17 +20,27 @@ _BISECTIONS = 30
 class Finding(StrEnum):
     BETTER = "better"
     NOT_BETTER = "not better"
+    NO_WORSE = "no worse"
+    WORSE = "worse"
     UNDECIDED = "undecided"
+
+    @property
+    def passes(self) -> bool:
+        return self in (Finding.BETTER, Finding.NO_WORSE)
 
 
 @dataclass(frozen=True)
 class Question:
+    """The test tells a share at the lower of two lines from one at the upper."""
+
     margin: float
-    """The least gain over a share of a half that must not be missed."""
+    """The distance between the lines."""
     alpha: float
-    """The chance of "better" for a share of a half or less."""
+    """The chance of passing for a share at the lower line, or below it."""
     beta: float
-    """The chance of "not better" for a share of a half plus the margin, or more."""
+    """The chance of failing for a share at the upper line, or above it."""
+    no_worse: bool = False
+    """The lower line is a half, unless this is set; then the upper one is."""
 
     def __post_init__(self) -> None:
         for key in ("margin", "alpha", "beta"):
@@ -41,10 +51,11 @@ class Question:
 class SequentialTest:
     def __init__(self, question: Question) -> None:
         self.deals = 0
-        self._margin = question.margin
+        self._question = question
         self._sum = self._squares = 0.0
-        self._above = _Gambler(0.5, question.alpha)
-        self._below = _Gambler(0.5 - question.margin, question.beta)
+        lines = sorted((0.5, 0.5 - question.margin), reverse=not question.no_worse)
+        self._above = _Gambler(lines[0], question.alpha)
+        self._below = _Gambler(lines[1], question.beta)
         """Bets on the rival's share."""
 
     def add(self, shares: Sequence[float]) -> None:
@@ -56,7 +67,7 @@ class SequentialTest:
         doubt = 2 * sqrt(variance / count)
         rivals = [1 - share for share in shares]
         for gambler, hope, won in ((self._above, mean, shares), (self._below, 1 - mean, rivals)):
-            edge = max(self._margin, hope - doubt - gambler.line)
+            edge = max(self._question.margin, hope - doubt - gambler.line)
             gambler.bet(edge / (variance + edge**2), won)  # about Kelly's stake
         self.deals += len(shares)
         self._sum += sum(shares)
@@ -64,9 +75,12 @@ class SequentialTest:
 
     @property
     def finding(self) -> Finding:
+        no_worse = self._question.no_worse
         if self._above.has_won:
-            return Finding.BETTER
-        return Finding.NOT_BETTER if self._below.has_won else Finding.UNDECIDED
+            return Finding.NO_WORSE if no_worse else Finding.BETTER
+        if self._below.has_won:
+            return Finding.WORSE if no_worse else Finding.NOT_BETTER
+        return Finding.UNDECIDED
 
     @property
     def share(self) -> float:

@@ -16,7 +16,9 @@ class Share:
     games: int
 
     def opposite(self) -> "Share":
-        return Share(1 - self.share, 1 - self.high, 1 - self.low, self.games)
+        """It goes by whole half-wins, so that rounding cannot part two equal results."""
+        losses = self.games - round(2 * self.share * self.games) / 2
+        return Share(losses / (self.games or 1), 1 - self.high, 1 - self.low, self.games)
 
 
 def points(place: int, rival: int) -> float:

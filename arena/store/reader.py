@@ -4,12 +4,14 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from arena.model.errors import InputError, suggestion
+from arena.games.random_play import draws_chance
+from arena.model.errors import ArenaError, InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
 from arena.model.results import GameRecord, Table
@@ -71,6 +73,24 @@ class Run:
         return float(self._number("SELECT sum(seconds) FROM sittings"))
 
     @property
+    def lag_seconds(self) -> float:
+        """The time by which a busy machine made moves late."""
+        return float(self._number("SELECT sum(lag) FROM sittings"))
+
+    @property
+    def was_crowded(self) -> bool:
+        """Whether any games were played with more workers than cores."""
+        return bool(self._number("SELECT max(crowded) FROM sittings"))
+
+    @cached_property
+    def draws_chance(self) -> bool:
+        """Where that cannot be told, the game is taken to draw none, which claims less."""
+        if self.definition.draws_chance is None:
+            with suppress(ArenaError):
+                return draws_chance(self.definition.rules())
+        return bool(self.definition.draws_chance)
+
+    @property
     def starts(self) -> int:
         """How many bot processes were started."""
         return int(self._number("SELECT sum(starts) FROM sittings"))
@@ -124,7 +144,9 @@ class Run:
         """Returns the dealer for the bots as they are now: for all, or for those of one table."""
         versions = {name: self.bots[name].version for name in table or self.bots}
         remote = frozenset(name for name in versions if self.bots[name].remote)
-        return Dealer(self._key, versions, remote)
+        shared = self.definition.shared_deals
+        sharing = frozenset(name for name in versions if shared and self.bots[name].baseline)
+        return Dealer(self._key, versions, remote, sharing)
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"

@@ -12,7 +12,15 @@ from arena.games.plugin_errors import call
 from arena.games.registry import OPENSPIEL, load_game
 from arena.games.rules import Rules
 from arena.model.errors import InputError
-from arena.model.settings import Clock, Disqualification, Limits, SandboxMode
+from arena.model.settings import (
+    Clock,
+    Disqualification,
+    Limits,
+    Objective,
+    Openings,
+    SandboxMode,
+    ScoreRange,
+)
 from arena.referee.replay import OtherRelease
 from arena.schedules.balanced import Design
 from arena.stats.ratings import Parameters
@@ -41,6 +49,14 @@ class Definition:
     trueskill: Parameters = field(default_factory=Parameters)
     design: Design | None = None
     """The tables of a balanced schedule. Other schedules have no design."""
+    openings: Openings = field(default_factory=Openings)
+    shared_deals: bool = False
+    objective: Objective = "place"
+    top: int | None = None
+    """The number of places that a race is for."""
+    score_range: ScoreRange | None = None
+    draws_chance: bool | None = None
+    """Format 1 did not store this."""
 
     def rules(self, *, exact: bool = False) -> Rules:
         """Loads the run's rules. Unless `exact`, any open-spiel will do, as replays are checked."""
@@ -53,7 +69,7 @@ class Definition:
                 "`arena ranking` and a plain `arena export` work without them."
             ) from error
         if game.rules_version == self.rules_version:
-            return Rules(self.game, self.players, self._options(game), self.clock)
+            return Rules(self.game, self.players, self._options(game), self.clock, self.openings)
         if not self.game.startswith(OPENSPIEL):
             raise InputError(
                 f"the run follows version {self.rules_version} of the rules of {self.game}, "

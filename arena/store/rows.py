@@ -11,9 +11,11 @@ from arena.model.results import Fault, GameRecord, Outcome, Slot, Table
 
 COLUMNS = (
     "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
-    "actions, move_times, faults"
+    "actions, move_times, faults, opening"
 )
-SUMMARY_COLUMNS = "id, deal, bots, places, absent, forfeited, decisions, number"
+SUMMARY_COLUMNS = (
+    "id, deal, decisions, number, actions, opening, bots, scores, places, absent, forfeited"
+)
 
 # A move's time takes one byte, on a scale that starts at 10 µs and grows by a tenth.
 TIME_SCALE = [1e-5 * 1.1**code for code in range(256)]
@@ -21,6 +23,8 @@ _SEPARATOR = "\x1f"  # below every character of a name, so that keys sort as tab
 
 _names = msgspec.json.Decoder(tuple[str, ...]).decode
 _numbers = msgspec.json.Decoder(tuple[int, ...]).decode
+_scores = msgspec.json.Decoder(tuple[int | float, ...]).decode
+_actions = msgspec.msgpack.Decoder(list[int]).decode
 _codes = msgspec.msgpack.Decoder(list[bytes]).decode
 
 
@@ -30,13 +34,20 @@ class GameSummary(NamedTuple):
     order: int
     """The game's number in the order of storing."""
     deal: bytes
-    bots: tuple[str, ...]
-    places: tuple[int, ...]
-    absent: tuple[int, ...]
-    forfeited: tuple[int, ...]
     decisions: int
     number: int
     """The number of the game's deal, among those of its table."""
+    packed_actions: bytes
+    opening: int
+    bots: tuple[str, ...]
+    scores: tuple[float, ...]
+    places: tuple[int, ...]
+    absent: tuple[int, ...]
+    forfeited: tuple[int, ...]
+
+    @property
+    def opening_actions(self) -> tuple[int, ...]:
+        return tuple(_actions(self.packed_actions)[: self.opening]) if self.opening else ()
 
     def places_without(self, banned: Collection[str]) -> dict[str, int]:
         """Returns the places of the bots that are rated, in seat order. The substitute never is."""
@@ -75,6 +86,7 @@ def row_of(order: int, record: GameRecord) -> tuple[Any, ...]:
         msgspec.msgpack.encode(outcome.actions),
         msgspec.msgpack.encode([_time_codes(times) for times in outcome.move_times]),
         to_json(outcome.faults),
+        outcome.opening,
     )
 
 
@@ -84,21 +96,13 @@ def _time_codes(times: Sequence[float]) -> bytes:
 
 def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
     """Hashes a row with the run's key, so that any change made without that key shows."""
-    return blake2b(msgspec.msgpack.encode(row), key=key, digest_size=12, person=b"seal").digest()
+    sealed = row if row[-1] else row[:-1]  # Format 1 had no column for the opening.
+    return blake2b(msgspec.msgpack.encode(sealed), key=key, digest_size=12, person=b"seal").digest()
 
 
 def summary_from(row: Sequence[Any]) -> GameSummary:
-    order, deal, bots, places, absent, forfeited, decisions, number = row
-    return GameSummary(
-        order,
-        deal,
-        _names(bots),
-        _numbers(places),
-        _numbers(absent),
-        _numbers(forfeited),
-        decisions,
-        number,
-    )
+    bots, scores, *by_seat = row[6:]
+    return GameSummary._make((*row[:6], _names(bots), _scores(scores), *map(_numbers, by_seat)))
 
 
 def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:
@@ -116,13 +120,14 @@ def slot_from(row: Sequence[Any]) -> Slot:
 
 
 def record_from(row: Sequence[Any]) -> GameRecord:
-    deal, bots, scores, places, absent, _, _, actions, times, faults = row[4:]
+    deal, bots, scores, places, absent, _, _, actions, times, faults, opening = row[4:]
     outcome = Outcome(
-        scores=tuple(msgspec.json.decode(scores, type=list[int | float])),
+        scores=_scores(scores),
         places=_numbers(places),
-        actions=msgspec.msgpack.decode(actions, type=list[int]),
+        actions=_actions(actions),
         move_times=tuple([TIME_SCALE[code] for code in seat] for seat in _codes(times)),
         faults=msgspec.json.decode(faults, type=tuple[Fault, ...]),
         absent=_numbers(absent),
+        opening=opening,
     )
     return GameRecord(slot_from(row), deal, _names(bots), outcome)

@@ -54,6 +54,12 @@ class RunWriter(Run):
             _put(self._db, "closed", state.closed)
             _put(self._db, "newcomers", state.provisional)
 
+    def rank_as(self, wanted: Definition) -> None:
+        """Takes the settings that judge the games, and that change none of them."""
+        keys = {it: getattr(wanted, it) for it in ("objective", "top", "score_range")}
+        self.definition = replace(self.definition, **keys)
+        _put(self._db, "definition", self.definition)
+
     def cache_aggregate(self, aggregate: object) -> None:
         _put(self._db, "tally", aggregate)
 
@@ -90,16 +96,17 @@ class RunWriter(Run):
         ]
         self._db.executemany("UPDATE games SET retired = 1 WHERE id = ?", missed)
 
-    def begin_playing(self, sandbox: Protection) -> None:
+    def begin_playing(self, sandbox: Protection, *, crowded: bool) -> None:
         """Opens, once, the row in which this command's playing time is summed."""
         if self._playing is None:
             began = datetime.now(UTC).isoformat(timespec="seconds")
-            query = "INSERT INTO sittings (began, sandbox) VALUES (?, ?)"
-            self._playing = self._db.execute(query, [began, sandbox]).lastrowid
+            query = "INSERT INTO sittings (began, sandbox, crowded) VALUES (?, ?, ?)"
+            self._playing = self._db.execute(query, [began, sandbox, crowded]).lastrowid
 
-    def add_playing_time(self, seconds: float, starts: int) -> None:
-        query = "UPDATE sittings SET seconds = seconds + ?, starts = starts + ? WHERE id = ?"
-        self._db.execute(query, [seconds, starts, self._playing])
+    def add_playing_time(self, seconds: float, lag: float, starts: int) -> None:
+        query = """UPDATE sittings SET seconds = seconds + ?, lag = lag + ?, starts = starts + ?
+            WHERE id = ?"""
+        self._db.execute(query, [seconds, lag, starts, self._playing])
 
     def add_games(self, records: Iterable[GameRecord], *, retired: bool = False) -> None:
         new = [rows.row_of(next(self._orders), record) for record in records]
@@ -123,7 +130,7 @@ class RunWriter(Run):
         for owner, chunk in output.items():
             if kept := chunk[: self.definition.limits.log_kb * 1024 - self._output_sizes[owner]]:
                 self._output_sizes[owner] += len(kept)
-                self._db.execute("INSERT INTO output VALUES (?, ?, ?)", [*owner, kept])
+                self._db.execute("INSERT INTO output VALUES (?, ?, ?, '')", [*owner, kept])
 
 
 def _put(connection: sqlite3.Connection, key: str, value: object) -> None:

@@ -9,6 +9,7 @@ from time import monotonic
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Failure, GameRecord, Slot
+from arena.results.warnings import NOTABLE_LAG_SECONDS
 from arena.store.records import UNREPORTED, Protection
 from arena.store.writer import RunWriter
 from arena.tournament.disqualification import Disqualifier
@@ -20,7 +21,6 @@ from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, WorkerDeath
 
 MAX_VOIDS = 3
 _POLL_SECONDS = 0.25
-_NOTABLE_LAG_SECONDS = 1
 
 
 @dataclass
@@ -103,7 +103,7 @@ class Coordinator:
             return False
         if run.state.closed:
             raise closed_error(run)
-        run.begin_playing(self._protection)
+        run.begin_playing(self._protection, crowded=self._workers.setup.crowded)
         for job in jobs:
             # A bot at an address outlives any kill, so its deals are spent until they are reported.
             run.add_voids(_remote_slots(job, job.numbers), UNREPORTED)
@@ -124,7 +124,7 @@ class Coordinator:
     def _on_report(self, worker: int, dispatch: _Dispatch, report: JobReport) -> None:
         job = dispatch.jobs.popleft()
         self._run.add_output(report.output)
-        self._run.add_playing_time(self._unstored_seconds, report.starts)
+        self._run.add_playing_time(self._unstored_seconds, report.lag_seconds, report.starts)
         self._unstored_seconds = 0.0
         reported = {record.slot.number for record in report.records}
         known = job.numbers if report.job_over else reported
@@ -177,7 +177,7 @@ class Coordinator:
             self._listener.warn(f"{name} plays unbatched from now on, after a {cause}")
 
     def _note_lag(self, seconds: float) -> None:
-        if self._lag_seconds <= _NOTABLE_LAG_SECONDS < self._lag_seconds + seconds:
+        if self._lag_seconds <= NOTABLE_LAG_SECONDS < self._lag_seconds + seconds:
             self._listener.warn(
                 "the machine is overloaded, or stood still: bots waited for a core. No bot is "
                 "charged for that, but play is slower, and a bot that thinks by the clock is weaker"

@@ -11,7 +11,7 @@ from arena.config.tournament_keys import MAX_BOTS, BotEntry
 from arena.games.registry import builtin_bots
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
-from arena.model.names import DEFAULT_RUNS, MAX_NAME, STORE_NAME, folded, name_from
+from arena.model.names import DEFAULT_RUNS, MANIFEST_NAME, MAX_NAME, STORE_NAME, folded, name_from
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_program
@@ -19,7 +19,7 @@ from arena.runtime.spec import Remote
 from arena.sources.bundle import Bundle, digest_of, hashes_of
 from arena.sources.entrant import Broken, Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
-from arena.sources.manifest import MANIFEST_NAME, read_command
+from arena.sources.manifest import read_command
 from arena.sources.opening import is_submission, open_source, source_name, visible_entries
 from arena.sources.scan import is_secret
 from arena.store.records import Fingerprint

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
+from statistics import fmean
 
 from arena.config.tournament_keys import MAX_GAMES
+from arena.games.random_play import random_games
 from arena.games.rules import Rules
 from arena.model.listener import Listener
+from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
@@ -18,8 +20,6 @@ from arena.tournament.entrants import check_seats_are_filled, find_entrants
 from arena.tournament.settings import Settings
 
 LARGE = 1_000_000
-_SAMPLE_STEPS = 10_000
-"""The sample is bounded by steps and not by time, so that one file always gives one forecast."""
 _ADVICE = "set max_games for a balanced part of it"
 
 
@@ -30,6 +30,7 @@ class Forecast:
     workers: int
     decisions_per_game: float
     """The mean number of decisions in games of random play."""
+    top: int | None
 
     @property
     def worst_seconds(self) -> float:
@@ -43,20 +44,36 @@ def schedule_for(
     settings: Settings, entrants: Sequence[Entrant], key: bytes, listener: Listener
 ) -> Schedule:
     players, names = settings.rules.players, [entrant.name for entrant in entrants]
-    if baselines := {entrant.name for entrant in entrants if entrant.baseline}:
+    baselines = {entrant.name for entrant in entrants if entrant.baseline}
+    _check_kind(settings, entrants, is_gauntlet=bool(baselines))
+    if baselines:
         schedule: Schedule = _gauntlet(settings, names, baselines)
     else:
         schedule = RoundRobin(names, players, settings.deals)
         if settings.max_games is not None and schedule.game_count > settings.max_games:
             schedule = _balanced(settings, names, settings.max_games, key, listener)
     games = schedule.game_count
-    advice = "lower deals" if baselines else _ADVICE
+    advice = "lower deals" if baselines or settings.top else _ADVICE
     if games > MAX_GAMES:
         cause = f"makes {games:,} games with {len(names)} bots, over the limit of {MAX_GAMES:,}"
         raise settings.origin.error(("deals",), f"{cause}; {advice}")
-    if schedule.table_count > len(names) ** 2 and games > LARGE and not settings.max_games:
+    is_bounded = settings.max_games or settings.top
+    if schedule.table_count > len(names) ** 2 and games > LARGE and not is_bounded:
         listener.warn(f"this schedule has {games:,} games; {advice}")
     return schedule
+
+
+def _check_kind(settings: Settings, entrants: Sequence[Entrant], *, is_gauntlet: bool) -> None:
+    error = settings.origin.error
+    if settings.top and (is_gauntlet or settings.max_games):
+        other = "baselines" if is_gauntlet else "max_games"
+        raise error(("top",), f"a race plays whole round-robins, so it cannot have {other}")
+    if settings.shared_deals and not is_gauntlet:
+        raise error(("shared_deals",), "needs a gauntlet; mark some bots with baseline = true")
+    for entrant in entrants if settings.shared_deals else ():
+        if isinstance(entrant.source, Remote):
+            cause = f"'{entrant.name}' runs at an address, so it could remember a deal"
+            raise error(("shared_deals",), cause)
 
 
 def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gauntlet:
@@ -97,18 +114,5 @@ def forecast(settings: Settings, listener: Listener) -> Forecast:
     check_seats_are_filled(settings, entrants)
     schedule = schedule_for(settings, entrants, b"", listener)
     workers = settings.concurrency or default_concurrency()
-    return Forecast(settings.rules, schedule, workers, _decisions_per_game(settings.rules))
-
-
-def _decisions_per_game(rules: Rules) -> float:
-    rng = Random(0)
-    games = decisions = steps = 0
-    while max(steps, games) < _SAMPLE_STEPS:
-        state = rules.start(rng.randbytes(16))
-        games += 1
-        while state.seat is not None:
-            legal = state.legal()
-            steps += 1
-            decisions += len(legal) > 1
-            state.apply(rng.choice(legal))
-    return decisions / games
+    decisions = fmean(game.decisions for game in random_games(settings.rules))
+    return Forecast(settings.rules, schedule, workers, decisions, settings.top)

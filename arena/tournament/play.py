@@ -1,5 +1,6 @@
 """A tournament, from its file to its ranking."""
 
+import math
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -10,7 +11,7 @@ from tempfile import TemporaryFile
 from arena.model.errors import InputError, needing_extra
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
-from arena.model.text import counted
+from arena.model.text import counted, race_goal
 from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
 from arena.sources.entrant import Broken, Entrant
@@ -23,17 +24,25 @@ from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import check_seats_are_filled, find_entrants
 from arena.tournament.policies.policy import Policy, WholeSchedule
+from arena.tournament.policies.race import Racing
+from arena.tournament.policies.time_limit import TimeLimit
 from arena.tournament.resume import define, names_to_replace, resume
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
 from arena.workers.local import LocalBackend
 
 
+def usual_policy(run: Run, ends_at: float = math.inf) -> Policy:
+    if run.definition.top:
+        return Racing(run, ends_at)
+    return WholeSchedule(run) if ends_at == math.inf else TimeLimit(run, ends_at)
+
+
 def play_tournament(
     settings: Settings,
     out: Path,
     listener: Listener,
-    policy: Callable[[Run], Policy] = WholeSchedule,
+    policy: Callable[[Run], Policy] = usual_policy,
     *,
     fresh: bool = False,
     replacing: Collection[str] = (),
@@ -102,7 +111,7 @@ def owner_of(out: Path) -> str:
 def secrets_of(settings: Settings, out: Path) -> tuple[Path, ...]:
     """Returns the paths that no bot and no build may see."""
     secrets = [settings.origin.file, out, *store_files(out), cache_root()]
-    secrets += [settings.origin.beside(settings.submissions)] if settings.submissions else []
+    secrets += map(settings.origin.beside, filter(None, (settings.submissions, settings.openings)))
     return tuple(path.resolve() for path in secrets if path)
 
 
@@ -111,7 +120,7 @@ def play_out(
     backend: Backend,
     protection: Protection,
     listener: Listener,
-    policy: Callable[[Run], Policy] = WholeSchedule,
+    policy: Callable[[Run], Policy] = usual_policy,
 ) -> Ranking:
     """Plays the missing games of a run whose bots are built, and ranks it."""
     if run.state.closed and run.horizon < run.state.deals:
@@ -133,9 +142,11 @@ def play_out(
 def _announce(run: RunWriter, listener: Listener) -> None:
     schedule = run.schedule()
     stored = f", {run.game_count:,} of them stored already" if run.game_count else ""
+    top = run.definition.top
+    kind = f"a race for {race_goal(top)}, at most" if top else f"{schedule.kind},"
     listener.note(
         f"{run.definition.rules().game.title}: {len(run.bots)} bots, {schedule.players} seats, "
-        f"{schedule.kind}, {counted(schedule.game_count, 'game')}{stored}"
+        f"{kind} {counted(schedule.game_count, 'game')}{stored}"
     )
     if run.definition.commitment:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")

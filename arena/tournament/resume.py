@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from arena.games.random_play import draws_chance, score_range
 from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.listener import Listener, LogListener
@@ -21,7 +22,8 @@ from arena.store.writer import RunWriter
 from arena.tournament.plan import schedule_for
 from arena.tournament.settings import Settings
 
-_FIXED = ("game", "rules_version", "players", "options", "clock", "limits", "disqualify", "sandbox")
+_FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
+_FIXED += ["sandbox", "shared_deals"]
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -42,6 +44,12 @@ def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) 
         seed=seed,
         commitment=commitment_to(seed) if settings.seed is None else None,
         design=schedule.design if isinstance(schedule, Balanced) else None,
+        openings=settings.rules.openings,
+        shared_deals=settings.shared_deals,
+        objective=settings.ranked_by,
+        top=settings.top,
+        score_range=score_range(settings.rules, settings.ranked_by),
+        draws_chance=draws_chance(settings.rules),
     )
 
 
@@ -93,9 +101,11 @@ def _check_fit(
     uploaded: Collection[str],
     changed: Mapping[str, str],
 ) -> None:
+    """Once the seed is revealed, even the way of ranking stays as it was."""
     gone = sorted(run.bots.keys() - {*uploaded, *(entrant.name for entrant in entrants)})
     advice = "put it back, and use `arena disqualify`"
     differences = [*_setting_differences(run.definition, wanted), *_role_differences(run, entrants)]
+    differences += _ranking_differences(run.definition, wanted) if run.state.closed else ()
     differences += [f"the bot '{name}' is gone from the file; {advice}" for name in gone]
     differences += [f"the bot '{name}' has changed: {how}" for name, how in changed.items()]
     if differences:
@@ -116,12 +126,16 @@ def _extend(
     listener: Listener,
 ) -> None:
     run.put_state(replace(run.state, deals=wanted.deals))
+    if differences := list(_ranking_differences(run.definition, wanted)):
+        listener.note(f"The stored games are ranked afresh, as {' and '.join(differences)}")
+        run.rank_as(wanted)
     for entrant in entrants:
         if (old := run.bots.get(entrant.name)) is None:
             enter_version(run, entrant, 1)
         elif entrant.name in changed:
             enter_version(run, entrant, old.version + 1)
-            listener.note(f"{entrant.name} is replaced, and plays its games again on new deals")
+            deals = "the same" if wanted.shared_deals and not entrant.baseline else "new"
+            listener.note(f"{entrant.name} is replaced, and plays its games again on {deals} deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
 
@@ -158,6 +172,9 @@ def _plain(value: object) -> Any:
 def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
     for key in _FIXED:
         yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
+    yield from _value_differences("opening_moves", stored.openings.moves, wanted.openings.moves)
+    if stored.openings.book != wanted.openings.book:
+        yield "openings has changed"
     if wanted.deals < stored.deals:
         yield f"deals was {stored.deals} and is now {wanted.deals}; a run can only grow"
     typed = [None if it.commitment else it.seed for it in (stored, wanted)]
@@ -166,6 +183,11 @@ def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str
     old, new = (_describe(it.design) for it in (stored, wanted))
     if old != new:
         yield f"the schedule was {old} and is now {new}; a balanced one can only get more deals"
+
+
+def _ranking_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
+    for key in ("objective", "top"):
+        yield from _value_differences(key, getattr(stored, key), getattr(wanted, key))
 
 
 def _describe(design: Design | None) -> str:

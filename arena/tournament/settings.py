@@ -7,13 +7,19 @@ from arena.config.origin import Origin
 from arena.config.tables import read_table
 from arena.config.toml_file import TomlFile
 from arena.config.tournament_keys import RunKeys, TournamentKeys
+from arena.games.openings import read_openings
 from arena.games.rules import Rules, read_rules
+from arena.model.settings import Objective
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(RunKeys):
     rules: Rules
     origin: Origin
+
+    @property
+    def ranked_by(self) -> Objective:
+        return self.objective or self.rules.game.objective
 
 
 def read_tournament(path: Path) -> Settings:
@@ -24,5 +30,6 @@ def read_tournament(path: Path) -> Settings:
 def read_settings(origin: Origin, data: object) -> Settings:
     keys = read_table(origin, TournamentKeys, data)
     rules = replace(read_rules(origin, keys.game, keys.players, keys.options), clock=keys.clock)
+    rules = replace(rules, openings=read_openings(origin, rules, keys.opening_moves, keys.openings))
     given = {it.name: getattr(keys, it.name) for it in fields(RunKeys)}
     return Settings(rules=rules, origin=origin, **given)

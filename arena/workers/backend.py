@@ -74,4 +74,4 @@ def within_task_limit(setup: Setup, limit: TaskLimit | None) -> Setup:
             f"{counted(workers, 'worker')} would need {needed:,} threads, and the {limit.name} "
             f"leaves {limit.free:,}; raise that limit, or lower concurrency"
         )
-    return Setup(setup.rules, replace(setup.hosting, threads=threads), warm)
+    return replace(setup, hosting=replace(setup.hosting, threads=threads), warm=warm)

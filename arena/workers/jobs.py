@@ -23,6 +23,8 @@ class Setup:
     hosting: Hosting
     warm: int
     """The most bot processes that a worker keeps running."""
+    crowded: bool = False
+    """Whether there are more workers than cores."""
 
 
 class ReadyBot(NamedTuple):

@@ -38,6 +38,7 @@ class LocalBackend:
         setup = setup_for(rules, keys, self.sandboxed, len(self._cores))
         self._setup = within_task_limit(setup, tightest_task_limit())
         if len(self._cores) > (cores := len(usable_cores()) or os.cpu_count() or 1):
+            self._setup = replace(self._setup, crowded=True)
             listener.warn(
                 f"concurrency is {len(self._cores):,}, with only {counted(cores, 'core')} to play "
                 "on; that is no faster, and a bot that thinks by the clock gets less done"

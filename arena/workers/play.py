@@ -60,7 +60,7 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
         if bot and number in match.failed:
             pool.discard(bot)
         elif bot:
-            pool.forget(bot, job.table, list(waiting))
+            pool.forget(bot, job, list(waiting))
             bot.rest()
     report.failed_batches = {job.table[it]: why for it, why in match.failed_batches.items()}
     report.job_over = True
@@ -75,4 +75,5 @@ def _games(rules: Rules, job: Job, waiting: deque[int]) -> Iterator[SeatedGame]:
         bots = job.dealer.seats(slot)
         absent = [seat for seat, name in enumerate(bots) if name in job.absent]
         game = RefereedGame(rules, slot, deal, bots, absent)
+        game.play_opening(job.dealer.opening(slot, deal, rules.openings))
         yield SeatedGame(game, [bots.index(name) for name in job.table])

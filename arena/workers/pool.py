@@ -16,7 +16,7 @@ class _Warm:
     version: int
     bot: HostedBot
     met: dict[Table, int] = field(default_factory=dict)
-    """For each table, a bit for every deal number that the process was lent for."""
+    """By the bots that decide the deals, a bit for every deal number that it was lent for."""
 
 
 def _bits(numbers: Sequence[int]) -> int:
@@ -50,10 +50,11 @@ class Pool:
     def lend(self, name: str, job: Job) -> HostedBot:
         """Gives a process that has met none of the job's deals. Raises BotError."""
         deals, remote = _bits(job.numbers), name in job.dealer.remote
+        owners = job.dealer.deal_owners(job.table)
         fitting = (
             warm
             for warm in reversed(self._warm)
-            if warm.name == name and (remote or not warm.met.get(job.table, 0) & deals)
+            if warm.name == name and (remote or not warm.met.get(owners, 0) & deals)
         )
         if warm := next(fitting, None):
             self._warm.remove(warm)
@@ -63,14 +64,14 @@ class Pool:
             version, spec = self._bots[name]
             warm = _Warm(name, version, self._host.start(spec))
         self._warm.append(warm)
-        warm.met[job.table] = warm.met.get(job.table, 0) | deals
+        warm.met[owners] = warm.met.get(owners, 0) | deals
         return warm.bot
 
-    def forget(self, bot: HostedBot, table: Table, numbers: list[int]) -> None:
+    def forget(self, bot: HostedBot, job: Job, numbers: list[int]) -> None:
         """Frees deals that the process was lent for, but of which none began."""
         for warm in self._warm:
             if warm.bot is bot:
-                warm.met[table] &= ~_bits(numbers)
+                warm.met[job.dealer.deal_owners(job.table)] &= ~_bits(numbers)
 
     def _make_room(self, job: Job) -> None:
         if len(self._warm) >= self._size:

@@ -67,6 +67,21 @@ def test_a_contest_runs_from_submissions_to_a_final_that_can_be_audited(desk):
         assert server.ranking()["phase"] == "finished"
 
 
+def test_a_contest_by_score_ranks_its_ladder_so_and_ends_in_a_race(desk):
+    keys = {"objective": "score", "top": 1, "opening_moves": 1}
+    with Server(desk, [builtin("greedy")], **keys).start("--final-deals", 500) as server:
+        server.send("Ada", script())
+        server.send("Bo", script())
+        scores = [row["mean_score"] for row in server.settled(Ada=1, Bo=1).values()]
+        assert scores == sorted(scores, reverse=True)
+        assert "Ada and Bo have identical sources." in server.get("index.html").text
+        assert "Your mean score decides" in server.get("contest.html").text
+        move_deadline(ContestDb(server.folder), "now")
+        result = server.board_where(lambda it: it["phase"] == "finished")
+    assert (result["objective"], result["settled"]) == ("score", True)
+    assert (result["ranking"][0]["bot"], result["games"] < 3000) == ("greedy", True)
+
+
 def stop(server, how, processes):
     code = server.stop(how)
     wait_for(lambda: not any(map(is_alive, processes)), 20)

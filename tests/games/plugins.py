@@ -47,3 +47,31 @@ def install(desk, game_id, change="", *, package=None):
     paths = [str(desk.path / "installed"), *filter(None, [os.environ.get("PYTHONPATH")])]
     desk.env |= {"PYTHONPATH": os.pathsep.join(paths), "PYTHONDONTWRITEBYTECODE": "1"}
     return desk.write(f"installed/{package}/__init__.py", nim_but(change))
+
+
+DILEMMA = """
+class Rounds(State):
+    PAY = {"CC": 3, "CD": 0, "DC": 5, "DD": 1}
+
+    def __init__(self):
+        self.seat, self.moves = 0, []
+
+    def legal(self):
+        return ["C", "D"]
+
+    def apply(self, label):
+        self.moves.append(label)
+        self.seat = len(self.moves) % 2 if len(self.moves) < 20 else None
+
+    def scores(self):
+        rounds = list(zip(self.moves[::2], self.moves[1::2]))
+        return [sum(self.PAY[it[seat] + it[1 - seat]] for it in rounds) for seat in (0, 1)]
+
+class Nim(Game):
+    def start(self, players, options, chance):
+        return Rounds()
+
+    def view(self, state, seat, since):
+        return generic_view(data=state.moves[: len(state.moves) // 2 * 2][1 - seat :: 2])
+"""
+"""The iterated prisoner's dilemma, as a change for `install`. A view holds the rival's moves."""

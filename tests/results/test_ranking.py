@@ -137,7 +137,7 @@ def test_a_remembered_tally_is_used_unless_it_has_another_shape(tmp_path):
         rank_and_cache(run)
         aggregate = {**run.cached_aggregate(dict), "games": -1}
         run.cache_aggregate(aggregate)
-        assert rank(run) == replace(fresh, games=-1)
+        assert rank(run) == replace(fresh, games=-1, distinct_games=-1)
         del aggregate["seats"]
         run.cache_aggregate(aggregate)
         assert rank(run) == fresh
@@ -158,7 +158,7 @@ def test_a_game_in_which_all_share_first_place_is_a_draw_and_no_win(desk):
     assert {(it["games"], it["wins"], it["draws"]) for it in desk.ranking()["ranking"]} == {
         (6, 2, 3)
     }
-    assert re.search(r"Wins +Draws +Faults\n.*\n.* 33.3% +50.0% +0", desk.read("ranking", "run"))
+    assert re.search(r"Wins +Draws +Faults.*\n.*\n.* 33.3% +50.0% +0", desk.read("ranking", "run"))
     rows = csv.DictReader(desk.read("ranking", "run", "--format", "csv").splitlines())
     assert [row["draws"] for row in rows] == ["3"] * 3
 

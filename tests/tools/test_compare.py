@@ -6,8 +6,8 @@ import pytest
 
 from arena.model.errors import InputError
 from arena.model.listener import Listener
+from arena.results.duel import passes_up_to
 from arena.tools.compare.setup import CompareSetup, tournament_for
-from arena.tournament.policies.sequential import passes_up_to
 from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_linux, wait_for
 
 GREEDY = (ROOT / "bots/bad_bunnies/greedy.py").read_text()

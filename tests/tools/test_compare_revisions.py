@@ -12,6 +12,8 @@ from arena.sources.opening import open_source
 from arena.tools.compare.setup import CompareSetup, tournament_for
 from tests.tools.test_compare import GREEDY, RANDOM, commit, compare, short_games
 
+SAME = "new and old have identical sources."
+
 
 def git(folder, *arguments):
     command = ["git", "-c", "protocol.file.allow=always", *arguments]
@@ -43,7 +45,7 @@ def test_an_unchanged_bot_with_ignored_weights_is_not_better(desk):
     desk.write("net/weights.txt", GREEDY)
     result = compare(desk, "net", "net@HEAD", *short_games(desk), "--max-deals", 30, code=1)
     warning = "net@HEAD plays with today's copy of files that git ignores: weights.txt"
-    assert result["warnings"] == [warning]
+    assert result["warnings"] == [warning, SAME]
     assert 0.3 < result["share"] < 0.7
 
     done = desk.arena("compare", "net", "net@HEAD", "--max-deals", 1, code=1)
@@ -138,4 +140,5 @@ def test_a_bot_that_imports_from_a_submodule_plays_as_a_revision(desk):
         ).parent
     )
     result = compare(desk, "repo", "repo@HEAD", "--max-deals", 1, code=1)
-    assert (result["games"], result["faults"], result["warnings"]) == (2, {"new": 0, "old": 0}, [])
+    assert (result["games"], result["faults"]) == (2, {"new": 0, "old": 0})
+    assert result["warnings"] == [SAME]

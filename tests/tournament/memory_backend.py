@@ -7,6 +7,7 @@ from random import Random
 from unittest.mock import patch
 
 from arena.model.errors import HarnessError
+from arena.model.keys import chance_seed
 from arena.model.listener import Listener
 from arena.model.results import Failure, FaultKind
 from arena.referee.game import RefereedGame
@@ -135,7 +136,7 @@ class MemoryBackend:
         class Observed(RefereedGame):
             def __init__(self, rules, slot, deal, *rest):
                 super().__init__(rules, slot, deal, *rest)
-                self.attempt = (deal, object())
+                self.attempt = (chance_seed(deal), object())
 
             def fill_turn(self, turn):
                 super().fill_turn(turn)

@@ -2,21 +2,24 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
 
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
-from arena.model.settings import Disqualification
-from arena.reports.ranking import summary
+from arena.model.settings import Disqualification, Openings
+from arena.results.duel import Duel
+from arena.results.race import RaceProgress
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.sources.entrant import Broken, Entrant
-from arena.stats.sequential import Question, SequentialTest
+from arena.stats.sequential import Question
 from arena.store.records import Fingerprint
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.policies.policy import WholeSchedule
+from arena.tournament.policies.race import Racing
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
 from arena.tournament.resume import enter_version
@@ -36,6 +39,9 @@ def upload(run, name):
 
 def due_slots(run):
     slots = run.schedule().slots()
+    if run.definition.top:
+        progress = RaceProgress(run).advance()
+        slots = (it for it in progress.schedule.slots() if it.number < progress.done)
     return {it for it in slots if it.number < run.horizon and len({*it.table} - run.banned) >= 2}
 
 
@@ -63,11 +69,29 @@ def time_limit(run, backend, rng):
 
 
 def sequential(run, backend, rng):
-    test, deals = SequentialTest(Question(0.3, 0.2, 0.2)), run.state.deals
+    judge = partial(Duel, sides=("a", "b"), question=Question(0.3, 0.2, 0.2), score_margin=None)
+    deals = run.state.deals
     backend.trouble = replace(backend.trouble, failure=0)  # A comparison does not resume.
-    backend.play(Sequential(run, test, "a", "b"))
-    assert test.deals <= run.state.deals <= deals
-    assert test.finding != "undecided" or test.deals == deals
+    backend.play(Sequential(run, judge))
+    duel = judge(run).advance()
+    assert duel.by_place.deals <= run.state.deals <= deals
+    assert duel.finding != "undecided" or duel.by_place.deals == deals
+
+
+def race(run, backend, rng):
+    run.definition = replace(run.definition, top=1, objective=rng.choice(["place", "score"]))
+    resuming(backend, lambda: Racing(run, backend.now() + rng.uniform(0.5, 10), backend.now))
+    backend.kill_all()
+    resuming(backend, lambda: Racing(run))
+    assert rank(run).missing == 0
+
+
+def shared_deals(run, backend, rng):
+    run.definition = replace(run.definition, shared_deals=True, openings=Openings(2))
+    backend.setup = replace(backend.setup, rules=run.definition.rules())
+    for name in list(run.bots)[1 - run.definition.players :]:
+        run.put_bot(replace(run.bots[name], baseline=True))
+    resuming(backend, lambda: WholeSchedule(run))
 
 
 def fair_share(run, backend, rng):
@@ -84,9 +108,12 @@ def fair_share(run, backend, rng):
     resuming(backend, lambda: FairShare(run, Listener(), backend.now), until)
 
 
+POLICIES = [whole_schedule, time_limit, sequential, fair_share, race, shared_deals]
+
+
 @pytest.mark.parametrize("seed", slow_except(range(4), 0))
 @pytest.mark.parametrize("workers", range(1, 17))
-@pytest.mark.parametrize("policy", [whole_schedule, time_limit, sequential, fair_share])
+@pytest.mark.parametrize("policy", POLICIES)
 def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
     tmp_path, policy, workers, seed
 ):
@@ -96,7 +123,7 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
     with unplayed_run(tmp_path, names, players=players, deals=2 * rng.randint(1, 8)) as run:
         if policy is sequential or rng.random() < 0.5:
             run.definition = replace(run.definition, disqualify=NEVER_OUT)
-        if policy is not fair_share and rng.random() < 0.3:
+        if policy not in (fair_share, shared_deals) and rng.random() < 0.3:
             run.put_bot(replace(run.bots["b"], remote=True))
         trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
         warm = rng.choice([2 * players, 32])
@@ -132,4 +159,4 @@ def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
         with pytest.raises(HarnessError, match="void 3 times"):
             backend.play(WholeSchedule(run))
         assert (backend.happened["death"], run.game_count) == (3, 0)
-        assert "Void, and begun again: 3 games." in summary(rank(run))
+        assert "the harness failed in 3 games" in rank(run).warnings[0].text()

@@ -319,3 +319,14 @@ def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
     assert len(referees) == 1
     assert (len(desk.export()), desk.faults(), set(desk.printed("a"))) == (18, [], {"second"})
     assert "Verified 30 games" in desk.read("verify", "run")
+
+
+@slow
+def test_a_race_with_openings_drops_the_same_bots_as_on_this_machine(dask, desk):
+    bots = [builtin("greedy"), builtin("random"), desk.bot("first"), desk.bot("other", RANDOM)]
+    keys = {"top": 1, "deals": 200, "opening_moves": 2, "options": {"hand_size": 5}}
+    dask.add_worker("one")
+    there, here = play_on(dask, desk, bots, **keys), desk.play(bots, out="local", **keys)
+    assert (there["settled"], desk.export()) == (True, desk.export("local"))
+    dropped = [[row["dropped_after"] for row in it["ranking"]] for it in (there, here)]
+    assert dropped[0] == dropped[1] and any(dropped[0])

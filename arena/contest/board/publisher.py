@@ -85,6 +85,7 @@ class _Publisher:
             "game": definition.game,
             "title": contest.settings.rules.game.title,
             "players": definition.players,
+            "objective": definition.objective,
             "deals": contest.settings.deals,
             "final_deals": definition.deals if is_final else contest.final_deals,
             "deadline": None if deadline.at is None else timestamp(deadline.at),

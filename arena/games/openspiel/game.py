@@ -1,8 +1,10 @@
 """One OpenSpiel game as a plug-in."""
 
+import math
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from functools import lru_cache
 from typing import Any, Self
@@ -24,6 +26,7 @@ from arena.wire.v1.bot_pb2 import GenericView
 
 # OpenSpiel's seeds are C ints, and one game adds 1 to its seed.
 _SEEDS = 2**31 - 2
+_NO_BOUND = 2**31 - 1
 
 
 class SpielState(State):
@@ -34,6 +37,7 @@ class SpielState(State):
         self.game_string = game_string
         self.actions: dict[str, int] = {}
         """OpenSpiel's number for each legal label."""
+        self.moves: tuple[str, ...] = ()
         self._chance = chance
         self._draws = 0
         self._advance()
@@ -60,6 +64,7 @@ class SpielState(State):
 
     def apply(self, label: str) -> None:
         self.inner.apply_action(self.actions[label])
+        self.moves += (label,)
         self._advance()
 
     def scores(self) -> Sequence[float]:
@@ -123,6 +128,13 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
     def _game(self, parameters: Parameters) -> Any:
         return _load(self._name, tuple(sorted(parameters.items())))
 
+    def score_range(self, players: int, options: Parameters) -> tuple[float, float] | None:
+        game = self._game(options)
+        with suppress(RuntimeError):  # A few games do not say.
+            if -math.inf < game.min_utility() <= game.max_utility() < _NO_BOUND:
+                return game.min_utility(), game.max_utility()
+        return None
+
     def start(self, players: int, options: Parameters, chance: Chance) -> SpielState:
         game = public = self._game(options)
         if key := seed_parameter(self.kind):
@@ -139,6 +151,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
             "information_state": information,
             "observation": observation,
             "actions": list(state.actions.values()) if seat == state.seat else [],
+            "moves": state.moves if self._hides_nothing else None,
         }
         # With nothing hidden, an information state is only a list of action numbers.
         text = (observation or information) if self._hides_nothing else (information or observation)

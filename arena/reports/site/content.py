@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.model.errors import InputError
-from arena.model.settings import Clock
+from arena.model.settings import Clock, Openings
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
 from arena.reports.site.history import History, rating_history, thinned
 from arena.reports.site.notable_games import Notable, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
 from arena.results.ranking import Ranking, rank
+from arena.stats.means import Mean
 from arena.stats.shares import Share
 from arena.store.reader import Run
 from arena.store.records import Protection
@@ -33,9 +34,22 @@ class Overview:
     options: Mapping[str, object]
     sandbox: Protection
     commitment: str | None
+    by_score: bool
+    top: int | None
+    openings: Openings
+    warnings: list[str]
     anonymous: bool
     withheld: int
     """The games that may not be replayed yet."""
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """How a bot has done against one rival."""
+
+    share: Share
+    scores: tuple[Mean, Mean] | None
+    """Where scores decide, its own mean in their games, and the rival's."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +63,7 @@ class ListedGame:
 @dataclass(frozen=True)
 class BotPage:
     bot: Entry
-    opponents: list[tuple[Entry, Share]]
+    opponents: list[tuple[Entry, Meeting]]
     moves_by_time: list[int]
     """The moves below each of `TIME_BOUNDS_MS`, and last the slower ones."""
     losses: list[ListedGame]
@@ -63,7 +77,7 @@ class Report:
     compared: list[Entry]
     """The bots of `history` and `head_to_head`."""
     history: History
-    head_to_head: list[list[Share | None]]
+    head_to_head: list[list[Meeting | None]]
     seats: list[Share]
     bots: list[BotPage]
     replays: list[ReplayPage]
@@ -86,7 +100,7 @@ def build_report(
     rules = run.definition.rules()
     ranking = ranking or rank(run)
     if anonymous:
-        entries = anonymous_entries(ranking.standings, run.definition.seed)
+        entries = anonymous_entries(ranking, run.definition.seed)
     else:
         entries = named_entries(ranking.standings)
     notable = find_notable_games(run)
@@ -108,15 +122,17 @@ def build_report(
             options=run.definition.options,
             sandbox=ranking.sandbox,
             commitment=None if anonymous else ranking.commitment,
+            by_score=ranking.by_score,
+            top=ranking.top,
+            openings=rules.openings,
+            warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
             anonymous=anonymous,
             withheld=notable.withheld,
         ),
         ranking=list(entries.values()),
         compared=[entries[bot] for bot in compared],
         history=rating_history(run, compared, stops),
-        head_to_head=[
-            [ranking.head_to_head.get(bot, {}).get(rival) for rival in compared] for bot in compared
-        ],
+        head_to_head=[[_meeting(ranking, bot, rival) for rival in compared] for bot in compared],
         seats=ranking.seats,
         bots=[
             BotPage(
@@ -133,12 +149,19 @@ def build_report(
     )
 
 
+def _meeting(ranking: Ranking, bot: str, rival: str) -> Meeting | None:
+    if (share := ranking.head_to_head[bot].get(rival)) is None:
+        return None
+    means = ranking.scores_against
+    return Meeting(share, (means[bot][rival], means[rival][bot]) if ranking.by_score else None)
+
+
 def _opponents(
     ranking: Ranking, bot: str, entries: Mapping[str, Entry]
-) -> list[tuple[Entry, Share]]:
+) -> list[tuple[Entry, Meeting]]:
     """The nearest in rank."""
-    shares = ranking.head_to_head.get(bot, {})
-    met = [(entry, shares[rival]) for rival, entry in entries.items() if rival in shares]
+    meetings = ((entry, _meeting(ranking, bot, rival)) for rival, entry in entries.items())
+    met = [(entry, meeting) for entry, meeting in meetings if meeting]
     met.sort(key=lambda it: abs(it[0].rank - entries[bot].rank))
     return sorted(met[:MAX_COMPARED], key=lambda it: it[0].rank)
 

@@ -8,8 +8,8 @@ from string import ascii_uppercase
 
 from arena.model.keys import derive, seed_key
 from arena.reports.site.wording import ban_in_words
-from arena.results.aggregate import Score
-from arena.results.ranking import Standing
+from arena.results.count import Score
+from arena.results.ranking import Ranking, Standing
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Entry:
     separated_from_next: bool
     rating: float
     provisional: bool
+    dropped_after: int | None
     score: Score
     ban: str | None
     """Why it is disqualified."""
@@ -40,11 +41,15 @@ def named_entries(standings: list[Standing]) -> dict[str, Entry]:
     return {standing.bot: _entry(standing, anonymous=False) for standing in standings}
 
 
-def anonymous_entries(standings: list[Standing], seed: str) -> dict[str, Entry]:
+def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, Entry]:
     """As `named_entries`, but equal ratings go by lot: the alphabet would hint at the names."""
     key = seed_key(seed)
     entries: dict[str, Entry] = {}
-    for _, group in groupby(standings, lambda it: (bool(it.ban), it.rating)):
+
+    def merit(it: Standing) -> object:
+        return bool(it.ban), it.dropped_after, ranking.by_score and it.score.mean_score, it.rating
+
+    for _, group in groupby(ranking.standings, merit):
         tied = list(group)
         drawn = sorted(tied, key=lambda it: derive(key, "alias", it.bot))
         for position, standing in zip(tied, drawn, strict=True):
@@ -74,6 +79,7 @@ def _entry(standing: Standing, anonymous: bool) -> Entry:
         separated_from_next=standing.separated_from_next,
         rating=standing.rating,
         provisional=standing.provisional,
+        dropped_after=standing.dropped_after,
         score=standing.score,
         ban=ban_in_words(standing.ban, anonymous) if standing.ban else None,
     )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from math import ceil
 
+from arena.results.aggregate import game_filter
 from arena.stats.ratings import Ratings
 from arena.store.reader import Run
 
@@ -37,9 +38,9 @@ def thinned(stops: range | list[int]) -> set[int]:
 
 def _rate(run: Run, ratings: Ratings) -> Iterator[int]:
     """Feeds the games as the ranking does, and yields how many have been fed, from 0."""
-    banned = run.banned
+    banned, counts = run.banned, game_filter(run)
     yield 0
     for games, result in enumerate(run.results(), 1):
-        if len(rated := result.places_without(banned)) >= 2:
+        if counts(result) and len(rated := result.places_without(banned)) >= 2:
             ratings.add_game(list(rated), list(rated.values()))
         yield games

@@ -11,13 +11,12 @@ from arena.games.registry import find_game_id, working_game_ids
 from arena.games.rules import default_rules
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.names import checked_name
+from arena.model.names import MANIFEST_NAME, checked_name
 from arena.model.params import bot_variables
 from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import Bundle
-from arena.sources.manifest import MANIFEST_NAME
 from arena.sources.opening import open_source, source_name
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot

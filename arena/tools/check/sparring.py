@@ -9,6 +9,7 @@ from arena.model.results import Slot
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
+from arena.schedules.seating import Dealer
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn
 
 BOT = 0
@@ -49,7 +50,9 @@ def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1)
 def sparring_game(rules: Rules, number: int) -> SeatedGame:
     slot = Slot(number, ("",) * rules.players, number % rules.players)
     seats = [(player - slot.rotation) % rules.players for player in range(rules.players)]
-    return SeatedGame(RefereedGame(rules, slot, derive(b"check", number), slot.table), seats)
+    game = RefereedGame(rules, slot, deal := derive(b"check", number), slot.table)
+    game.play_opening(Dealer(b"check", {}).opening(slot, deal, rules.openings))
+    return SeatedGame(game, seats)
 
 
 def first_choices(seated: SeatedGame) -> int:

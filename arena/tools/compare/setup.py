@@ -9,19 +9,22 @@ from pathlib import Path
 
 from arena.config.origin import KeyPath, Origin
 from arena.config.tournament_keys import BotEntry
+from arena.games.openings import read_openings, varied_openings
 from arena.games.registry import builtin_bots, load_game, working_game_ids
 from arena.games.rules import read_rules
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.names import folded
-from arena.model.text import printable
-from arena.sources.manifest import MANIFEST_NAME, Manifest
+from arena.model.names import MANIFEST_NAME, folded
+from arena.model.settings import Objective, Openings
+from arena.model.text import counted, printable
+from arena.sources.manifest import Manifest
 from arena.sources.opening import open_source, source_name
 from arena.sources.revisions import check_out
 from arena.tools.compare.outside_git import complete_revision
 from arena.tools.submit import entry_for, entry_named
 from arena.tournament.settings import Settings, read_tournament
 
+_ARGUMENTS = ("game", "players", "opening_moves", "openings")
 NEW, OLD = "new", "old"
 """The names of the two sides in the run."""
 
@@ -36,6 +39,9 @@ class CompareSetup:
     tournament: Path | None = None
     """A file that gives all the settings. Its bots can be named; its schedule is not used."""
     seed: str | None = None
+    objective: Objective | None = None
+    opening_moves: int | None = None
+    openings: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ class _Arguments(Origin):
     """The origin of settings that the caller gave one by one."""
 
     def error(self, path: KeyPath, cause: str, **hints: str) -> InputError:
-        about = str(path[0]) if path[0] in ("game", "players") else None
+        about = str(path[0]) if path[0] in _ARGUMENTS else None
         return InputError(cause, about=about, **hints)
 
     def lies_in(self, folder: Path) -> bool:
@@ -89,8 +95,30 @@ def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Se
     seed = settings.seed if setup.seed is None else printable(setup.seed)
     origin = _Arguments(settings.origin.shown, settings.origin.file)
     return replace(
-        settings, origin=origin, bots=tuple(bots), submissions=None, max_games=None, seed=seed
+        settings,
+        origin=origin,
+        rules=replace(settings.rules, openings=_openings(setup, settings, listener)),
+        objective=setup.objective or settings.objective,
+        bots=tuple(bots),
+        seed=seed,
+        submissions=None,
+        max_games=None,
+        top=None,
+        shared_deals=False,
     )
+
+
+def _openings(setup: CompareSetup, settings: Settings, listener: Listener) -> Openings:
+    rules = settings.rules
+    if setup.opening_moves is not None or setup.openings:
+        book = str(setup.openings) if setup.openings else None
+        return read_openings(_Arguments(""), rules, setup.opening_moves, book)
+    if settings.opening_moves is not None or settings.openings:
+        return rules.openings
+    if (openings := varied_openings(rules)).moves:
+        moves = counted(openings.moves, "random move")
+        listener.note(f"The game draws no chance, so each deal opens with {moves}")
+    return openings
 
 
 def _entered(settings: Settings, source: _Source, name: str, listener: Listener) -> BotEntry:

@@ -15,6 +15,10 @@ _RATING_SECONDS = 0.0003
 """This much is kept back for each seat of each game, for the ranking at the end."""
 
 
+def deadline_for(ends_at: float, rated_seats: int) -> float:
+    return ends_at - 0.5 - rated_seats * _RATING_SECONDS
+
+
 class TimeLimit(Policy):
     """Plays one pass at a time, and makes each short enough to end in time at the pace so far."""
 
@@ -33,7 +37,7 @@ class TimeLimit(Policy):
         if self._pass_began is not None or done >= schedule.deals:
             return None
         rated = (done + self._size) * schedule.games_per_deal * schedule.players
-        self.deadline = self._ends_at - 0.5 - rated * _RATING_SECONDS
+        self.deadline = deadline_for(self._ends_at, rated)
         if self._seconds_per_deal:
             affordable = (self.deadline - now) / self._seconds_per_deal
             if affordable < 1.1:

@@ -66,7 +66,7 @@ def test_the_heat_map_reads_as_the_row_against_the_column(run, report):
     first, last = report.compared[0].name, report.compared[-1].name
     games = [it for it in records_of(run) if set(it.bots) == {first, last}]
     wins = sum(it.outcome.places[it.bots.index(last)] == 2 for it in games)
-    assert report.head_to_head[0][-1].share == wins / len(games) != 0.5
+    assert report.head_to_head[0][-1].share.share == wins / len(games) != 0.5
     assert report.head_to_head[0][0] is None
 
 

@@ -19,6 +19,8 @@ const names = all(".felt-seat .bot-name").map((link) => link.textContent ?? "");
 const viewpoints = /** @type {HTMLButtonElement[]} */ (all("#viewpoints button"));
 const slider = /** @type {HTMLInputElement} */ (one("#slider"));
 const ALL_OPEN = seats.length;
+/** @type {Record<string, string>} */
+const VERBS = { forced: " is forced to", opening: " is given the opening move" };
 
 let position = 0;
 let viewpoint = ALL_OPEN;
@@ -57,7 +59,7 @@ function decision(step) {
   const who = step.by === "substitute" ? ["the substitute for ", name] : [name];
   const others = step.legal.filter((_, index) => index !== step.chosen);
   return [
-    element("span", "", "Next, ", ...who, step.by === "forced" ? " is forced to" : " chooses"),
+    element("span", "", "Next, ", ...who, VERBS[step.by] ?? " chooses"),
     element("mark", "choice", draw(step.legal[step.chosen])),
     others.length ? "over" : "",
     ...others.map((label) => element("span", "choice", draw(label))),

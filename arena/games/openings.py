@@ -1,0 +1,91 @@
+"""Checking the openings that a user asks for against the rules."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from arena.config.csv_file import Row, readings_of, refuse_workbook
+from arena.config.origin import Origin
+from arena.config.text_file import read_text
+from arena.games.chance import NoticedChance
+from arena.games.random_play import draws_chance, random_games
+from arena.games.rules import Rules
+from arena.model.errors import InputError
+from arena.model.names import folded
+from arena.model.settings import Openings
+from arena.model.text import counted, listed, one_line
+
+MAX_ROWS = 10_000
+_SAMPLE_STEPS = 2000
+
+
+class _RowError(InputError):
+    def __init__(self, path: Path, row: Row, cell: int, cause: str) -> None:
+        super().__init__(f"{path}, line {row.line}: {cause}")
+        self.progress = (row.line, cell, len(row.cells))
+
+
+def read_openings(origin: Origin, rules: Rules, moves: int | None, book: str | None) -> Openings:
+    if moves and book is not None:
+        raise origin.error(("openings",), "cannot stand beside opening_moves; give one of them")
+    if book is not None:
+        try:
+            return Openings(book=_read_book(origin.beside(book), rules))
+        except InputError as error:
+            raise origin.error(("openings",), str(error)) from error
+    if moves and moves >= (steps := _usual_steps(rules)):
+        cause = f"would end most games, which last about {counted(steps, 'step')} in random play"
+        raise origin.error(("opening_moves",), cause)
+    return Openings(moves or 0)
+
+
+def varied_openings(rules: Rules) -> Openings:
+    """Gives a game without chance two random moves for each seat, or fewer if it is short."""
+    if draws_chance(rules):
+        return Openings()
+    return Openings(min(2 * rules.players, _usual_steps(rules) // 3))
+
+
+def _usual_steps(rules: Rules) -> int:
+    return int(median(game.steps for game in random_games(rules, _SAMPLE_STEPS)))
+
+
+def _read_book(path: Path, rules: Rules) -> tuple[tuple[int, ...], ...]:
+    """The right separator is the one under which the moves are legal."""
+    refuse_workbook(path)
+    errors = []
+    for rows in readings_of(path, read_text(path)).values():
+        if not 0 < len(rows) <= MAX_ROWS:
+            raise InputError(f"{path}: has {len(rows):,} openings; expected 1 to {MAX_ROWS:,}")
+        try:
+            return tuple(_read_row(path, row, rules) for row in rows)
+        except _RowError as error:
+            errors.append(error)
+    raise max(errors, key=lambda error: error.progress)
+
+
+def _read_row(path: Path, row: Row, rules: Rules) -> tuple[int, ...]:
+    state, indexes = rules.start_with(chance := NoticedChance(b"")), []
+    for at, typed in enumerate(row.cells):
+        if chance.was_drawn:
+            cause = f"move {at + 1} comes after chance, so it may not fit a deal; use opening_moves"
+            raise _RowError(path, row, at, cause)
+        legal = state.legal()
+        if len(found := _matching(typed, legal)) != 1:
+            labels = listed([f"'{one_line(it, 40)}'" for it in found or legal], 12)
+            problem = f"fits {labels}" if found else f"is not legal; the legal ones are {labels}"
+            if any("," in it for it in legal):
+                problem += "; put a label that holds a comma in double quotes"
+            raise _RowError(path, row, at, f"move {at + 1}, '{one_line(typed, 40)}', {problem}")
+        indexes.append(legal.index(found[0]))
+        state.apply(found[0])
+        if state.seat is None:
+            raise _RowError(path, row, at, f"move {at + 1} ends the game before any bot has played")
+    return tuple(indexes)
+
+
+def _matching(typed: str, legal: Sequence[str]) -> list[str]:
+    """Letter case and spaces count only where they tell two labels apart."""
+    if typed in legal:
+        return [typed]
+    return [label for label in legal if folded(label).split() == folded(typed).split()]

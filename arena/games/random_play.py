@@ -1,0 +1,48 @@
+"""What games of random play tell about some rules. The same rules always give the same answers."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from arena.games.chance import NoticedChance
+from arena.games.rules import Rules
+from arena.model.settings import Objective, ScoreRange
+
+SAMPLE_STEPS = 10_000
+_CHANCE_STEPS = 1000
+
+
+class RandomGame(NamedTuple):
+    steps: int
+    decisions: int
+    scores: Sequence[float]
+    drew_chance: bool
+
+
+def random_games(rules: Rules, budget: int = SAMPLE_STEPS) -> Iterator[RandomGame]:
+    """Plays whole games until they have taken `budget` steps."""
+    rng = Random(0)
+    while budget > 0:
+        state = rules.start_with(chance := NoticedChance(rng.randbytes(16)))
+        steps = decisions = 0
+        while state.seat is not None:
+            legal = state.legal()
+            steps += 1
+            decisions += len(legal) > 1
+            state.apply(rng.choice(legal))
+        budget -= max(1, steps)
+        yield RandomGame(steps, decisions, list(state.scores()), chance.was_drawn)
+
+
+def draws_chance(rules: Rules) -> bool:
+    return any(game.drew_chance for game in random_games(rules, _CHANCE_STEPS))
+
+
+def score_range(rules: Rules, objective: Objective) -> ScoreRange | None:
+    """Returns the game's own bounds. Where scores decide, random play stands in for them."""
+    if declared := rules.game.score_range(rules.players, rules.options):
+        return ScoreRange(*declared, declared=True)
+    if objective == "place":
+        return None
+    scores = [score for game in random_games(rules) for score in game.scores]
+    return ScoreRange(min(scores), max(scores), declared=False)

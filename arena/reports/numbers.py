@@ -1,0 +1,35 @@
+"""Mean scores in words, with as many digits as their intervals bear."""
+
+from math import floor, log10
+
+from arena.results.count import Score
+from arena.stats.means import Mean
+
+
+def rounded(value: float, width: float) -> str:
+    """Shows the digits that an interval of this width needs to have two of its own."""
+    if not 1e-9 < width < 1e9 or abs(value) >= 1e12:
+        return f"{value:.4g}"
+    digits = max(0, 1 - floor(log10(width)))
+    return f"{round(value, digits) + 0.0:,.{digits}f}"  # Adding 0.0 turns -0.0 into 0.0.
+
+
+def score_parts(it: Score | Mean | None) -> tuple[str, str]:
+    """Returns the mean and its interval."""
+    if it is None or it.mean_score is None or it.score_low is None or it.score_high is None:
+        return "-", ""
+    width = it.score_high - it.score_low
+    mean, low, high = (rounded(it, width) for it in (it.mean_score, it.score_low, it.score_high))
+    return mean, f"{low} to {high}"
+
+
+def score_text(it: Score | Mean | None) -> str:
+    mean, interval = score_parts(it)
+    return f"{mean} ({interval})" if interval else mean
+
+
+def short_score(it: Score) -> str:
+    if it.mean_score is None or it.score_low is None or it.score_high is None:
+        return "-"
+    reach = max(it.mean_score - it.score_low, it.score_high - it.mean_score)
+    return f"{rounded(it.mean_score, 2 * reach)} ± {rounded(reach, 2 * reach)}"

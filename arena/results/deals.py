@@ -1,0 +1,87 @@
+"""The deals of a run as pieces of evidence, and those that only repeat another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from arena.model.results import Table
+from arena.store.rows import GameSummary
+
+Deal = Sequence[GameSummary]
+
+STALE_DEALS = 30
+"""After so many repeats in a row, playing on is taken to bring nothing new."""
+
+
+def rotations_in(games: Iterable[GameSummary]) -> Iterator[list[GameSummary]]:
+    """Groups games, in schedule order, by their table and deal number."""
+    return (list(same) for _, same in groupby(games, lambda it: (it.number, sorted(it.bots))))
+
+
+def deals_in(rotations: Sequence[GameSummary]) -> list[Deal]:
+    """Returns one deal, or one for each game of a bot at an address.
+
+    While a rotation is missing there is none, as the luck of a seat would pass for strength.
+    """
+    if len(rotations) < len(rotations[0].bots):
+        return []
+    return [list(games) for _, games in groupby(rotations, lambda it: it.deal)]
+
+
+def table_of(deal: Deal) -> Table:
+    return tuple(sorted(deal[0].bots))
+
+
+@dataclass(slots=True)
+class _Original:
+    course: int
+    order: int
+    copies: int = 0
+
+
+class Repeats:
+    """Finds the tables at which one start always gives the same games, move for move.
+
+    Bots that randomise also repeat a game now and then. That is evidence like any other, so a
+    table at which one start has ever led to different games has no repeats.
+    """
+
+    def __init__(self, draws_chance: bool) -> None:
+        self.varied: set[Table] = set()
+        self.streak = 0
+        """How many of the latest deals, in a row, were repeats."""
+        self._draws_chance = draws_chance
+        self._originals: dict[int, _Original] = {}
+
+    def add(self, deal: Deal) -> int:
+        """Takes deals in schedule order. Returns which copy of its games this one is, from 1."""
+        copy = 1
+        if self._may_repeat(deal):
+            course = hash(tuple(game.packed_actions for game in deal))
+            original = self._originals.setdefault(_start(deal), _Original(course, deal[0].order))
+            if original.course == course:
+                copy = original.copies = original.copies + 1
+            else:
+                self.varied.add(table_of(deal))
+        self.streak = self.streak + 1 if copy > 1 else 0
+        return copy
+
+    def copies_of(self, deal: Deal) -> int:
+        """Returns how many of the added deals this one stands for, which for a repeat is none."""
+        if not self._may_repeat(deal):
+            return 1
+        original = self._originals[_start(deal)]
+        return original.copies if original.order == deal[0].order else 0
+
+    def _may_repeat(self, deal: Deal) -> bool:
+        return not self._draws_chance and table_of(deal) not in self.varied
+
+
+def _start(deal: Deal) -> int:
+    """A fault or the substitute changes a game, but does not show that the bots vary their play."""
+    disturbed = any(game.forfeited or game.absent for game in deal)
+    starts = [
+        (it.bots, it.forfeited, it.packed_actions if disturbed else it.opening_actions)
+        for it in deal
+    ]
+    return hash(tuple(starts))

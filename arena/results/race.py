@@ -1,0 +1,107 @@
+"""How a race stands. That follows from the stored games alone, so no drop is ever stored.
+
+A run's verdict therefore depends on these passes and on the test, which must stay as they are.
+"""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from math import ceil, inf
+
+from arena.results.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
+from arena.results.scores import ScoreScale
+from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Schedule
+from arena.schedules.seating import orders_round_a_table
+from arena.stats.race import Race, RaceDeal
+from arena.stats.shares import points
+from arena.store.reader import Run
+from arena.store.rows import GameSummary
+
+_FIRST_DEALS = 12
+"""Each bot plays at least this many before the first look."""
+_PASS_SHARE = 0.2
+
+
+def race_passes(schedule: Schedule) -> Iterator[range]:
+    done, shortest = 0, ceil(_FIRST_DEALS / max(1, schedule.tables_of(schedule.bots[0])))
+    cycle = len(orders_round_a_table(schedule.players))
+    while done < schedule.deals:
+        size = ceil(max(shortest, _PASS_SHARE * done))
+        # With many tables, the orders round a table even out within one deal number.
+        size = cycle * ceil(size / cycle) if size > 1 else size
+        yield range(done, done := min(schedule.deals, done + size))
+
+
+class RaceProgress:
+    """It holds for as long as the run's bots and bans stay as they are."""
+
+    def __init__(self, run: Run) -> None:
+        self.banned = run.banned
+        self._run = run
+        self._players = run.definition.players
+        self._top = run.definition.top or 1
+        self.race = Race(run.bots.keys() - self.banned, self._top, self._players)
+        self._fillers = sorted(self.banned)[: max(0, self._players - len(self.race.field))]
+        self._repeats = Repeats(run.draws_chance)
+        self._scale = ScoreScale(run.definition.score_range)
+        self._passes = race_passes(run.schedule())
+        self.numbers = next(self._passes) if len(self.race.field) >= 2 else None
+        """The deal numbers that are being played. They are None once the race is over."""
+        self.done = self._stored = 0
+
+    @property
+    def schedule(self) -> RoundRobin:
+        """The substitute fills a table that too few bots are left for."""
+        return RoundRobin([*self.race.field, *self._fillers], self._players, self._run.state.deals)
+
+    @property
+    def missing(self) -> int:
+        """The most games that are still to be played."""
+        rest = self._run.state.deals - self.done
+        return rest * self.schedule.games_per_deal - self._stored if self.numbers else 0
+
+    def counts(self, game: GameSummary) -> bool:
+        """A ban or a new bot can leave stored games that the race no longer asks for."""
+        end = self.numbers.stop if self.numbers else self.done
+        return game.number < end and all(
+            bot in self._fillers
+            if bot in self.banned
+            else seat not in game.absent and game.number < self.race.dropped.get(bot, inf)
+            for seat, bot in enumerate(game.bots)
+        )
+
+    def advance(self) -> "RaceProgress":
+        """Judges every further pass whose games are all stored."""
+        while numbers := self.numbers:
+            later = self._run.results(numbers.start)
+            games = list(filter(self.counts, takewhile(lambda it: it.number in numbers, later)))
+            self._stored = len(games)
+            if len(games) < len(numbers) * self.schedule.games_per_deal:
+                break
+            deals = [deal for rotations in rotations_in(games) for deal in deals_in(rotations)]
+            self._judge(deals, numbers.stop)
+            is_stale = self._repeats.streak >= max(len(deals), STALE_DEALS)
+            self.done = numbers.stop
+            self.numbers = None if self.race.leaders or is_stale else next(self._passes, None)
+        return self
+
+    def _judge(self, deals: list[Deal], deals_so_far: int) -> None:
+        for deal in deals:
+            self._scale.add(deal)
+        by_score = self._run.definition.objective == "score"
+        judged = []
+        for deal in deals:
+            won = self._scale.by_bot(deal, self.banned) if by_score else self._rivals_beaten(deal)
+            means = {bot: sum(it) / len(it) for bot, it in won.items()}
+            judged.append(RaceDeal(means, self._repeats.add(deal)))
+        span = self._scale.highest - self._scale.lowest if by_score else 1
+        self.race.add_pass(judged, span, deals_so_far)
+
+    def _rivals_beaten(self, deal: Deal) -> dict[str, list[float]]:
+        shares: dict[str, list[float]] = {}
+        for game in deal:
+            places = game.places_without(self.banned)
+            for bot, place in places.items():
+                beaten = sum(points(place, rival) for rival in places.values()) - 0.5
+                shares.setdefault(bot, []).append(beaten / (len(places) - 1))
+        return shares

@@ -1,0 +1,172 @@
+"""The reasons to doubt a ranking, which go with it wherever it is shown."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
+from statistics import NormalDist, fmean
+
+from arena.model.names import MANIFEST_NAME
+from arena.model.text import counted, listed, race_goal
+from arena.results.aggregate import Aggregate, Line
+from arena.store.reader import Run
+from arena.store.records import Fingerprint
+
+NOTABLE_LAG_SECONDS = 1
+_NOTABLE_LAG_SHARE = 0.01
+_MOST_GROUPS = 10
+
+
+@dataclass(frozen=True)
+class RunWarning:
+    """The bots stand apart from the wording, so that an anonymous report can rename them."""
+
+    kind: str
+    wording: str
+    """It may hold {0}, {1} and so on for single bots, and {all} for the list of them."""
+    bots: tuple[str, ...] = ()
+
+    def text(self, shown: Callable[[str], str] = str) -> str:
+        names = list(map(shown, self.bots))
+        return self.wording.format(*names, all=names and listed(sorted(set(names))))
+
+
+def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
+    finders = (_repeats, _unsettled, _scores, _forfeits, _circle, _copies, _seen_deals, _machine)
+    return [warning for find in finders for warning in find(run, aggregate)]
+
+
+def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    if aggregate.repeats:
+        distinct = aggregate.games - aggregate.repeats
+        openings = run.definition.openings
+        advice = "Raise opening_moves" if openings.moves else "Set opening_moves or openings"
+        yield RunWarning(
+            "repeats",
+            f"only {distinct:,} of the {aggregate.games:,} games differ. "
+            "The game draws no chance, and {all} play alike from the same start. Repeats add no "
+            f"certainty. {'Add rows to openings' if openings.book else advice} to vary the games.",
+            tuple(aggregate.repeating),
+        )
+
+
+def _unsettled(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    top = run.definition.top
+    if (
+        top
+        and len(run.bots) - len(run.banned) >= 2
+        and not (aggregate.settled or aggregate.missing)
+    ):
+        advice = "" if aggregate.repeats else " Raise deals to go on."
+        yield RunWarning("race", f"the race has ended without settling {race_goal(top)}.{advice}")
+
+
+def _compared(run: Run, aggregate: Aggregate) -> list[Line]:
+    """Returns the bots whose mean scores can be set side by side."""
+    unequal = {*run.baselines, *run.state.provisional}
+    return [
+        it
+        for it in aggregate.lines
+        if it.score.mean_score is not None and it.dropped_after is None and it.bot not in unequal
+    ]
+
+
+def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    lines, shares = _compared(run, aggregate), aggregate.head_to_head
+    if run.definition.objective == "score":
+        pairs = combinations([it.bot for it in lines], 2)
+        if not run.baselines and any(rival not in shares[bot] for bot, rival in pairs):
+            wording = "not all the bots have met, and a mean score depends on the rivals."
+            yield RunWarning("rivals", wording)
+        return
+    merit = {it.bot: fmean(share.share for share in shares[it.bot].values()) for it in lines}
+    for upper, lower in combinations(sorted(lines, key=lambda it: -merit[it.bot]), 2):
+        above, below = upper.score.mean_score or 0, lower.score.mean_score or 0
+        is_exact = upper.bot in aggregate.repeating and lower.bot in aggregate.repeating
+        is_claimed = not run.baselines and upper.rank_high < lower.rank_low
+        is_clear = is_exact or is_claimed or lower.score.outscores(upper.score)
+        if merit[upper.bot] > merit[lower.bot] + 1e-9 and above < below and is_clear:
+            yield RunWarning(
+                "scores",
+                f"{{0}} does better than {{1}} by place, but has the lower mean score, {above:.4g} "
+                f'against {below:.4g}. If the size of a win matters, set objective = "score".',
+                (upper.bot, lower.bot),
+            )
+            return
+
+
+def _forfeits(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    faulty = tuple(it.bot for it in aggregate.lines if it.score.faults and not run.bots[it.bot].ban)
+    if run.definition.objective == "score" and faulty and aggregate.forfeit_score is not None:
+        yield RunWarning(
+            "forfeits",
+            f"the mean scores hold forfeits by {{all}}. Each scores {aggregate.forfeit_score:g}, "
+            "and a rival that was left alone gets the best score of the run.",
+            faulty,
+        )
+
+
+def _circle(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    """A large field has many ways to make a circle by luck, so each win must be surer there."""
+    usual, needed = (NormalDist().inv_cdf(min(0.025, 0.25 / it)) for it in (1, len(run.bots) or 1))
+    beaten = {
+        bot: [
+            rival
+            for rival, it in shares.items()
+            if it.share - 0.5 > (it.share - it.low) * needed / usual
+            or (it.share > 0.5 and rival in aggregate.repeating.get(bot, ()))
+        ]
+        for bot, shares in aggregate.head_to_head.items()
+    }
+    try:
+        TopologicalSorter({} if run.baselines else beaten).prepare()
+    except CycleError as error:
+        circle = tuple(reversed(error.args[1]))
+        wins = ", ".join(f"{{{at}}} beats {{{at + 1}}}" for at in range(len(circle) - 1))
+        yield RunWarning(
+            "circle", f"{wins}. They form a circle, so their order depends on the field.", circle
+        )
+
+
+def _copies(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    groups = defaultdict(list)
+    for name, bot in sorted(run.bots.items()):
+        if bot.fingerprint.digest and "builtin" not in bot.fingerprint.entry:
+            groups[_content(bot.fingerprint)].append(name)
+    copies = [it for it in groups.values() if len(it) > 1 and not {*run.baselines} >= {*it}]
+    for names in copies[:_MOST_GROUPS]:
+        yield RunWarning("copies", "{all} have identical sources.", tuple(names))
+    if rest := tuple(name for names in copies[_MOST_GROUPS:] for name in names):
+        yield RunWarning("copies", "each of {all} also has the sources of another bot.", rest)
+
+
+def _content(fingerprint: Fingerprint) -> str:
+    """Names of files and the manifest are left out, as a copy is the first thing to be renamed."""
+    files, entry = fingerprint.files, fingerprint.entry
+    hashes = sorted(files[name] for name in files if name.lower() != MANIFEST_NAME)
+    command = [files.get(word, word) for word in entry.get("command", ())]
+    return ascii((hashes or fingerprint.digest, command, entry.get("env"), entry.get("params")))
+
+
+def _seen_deals(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    replaced = tuple(it.name for it in run.bots.values() if it.version > 1 and not it.baseline)
+    if run.definition.shared_deals and replaced:
+        wording = "a new version of {all} was graded on deals that an earlier one had seen."
+        yield RunWarning("seen deals", wording, replaced)
+
+
+def _machine(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    if voids := run.void_count:
+        wording = f"the harness failed in {counted(voids, 'game')}, which had to be begun again."
+        yield RunWarning("voids", wording)
+    lag = run.lag_seconds
+    slowest = max((it.score.median_ms or 0 for it in aggregate.lines), default=0)
+    if lag > max(NOTABLE_LAG_SECONDS, _NOTABLE_LAG_SHARE * run.seconds):
+        cause = f"bots waited {lag:,.0f} s for a core"
+    elif run.was_crowded and slowest > run.definition.clock.move_ms / 4:
+        cause = "it had more workers than cores"
+    else:
+        return
+    effect = "No bot was charged for that, but one that thinks by the clock was weaker."
+    yield RunWarning("overload", f"the machine was overloaded: {cause}. {effect}")

@@ -1,0 +1,69 @@
+"""A mean score, with an interval that treats each deal as one observation."""
+
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Mean:
+    mean_score: float
+    score_low: float
+    score_high: float
+    """With `score_low`, the 95% interval."""
+
+
+class MeanCount:
+    """Adds up deals in constant memory. Scores must lie between `lowest` and `highest`."""
+
+    __slots__ = ("_cubes", "_lowest", "_span", "_squares", "games", "total")
+
+    def __init__(self, lowest: float, highest: float) -> None:
+        self.games = 0
+        self.total = 0.0
+        self._lowest, self._span = lowest, highest - lowest
+        self._squares = self._cubes = (0.0, 0.0, 0.0, 0.0)
+        """The sums of w²xⁿ and w³xⁿ, for deals of w games with a mean at x of the span."""
+
+    def add_deal(self, total: float, games: int) -> None:
+        self.games += games
+        self.total += total
+        part = (total / games - self._lowest) / (self._span or 1)
+        self._squares = _with_powers(self._squares, games**2, part)
+        self._cubes = _with_powers(self._cubes, games**3, part)
+
+    def mean(self) -> Mean:
+        mean = self.total / self.games
+        low, high = (self._lowest + self._span * self._bound(end) for end in (0, 1))
+        return Mean(mean, min(low, mean), max(high, mean))
+
+    def _bound(self, end: int) -> float:
+        """Gaffke's bound, from its first three moments.
+
+        One imaginary deal at that end of the span is added, for the rare result that has not come
+        yet. The bound is a quantile of the mean under random weights, as in a Bayesian bootstrap.
+        """
+        added = self._squares[0] / self.games
+        games = self.games + added
+        so_far = (self.total - self.games * self._lowest) / (self._span or 1)
+        mean = (so_far + added * end) / games
+        s0, s1, s2, _ = _with_powers(self._squares, added**2, end)
+        c0, c1, c2, c3 = _with_powers(self._cubes, added**3, end)
+        deals = games**2 / s0
+        variance = (s2 - 2 * mean * s1 + mean**2 * s0) / games**2 * deals / (deals + 1)
+        if variance <= 0:
+            return mean
+        third = (c3 - 3 * mean * c2 + 3 * mean**2 * c1 - mean**3 * c0) / games**3
+        third *= 2 * deals**2 / ((deals + 1) * (deals + 2))
+        # Cornish and Fisher's term moves both ends towards the long tail.
+        reach = (_Z if end else -_Z) * sqrt(variance) + (_Z**2 - 1) * third / variance / 6
+        return min(1.0, max(0.0, mean + reach))
+
+
+def _with_powers(
+    sums: tuple[float, float, float, float], weight: float, x: float
+) -> tuple[float, float, float, float]:
+    once = weight * x
+    return sums[0] + weight, sums[1] + once, sums[2] + once * x, sums[3] + once * x * x

@@ -1,0 +1,7 @@
+-- This format also gives the definition its objective, openings, race and shared deals.
+ALTER TABLE games ADD opening INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sittings ADD lag REAL NOT NULL DEFAULT 0;
+ALTER TABLE sittings ADD crowded INTEGER NOT NULL DEFAULT FALSE;
+-- The ids, as the bot knows them, of the games that it was asked about as it printed a chunk.
+ALTER TABLE output ADD games TEXT NOT NULL DEFAULT '';
+CREATE TABLE notes (game INTEGER PRIMARY KEY, notes BLOB NOT NULL);
