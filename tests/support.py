@@ -132,9 +132,8 @@ class Desk:
 
     def printed(self, bot):
         """The lines that a bot without faults has written."""
-        return [
-            line.removeprefix("  | ") for line in self.read("logs", "run", bot).splitlines()[2:]
-        ]
+        lines = self.read("logs", "run", bot).splitlines()
+        return [line.removeprefix("  | ") for line in lines if line.startswith("  | ")]
 
     def ranking(self, run="run"):
         return json.loads(self.read("ranking", run, "--format", "json"))

@@ -87,8 +87,10 @@ class BuildSite:
         finally:
             child.kill()
         output.wait_until_closed(1)
-        text = printable(output.take().decode(errors="replace")).rstrip()
-        text += f"\n[...]\n{output.tail()}" if output.dropped else ""
+        text = printable(
+            b"".join(it.text for it in output.take()).decode(errors="replace")
+        ).rstrip()
+        text += f"\n[...]\n{output.tail('stdout')}" if output.dropped else ""
         if not excess and not child.exit_code():
             return text
         child.check_sandbox()

@@ -42,3 +42,11 @@ format_option = click.option(
     default="table",
     help="How to print the ranking.",
 )
+network_option = click.option("--network", is_flag=True, help="Let builds use the network.")
+table_or_json = click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["table", "json"], case_sensitive=False),
+    default="table",
+    help="How to print the result.",
+)

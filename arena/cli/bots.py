@@ -2,16 +2,14 @@
 
 import os
 import shlex
-import sys
 from pathlib import Path
 
 import click
 
-from arena.cli.arguments import PATH, run_argument
+from arena.cli.arguments import PATH, network_option
 from arena.model.errors import ArenaError, InputError
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
-network_option = click.option("--network", is_flag=True, help="Let its build use the network.")
 
 
 @click.command()
@@ -44,7 +42,7 @@ def proto(folder: Path) -> None:
 def check(source: Path, game: str | None, tournament: Path | None, network: bool) -> None:
     """Build and try a bot; exit 1 if it would fault.
 
-    DIR may also be a zip or tar archive, or one .py file.
+    DIR may also be a zip or tar archive, one .py file, or PATH@REVISION for one in git.
     """
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tools.check.candidate import open_candidate
@@ -72,19 +70,28 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
 @click.option("--server", metavar="URL", help="A contest, in place of FILE. Set ARENA_TOKEN.")
 @click.option("--name", help="Default: the name in its bot.toml, else that of SOURCE.")
 @click.option("--game", help="The game of a FILE that does not exist yet.")
+@network_option
 def submit(
-    source: Path, file: Path | None, server: str | None, name: str | None, game: str | None
+    source: Path,
+    file: Path | None,
+    server: str | None,
+    name: str | None,
+    game: str | None,
+    network: bool,
 ) -> None:
     """Check a bot and enter it in a tournament file, or send it to a contest.
 
-    SOURCE is a folder, a zip or tar archive, or one .py file. Exits 1 if it does not pass.
+    SOURCE is a folder, a zip or tar archive, one .py file, or PATH@REVISION for one in git.
+    Exits 1 if it does not pass.
     """
     if file is not None and server is None:
-        _enter(source, file, name, game)
+        _enter(source, file, name, game, network)
     elif server is None or file is not None:
         raise InputError("give either a tournament FILE or --server")
     elif name is not None or game is not None:
         raise InputError("in a contest the token gives the name, and the organiser the game")
+    elif network:
+        raise InputError("in a contest the organiser decides that", about="network")
     else:
         _send(source, server)
 
@@ -105,7 +112,7 @@ def _send(source: Path, server: str) -> None:
     print_lines([f"{name} is {outcome.state}: {client.url}"])
 
 
-def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None:
+def _enter(source: Path, file: Path, name: str | None, game: str | None, network: bool) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tools.check.candidate import open_candidate
     from arena.tools.submit import enter, position_of
@@ -114,9 +121,11 @@ def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None
         created = not file.exists()
         settings = bot.tournament_at(file, game)
         position_of(settings, bot.name)  # a taken name is refused before a long build
-        if print_verdicts(bot.check_for(settings)):
+        if print_verdicts(bot.check_for(settings, network=network)):
             raise ArenaError(f"{bot.name} did not pass, and is not entered")
         receipt = enter(file, settings.rules.game_id, bot.name, bot.bundle)
+    if network and not settings.build.network:
+        Terminal().warn(f"to build it there too, {file} needs `network = true` under [build]")
     entered = "Entered" if receipt.is_new else "Nothing has changed since entering"
     command = f"arena tournament {shlex.quote(str(file))}"
     print_lines([f"Created {file}, with the built-in bots as rivals."] if created else [])
@@ -126,31 +135,4 @@ def _enter(source: Path, file: Path, name: str | None, game: str | None) -> None
     print_lines([f"Next: {command}"])
 
 
-@click.command()
-@run_argument
-@click.argument("game")
-@click.option("--seat", metavar="SEAT", required=True, help="Its number, or its bot's name.")
-@click.option("--bot", "source", metavar="DIR", type=PATH, help="The bot to build and start.")
-@click.option("--address", metavar="HOST:PORT", help="A running bot, such as one in a debugger.")
-@network_option
-def debug(
-    folder: Path, game: str, seat: str, source: Path | None, address: str | None, network: bool
-) -> None:
-    """Feed a stored seat's turns to a bot, with the clock off.
-
-    Reports the first choice that differs from the stored one, and then exits 1.
-    """
-    from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.transcript import debug_lines
-    from arena.tools.debug import debug_seat
-
-    target = source or address
-    if target is None or (source and address):
-        raise InputError("give either --bot or --address")
-    outcome = debug_seat(folder, game, seat, target, Terminal(), network=network)
-    print_lines(debug_lines(outcome))
-    if outcome.difference:
-        sys.exit(1)
-
-
-COMMANDS = [new, proto, check, submit, debug]
+COMMANDS = [new, proto, check, submit]

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.cli.arguments import PATH
+from arena.cli.arguments import PATH, network_option, table_or_json
 from arena.model.errors import InputError, SettingError
 
 _USUAL_MARGIN = 0.05
@@ -50,13 +50,8 @@ _USUAL_MARGIN = 0.05
 )
 @click.option("--seed", help="For the same deals again. Default: a secret one.")
 @click.option("--out", metavar="RUN", type=PATH, help="Keep the games in this folder.")
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["table", "json"], case_sensitive=False),
-    default="table",
-    help="How to print the verdict.",
-)
+@network_option
+@table_or_json
 def compare(
     no_worse: bool,
     margin: float | None,
@@ -73,7 +68,7 @@ def compare(
     mybot@HEAD~1; or a built-in bot. Exits 0 for better or no worse, and otherwise 1.
     """
     from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_stderr
+    from arena.reports.compare import comparison_json, comparison_lines, fault_lines, last_output
     from arena.stats.sequential import Question
     from arena.tools.compare import comparison as comparing
     from arena.tools.compare.setup import CompareSetup
@@ -86,7 +81,7 @@ def compare(
         except SettingError as error:
             raise InputError(error.cause, about=error.key) from error
         except comparing.DisqualifiedError as error:
-            for words in last_stderr(error.ranking):
+            for words in last_output(error.ranking):
                 terminal.note(words)
             raise
         except KeyboardInterrupt:

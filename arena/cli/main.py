@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from arena.cli import audit, bots, compare, contest, installation, runs, tournament
+from arena.cli import audit, bots, compare, contest, installation, runs, study, tournament
 from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
@@ -52,6 +52,7 @@ class _Arena(click.Group):
         *installation.COMMANDS,
         *bots.COMMANDS,
         compare.compare,
+        *study.COMMANDS,
         *contest.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -1,6 +1,7 @@
 """The commands that read runs."""
 
 import json
+import shlex
 from pathlib import Path
 
 import click
@@ -44,14 +45,15 @@ def export(folder: Path, steps: bool, views: bool) -> None:
 def replay(folder: Path, game: str, seat: str | None) -> None:
     """Print a game move by move, with all hands open.
 
-    GAME is its id or the start of it, or its number in the export, from 1.
+    GAME is its id or the start of it, also the one that a bot saw, or its number in the export.
     """
-    from arena.cli.terminal import print_lines
+    from arena.cli.terminal import Terminal, print_lines
     from arena.reports.transcript import replay_lines
+    from arena.store.finding import find_game
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
-        record = run.find_game(game)
+        record = find_game(run, game, Terminal())
         viewer = None if seat is None else record.find_seat(seat)
         print_lines(replay_lines(run.definition.rules(), record, viewer))
 
@@ -59,14 +61,19 @@ def replay(folder: Path, game: str, seat: str | None) -> None:
 @click.command()
 @run_argument
 @click.argument("bot")
-def logs(folder: Path, bot: str) -> None:
+@click.option("--game", metavar="GAME", help="Only this game, step by step.")
+def logs(folder: Path, bot: str, game: str | None) -> None:
     """Show a bot's faults and output."""
-    from arena.cli.terminal import print_lines
-    from arena.reports.transcript import log_lines
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.reports.logs import game_log_lines, log_lines
+    from arena.store.finding import find_game
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
-        print_lines(log_lines(run, run.find_bot(bot)))
+        if game is None:
+            print_lines(log_lines(run, run.find_bot(bot)))
+        else:
+            print_lines(game_log_lines(run, run.find_bot(bot), find_game(run, game, Terminal())))
 
 
 @click.command()
@@ -86,20 +93,27 @@ def feedback(folder: Path, out: Path) -> None:
 @run_argument
 @click.option("--out", metavar="DIR", type=PATH, required=True, help="The site's folder.")
 @click.option("--anonymise", is_flag=True, help="Hide names, authors and hashes.")
-def report(folder: Path, out: Path, anonymise: bool) -> None:
+@click.option("--notes", is_flag=True, help="Put the bots' notes into the replays.")
+def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
     """Write a run as a static site, with charts and replays.
 
     Open DIR/index.html in a browser; it needs no server. An earlier report in DIR is replaced.
     """
-    from arena.cli.terminal import print_lines
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.model.text import counted
     from arena.reports.site.content import build_report
     from arena.reports.site.folder import write_site
     from arena.reports.site.pages import render_site
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
-        content = build_report(run, anonymous=anonymise)
+        content = build_report(run, anonymous=anonymise, notes=notes)
     write_site(render_site(content), out)
+    if withheld := content.overview.withheld:
+        Terminal().warn(
+            f"no replay is shown of {counted(withheld, 'game')} whose deal may be played again; "
+            f"`arena reveal {shlex.quote(str(folder))}` closes the run, and frees them"
+        )
     print_lines([str(out / "index.html")])
 
 

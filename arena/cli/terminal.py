@@ -52,7 +52,8 @@ def print_lines(lines: Iterable[str]) -> None:
 class Terminal(Listener):
     """A progress bar on a terminal, and elsewhere a line now and then."""
 
-    def __init__(self, *, may_stop_early: bool = False) -> None:
+    def __init__(self, *, may_stop_early: bool = False, unit: str = "games") -> None:
+        self._unit = unit
         self._may_stop_early = may_stop_early
         self._console = _console(stderr=True)
         self._bar: Progress | None = None
@@ -71,7 +72,7 @@ class Terminal(Listener):
         now = monotonic()
         self._first = self._first or (now, done)
         began, done_before = self._first
-        status = f"{done:,} of {'at most ' if self._may_stop_early else ''}{total:,} games"
+        status = f"{done:,} of {'at most ' if self._may_stop_early else ''}{total:,} {self._unit}"
         if done_before < done < total and not self._may_stop_early:
             left = (now - began) / (done - done_before) * (total - done)
             status += f", about {timedelta(seconds=round(left))} left"
@@ -117,6 +118,11 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
             print(formats.as_json(ranking) if kind == "json" else formats.as_csv(ranking))
         for paragraph in paragraphs + (warnings if kind != "markdown" else []):
             print(printable(paragraph), file=sys.stderr)
+
+
+def print_grid(grid: Grid) -> None:
+    print_lines(["", grid.title, ""])
+    _console().print(grid.as_table())
 
 
 def _print_in_blocks(grid: Grid) -> None:

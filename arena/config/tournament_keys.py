@@ -14,6 +14,7 @@ from arena.model.settings import (
     Disqualification,
     Limits,
     Objective,
+    OwnClock,
     SandboxMode,
     Transport,
     Words,
@@ -48,6 +49,7 @@ class BotEntry:
     address: str | None = None
     env: dict[str, str] = field(default_factory=dict)
     params: dict[str, Any] = field(default_factory=dict)
+    clock: OwnClock = field(default_factory=OwnClock)
 
     def __post_init__(self) -> None:
         kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]

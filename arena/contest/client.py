@@ -21,6 +21,7 @@ from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
+from arena.sources.naming import locate_source
 from arena.sources.opening import is_submission, open_source
 from arena.system.workspace import temporary_workspace
 
@@ -77,7 +78,7 @@ class Client:
         )
 
     def send(self, source: Path) -> Progress:
-        with _packed(source) as file, file.open("rb") as content:
+        with _packed(source, self._listener) as file, file.open("rb") as content:
             # Asked first, since a refusal in mid-upload often shows only as a broken connection.
             account = self._call("me", _Account)
             if account.refusal:
@@ -153,11 +154,12 @@ def _base_of(typed: str) -> str:
 
 
 @contextmanager
-def _packed(source: Path) -> Iterator[Path]:
+def _packed(typed: Path, listener: Listener) -> Iterator[Path]:
     """Gives the file to upload. A folder is packed without its history and build output."""
-    if source.is_file() and is_submission(source):
-        yield source
-        return
     with temporary_workspace("source") as scratch:
-        open_source(source, str(source), scratch).copy_to(scratch / "bot")
-        yield Path(shutil.make_archive(str(scratch / "bot"), "gztar", scratch, "bot"))
+        source = locate_source(str(typed), scratch, listener).path
+        if source.is_file() and is_submission(source):
+            yield source
+        else:
+            open_source(source, str(typed), scratch).copy_to(scratch / "bot")
+            yield Path(shutil.make_archive(str(scratch / "bot"), "gztar", scratch, "bot"))

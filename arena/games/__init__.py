@@ -3,6 +3,7 @@
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing, Picture, Shape
 from arena.games.interface import Game, State, generic_view
+from arena.games.simulation import Simulation
 from arena.model.errors import SettingError
 from arena.model.settings import setting
 from arena.wire.v1.bot_pb2 import GenericView
@@ -15,6 +16,7 @@ __all__ = [
     "Picture",
     "SettingError",
     "Shape",
+    "Simulation",
     "State",
     "generic_view",
     "setting",

@@ -126,6 +126,7 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         self.seats = inner.seats
         self.rules_version = inner.rules_version
         self.objective = inner.objective
+        self.score_meaning = str(inner.score_meaning)
         self.options_type = inner.options_type
         self.view_type = inner.view_type
         self.builtins = {folded(name): Path(it).resolve() for name, it in inner.builtins.items()}

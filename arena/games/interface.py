@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing
+from arena.games.simulation import Simulation
 from arena.model.results import places_by
 from arena.model.settings import Objective
 from arena.wire.v1.bot_pb2 import GenericView
@@ -79,6 +80,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """Python bots by name. `random` comes with the harness."""
     drawing: Drawing[ViewT] | None = None
     """For replays in a browser. Without one they show the text of `narrate` and `reveal`."""
+    simulation: Simulation = Simulation()
+    """How a review plays on from the states of `imagine`."""
+    score_meaning: str = ""
+    """A few words that replays show beside the scores."""
 
     @abstractmethod
     def start(self, players: int, options: OptionsT, chance: Chance) -> StateT: ...

@@ -1,12 +1,13 @@
 """What a played game leaves behind."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from arena.model.errors import InputError
 from arena.model.names import same_name
+from arena.model.text import last_lines
 
 Table = tuple[str, ...]
 """The names of the bots that meet, sorted."""
@@ -18,6 +19,14 @@ class Slot(NamedTuple):
     number: int
     table: Table
     rotation: int
+
+
+class Printed(NamedTuple):
+    """A part of a bot's output."""
+
+    moments: str
+    """The games of the request during which it came, each as ID:STEP or ID:end, between spaces."""
+    text: bytes
 
 
 class FaultKind(StrEnum):
@@ -46,6 +55,11 @@ class Failure:
     reason: str
     stderr: str = ""
     timing: Timing | None = None
+    stdout: str = ""
+
+    def last_output(self, lines: int = 10_000) -> str:
+        """Returns the end of both streams, with at most this many lines of each."""
+        return "\n".join(filter(None, (last_lines(it, lines) for it in (self.stdout, self.stderr))))
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,8 @@ class Outcome:
     """The seats of disqualified bots, which the substitute played from the start."""
     opening: int = 0
     """How many of the first actions were the opening's, and no bot's."""
+    notes: tuple[Mapping[int, str], ...] = ()
+    """Each seat's notes, by step. It is empty if no bot made any."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +97,9 @@ class GameRecord:
     """The deal's seed. Secret: it gives away every card."""
     bots: tuple[str, ...]
     outcome: Outcome
+
+    def note_at(self, seat: int, step: int) -> str | None:
+        return self.outcome.notes[seat].get(step) if self.outcome.notes else None
 
     def find_seat(self, typed: str) -> int:
         """By its number, or by its bot's name."""

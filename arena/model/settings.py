@@ -21,6 +21,19 @@ class Clock:
 
 
 @dataclass(frozen=True)
+class OwnClock:
+    """The parts of the run's clock that one bot has otherwise."""
+
+    move_ms: int | None = setting(None, "as for the run", 1, DAY_MS)
+    reserve_ms: int | None = setting(None, "as for the run", 0, DAY_MS)
+    start_ms: int | None = setting(None, "as for the run", 1, DAY_MS)
+
+    @property
+    def given(self) -> dict[str, int]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
 class Disqualification:
     first_games: int = setting(20, "a bot is out when it forfeits this many first games", 1)
     min_faults: int = setting(3, "fewer forfeits than this never pass fault_share", 1)
@@ -33,6 +46,7 @@ class Limits:
     processes: int = setting(32, "processes that a bot may have at once", 1, 4096)
     scratch_mb: int = setting(64, "the size of a bot's scratch folder", 1, 2**20)
     log_kb: int = setting(256, "output kept for each bot; the rest is dropped", 0, 2**18)
+    notes_mb: int = setting(16, "notes kept for each bot; the rest are dropped", 0, 2**14)
     message_kb: int = setting(256, "the size of one reply", 16, 2**18)
 
 

@@ -33,3 +33,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 def race_goal(top: int) -> str:
     return "first place" if top == 1 else f"the first {top:,} places"
+
+
+def first_bytes(text: str, size: int) -> str:
+    return text[:size].encode(errors="replace")[:size].decode(errors="ignore")

@@ -1,11 +1,15 @@
 """One game under a clock: its turns, its faults and its outcome."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from arena.games.interface import Observer, State
 from arena.games.rules import Rules
-from arena.model.keys import chance_seed, derive, derive_number
+from arena.model.keys import chance_seed, derive_number
+from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
+from arena.model.settings import Clock
+from arena.model.text import first_bytes, one_line
+from arena.schedules.seating import record_id, seat_game_id
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
 
 
@@ -19,6 +23,7 @@ class RefereedGame:
         deal: bytes,
         bots: tuple[str, ...],
         absent: Collection[int] = (),
+        own_clocks: Mapping[str, Clock] | None = None,
     ) -> None:
         self.slot = slot
         self._bots = bots
@@ -27,10 +32,11 @@ class RefereedGame:
         self._observer = Observer(rules.game, self.state, rules.players)
         seats = range(rules.players)
         self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
-        self._names = [derive(deal, "game", slot.rotation, seat).hex()[:16] for seat in seats]
-        self._move_ms = rules.clock.move_ms
-        self._move_seconds = rules.clock.move_ms / 1000
-        self._time_left = [self._move_seconds + rules.clock.reserve_ms / 1000] * rules.players
+        self._names = [seat_game_id(deal, slot.rotation, seat) for seat in seats]
+        self._clocks = [(own_clocks or {}).get(bot, rules.clock) for bot in bots]
+        self._move_seconds = [it.move_ms / 1000 for it in self._clocks]
+        self._time_left = [it.move_ms / 1000 + it.reserve_ms / 1000 for it in self._clocks]
+        self._notes: tuple[dict[int, str], ...] = ()
         self._turn_heads = [self._turn_head(seat) for seat in seats]
         self._actions: list[int] = []
         self._opening = 0
@@ -51,7 +57,7 @@ class RefereedGame:
             seat=seat,
             seed=derive_number(chance_seed(self._deal), "bot", self.slot.rotation, seat),
             time_left_ms=int(self._time_left[seat] * 1000),
-            move_ms=self._move_ms,
+            move_ms=self._clocks[seat].move_ms,
         )
         head.view.type_url = self._view_url
         return head.SerializeToString()
@@ -96,6 +102,19 @@ class RefereedGame:
     def time_left(self) -> float:
         return self._time_left[self._seat]
 
+    def move_seconds(self) -> float:
+        return self._move_seconds[self._seat]
+
+    def moment(self) -> str:
+        """Names this game and its step, in the form of `Printed`."""
+        step = "end" if self.waiting_for is None else self.step
+        return f"{record_id(self._deal, self.slot.rotation)}:{step}"
+
+    def note(self, text: str) -> None:
+        """Keeps a note on the decision of the seat to act."""
+        self._notes = self._notes or tuple({} for _ in self._bots)
+        self._notes[self._seat][self.step] = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
+
     def fill_turn(self, turn: Turn) -> None:
         turn.MergeFromString(self._turn_heads[self._seat])
         turn.legal.extend(self.legal)
@@ -109,9 +128,9 @@ class RefereedGame:
         """Counts a decision asked of the seat to act."""
         seat = self._seat
         self._move_times[seat].append(seconds)
-        if seconds > self._move_seconds:
+        if seconds > self._move_seconds[seat]:
             reserve = max(0.0, self._time_left[seat] - seconds)
-            self._time_left[seat] = self._move_seconds + reserve
+            self._time_left[seat] = self._move_seconds[seat] + reserve
             self._turn_heads[seat] = self._turn_head(seat)
 
     def forfeit(self, seat: int, failure: Failure) -> None:
@@ -140,6 +159,7 @@ class RefereedGame:
             faults=tuple(self._faults),
             absent=self._absent,
             opening=self._opening,
+            notes=self._notes,
         )
         return GameRecord(self.slot, self._deal, self._bots, outcome)
 

@@ -11,7 +11,7 @@ from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
 from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
-from arena.wire.v1.bot_pb2 import PlayRequest
+from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 MAX_REQUEST_BYTES = 4_000_000
 """Most gRPC servers refuse a message of more than 4 MiB."""
@@ -36,11 +36,12 @@ class Match:
         """`restart` gives a player a new process, and may raise BotError."""
         self._numbers = range(len(players))
         self._players = {number: it for number, it in enumerate(players) if it}
-        self._clock = clock
         self._time_for_endings = (clock.move_ms + clock.reserve_ms) / 1000
         self._restart = restart
         self._window = min([max_batch, *(it.max_batch for it in self._players.values())])
         self._requests = {number: PlayRequest() for number in self._players}
+        self._ended: dict[int, list[RefereedGame]] = {number: [] for number in self._numbers}
+        """For each player, the games whose endings its next request holds."""
         self._in_play: list[SeatedGame] = []
         self._paused: deque[SeatedGame] = deque()
         """The games of a failed batch, which go on one at a time."""
@@ -99,20 +100,41 @@ class Match:
     def _exchange(
         self, number: int, player: Player, request: PlayRequest, games: list[SeatedGame]
     ) -> None:
-        free = self._clock.move_ms / 1000
-        allowed = min([game.time_left() for game, _ in games], default=self._time_for_endings)
-        response, seconds = player.ask(request, free, allowed)
+        free = games[0].game.move_seconds() if games else self._time_for_endings
+        allowed = min([game.time_left() for game, _ in games], default=free)
+        response, seconds = self._send(number, player, request, games, free, allowed)
         first = request.turns[0].id if games else 0
         legal_counts = {first + at: len(game.legal) for at, (game, _) in enumerate(games)}
-        for (game, seats), choice in zip(games, read_choices(legal_counts, response), strict=True):
+        choices = read_choices(legal_counts, response)
+        for sent in response.choices:
+            if sent.note:
+                games[sent.turn_id - first].game.note(sent.note)
+        for (game, seats), choice in zip(games, choices, strict=True):
             game.charge(seconds)
             if isinstance(choice, int):
                 game.choose(choice)
             else:
-                earlier = self.failed.get(number)
-                stderr = earlier.stderr if earlier else player.stderr_tail()
-                self.failed[number] = replace(choice, stderr=stderr)
+                if it := self.failed.get(number):  # Waiting for its output again would be slow.
+                    self.failed[number] = replace(choice, stdout=it.stdout, stderr=it.stderr)
+                else:
+                    self.failed[number] = player.with_output(choice)
                 game.forfeit(seats[number], self.failed[number])
+
+    def _send(
+        self,
+        number: int,
+        player: Player,
+        request: PlayRequest,
+        games: list[SeatedGame],
+        *clock: float,
+    ) -> tuple[PlayResponse, float]:
+        ended, self._ended[number] = self._ended[number], []
+        try:
+            return player.ask(request, *clock)
+        finally:
+            if player.has_new_output():
+                asked = [*ended, *(game for game, _ in games)]
+                player.label_output(" ".join(game.moment() for game in asked))
 
     def _lose(self, number: int, failure: Failure) -> None:
         """One slip must not forfeit a whole batch, nor give the bot a second try at any game.
@@ -120,7 +142,7 @@ class Match:
         So those games go on from where they stand, one at a time, on a new process.
         """
         if player := self._players.pop(number, None):
-            failure = replace(failure, stderr=player.stderr_tail())
+            failure = player.with_output(failure)
         self.failed[number] = failure
         needing = [it for it in self._in_play if it.game.needs(it.seats[number])]
         if len(needing) > 1:
@@ -149,17 +171,17 @@ class Match:
         for game, seats in over:
             for number in self._players:
                 self._requests[number].ended.append(game.ending(seats[number]))
+                self._ended[number].append(game)
             yield game.record()
 
     def _deliver_endings(self) -> None:
         """No game is at stake any more, so a failure here only costs the bot its process."""
-        seconds = self._time_for_endings
         for number, player in self._players.items():
             try:
                 for part in within_size_limit(self._requests[number]):
-                    read_choices({}, player.ask(part, seconds, seconds)[0])
+                    self._exchange(number, player, part, [])
             except BotError as error:
-                self.failed[number] = replace(error.failure, stderr=player.stderr_tail())
+                self.failed[number] = player.with_output(error.failure)
 
 
 def within_size_limit(request: PlayRequest) -> list[PlayRequest]:

@@ -30,5 +30,13 @@ class Player(ABC):
         Raises BotError past `allowed` seconds.
         """
 
-    def stderr_tail(self) -> str:
-        return ""
+    def with_output(self, failure: Failure) -> Failure:
+        """Adds the end of what the bot has printed."""
+        return failure
+
+    def has_new_output(self) -> bool:
+        return False
+
+    def label_output(self, moments: str) -> None:
+        """Ties the new output to these moments, in the form of `Printed`."""
+        raise NotImplementedError

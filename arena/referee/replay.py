@@ -1,6 +1,6 @@
 """A stored game, played again from its deal and actions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import isclose
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.results import GameRecord
+from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
 
 
@@ -43,23 +44,26 @@ class Step:
 class Replay:
     """It yields each step while `game` stands just before it, and raises ReplayError."""
 
-    def __init__(self, rules: Rules, record: GameRecord) -> None:
+    def __init__(
+        self, rules: Rules, record: GameRecord, own_clocks: Mapping[str, Clock] | None = None
+    ) -> None:
         self._rules = rules
         self._outcome = record.outcome
         self.game = RefereedGame(
-            rules, record.slot, record.deal, record.bots, record.outcome.absent
+            rules, record.slot, record.deal, record.bots, record.outcome.absent, own_clocks
         )
         self.state = self.game.state
 
     def steps(self) -> Iterator[Step]:
         """Yields every action, also the opening's, the forced ones and the substitute's."""
-        return (step for step in self._play() if step.index is not None)
+        return (step for step in self.all_steps() if step.index is not None)
 
     def turns(self) -> Iterator[Step]:
         """Yields every decision that a bot was asked, also one at which it forfeited."""
-        return (step for step in self._play() if step.by == "bot")
+        return (step for step in self.all_steps() if step.by == "bot")
 
-    def _play(self) -> Iterator[Step]:
+    def all_steps(self) -> Iterator[Step]:
+        """Yields both of those."""
         game, outcome = self.game, self._outcome
         times = list(map(iter, outcome.move_times))
         faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}

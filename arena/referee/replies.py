@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Failure, FaultKind
+from arena.model.text import one_line
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import Choice, PlayResponse
 
@@ -52,6 +54,8 @@ def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> int | Failu
             f"expected an index for turn {turn_id}, got a choice without one; "
             "set Choice.index, also when it is 0",
         )
+    if index >= legal and choice.error:
+        return Failure(FaultKind.ILLEGAL, one_line(choice.error, NOTE_BYTES))
     if index >= legal:
         return Failure(
             FaultKind.ILLEGAL,

@@ -1,15 +1,21 @@
 """A comparison of two bots, as text or as JSON."""
 
 import json
+import shlex
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from arena.model.text import counted
 from arena.reports.numbers import rounded
 from arena.reports.ranking import quoted, summary, trouble
+from arena.results.deals import Deal
 from arena.results.ranking import Ranking
+from arena.schedules.seating import deal_id, record_id
 from arena.stats.sequential import Finding
 from arena.tools.compare.comparison import Comparison
 from arena.tools.compare.setup import NEW, OLD
+
+_LOST_SHOWN = 5
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -29,6 +35,9 @@ def comparison_json(comparison: Comparison) -> str:
         "games": ranking.games,
         "distinct_games": ranking.distinct_games,
         "faults": dict(sorted((it.bot, it.score.faults) for it in ranking.standings)),
+        "lost_deals": [
+            {"deal": deal_id(deal[0].deal), "games": _ids(deal)} for deal in comparison.lost_deals
+        ],
         "warnings": comparison.warnings,
     }
     return json.dumps(data, indent=2)
@@ -61,9 +70,26 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         *told,
         f"{confidence} interval: {low} to {high}, so its true {noun} {meaning}.",
         "",
+        *_lost_lines(comparison),
         summary(comparison.ranking),
         *(f"Warning: {warning}" for warning in comparison.warnings),
     ]
+
+
+def _ids(deal: Deal) -> list[str]:
+    return [record_id(game.deal, game.rotation) for game in deal]
+
+
+def _lost_lines(comparison: Comparison) -> Iterator[str]:
+    if lost := comparison.lost_deals:
+        which = f"the worst {_LOST_SHOWN}" if len(lost) > _LOST_SHOWN else "them"
+        yield f"{NEW} lost {counted(len(lost), 'deal')} from every seat. The games of {which}:"
+        yield from (f"  {'  '.join(_ids(deal))}" for deal in lost[:_LOST_SHOWN])
+        if comparison.run:
+            yield f"To see one: arena replay {shlex.quote(str(comparison.run))} {_ids(lost[0])[0]}"
+        else:
+            yield "They are not kept; to replay them, compare with a folder for the run."
+        yield ""
 
 
 def fault_lines(comparison: Comparison) -> list[str]:
@@ -71,8 +97,8 @@ def fault_lines(comparison: Comparison) -> list[str]:
     return ["", "Forfeits count as losses.", *paragraphs] if paragraphs else []
 
 
-def last_stderr(ranking: Ranking) -> list[str]:
-    """The stderr of the bots that their faults put out. A failed build has shown its own."""
+def last_output(ranking: Ranking) -> list[str]:
+    """The output of the bots that their faults put out. A failed build has shown its own."""
     bans = (it.ban for it in ranking.standings if it.ban and it.ban.by == "faults")
     return [quoted(ban.detail).rstrip() for ban in bans if ban.detail]
 

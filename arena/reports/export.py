@@ -30,6 +30,7 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
         data["steps"] = [
             {"seat": step.seat, "action": step.action, "legal": list(step.legal), "by": step.by}
             | with_steps.game.reveal(replay.state)
+            | ({"note": note} if (note := record.note_at(step.seat, step.number)) else {})
             for step in replay.steps()
         ]
     return data

@@ -11,9 +11,9 @@ from arena.model.errors import InputError
 from arena.model.names import file_name, folded
 from arena.model.text import counted, printable
 from arena.reports.grades import entrants_of, grades_legend, meeting_text
+from arena.reports.logs import log_lines
 from arena.reports.numbers import score_text
 from arena.reports.ranking import spreadsheet_cell
-from arena.reports.transcript import log_lines
 from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
 from arena.store.reader import Run

@@ -9,6 +9,8 @@ from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
+from arena.model.text import printable
+
 _GAP = 2
 _ROOM_FOR_NAMES = 12
 
@@ -31,7 +33,9 @@ class Grid:
             else:
                 table.add_column(Text(heading), justify="right", no_wrap=True)
         for at, row in enumerate(self.rows):
-            table.add_row(*map(Text, row), style="dim" if at in self.dimmed else None)
+            table.add_row(
+                *(Text(printable(cell)) for cell in row), style="dim" if at in self.dimmed else None
+            )
         return table
 
     def as_markdown(self) -> str:

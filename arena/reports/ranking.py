@@ -96,6 +96,7 @@ def _facts(standing: Standing) -> dict[str, Any]:
         **{key: it for key, it in asdict(standing.score).items() if key not in ("mu", "sigma")},
         "status": "disqualified" if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
+        "clock": standing.own_clock and asdict(standing.own_clock),
         "unbatched": standing.unbatched,
         "author": standing.author,
         "version": standing.version,
@@ -233,13 +234,17 @@ def trouble(ranking: Ranking) -> list[str]:
             paragraphs.append(f"{standing.bot} failed in a batch, and played unbatched after that.")
         if ban := standing.ban:
             head, detail = f"{standing.bot} is disqualified: {ban.reason}", ban.detail
+            detail = last_lines(detail, _DETAIL_LINES)
+            if ban.by == "faults" and standing.last_fault:
+                detail = standing.last_fault[1].last_output(_DETAIL_LINES)
         elif standing.last_fault:
             game, failure = standing.last_fault
             head = f"{standing.bot} forfeited {counted(standing.score.faults, 'game')}, "
-            head, detail = f"{head}last {game}. {describe_failure(failure)}", failure.stderr
+            head += f"last {game}. {describe_failure(failure)}"
+            detail = failure.last_output(_DETAIL_LINES)
         else:
             continue
-        paragraphs.append(f"{head}\n{quoted(last_lines(detail, _DETAIL_LINES))}".rstrip())
+        paragraphs.append(f"{head}\n{quoted(detail)}".rstrip())
     return paragraphs
 
 

@@ -1,18 +1,15 @@
-"""A stored game, or a bot's faults and output, as lines of text."""
+"""A stored game as lines of text."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from arena.games.interface import Observer
 from arena.games.rules import Rules
-from arena.model.results import Failure, GameRecord
-from arena.model.text import counted, printable
+from arena.model.results import GameRecord
 from arena.referee.replay import Replay, Step
-from arena.reports.ranking import describe_failure, quoted
+from arena.reports.narration import open_events, with_names
+from arena.reports.ranking import describe_failure
 from arena.schedules.seating import record_id
-from arena.store.reader import Run
-from arena.store.records import StoredBot
-from arena.tools.debug import DebugResult
 
 
 def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator[str]:
@@ -22,6 +19,10 @@ def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator
     yield ""
     yield from _open_lines(rules, record) if seat is None else _seat_lines(rules, record, seat)
     yield ""
+    yield from result_lines(rules, record)
+
+
+def result_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
     outcome = record.outcome
     notes = dict.fromkeys(outcome.absent, "; disqualified, so the substitute played")
     for fault in outcome.faults:
@@ -29,18 +30,57 @@ def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator
     for at in sorted(range(len(record.bots)), key=outcome.places.__getitem__):
         score = f"{outcome.scores[at]:g}{notes.get(at, '')}"
         yield f"place {outcome.places[at]}: {record.bots[at]} (seat {at}), score {score}"
+    if meaning := rules.game.score_meaning:
+        yield f"A score is {meaning}."
 
 
 def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
-    replay = Replay(rules, record)
-    for step in replay.steps():
-        facts = {key: _plain(it) for key, it in rules.game.reveal(replay.state).items()}
-        boards = {key: text for key, text in facts.items() if "\n" in text}
-        yield from _indented(boards.values())
-        state = "; ".join(f"{it.replace('_', ' ')} {facts[it]}" for it in facts if it not in boards)
-        yield f"{step.number:4}  seat {step.seat}  {_move(step):<20}  {state}".rstrip()
-    last = map(_plain, rules.game.reveal(replay.state).values())
-    yield from _indented(text for text in last if "\n" in text)
+    replay, game = Replay(rules, record), rules.game
+    observer, width = Observer(game, replay.state, rules.players), max(map(len, record.bots))
+    scores = list(replay.state.scores())
+    last_move: Step | None = None
+
+    def news() -> Iterator[str]:
+        """Tells what the last move has led to, and shows the board if there is one."""
+        nonlocal scores
+        narrated = [game.narrate(observer.view(seat)) for seat in range(rules.players)]
+        told, standings = [it[:-1] for it in narrated], {it[-1] for it in narrated}
+        events = [
+            it for it in open_events(told) if not (last_move and _only_repeats(it, last_move))
+        ]
+        yield from _indented(with_names(event, record.bots) for event in events)
+        boards = [it for it in map(_plain, game.reveal(replay.state).values()) if "\n" in it]
+        shared = [it for it in standings if len(standings) == 1 and it.count("\n") > 1]
+        yield from _indented(boards or shared)
+        if scores != (scores := list(replay.state.scores())):
+            standing = (f"{bot} {it:g}" for bot, it in zip(record.bots, scores, strict=True))
+            yield from _indented([f"scores: {', '.join(standing)}"])
+
+    for step in replay.all_steps():
+        yield from news()
+        facts = {key: _plain(it) for key, it in game.reveal(replay.state).items()}
+        state = "; ".join(
+            f"{it.replace('_', ' ')} {facts[it]}" for it in facts if "\n" not in facts[it]
+        )
+        who = f"{record.bots[step.seat]:<{width}}"
+        yield f"{step.number:4}  {who}  {_move(step):<20}  {state}".rstrip()
+        yield from _note(record, step)
+        yield from _indented([f"of: {', '.join(step.legal)}"] * (step.action is None))
+        last_move = step
+    yield from news()
+
+
+def _only_repeats(event: str, step: Step) -> bool:
+    """Whether an event says no more than the label does, as "seat 0 lays TD" for "lay TD"."""
+    words, label = event.split(), (step.action or "").split()
+    if words[:2] != ["seat", str(step.seat)] or not (label and words[2:]):
+        return False
+    return words[3:] == label or (words[2].startswith(label[0]) and words[3:] == label[1:])
+
+
+def _note(record: GameRecord, step: Step) -> Iterator[str]:
+    if note := record.note_at(step.seat, step.number):
+        yield f"      | {note}"
 
 
 def _indented(texts: Iterable[str]) -> Iterator[str]:
@@ -55,52 +95,22 @@ def _plain(value: Any) -> str:
 
 
 def _move(step: Step) -> str:
-    return f"{step.action}" if step.by == "bot" else f"{step.action} ({step.by})"
+    if step.action is None:
+        return "(forfeits)"
+    return step.action if step.by == "bot" else f"{step.action} ({step.by})"
 
 
 def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
     replay = Replay(rules, record)
     observer = Observer(rules.game, replay.state, rules.players)
-    for step in replay.steps():
+
+    def told() -> Iterator[str]:
+        *events, standing = rules.game.narrate(observer.view(seat))
+        return _indented([*(with_names(event, record.bots) for event in events), standing])
+
+    for step in replay.all_steps():
         if step.seat == seat and step.by != "forced":
-            yield from _indented(rules.game.narrate(observer.view(seat)))
+            yield from told()
             yield f"{step.number:4}  > {_move(step)}   of: {', '.join(step.legal)}"
-    yield from _indented(rules.game.narrate(observer.view(seat)))
-
-
-def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[str]:
-    """With `before`, only the faults of the games that were stored before that one."""
-    if bot.ban:
-        yield f"Disqualified: {bot.ban.reason}"
-        yield from quoted(bot.ban.detail).splitlines() if bot.ban.by == "build" else ()
-    faults = 0
-    for record in run.games(only_with_faults=True, before=before):
-        for fault in record.outcome.faults:
-            if record.bots[fault.seat] == bot.name:
-                faults += 1
-                game = record_id(record.deal, record.slot.rotation)
-                yield f"Game {game}, seat {fault.seat}, step {fault.step}"
-                yield f"  {describe_failure(fault.failure)}"
-                yield from quoted(fault.failure.stderr).splitlines()
-    yield f"{bot.name}: {counted(faults, 'fault')}."
-    if before is not None:
-        yield "Later faults and the output are held back while one of its deals is being played."
-        return
-    output = run.output(bot.name)
-    limit = run.definition.limits.log_kb
-    cut = f", cut at the limit of {limit:,} KB" if len(output) >= limit * 1024 else ""
-    yield f"Output{cut}:" if output or cut else "No output."
-    yield from quoted(printable(output.decode(errors="replace"))).splitlines()
-
-
-def debug_lines(result: DebugResult) -> Iterator[str]:
-    yield from quoted(printable(result.output.decode(errors="replace"))).splitlines()
-    turns = counted(result.alike, "turn")
-    if (difference := result.difference) is None:
-        yield f"The bot chose as stored in all {turns}."
-        return
-    now = difference.now
-    yield f"After {turns} alike, the first difference is at step {difference.step}:"
-    yield f"  legal:  {', '.join(difference.legal) or 'none'}"
-    yield f"  stored: {difference.stored or 'a forfeit'}"
-    yield f"  now:    {describe_failure(now) if isinstance(now, Failure) else now}"
+            yield from _note(record, step)
+    yield from told()

@@ -60,6 +60,15 @@ class Duel:
         """Returns the new bot's lead in score, in each deal that the verdict rests on."""
         return [self._lead(deal) for cycle in self._cycles for deal in self._distinct(cycle)]
 
+    def lost_deals(self) -> list[Deal]:
+        """Returns the deals that the new bot lost from every seat, the worst in score first."""
+        deals = [deal for cycle in self._cycles for deal in self._distinct(cycle)]
+        merit = self._share if self._score_margin is None else self._lead
+        even = 0.5 if self._score_margin is None else 0
+        return sorted(
+            (it for it in deals if all(merit([game]) < even for game in it)), key=self._lead
+        )
+
     def advance(self) -> "Duel":
         """Judges every further pass whose games are all stored."""
         while (numbers := self.numbers) and not self._run.banned:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from arena.model.results import Failure
-from arena.model.settings import Objective
+from arena.model.settings import Clock, Objective
 from arena.results.aggregate import Aggregate, Line, aggregate_games, cached_aggregate
 from arena.results.warnings import RunWarning, warnings_for
 from arena.schedules.seating import record_id
@@ -24,6 +24,7 @@ class Standing(Line):
     provisional: bool
     """In a contest, whether this version has yet to play the whole field."""
     ban: Ban | None
+    own_clock: Clock | None
     unbatched: bool
     """Whether it failed in a batch, and has played one game at a time since."""
     last_fault: tuple[str, Failure] | None
@@ -88,7 +89,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         for record in run.last_forfeits(it.bot for it in aggregate.lines if it.score.faults)
         for fault in record.outcome.faults
     }
-    provisional = run.state.provisional
+    provisional, own_clocks = run.state.provisional, run.own_clocks(run.bots)
     standings = [
         Standing(
             **vars(line),
@@ -98,6 +99,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
             digest=run.bots[line.bot].fingerprint.digest,
             provisional=line.bot in provisional,
             ban=run.bots[line.bot].ban,
+            own_clock=own_clocks.get(line.bot),
             unbatched=run.bots[line.bot].unbatched,
             last_fault=last_faults.get(line.bot),
         )

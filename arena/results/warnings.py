@@ -8,6 +8,7 @@ from itertools import combinations
 from statistics import NormalDist, fmean
 
 from arena.model.names import MANIFEST_NAME
+from arena.model.settings import Clock
 from arena.model.text import counted, listed, race_goal
 from arena.results.aggregate import Aggregate, Line
 from arena.store.reader import Run
@@ -16,6 +17,7 @@ from arena.store.records import Fingerprint
 NOTABLE_LAG_SECONDS = 1
 _NOTABLE_LAG_SHARE = 0.01
 _MOST_GROUPS = 10
+_SETTINGS = ("env", "params", "clock")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class RunWarning:
 
 
 def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
-    finders = (_repeats, _unsettled, _scores, _forfeits, _circle, _copies, _seen_deals, _machine)
+    finders = [_repeats, _unsettled, _scores, _forfeits, _circle]
+    finders += [_time_odds, _copies, _seen_deals, _machine]
     return [warning for find in finders for warning in find(run, aggregate)]
 
 
@@ -129,6 +132,17 @@ def _circle(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
         )
 
 
+def _time_odds(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    usual = _clock_in_words(run.definition.clock)
+    for bot, clock in run.own_clocks(sorted(run.bots)).items():
+        if (own := _clock_in_words(clock)) != usual:
+            yield RunWarning("odds", f"{{0}} has a clock of its own: {own}, not {usual}.", (bot,))
+
+
+def _clock_in_words(clock: Clock) -> str:
+    return f"{clock.move_ms:,} ms a move with {clock.reserve_ms:,} in reserve"
+
+
 def _copies(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     groups = defaultdict(list)
     for name, bot in sorted(run.bots.items()):
@@ -146,7 +160,7 @@ def _content(fingerprint: Fingerprint) -> str:
     files, entry = fingerprint.files, fingerprint.entry
     hashes = sorted(files[name] for name in files if name.lower() != MANIFEST_NAME)
     command = [files.get(word, word) for word in entry.get("command", ())]
-    return ascii((hashes or fingerprint.digest, command, entry.get("env"), entry.get("params")))
+    return ascii((hashes or fingerprint.digest, command, *map(entry.get, _SETTINGS)))
 
 
 def _seen_deals(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:

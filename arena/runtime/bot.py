@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import Enum
 
 from arena.model import protocol
-from arena.model.results import Failure, FaultKind
+from arena.model.results import Failure, FaultKind, Printed
 from arena.model.text import one_line
 from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
@@ -20,6 +20,11 @@ from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 MAX_BATCH = 1024
 _POLL = 0.003
 _MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
+_SANDBOX_HINT = "in the sandbox it has only its own folder, read-only; write to TMPDIR, or print"
+_NEVER_SERVED = (
+    "the script never calls serve: end it with serve(act), or give a kit's whole folder, "
+    "whose bot.py does that"
+)
 
 
 class OtherGameError(BotError):
@@ -70,16 +75,16 @@ class HostedBot(Player):
         except BotError as error:
             failure, kind = error.failure, type(error)
         self.start_seconds = self._watchdog.end(self, watch, watch.allowed)
+        if self.has_new_output():
+            self.label_output("")
         if failure or not self._advance(Stage.READY):
-            failure = self._explain(failure)
-            reason, stderr = failure.reason, self.stderr_tail()
-            if "No module named" in stderr:
-                reason += "; keep modules in its folder, and list packages in requirements.txt"
-            elif self.process and self.process.child.inside and _MISSES_A_FILE.search(stderr):
-                reason += "; in the sandbox it has only its own folder, read-only, and TMPDIR"
+            failure = self.with_output(self._explain(failure))
+            if "No module named" in failure.stderr:
+                advice = "keep modules in its folder, and list packages in requirements.txt"
+                failure = replace(failure, reason=f"{failure.reason}; {advice}")
             if failure.kind is not FaultKind.RESOURCE:
                 failure = replace(failure, kind=FaultKind.START)
-            raise kind(replace(failure, reason=reason, stderr=stderr))
+            raise kind(failure)
 
     def _connect(self) -> Connection:
         process = self.process
@@ -140,6 +145,8 @@ class HostedBot(Player):
         child.output.wait_until_closed(0.2)
         child.check_sandbox()
         when = "" if self._connection else f" before it listened at {protocol.LISTEN_VARIABLE}"
+        if when and child.exit_code() == 0:
+            when += f"; {_NEVER_SERVED if self.process.runs_python else 'a bot must keep running'}"
         return Failure(FaultKind.CRASH, child.describe_exit() + when)
 
     def kill(self, failure: Failure) -> None:
@@ -170,14 +177,25 @@ class HostedBot(Player):
             return f"{expected}, but it listens on the wrong address, {elsewhere}; {fix}"
         return f"{expected}, but it listens nowhere; {fix}, or raise start_ms"
 
-    def stderr_tail(self) -> str:
+    def with_output(self, failure: Failure) -> Failure:
         if not self.process:
-            return ""
-        self.process.child.output.wait_until_closed(0.02)
-        return self.process.child.output.tail()
+            return failure
+        child = self.process.child
+        child.output.wait_until_closed(0.02)
+        stderr, reason = child.output.tail("stderr"), failure.reason
+        if child.inside and _MISSES_A_FILE.search(stderr) and _SANDBOX_HINT not in reason:
+            reason += f"; {_SANDBOX_HINT}"
+        return replace(failure, reason=reason, stderr=stderr, stdout=child.output.tail("stdout"))
 
-    def take_output(self) -> bytes:
-        return self.process.child.output.take() if self.process else b""
+    def has_new_output(self) -> bool:
+        return self.process is not None and self.process.child.output.has_new()
+
+    def label_output(self, moments: str) -> None:
+        assert self.process
+        self.process.child.output.label(moments)
+
+    def take_output(self) -> list[Printed]:
+        return self.process.child.output.take() if self.process else []
 
     def rest(self) -> None:
         """Suspends the bot until it is next asked."""

@@ -12,7 +12,7 @@ import psutil
 
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines
-from arena.runtime.output import Output
+from arena.runtime.output import Output, StreamName
 from arena.sandbox.availability import sandbox_obstacle
 from arena.sandbox.bubblewrap import Confinement, start_confined
 from arena.system.memory import MemoryMeter
@@ -66,8 +66,11 @@ class Child:
                 self._process = subprocess.Popen(command, cwd=folder, env=env, **popen)
             self.tree = tracker.adopt(self._process.pid, env[MARKER_VARIABLE])
         self._keepers = {self._process.pid, self.inside} if confinement else set()
-        for pipe in filter(None, (self._process.stdout, self._process.stderr)):
-            output.follow(pipe, tail=merge_output or pipe is self._process.stderr)
+        self._errors: StreamName = "stdout" if merge_output else "stderr"
+        if self._process.stdout:
+            output.follow(self._process.stdout, "stdout")
+        if self._process.stderr:
+            output.follow(self._process.stderr, "stderr")
 
     def excess(self, *, thorough: bool) -> str | None:
         """Says in words which limit the processes are past. A `thorough` look may be slow."""
@@ -101,7 +104,7 @@ class Child:
 
     def check_sandbox(self) -> None:
         """Raises HarnessError if the child has ended because the sandbox could not be set up."""
-        complaint = last_lines(self.output.tail(), 1)
+        complaint = last_lines(self.output.tail(self._errors), 1)
         # A bot can print anything, so ask the sandbox again before believing this.
         if self.inside and complaint.startswith("bwrap: ") and (obstacle := sandbox_obstacle()):
             raise HarnessError(f"the sandbox has stopped working: {obstacle}")

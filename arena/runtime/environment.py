@@ -38,6 +38,7 @@ def base_environment(
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
     # A fixed hash seed keeps a bot reproducible that loops over a set.
     env |= {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+    env["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # A bot may load gRPC before the SDK can set this.
     if private_home:
         env |= {"HOME": scratch, "USER": "bot"}
         if site.ENABLE_USER_SITE:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.model.errors import HarnessError
 from arena.model.results import Failure, FaultKind
+from arena.model.settings import Clock
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot
 from arena.runtime.child import BAD_PROGRAM
@@ -32,13 +33,16 @@ class Host:
         self._tracker = ProcessTracker()
         self._watchdog = Watchdog(self._tracker)
 
-    def start(self, spec: BotSpec) -> HostedBot:
+    def start(self, spec: BotSpec, own_clock: Clock | None = None) -> HostedBot:
         """Raises BotError, or HarnessError if the machine is why the bot could not start."""
+        hosting = self._hosting
+        if own_clock:
+            hosting = replace(hosting, start_seconds=own_clock.start_ms / 1000)
         if isinstance(spec, Remote):
-            bot = HostedBot(spec.address, None, self._hosting, self._watchdog)
+            bot = HostedBot(spec.address, None, hosting, self._watchdog)
         else:
             process = self._launch(spec)
-            bot = HostedBot(process.address, process, self._hosting, self._watchdog)
+            bot = HostedBot(process.address, process, hosting, self._watchdog)
         try:
             bot.greet()
         except BaseException:

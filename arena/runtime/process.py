@@ -13,7 +13,7 @@ from arena.runtime.child import Child, ProcessLimits
 from arena.runtime.environment import base_environment, limit_variables, with_limits
 from arena.runtime.output import Output
 from arena.runtime.spec import Hosting, Program
-from arena.runtime.toolchains import locate, sdk_paths, toolchain_paths
+from arena.runtime.toolchains import locate, runs_python, sdk_paths, toolchain_paths
 from arena.sandbox.bubblewrap import SCRATCH, SCRATCH_MOUNTS, Confinement
 from arena.sandbox.inside import bytes_used, hold_inside, hold_socket_inside
 from arena.system.folders import folder_excess, remove_folder
@@ -32,6 +32,7 @@ class BotProcess:
         self, program: Program, hosting: Hosting, tracker: ProcessTracker, scratch: Path
     ) -> None:
         """`scratch` is a new folder's name. Raises MissingProgramError and OSError."""
+        self.runs_python = runs_python(program.command)
         self._limits = hosting.limits
         self._scratch = scratch
         self._held: dict[str, int] = {}

@@ -82,3 +82,8 @@ def deal_id(deal: bytes) -> str:
 
 def record_id(deal: bytes, rotation: int) -> str:
     return derive(deal, "game id", rotation).hex()[:16]
+
+
+def seat_game_id(deal: bytes, rotation: int, seat: int) -> str:
+    """The id by which the bot in that seat knows the game."""
+    return derive(deal, "game", rotation, seat).hex()[:16]

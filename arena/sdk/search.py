@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from arena.games.guard import unguarded
 from arena.games.interface import Game, State
 from arena.games.registry import load_game
+from arena.games.simulation import never, random_label, share_of_rivals_beaten
 from arena.sdk.turn import Turn
 
 __all__ = ["State", "best_label", "sampler"]
@@ -40,29 +41,14 @@ def sampler(game_id: str) -> Callable[[Turn], Any]:
     return sample
 
 
-def _random_label(state: State, rng: Random) -> str:
-    return rng.choice(state.legal())
-
-
-def _never(state: State, steps: int) -> bool:
-    return False
-
-
-def _share_of_rivals_beaten(state: State, seat: int) -> float:
-    places = state.places()
-    beaten = sum(place > places[seat] for place in places)
-    level = places.count(places[seat]) - 1
-    return (beaten + level / 2) / (len(places) - 1)
-
-
 def best_label(
     turn: Turn,
     sample: Callable[[Turn], StateT],
     *,
     simulations: int = 200,
-    policy: Callable[[StateT, Random], str] = _random_label,
-    horizon: Callable[[StateT, int], bool] = _never,
-    value: Callable[[StateT, int], float] = _share_of_rivals_beaten,
+    policy: Callable[[StateT, Random], str] = random_label,
+    horizon: Callable[[StateT, int], bool] = never,
+    value: Callable[[StateT, int], float] = share_of_rivals_beaten,
 ) -> str:
     """The label of `turn` with the best mean value over about `simulations` simulations.
 

@@ -1,19 +1,16 @@
 """A bot's gRPC server."""
 
 import os
-import signal
-import socket
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import grpc
 
 from arena.model import protocol
+from arena.sdk.main_thread import MainThread
 from arena.sdk.stream import BatchBot, BatchStream, Bot, Stream
 from arena.sdk.turn import Result, load_views
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
@@ -71,33 +68,20 @@ def _serve(new_stream: _NewStream, batch: int, games: Sequence[str]) -> None:
         games=[games] if isinstance(games, str) else games,
         max_batch=batch,
     )
-    server = grpc.server(
-        ThreadPoolExecutor(_MAX_STREAMS), [_service(new_stream, description)], options=_OPTIONS
-    )
+    main = MainThread()
+    service = _service(new_stream, description, main)
+    server = grpc.server(ThreadPoolExecutor(_MAX_STREAMS), [service], options=_OPTIONS)
     server.add_insecure_port(address)
     server.start()
-    if threading.current_thread() is threading.main_thread():
-        _wait_for_a_stop()
-    else:
-        server.wait_for_termination()
-    server.stop(grace=None)
+    try:
+        main.run_until_stopped()
+    finally:
+        server.stop(grace=None)
 
 
-def _wait_for_a_stop() -> None:
-    """Any thread may receive the signal, and the socket then wakes this one at once."""
-    heard, told = socket.socketpair()
-    told.setblocking(False)
-    with heard, told, suppress(KeyboardInterrupt):
-        before = signal.set_wakeup_fd(told.fileno())
-        try:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            while True:
-                heard.recv(1)
-        finally:
-            signal.set_wakeup_fd(before)
-
-
-def _service(new_stream: _NewStream, description: DescribeResponse) -> grpc.GenericRpcHandler:
+def _service(
+    new_stream: _NewStream, description: DescribeResponse, main: MainThread
+) -> grpc.GenericRpcHandler:
     def describe(request: DescribeRequest, context: grpc.ServicerContext) -> DescribeResponse:
         load_views(request.game)
         return description
@@ -105,14 +89,16 @@ def _service(new_stream: _NewStream, description: DescribeResponse) -> grpc.Gene
     def play(
         requests: Iterator[PlayRequest], context: grpc.ServicerContext
     ) -> Iterator[PlayResponse]:
-        stream = new_stream()
-        for request in requests:
-            try:
-                response = stream.answer(request)
-            except BaseException as error:  # sys.exit() too: it would end only this thread
-                traceback.print_exc()
-                context.abort(grpc.StatusCode.INTERNAL, f"{type(error).__name__}: {error}"[:300])
-            yield response
+        with main.running(new_stream().answer) as answer:
+            for request in requests:
+                try:
+                    response = answer(request)
+                except BaseException as error:  # sys.exit() too: it would end only this thread
+                    if context.is_active():
+                        traceback.print_exc()
+                    details = f"{type(error).__name__}: {error}"[:300]
+                    context.abort(grpc.StatusCode.INTERNAL, details)
+                yield response
 
     return grpc.method_handlers_generic_handler(
         protocol.SERVICE,

@@ -1,12 +1,10 @@
 """Answering the requests of one stream."""
 
-import sys
 from collections.abc import Callable, Iterable
 from random import Random
-from time import perf_counter
 from typing import Protocol
 
-from arena.sdk.turn import Result, Turn, result_of
+from arena.sdk.turn import Result, Turn, clock_for, fill_choice, result_of
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 
@@ -27,7 +25,7 @@ class Stream:
         self._instances: dict[str, ClassBot] = {}
 
     def answer(self, request: PlayRequest) -> PlayResponse:
-        received = perf_counter()
+        received = _now(request)
         for end in request.ended:
             self._games.pop(end.game_id, None)
             if isinstance(self._bot, type):
@@ -41,10 +39,8 @@ class Stream:
         for message in request.turns:
             game_id = message.game_id
             act, rng = self._games.get(game_id) or self._begin(game_id, message.seed)
-            legal = message.legal[:]
-            label = act(Turn(message, rng, received, legal))
-            choice = add_choice()
-            choice.turn_id, choice.index = message.id, _index_of(label, legal)
+            turn = Turn(message, rng, received)
+            fill_choice(add_choice(), turn, act(turn))
         return response
 
     def _begin(self, game_id: str, seed: int) -> tuple[Callable[[Turn], str], Random]:
@@ -65,7 +61,7 @@ class BatchStream:
         self._rngs: dict[str, Random] = {}
 
     def answer(self, request: PlayRequest) -> PlayResponse:
-        received = perf_counter()
+        received = _now(request)
         for end in request.ended:
             self._rngs.pop(end.game_id, None)
             if self._game_over:
@@ -76,9 +72,9 @@ class BatchStream:
         for message in messages:
             if message.game_id not in self._rngs:
                 self._rngs[message.game_id] = Random(message.seed)
-        answers = self._act([Turn(it, self._rngs[it.game_id], received) for it in messages])
-        for message, label in zip(messages, _one_each(answers, len(messages)), strict=True):
-            response.choices.add(turn_id=message.id, index=_index_of(label, message.legal[:]))
+        turns = [Turn(it, self._rngs[it.game_id], received) for it in messages]
+        for turn, label in zip(turns, _one_each(self._act(turns[:]), len(turns)), strict=True):
+            fill_choice(response.choices.add(), turn, label)
         return response
 
 
@@ -91,9 +87,5 @@ def _one_each(answers: object, turns: int) -> list[object]:
     return labels
 
 
-def _index_of(label: object, legal: list[str]) -> int:
-    """For a label that is not legal, an index out of range: the referee judges, not the SDK."""
-    if isinstance(label, str) and label in legal:
-        return legal.index(label)
-    print(f"act returned {label!r}, which is not one of {legal}", file=sys.stderr, flush=True)
-    return len(legal)
+def _now(request: PlayRequest) -> float:
+    return clock_for(request.turns[0])() if request.turns else 0.0

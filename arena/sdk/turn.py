@@ -1,18 +1,21 @@
 """What a bot is handed: its turns, and how each game ended."""
 
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 from google.protobuf import any_pb2, descriptor_pool, message_factory
 from google.protobuf.message import Message
 
+from arena.model.protocol import NOTE_BYTES
+from arena.model.text import first_bytes
 from arena.wire.v1 import bot_pb2
 
 
@@ -43,16 +46,40 @@ def _data_of(view: Any) -> Any:
     return json.loads(view.json or "null") if isinstance(view, bot_pb2.GenericView) else None
 
 
+def clock_for(turn: bot_pb2.Turn) -> Callable[[], float]:
+    """A stopped clock still counts work, or a bot that uses all its time would never answer."""
+    return process_time if turn.clock_stopped else perf_counter
+
+
+def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
+    """A label that is not legal gets an index out of range: the referee judges, not the SDK."""
+    choice.turn_id, legal = turn._message.id, turn._legal
+    if isinstance(label, str) and label in legal:
+        choice.index = legal.index(label)
+    else:
+        print(f"act returned {label!r}, which is not one of {legal}", file=sys.stderr, flush=True)
+        choice.index = len(legal)
+        error = f"act returned {label!r:.60}, which is not one of the labels in turn.legal"
+        choice.error = first_bytes(error, NOTE_BYTES)
+    if turn._note:
+        choice.note = turn._note
+
+
 class Turn:
     """One decision. Answer with one of the labels in `legal`."""
 
-    def __init__(
-        self, message: bot_pb2.Turn, rng: Random, received: float, legal: Sequence[str] = ()
-    ) -> None:
+    _note = ""
+
+    def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
         self._message = message
         self._received = received
-        self.legal: Sequence[str] = [*(legal or message.legal)]  # a copy, which the bot may change
+        self._legal = message.legal[:]
+        self.legal: Sequence[str] = self._legal[:]  # a copy, which the bot may change
         self.rng = rng
+
+    def note(self, text: object) -> None:
+        """Keeps a short text beside this move, for replays. A further call adds to it."""
+        self._note = first_bytes(f"{self._note}; {text}" if self._note else str(text), NOTE_BYTES)
 
     @property
     def game_id(self) -> str:
@@ -75,12 +102,15 @@ class Turn:
     @property
     def time_left(self) -> float:
         """The seconds from now until a timeout, the reserve included."""
-        return self._message.time_left_ms / 1000 - (perf_counter() - self._received)
+        return self._message.time_left_ms / 1000 - self._elapsed()
 
     @property
     def move_time_left(self) -> float:
         """The seconds from now until the reserve is touched."""
-        return self._message.move_ms / 1000 - (perf_counter() - self._received)
+        return self._message.move_ms / 1000 - self._elapsed()
+
+    def _elapsed(self) -> float:
+        return clock_for(self._message)() - self._received
 
 
 @dataclass(frozen=True)

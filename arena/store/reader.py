@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,12 +15,13 @@ from arena.games.random_play import draws_chance
 from arena.model.errors import ArenaError, InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
-from arena.model.results import GameRecord, Table
+from arena.model.results import GameRecord, Printed, Table
+from arena.model.settings import Clock
 from arena.schedules.balanced import Balanced
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
-from arena.schedules.seating import Dealer, record_id
+from arena.schedules.seating import Dealer
 from arena.store import rows
 from arena.store.records import UNREPORTED, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import open_store
@@ -28,7 +30,6 @@ from arena.store.sqlite import damaged
 T = TypeVar("T")
 
 _IN_ORDER = "ORDER BY number, table_key, rotation"
-_LONGEST_POSITION = 7
 
 
 class Run:
@@ -162,7 +163,7 @@ class Run:
         """`before` goes by the order of storing."""
         condition = "forfeited != '[]'" if only_with_faults else "TRUE"
         condition += "" if before is None else f" AND id < {before:d}"
-        return map(rows.record_from, self._counting(rows.COLUMNS, condition))
+        return map(rows.noted_record_from, self._counting(rows.NOTED_COLUMNS, condition))
 
     def tables_since(self, order: int) -> Iterator[tuple[int, Table]]:
         """Yields the order and table of each later game, retired or not, without an absent bot."""
@@ -194,7 +195,7 @@ class Run:
                 wanted -= found
                 if not wanted:
                     break
-        return [self._game(order) for order in reversed(orders)]
+        return [self.game(order) for order in reversed(orders)]
 
     def move_times(self) -> dict[str, dict[float, int]]:
         """Returns, for each bot, how many of its moves took each time, in seconds."""
@@ -224,9 +225,14 @@ class Run:
         query = "SELECT number, count(*) FROM voids WHERE table_key = ? AND rotation = ? GROUP BY 1"
         return dict(self._db.execute(query, [rows.table_key(table), rotation]))
 
-    def output(self, bot: str) -> bytes:
-        query = "SELECT chunk FROM output WHERE bot = ? AND version = ? ORDER BY rowid"
-        return b"".join(it for (it,) in self._db.execute(query, [bot, self.bots[bot].version]))
+    def output(self, bot: str) -> list[Printed]:
+        query = "SELECT games, chunk FROM output WHERE bot = ? AND version = ? ORDER BY rowid"
+        return list(map(Printed._make, self._db.execute(query, [bot, self.bots[bot].version])))
+
+    def own_clocks(self, names: Iterable[str]) -> dict[str, Clock]:
+        """Returns the clocks of those of these bots that have one of their own."""
+        given = {name: self.bots[name].fingerprint.entry.get("clock") for name in names}
+        return {name: replace(self.definition.clock, **it) for name, it in given.items() if it}
 
     def find_bot(self, typed: str) -> StoredBot:
         for name, bot in self.bots.items():
@@ -234,31 +240,13 @@ class Run:
                 return bot
         raise InputError(f"{self.folder}: has no bot '{typed}'; {suggestion(typed, self.bots)}")
 
-    def find_game(self, typed: str) -> GameRecord:
-        """Finds a game by its id or the start of it, or by its position in the export, from 1."""
-        by_position = typed.isdecimal() and len(typed) <= _LONGEST_POSITION
-        found = [
-            order
-            for position, (order, deal, rotation) in enumerate(
-                self._counting("id, deal, rotation"), 1
-            )
-            if (
-                position == int(typed)
-                if by_position
-                else record_id(deal, rotation).startswith(typed.lower())
-            )
-        ]
-        if len(found) != 1:
-            count = "several games start with" if found else "has no game"
-            raise InputError(
-                f"{self.folder}: {count} '{typed}'; give an id from `arena export` or "
-                "`arena logs`, or a game's number, from 1"
-            )
-        return self._game(found[0])
+    def game_keys(self) -> Iterator[tuple[int, bytes, int]]:
+        """Yields the order, deal and rotation of each game, in the order of the export."""
+        return self._counting("id, deal, rotation")
 
-    def _game(self, order: int) -> GameRecord:
-        query = f"SELECT {rows.COLUMNS} FROM games WHERE id = ?"
-        return rows.record_from(self._db.execute(query, [order]).fetchone())
+    def game(self, order: int) -> GameRecord:
+        query = f"SELECT {rows.NOTED_COLUMNS} FROM games WHERE id = ?"
+        return rows.noted_record_from(self._db.execute(query, [order]).fetchone())
 
 
 @contextmanager

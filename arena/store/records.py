@@ -120,7 +120,7 @@ class Ban:
     by: Literal["build", "faults", "organiser"]
     reason: str
     detail: str = ""
-    """The compiler's output, or the end of the bot's stderr."""
+    """The compiler's output, or the end of the bot's."""
 
 
 @dataclass(frozen=True)

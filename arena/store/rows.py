@@ -7,14 +7,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.model.results import Fault, GameRecord, Outcome, Slot, Table
+from arena.model.results import Fault, GameRecord, Outcome, Printed, Slot, Table
 
 COLUMNS = (
     "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
     "actions, move_times, faults, opening"
 )
+FREE_LABEL = 64
+"""The label of a batch's output is long, so its characters beyond these count as output too."""
+NOTED_COLUMNS = f"{COLUMNS}, (SELECT notes FROM notes WHERE game = id)"
 SUMMARY_COLUMNS = (
-    "id, deal, decisions, number, actions, opening, bots, scores, places, absent, forfeited"
+    "id, deal, decisions, number, rotation, actions, opening, "
+    "bots, scores, places, absent, forfeited"
 )
 
 # A move's time takes one byte, on a scale that starts at 10 µs and grows by a tenth.
@@ -37,6 +41,7 @@ class GameSummary(NamedTuple):
     decisions: int
     number: int
     """The number of the game's deal, among those of its table."""
+    rotation: int
     packed_actions: bytes
     opening: int
     bots: tuple[str, ...]
@@ -101,8 +106,8 @@ def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
 
 
 def summary_from(row: Sequence[Any]) -> GameSummary:
-    bots, scores, *by_seat = row[6:]
-    return GameSummary._make((*row[:6], _names(bots), _scores(scores), *map(_numbers, by_seat)))
+    bots, scores, *by_seat = row[7:]
+    return GameSummary._make((*row[:7], _names(bots), _scores(scores), *map(_numbers, by_seat)))
 
 
 def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:
@@ -119,7 +124,15 @@ def slot_from(row: Sequence[Any]) -> Slot:
     return Slot(row[1], table_from(str(row[2])), row[3])
 
 
-def record_from(row: Sequence[Any]) -> GameRecord:
+def notes_from(packed: bytes | None) -> tuple[dict[int, str], ...]:
+    return msgspec.msgpack.decode(packed, type=tuple[dict[int, str], ...]) if packed else ()
+
+
+def noted_record_from(row: Sequence[Any]) -> GameRecord:
+    return record_from(row[:-1], row[-1])
+
+
+def record_from(row: Sequence[Any], notes: bytes | None = None) -> GameRecord:
     deal, bots, scores, places, absent, _, _, actions, times, faults, opening = row[4:]
     outcome = Outcome(
         scores=_scores(scores),
@@ -129,5 +142,10 @@ def record_from(row: Sequence[Any]) -> GameRecord:
         faults=msgspec.json.decode(faults, type=tuple[Fault, ...]),
         absent=_numbers(absent),
         opening=opening,
+        notes=notes_from(notes),
     )
     return GameRecord(slot_from(row), deal, _names(bots), outcome)
+
+
+def size_of_output(part: Printed) -> int:
+    return len(part.text) + max(0, len(part.moments) - FREE_LABEL)

@@ -4,24 +4,27 @@ import json
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from arena.model.errors import HarnessError, InputError
 from arena.model.names import STORE_NAME
-from arena.model.results import GameRecord, Slot
+from arena.model.results import GameRecord, Printed, Slot
 from arena.store import rows
 from arena.store.reader import Run
 from arena.store.records import Ban, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import create_store, open_store, store_files
 
 _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
+NOTES_DROPPED = "(its notes have passed notes_mb)"
 
 
 class RunWriter(Run):
@@ -34,7 +37,8 @@ class RunWriter(Run):
         self._orders = count(self.last_order + 1)
         self._playing: int | None = None
         sizes = connection.execute(
-            "SELECT bot, version, sum(length(chunk)) FROM output GROUP BY 1, 2"
+            f"""SELECT bot, version, sum(length(chunk) + max(0, length(games) - {rows.FREE_LABEL}))
+            FROM output GROUP BY 1, 2"""
         )
         self._output_sizes = Counter({(bot, version): size for bot, version, size in sizes})
 
@@ -79,6 +83,8 @@ class RunWriter(Run):
             WHERE NOT retired AND EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
         if bot.name in self.bots:
             self._db.execute(query, [bot.name])
+            self._db.execute("DELETE FROM notes WHERE game IN (SELECT id FROM games WHERE retired)")
+            vars(self).pop("_note_sizes", None)
         self.put_bot(bot)
 
     def make_provisional(self, name: str) -> None:
@@ -109,11 +115,32 @@ class RunWriter(Run):
         self._db.execute(query, [seconds, lag, starts, self._playing])
 
     def add_games(self, records: Iterable[GameRecord], *, retired: bool = False) -> None:
+        records = list(records)
         new = [rows.row_of(next(self._orders), record) for record in records]
         self._db.executemany(
             f"INSERT INTO games ({rows.COLUMNS}, seal, retired) VALUES ({_PLACES}, ?)",
             [(*row, rows.seal_of(self._key, row), retired) for row in new],
         )
+        for row, record in zip(new, records, strict=True):
+            if record.outcome.notes and not retired:
+                self._add_notes(row[0], record)
+
+    def _add_notes(self, order: int, record: GameRecord) -> None:
+        sizes, kept = self._note_sizes, []
+        for bot, notes in zip(record.bots, record.outcome.notes, strict=True):
+            sizes[bot] += _size_of(notes)
+            is_over = notes and sizes[bot] > self.definition.limits.notes_mb * 2**20
+            kept.append({min(notes): NOTES_DROPPED} if is_over else notes)
+        self._db.execute("INSERT INTO notes VALUES (?, ?)", [order, msgspec.msgpack.encode(kept)])
+
+    @cached_property
+    def _note_sizes(self) -> Counter[str]:
+        sizes: Counter[str] = Counter()
+        query = "SELECT bots, notes FROM notes JOIN games ON id = game WHERE NOT retired"
+        for bots, packed in self._db.execute(query):
+            for bot, notes in zip(json.loads(bots), rows.notes_from(packed), strict=True):
+                sizes[bot] += _size_of(notes)
+        return sizes
 
     def add_voids(self, slots: Iterable[Slot], reason: str) -> None:
         new = [(*rows.slot_key(slot), reason) for slot in slots]
@@ -125,12 +152,19 @@ class RunWriter(Run):
             WHERE number = ? AND table_key = ? AND rotation = ? AND reason = ?)"""
         self._db.executemany(query, [(*rows.slot_key(slot), reason) for slot in slots])
 
-    def add_output(self, output: Mapping[tuple[str, int], bytes]) -> None:
+    def add_output(self, output: Mapping[tuple[str, int], Sequence[Printed]]) -> None:
         """Takes what each bot printed, by its name and version."""
-        for owner, chunk in output.items():
-            if kept := chunk[: self.definition.limits.log_kb * 1024 - self._output_sizes[owner]]:
-                self._output_sizes[owner] += len(kept)
-                self._db.execute("INSERT INTO output VALUES (?, ?, ?, '')", [*owner, kept])
+        limit, sizes = self.definition.limits.log_kb * 1024, self._output_sizes
+        for owner, parts in output.items():
+            for moments, text in parts:
+                if kept := text[: max(0, limit - sizes[owner])]:
+                    sizes[owner] += rows.size_of_output(Printed(moments, kept))
+                    query = "INSERT INTO output VALUES (?, ?, ?, ?)"
+                    self._db.execute(query, [*owner, kept, moments])
+
+
+def _size_of(notes: Mapping[int, str]) -> int:
+    return len(msgspec.msgpack.encode(notes)) if notes else 0
 
 
 def _put(connection: sqlite3.Connection, key: str, value: object) -> None:

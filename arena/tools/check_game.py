@@ -68,7 +68,7 @@ def check_rules(typed: str, listener: Listener) -> Iterator[Verdict]:
         except ContractError as error:
             summary = str(error)
         except BotError as error:
-            summary, detail = f"{error.failure.kind}: {error}", error.failure.stderr
+            summary, detail = f"{error.failure.kind}: {error}", error.failure.last_output()
         yield Verdict(step, "failed", summary, detail, game_id)
 
 

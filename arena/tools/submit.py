@@ -71,7 +71,7 @@ def entry_named(settings: Settings, name: str) -> BotEntry | None:
 def entry_for(
     settings: Settings, name: str, source: Path | None, listener: Listener
 ) -> BotEntry | None:
-    """Finds the entry that has `env` or `params` for a bot: by its path, or else by its name."""
+    """Finds the entry that has its own settings for a bot: by its path, or else by its name."""
     place = source and source.resolve()
     copies = [
         it for it in settings.bots if it.path and settings.origin.beside(it.path).resolve() == place
@@ -79,7 +79,8 @@ def entry_for(
     entry = entry_named(settings, name)
     if copies and entry not in copies:
         entry = copies[0]
-    if entry is None or not (keys := [it for it in ("env", "params") if getattr(entry, it)]):
+    own = {"env": entry.env, "params": entry.params, "clock": entry.clock.given} if entry else {}
+    if entry is None or not (keys := [key for key, value in own.items() if value]):
         return None
     listener.note(
         f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {settings.origin.shown}"
@@ -88,6 +89,8 @@ def entry_for(
 
 
 def _name_at(path: Path) -> str:
+    if "@" in path.name and not path.exists():
+        return path.name
     try:
         return read_bundle(path, str(path)).manifest.name or source_name(path)
     except InputError:

@@ -36,7 +36,7 @@ class Disqualifier:
                 bot = record.bots[fault.seat]
                 self._forfeits[bot] += 1
                 if not self._run.bots[bot].ban and (reason := self._reason(bot, fault.failure)):
-                    yield bot, Ban("faults", reason, fault.failure.stderr)
+                    yield bot, Ban("faults", reason, fault.failure.last_output())
 
     def _reason(self, bot: str, last: Failure) -> str | None:
         rule, forfeits, scheduled = self._rule, self._forfeits[bot], self._schedule.games_of(bot)

@@ -14,12 +14,13 @@ from arena.model.listener import Listener
 from arena.model.names import DEFAULT_RUNS, MANIFEST_NAME, MAX_NAME, STORE_NAME, folded, name_from
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
-from arena.runtime.builtin import builtin_program
+from arena.runtime.builtin import builtin_hash, builtin_program
 from arena.runtime.spec import Remote
 from arena.sources.bundle import Bundle, digest_of, hashes_of
 from arena.sources.entrant import Broken, Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
 from arena.sources.manifest import read_command
+from arena.sources.naming import locate_source
 from arena.sources.opening import is_submission, open_source, source_name, visible_entries
 from arena.sources.scan import is_secret
 from arena.store.records import Fingerprint
@@ -37,7 +38,7 @@ def find_entrants(
         raise settings.origin.error(
             ("bots",), f"has {count:,} bots, over the limit of {MAX_BOTS:,}"
         )
-    finder = _Finder(settings, secrets, scratch)
+    finder = _Finder(settings, secrets, scratch, listener)
     entrants: dict[str, Entrant] = {}
     for at, entry in enumerate(settings.bots):
         entrant = finder.listed(at, entry)
@@ -91,8 +92,11 @@ def check_seats_are_filled(settings: Settings, entrants: Sequence[Entrant]) -> N
 
 
 class _Finder:
-    def __init__(self, settings: Settings, secrets: Collection[Path], scratch: Path) -> None:
+    def __init__(
+        self, settings: Settings, secrets: Collection[Path], scratch: Path, listener: Listener
+    ) -> None:
         self._settings = settings
+        self._listener = listener
         self._secrets = tuple(secrets)
         self._scratch = scratch
         entries = list(enumerate(settings.bots))
@@ -120,10 +124,12 @@ class _Finder:
         else:
             bot, tcp = self._in_place[at], entry.transport == "tcp"
             program, files = bot.resolve(self._secrets, self._bot_paths, env, tcp)
-            entrant = Entrant("", program, _loose(files, command=list(bot.command), tcp=tcp))
+            entrant = Entrant(
+                "", program, _fingerprint(hashes_of(files), command=list(bot.command), tcp=tcp)
+            )
         params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key
         own = {"env": entry.env, "params": params, "version": entry.version}
-        keys = entrant.fingerprint.entry | own
+        keys = entrant.fingerprint.entry | own | {"clock": entry.clock.given}
         return replace(
             entrant,
             name=entry.name or entrant.name,
@@ -143,15 +149,19 @@ class _Finder:
             raise self._settings.origin.error(("bots", at, "builtin"), cause)
         script = scripts[name]
         program = builtin_program(self._settings.rules.game_id, script, self._secrets, env)
-        return Entrant(name, program, _loose({script.name: script}, builtin=name))
+        return Entrant(
+            name, program, _fingerprint({script.name: builtin_hash(script)}, builtin=name)
+        )
 
     def _from_path(self, at: int, typed: str) -> Entrant:
-        path = self._settings.origin.beside(typed)
         try:
-            bundle = self._open(path, typed)
+            found = locate_source(
+                typed, self._scratch, self._listener, self._settings.origin.beside
+            )
+            bundle = self._open(found.path, typed)
         except InputError as error:
             raise self._settings.origin.error(("bots", at, "path"), str(error)) from error
-        return self._bundled(bundle.manifest.name or source_name(path), bundle)
+        return self._bundled(found.bot_name(bundle.manifest), bundle)
 
     def submitted(self, name: str, path: Path) -> Entrant:
         try:
@@ -187,8 +197,8 @@ class _Finder:
         return Entrant(name, bundle, fingerprint, bundle.manifest.author)
 
 
-def _loose(files: dict[str, Path], **entry: Any) -> Fingerprint:
-    hashes = {_storable(name): digest for name, digest in hashes_of(files).items()}
+def _fingerprint(hashes: dict[str, str], **entry: Any) -> Fingerprint:
+    hashes = {_storable(name): digest for name, digest in hashes.items()}
     return Fingerprint(entry, hashes, digest_of(hashes))
 
 

@@ -149,6 +149,7 @@ class JobQueue:
             keep_warm=series.block.bots,
             absent=absent,
             unbatched=frozenset(name for name in table if run.bots[name].unbatched),
+            own_clocks=run.own_clocks(table),
             voids=run.voids(table, series.rotation),
             seconds=series.source.seconds,
         )

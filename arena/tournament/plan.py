@@ -1,13 +1,14 @@
 """The schedule that a file asks for, and what playing it would take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from arena.config.tournament_keys import MAX_GAMES
 from arena.games.random_play import random_games
 from arena.games.rules import Rules
 from arena.model.listener import Listener
+from arena.model.settings import OwnClock
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
@@ -31,12 +32,14 @@ class Forecast:
     decisions_per_game: float
     """The mean number of decisions in games of random play."""
     top: int | None
+    own_clocks: Sequence[OwnClock]
 
     @property
     def worst_seconds(self) -> float:
         """The playing time if every move and every reserve is used to the full."""
-        clock, games = self.rules.clock, self.schedule.game_count
-        one = self.decisions_per_game * clock.move_ms + self.rules.players * clock.reserve_ms
+        games, players = self.schedule.game_count, self.rules.players
+        clocks = [replace(self.rules.clock, **it.given) for it in (OwnClock(), *self.own_clocks)]
+        one = max(self.decisions_per_game * it.move_ms + players * it.reserve_ms for it in clocks)
         return games * one / 1000 / min(self.workers, games)
 
 
@@ -115,4 +118,5 @@ def forecast(settings: Settings, listener: Listener) -> Forecast:
     schedule = schedule_for(settings, entrants, b"", listener)
     workers = settings.concurrency or default_concurrency()
     decisions = fmean(game.decisions for game in random_games(settings.rules))
-    return Forecast(settings.rules, schedule, workers, decisions, settings.top)
+    own_clocks = [entry.clock for entry in settings.bots]
+    return Forecast(settings.rules, schedule, workers, decisions, settings.top, own_clocks)

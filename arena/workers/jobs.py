@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError
-from arena.model.results import Failure, GameRecord, Slot, Table
+from arena.model.results import Failure, GameRecord, Printed, Slot, Table
+from arena.model.settings import Clock
 from arena.runtime.spec import BotSpec, Hosting
 from arena.schedules.seating import Dealer
 
@@ -47,6 +48,7 @@ class Job:
     """The bots of the jobs that will follow, whose processes are worth keeping."""
     absent: frozenset[str] = frozenset()
     unbatched: frozenset[str] = frozenset()
+    own_clocks: Mapping[str, Clock] = field(default_factory=dict)
     voids: Mapping[int, int] = field(default_factory=dict)
     """By deal number, the earlier attempts that were void."""
     seconds: float = math.inf
@@ -61,7 +63,7 @@ class JobReport:
     """What has happened in a worker since its last report."""
 
     records: list[GameRecord] = field(default_factory=list)
-    output: dict[tuple[str, int], bytes] = field(default_factory=dict)
+    output: dict[tuple[str, int], list[Printed]] = field(default_factory=dict)
     """What the bots printed, by name and version."""
     starts: int = 0
     lag_seconds: float = 0.0

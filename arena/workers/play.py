@@ -74,6 +74,6 @@ def _games(rules: Rules, job: Job, waiting: deque[int]) -> Iterator[SeatedGame]:
         deal = job.dealer.deal(slot, job.voids.get(slot.number, 0))
         bots = job.dealer.seats(slot)
         absent = [seat for seat, name in enumerate(bots) if name in job.absent]
-        game = RefereedGame(rules, slot, deal, bots, absent)
+        game = RefereedGame(rules, slot, deal, bots, absent, job.own_clocks)
         game.play_opening(job.dealer.opening(slot, deal, rules.openings))
         yield SeatedGame(game, [bots.index(name) for name in job.table])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.model.results import Table
+from arena.model.results import Printed, Table
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
 from arena.workers.jobs import Job, JobReport, ReadyBot
@@ -33,7 +33,7 @@ class Pool:
         """The least recently used comes first."""
         self._starts = 0
         self._reported_lag = 0.0
-        self._output: defaultdict[tuple[str, int], bytes] = defaultdict(bytes)
+        self._output: defaultdict[tuple[str, int], list[Printed]] = defaultdict(list)
 
     def add_bots(self, bots: Mapping[str, ReadyBot]) -> None:
         """A new version ends the processes of the old one, and gives its tables new deals."""
@@ -62,7 +62,7 @@ class Pool:
             self._make_room(job)
             self._starts += 1
             version, spec = self._bots[name]
-            warm = _Warm(name, version, self._host.start(spec))
+            warm = _Warm(name, version, self._host.start(spec, job.own_clocks.get(name)))
         self._warm.append(warm)
         warm.met[owners] = warm.met.get(owners, 0) | deals
         return warm.bot

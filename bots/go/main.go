@@ -57,8 +57,10 @@ func (games gamesInPlay) answer(request *wire.PlayRequest) *wire.PlayResponse {
 	}
 	response := &wire.PlayResponse{}
 	for _, turn := range request.Turns {
-		index := games.strategy(turn.GameId).Choose(turn)
-		choice := &wire.Choice{TurnId: turn.Id, Index: proto.Uint32(uint32(index))}
+		strategy := games.strategy(turn.GameId)
+		strategy.Note = ""
+		index := strategy.Choose(turn)
+		choice := &wire.Choice{TurnId: turn.Id, Index: proto.Uint32(uint32(index)), Note: strategy.Note}
 		response.Choices = append(response.Choices, choice)
 	}
 	return response

@@ -9,7 +9,10 @@ import (
 )
 
 // A Strategy is made for each game, so its fields can remember earlier turns.
-type Strategy struct{}
+type Strategy struct {
+	// Set it in Choose to see a text beside the move in replays: s.Note = "saving the joker"
+	Note string
+}
 
 // Choose returns an index into turn.Legal. A view lists its Actions in the same order.
 func (s *Strategy) Choose(turn *wire.Turn) int {

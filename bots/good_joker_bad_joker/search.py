@@ -1,42 +1,19 @@
 """Guesses the next seat's hand from its play, and simulates a few turns after each action."""
 
 from collections import Counter
-from random import Random
 
 from arena.games.good_joker_bad_joker.cards import rank_of
-from arena.games.good_joker_bad_joker.rules import JokerState, Phase
+from arena.games.good_joker_bad_joker.rules import JokerState
+from arena.games.good_joker_bad_joker.simulation import chance_to_win, far_enough, policy
 from arena.games.good_joker_bad_joker.views import from_wire
 from arena.sdk import Turn, serve
 from arena.sdk.search import best_label, sampler
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as jokers
 
 SIMULATIONS = 500
-STEPS = 8
 DOUBT = 0.05  # the weight left, in a guessed hand, to a card that the notes speak against
 
 sample = sampler("good-joker-bad-joker")
-
-
-def policy(state: JokerState, rng: Random) -> str:
-    """The largest throw, or the lay of the rank that the seat sees most of."""
-    actions = state.actions
-    if len(actions) == 1 or state.phase is not Phase.LAY:
-        return max(actions, key=lambda label: len(actions[label].cards))
-    assert state.seat is not None
-    seen = [*map(rank_of, (*state.hands[state.seat], *state.discards, state.game_card))]
-    return max(actions, key=lambda label: seen.count(rank_of(actions[label].cards[0])))
-
-
-def far_enough(state: JokerState, steps: int) -> bool:
-    """Longer simulations only add noise, but a seat with one card is about to decide the game."""
-    return steps >= STEPS and state.phase is Phase.START and min(map(len, state.hands)) > 1
-
-
-def chance_to_win(state: JokerState, seat: int) -> float:
-    if state.seat is None:
-        return state.places()[seat] == 1
-    weights: list[float] = [len(hand) ** -0.7 for hand in state.hands]
-    return weights[seat] / sum(weights)
 
 
 def rank(card: jokers.Card) -> int:

@@ -16,6 +16,7 @@ class Strategy:
         else:
             # Most other games send `view.text`, `view.numbers`, and JSON as `turn.data`.
             return turn.rng.choice(turn.legal)
+        # To see a text beside this move in replays: turn.note(f"merits {merits}")
         return turn.legal[merits.index(max(merits))]
 
     def game_over(self, result: Result) -> None:

@@ -1,5 +1,6 @@
 """The referee with scripted players, so no process and no real clock."""
 
+from dataclasses import replace
 from itertools import groupby
 from random import Random
 
@@ -41,8 +42,8 @@ class Scripted(Player):
             response.choices.add(turn_id=turn.id, index=index)
         return response, self.seconds
 
-    def stderr_tail(self):
-        return "last words"
+    def with_output(self, failure):
+        return replace(failure, stderr="last words")
 
 
 def play(rules, players, deals=1, absent=(), rotation=0, restart=None):

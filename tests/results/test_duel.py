@@ -24,7 +24,7 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
         for number in count(first):
             for rotation in (0, 1):
                 scores = (won := play(rng), -won)
-                head = (2 * number + rotation, b"", 1, number, str(won).encode(), 0)
+                head = (2 * number + rotation, b"", 1, number, rotation, str(won).encode(), 0)
                 bots, scores = (it[:: 1 - 2 * rotation] for it in (SIDES, scores))
                 yield GameSummary(*head, bots, scores, tuple(places_by(scores)), (), ())
 

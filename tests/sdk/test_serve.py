@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from arena.sdk import serve
-from tests.support import BUNNIES, builtin, by_bot
+from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux, slow_except
 
 REMEMBERING = """
 class Bot:
@@ -36,11 +36,56 @@ def test_a_class_bot_has_one_instance_a_game_and_hears_how_each_ended(desk):
     assert sorted(heard) == sorted(expected)
 
 
-def test_a_label_that_is_not_legal_is_named_in_the_fault(desk):
-    desk.play([desk.bot("mine", "return 'fold'"), builtin("random")], deals=1)
-    logs = desk.read("logs", "run", "mine")
-    assert "illegal: expected an index from 0" in logs
-    assert "act returned 'fold', which is not one of" in logs
+@pytest.mark.parametrize("label", slow_except(["'14 higher'", "2", "None"], "None"))
+def test_the_fault_says_what_act_returned(desk, label):
+    desk.play([desk.bot("mine", f"return {label}"), builtin("random")], deals=1)
+    assert desk.faults()[0]["reason"].startswith(f"act returned {label}, which is not one of")
+
+
+SCRIPT = """
+import sqlite3
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import Pool
+
+class Alarm(Exception):
+    pass
+
+def ring(*_):
+    raise Alarm
+
+book = sqlite3.connect(":memory:")
+"""
+ORDINARY = {
+    "a database": "book.execute('SELECT 1').fetchone()",
+    "a timer": """
+        signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, 0.002)
+        try:
+            time.sleep(30)
+        except Alarm:
+            pass
+    """,
+    "pools": """
+        with ProcessPoolExecutor(2) as executor, Pool(2) as pool:
+            assert sum(executor.map(abs, [-1, 2])) == sum(pool.map(abs, [-1, 2])) == 3
+    """,
+    "an event loop": "import asyncio; asyncio.run(asyncio.sleep(0))",
+}
+
+
+@needs_linux
+@pytest.mark.parametrize("what", slow_except(ORDINARY, "a database"))
+def test_what_works_in_any_script_works_in_act(desk, what):
+    bots = [desk.bot("mine", ORDINARY[what], SCRIPT), builtin("random")]
+    desk.play(bots, deals=4, concurrency=4, clock={"move_ms": 5000})
+    assert (desk.faults(), desk.printed("mine")) == ([], [])
+
+
+@pytest.mark.slow
+def test_a_script_that_never_serves_is_told_so(desk):
+    desk.arena("new", "python", "kit")
+    said = desk.arena("check", "kit/strategy.py", "--game", JOKERS, code=1).stdout
+    assert "the script never calls serve: end it with serve(act)" in said
 
 
 def test_importing_the_sdk_loads_nothing_of_the_harness():

@@ -91,3 +91,23 @@ def test_a_kit_builds_by_hand_and_passes_its_languages_usual_check(desk, languag
     command = [ROOT / ".ci/check_kit", language, desk.path / f"by-hand-{language}"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+NOTES = {
+    "python": ("strategy.py", "view = turn.view", "turn.note('hello')"),
+    "go": ("strategy.go", "Choose(turn *wire.Turn) int {", 's.Note = "hello"'),
+    "node": ("src/strategy.ts", "choose(turn: Turn): number {", 'this.note = "hello";'),
+    "rust": ("src/strategy.rs", "turn: &Turn) -> usize {", 'self.note = "hello".into();'),
+    "cpp": ("src/strategy.cc", "Choose(const wire::Turn& turn) {", 'note = "hello";'),
+    "java": ("src/main/java/bot/Strategy.java", "Any view = turn.getView();", 'note = "hello";'),
+}
+
+
+def test_one_line_in_each_kit_puts_a_note_beside_its_moves(desk):
+    for language, (name, place, line) in NOTES.items():
+        desk.arena("new", language, f"noting-{language}")
+        file = desk.path / f"noting-{language}" / name
+        file.write_text(file.read_text().replace(place, f"{place}\n        {line}"))
+    desk.play([{"path": f"noting-{it}"} for it in NOTES], out="notes", players=6, deals=1)
+    steps = [step for game in desk.export("notes", "--steps") for step in game["steps"]]
+    assert {step.get("note") for step in steps if step["by"] == "bot"} == {"hello"}

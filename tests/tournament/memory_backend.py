@@ -54,7 +54,7 @@ class Process(Player):
         return response, 0.0
 
     def take_output(self):
-        return b""
+        return []
 
     def rest(self):
         pass
@@ -157,7 +157,7 @@ class _Host:
     def __init__(self, backend):
         self._backend = backend
 
-    def start(self, spec):
+    def start(self, spec, own_clock):
         return Process(self._backend, *spec)
 
     def stop(self, bots):

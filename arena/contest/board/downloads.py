@@ -13,7 +13,7 @@ from arena.model import bundled
 from arena.system.workspace import temporary_workspace
 from arena.tools.kits import LANGUAGES, write_kit, write_protos
 
-_MANUAL = ("writing-a-bot", "bot-toml", "protocol", "search", "fair-play", "sandbox")
+_MANUAL = ("writing-a-bot", "why-it-lost", "bot-toml", "protocol", "search", "fair-play", "sandbox")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission
 from arena.model.text import printable
-from arena.reports.transcript import log_lines
+from arena.reports.logs import log_lines
 
 
 def log_of(contest: Contest, submission: Submission) -> str | None:

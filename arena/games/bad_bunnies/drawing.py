@@ -38,7 +38,7 @@ def _centre(view: pb.View) -> Shape:
     facts = (
         Shape("demand", (demand,)),
         Shape("fact", (f"{counted(len(view.pile), 'card')} played",)),
-        Shape("fact", (f"round {view.round}, to {view.options.target_score} points",)),
+        Shape("fact", (f"round {view.round + 1}, to {view.options.target_score} points",)),
     )
     return Shape("middle", (Shape("pile", pile), Shape("facts", facts)))
 

@@ -7,6 +7,7 @@ from arena.games.bad_bunnies import narration, views
 from arena.games.bad_bunnies.drawing import DRAWING
 from arena.games.bad_bunnies.moves import VALUES
 from arena.games.bad_bunnies.rules import BunniesState, HandsChosen, Options
+from arena.games.bad_bunnies.simulation import SIMULATION
 from arena.games.chance import Chance
 from arena.games.interface import Game
 from arena.model import bundled
@@ -26,6 +27,8 @@ class BadBunnies(Game[Options, BunniesState, View]):
     view_type = View
     builtins = _BOTS
     drawing = DRAWING
+    simulation = SIMULATION
+    score_meaning = "points won in rounds"
 
     def settle(self, players: int, options: Options) -> Options:
         if len(options.card_counts) != len(VALUES):

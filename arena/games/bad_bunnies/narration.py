@@ -12,26 +12,27 @@ def narrate(view: pb.View) -> list[str]:
     standing = (
         f"hand {_list(view.hand)}; cards {_list(view.hand_sizes)}; scores {_list(view.scores)}"
     )
-    return [*map(_event, view.events), standing]
+    return [*(line for event in view.events for line in _event(event)), standing]
 
 
 def _list(numbers: Iterable[int]) -> str:
     return " ".join(map(str, numbers)) or "none"
 
 
-def _event(event: pb.Event) -> str:
+def _event(event: pb.Event) -> list[str]:
     match event.WhichOneof("kind"):
         case "round_started":
             started = event.round_started
-            return f"round {started.round} starts with {_list(started.hand)} in hand"
+            return [f"round {started.round + 1} starts", f"the hand is {_list(started.hand)}"]
         case "played":
             play = Play(event.played.card, CALLS_FROM_WIRE[event.played.call])
-            return f"seat {event.played.seat} plays {play.label}"
+            return [f"seat {event.played.seat} plays {play.label}"]
         case "passed":
-            return f"seat {event.passed.seat} passes"
+            return [f"seat {event.passed.seat} passes"]
         case "round_scored":
             scored = event.round_scored
-            return f"seat {scored.seat} scores {counted(scored.points, 'point')}"
+            return [f"seat {scored.seat} scores {counted(scored.points, 'point')}"]
         case _:
             chosen = event.hands_chosen
-            return f"seats that keep: {_list(chosen.kept)}; that ditch: {_list(chosen.ditched)}"
+            verbs = dict.fromkeys(chosen.kept, "keeps") | dict.fromkeys(chosen.ditched, "ditches")
+            return [", ".join(f"seat {seat} {verbs[seat]}" for seat in sorted(verbs))] * bool(verbs)

@@ -23,7 +23,7 @@ def _draw(view: pb.View) -> Picture:
 def _card(card: int) -> Shape:
     if card == JOKER:
         return Shape("card joker", ("JK",), "joker")
-    rank, suit = RANKS[rank_of(card)].replace("T", "10"), _SUITS[suit_of(card)]
+    rank, suit = RANKS[rank_of(card)], _SUITS[suit_of(card)]  # A ten is T, as in the labels.
     return Shape(f"card {suit}", (rank,), f"{rank} of {suit}")
 
 

@@ -9,6 +9,7 @@ from arena.games.good_joker_bad_joker import narration, views
 from arena.games.good_joker_bad_joker.cards import JOKER, NAMES
 from arena.games.good_joker_bad_joker.drawing import DRAWING
 from arena.games.good_joker_bad_joker.rules import Drew, JokerState, Laid, Options, Threw, deal
+from arena.games.good_joker_bad_joker.simulation import SIMULATION
 from arena.games.interface import Game
 from arena.model import bundled
 from arena.model.errors import SettingError
@@ -29,6 +30,8 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     view_type = View
     builtins = _BOTS
     drawing = DRAWING
+    simulation = SIMULATION
+    score_meaning = "minus one for each card left in hand"
 
     def settle(self, players: int, options: Options) -> Options:
         decks = options.decks or players // 2

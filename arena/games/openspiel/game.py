@@ -1,5 +1,6 @@
 """One OpenSpiel game as a plug-in."""
 
+import json
 import math
 from array import array
 from collections import Counter
@@ -11,6 +12,7 @@ from typing import Any, Self
 
 from arena.games.chance import Chance
 from arena.games.interface import Game, State, generic_view
+from arena.games.openspiel.boards import DRAWINGS, chess_text
 from arena.games.openspiel.catalogue import find_kind, installed_release, library, seed_parameter
 from arena.games.openspiel.parameters import (
     Parameters,
@@ -93,6 +95,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         self._players_key = players_parameter(kind)
         self._own_players: int = _load(name, ()).num_players()
         self._hides_nothing = kind.information.name == "PERFECT_INFORMATION"
+        self.drawing = DRAWINGS.get(name)
         self.title = kind.long_name
         self.seats = range(self._own_players, self._own_players + 1)
         if self._players_key:
@@ -177,6 +180,11 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         elif kind.provides_observation_tensor:
             numbers = inner.observation_tensor(seat)
         return information, observation, numbers
+
+    def narrate(self, view: GenericView) -> list[str]:
+        text = chess_text(view.text) if self._name == "chess" else view.text.rstrip() or view.json
+        moves = json.loads(view.json)["moves"]
+        return [f"{text}\nlast move: {moves[-1]}" if moves else text]
 
     def reveal(self, state: SpielState) -> dict[str, Any]:
         return {"state": str(state.inner)}

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
+from arena.games.interface import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
@@ -58,6 +59,8 @@ class ListedGame:
     rivals: list[Seat]
     replay: str | None
     """The path of its page."""
+    id: str | None
+    """An anonymous report has none."""
 
 
 @dataclass(frozen=True)
@@ -81,13 +84,14 @@ class Report:
     seats: list[Share]
     bots: list[BotPage]
     replays: list[ReplayPage]
-    game_stylesheet: Path | None
+    game: AnyGame
 
 
 def build_report(
     run: Run,
     *,
     anonymous: bool = False,
+    notes: bool = False,
     ranking: Ranking | None = None,
     earlier: Report | None = None,
 ) -> Report:
@@ -106,10 +110,11 @@ def build_report(
     notable = find_notable_games(run)
     move_times = run.move_times()
     filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
-    replays = choose_replays(rules, entries, notable.bots, anonymous, filmed)
+    replays = choose_replays(rules, entries, notable.bots, anonymous, filmed, notes)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
     stops = thinned(notable.number_ends if anonymous else range(1, ranking.games + 1))
+    listed = partial(_listed, entries=entries, replays=replays, anonymous=anonymous)
     return Report(
         overview=Overview(
             title=rules.game.title,
@@ -139,13 +144,13 @@ def build_report(
                 bot=entry,
                 opponents=_opponents(ranking, bot, entries),
                 moves_by_time=_moves_by_time(move_times[bot]),
-                losses=[_listed(game, entries, replays) for game in notable.bots[bot].losses],
-                faults=[_listed(game, entries, replays) for game in notable.bots[bot].faults],
+                losses=[listed(game) for game in notable.bots[bot].losses],
+                faults=[listed(game) for game in notable.bots[bot].faults],
             )
             for bot, entry in entries.items()
         ],
         replays=list(replays.values()),
-        game_stylesheet=rules.game.drawing.stylesheet if rules.game.drawing else None,
+        game=rules.game,
     )
 
 
@@ -174,8 +179,9 @@ def _moves_by_time(times: Mapping[float, int]) -> list[int]:
 
 
 def _listed(
-    game: Notable, entries: Mapping[str, Entry], replays: Mapping[str, ReplayPage]
+    game: Notable, entries: Mapping[str, Entry], replays: Mapping[str, ReplayPage], anonymous: bool
 ) -> ListedGame:
     seats = seats_of(game.record, entries)
     own = seats.pop(game.seat)
-    return ListedGame(own, seats, replays[game.id].path if game.id in replays else None)
+    path = replays[game.id].path if game.id in replays else None
+    return ListedGame(own, seats, path, None if anonymous else game.id)

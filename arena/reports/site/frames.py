@@ -9,9 +9,11 @@ from arena.games.interface import AnyGame, Observer, State
 from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.referee.replay import Replay
+from arena.referee.replay import Replay, Step
+from arena.reports.narration import open_events
 
 _NOTHING = Shape("")
+_WIDEST_BOARD = 90
 
 
 def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
@@ -22,15 +24,18 @@ def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
     """
     replay = Replay(rules, record)
     film = _Film(rules, replay.state)
-    steps = []
+    steps, faults = [], []
     last_move = None
-    for step in replay.steps():
-        film.shoot(last_move)
+    for step in replay.all_steps():
         legal = [film.shapes.position(label) for label in step.legal]
-        steps.append({"seat": step.seat, "legal": legal, "chosen": step.index, "by": step.by})
-        last_move = f"seat {step.seat}: {step.action}"
+        if step.index is None:
+            faults.append({"step": step.number, "seat": step.seat, "legal": legal})
+        else:
+            film.shoot(last_move)
+            steps.append({"seat": step.seat, "legal": legal, "chosen": step.index, "by": step.by})
+            last_move = step
     film.shoot(last_move)
-    return {"shapes": film.shapes.encoded, "steps": steps, "views": film.views}
+    return {"shapes": film.shapes.encoded, "steps": steps, "faults": faults, "views": film.views}
 
 
 class _Shapes:
@@ -60,9 +65,10 @@ class _Film:
         self._game = rules.game
         self._state = state
         self._seats = range(rules.players)
+        self._hides_nothing = rules.game.known_to(state, 0) is NotImplemented
         self._observer = Observer(rules.game, state, rules.players)
 
-    def shoot(self, last_move: str | None) -> None:
+    def shoot(self, last_move: Step | None) -> None:
         game = self._game
         views = [self._observer.view(seat) for seat in self._seats]
         told = [game.narrate(view) for view in views]
@@ -77,8 +83,11 @@ class _Film:
         else:
             pictures = _plain_pictures(game, self._state, told)
         news = [lines[:-1] for lines in told]
-        public = [line for line in news[0] if all(line in lines for lines in news)]
-        news.append(public or ([last_move] if last_move else []))
+        news.append(open_events(news))
+        for viewer, lines in enumerate(news):
+            is_open = self._hides_nothing or viewer == len(views)
+            if last_move and not lines and (is_open or viewer == last_move.seat):
+                lines.append(f"seat {last_move.seat}: {last_move.action}")
         for frames, lines, picture in zip(self.views, news, pictures, strict=True):
             shapes: list[Shape | str] = ["; ".join(lines), picture.centre, *picture.seats]
             frames.append([self.shapes.position(shape) for shape in shapes])
@@ -86,17 +95,24 @@ class _Film:
 
 def _plain_pictures(game: AnyGame, state: State, told: Sequence[list[str]]) -> list[Picture]:
     """For a game without a drawing: each seat's picture, and last the open one."""
-    own = [Shape("plain", tuple(lines[-1:])) for lines in told]
+    own = [_text(lines[-1]) for lines in told]
     pictures = [
         Picture(_NOTHING, [it if seat == viewer else _NOTHING for seat, it in enumerate(own)])
         for viewer in range(len(own))
     ]
     facts = game.reveal(state)
-    shapes = tuple(Shape("plain", (_fact(key, value),)) for key, value in facts.items())
+    shapes = tuple(_text(_fact(key, value)) for key, value in facts.items())
     # A board that all seats see alike is shown once.
     if len(set(own)) == 1:
         return [*pictures, Picture(Shape("", shapes or (own[0],)), [_NOTHING] * len(own))]
     return [*pictures, Picture(Shape("", shapes), own)]
+
+
+def _text(text: str) -> Shape:
+    """Several short lines are taken for a board, which the viewer enlarges and never wraps."""
+    lines = text.rstrip().split("\n")
+    is_board = len(lines) > 2 and max(map(len, lines)) <= _WIDEST_BOARD
+    return Shape("plain board" if is_board else "plain", (text.rstrip(),))
 
 
 def _fact(key: str, value: Any) -> str:

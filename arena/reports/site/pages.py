@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
+from arena.games.interface import AnyGame
 from arena.model.text import counted, race_goal
 from arena.reports.numbers import score_parts
 from arena.reports.site import charts, replays
@@ -24,17 +25,23 @@ def render_site(
     environment = templates or site_templates(report.overview.title)
 
     def render(template: str, **context: object) -> str:
-        return environment.get_template(template).render(more, report=report, **context)
+        return environment.get_template(template).render(
+            more, report=report, game=report.game, **context
+        )
 
-    yield from assets_in(_HERE / "assets")
-    if report.game_stylesheet:
-        yield "assets/game.css", report.game_stylesheet.read_text(encoding="utf-8")
+    yield from assets_for(report.game)
     for replay in report.replays:
         if replay.path not in leave_out:
             yield replay.path, render("replay.html", page=replay, root="../")
     for page in report.bots:
         yield page.bot.path, render("bot.html", page=page, root="../")
     yield "index.html", render("index.html", root="")
+
+
+def assets_for(game: AnyGame) -> Iterator[tuple[str, str]]:
+    yield from assets_in(_HERE / "assets")
+    if game.drawing:
+        yield "assets/game.css", game.drawing.stylesheet.read_text(encoding="utf-8")
 
 
 def assets_in(folder: Path) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Which games a report replays, and what their pages show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -36,6 +36,9 @@ class ReplayPage:
     """The game's id, or in an anonymous report a serial number."""
     seats: list[Seat]
     frames: dict[str, Any]
+    notes: dict[int, str] = field(default_factory=dict)
+    review: dict[str, Any] | None = None
+    """The findings and the standings of a review, as `replay.js` reads them."""
 
     @property
     def path(self) -> str:
@@ -59,12 +62,17 @@ def seats_of(record: GameRecord, entries: Mapping[str, Entry]) -> list[Seat]:
     ]
 
 
+def notes_of(record: GameRecord) -> dict[int, str]:
+    return {step: note for notes in record.outcome.notes for step, note in notes.items()}
+
+
 def choose_replays(
     rules: Rules,
     entries: Mapping[str, Entry],
     findings: Mapping[str, Findings],
     anonymous: bool,
     filmed: Mapping[str, dict[str, Any]],
+    notes: bool,
 ) -> dict[str, ReplayPage]:
     """By game id. The bots take turns, in the order of rank, until a limit is reached."""
     pages: dict[str, ReplayPage] = {}
@@ -73,11 +81,12 @@ def choose_replays(
         if game.id in pages:
             continue
         frames = filmed.get(game.id) or frames_of(rules, game.record)
-        room -= len(msgspec.json.encode(frames))
+        shown = notes_of(game.record) if notes else {}
+        room -= len(msgspec.json.encode([frames, shown]))
         if room < 0:
             break
         name = str(len(pages) + 1) if anonymous else game.id
-        pages[game.id] = ReplayPage(name, seats_of(game.record, entries), frames)
+        pages[game.id] = ReplayPage(name, seats_of(game.record, entries), frames, shown)
         if len(pages) == MAX_REPLAYS:
             break
     return pages

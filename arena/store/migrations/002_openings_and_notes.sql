@@ -2,6 +2,6 @@
 ALTER TABLE games ADD opening INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sittings ADD lag REAL NOT NULL DEFAULT 0;
 ALTER TABLE sittings ADD crowded INTEGER NOT NULL DEFAULT FALSE;
--- The ids, as the bot knows them, of the games that it was asked about as it printed a chunk.
+-- The games and steps that a bot was being asked about as it printed a chunk.
 ALTER TABLE output ADD games TEXT NOT NULL DEFAULT '';
 CREATE TABLE notes (game INTEGER PRIMARY KEY, notes BLOB NOT NULL);

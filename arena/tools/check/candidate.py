@@ -17,7 +17,8 @@ from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import Bundle
-from arena.sources.opening import open_source, source_name
+from arena.sources.naming import locate_source
+from arena.sources.opening import open_source
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot
 from arena.tools.submit import draft_file, entry_for
@@ -54,10 +55,11 @@ class Candidate:
         )
         entry = entry_for(settings, self.name, source, self.listener)
         env = bot_variables(entry.env, entry.params) if entry else None
+        clock = replace(settings.rules.clock, **(entry.clock.given if entry else {}))
         return check_bot(
             self.name,
             self.bundle,
-            [settings.rules],
+            [replace(settings.rules, clock=clock)],
             settings.limits,
             builder,
             any_table=False,
@@ -95,5 +97,6 @@ def open_candidate(
     except ValueError as error:
         raise InputError(str(error), about="name") from error
     with temporary_workspace("source") as scratch:
-        bundle = open_source(source, str(source), scratch)
-        yield Candidate(name or bundle.manifest.name or source_name(source), bundle, listener)
+        found = locate_source(str(source), scratch, listener)
+        bundle = open_source(found.path, str(source), scratch)
+        yield Candidate(name or found.bot_name(bundle.manifest), bundle, listener)

@@ -65,7 +65,7 @@ def check_bot(
                 failure = error.failure
                 summary = f"{failure.kind}: {failure.reason}".removeprefix(f"{trial.step}: ")
                 status: Literal["skipped", "failed"] = "skipped" if excused else "failed"
-                yield Verdict(trial.step, status, summary, failure.stderr, rules.game_id)
+                yield Verdict(trial.step, status, summary, failure.last_output(), rules.game_id)
                 if not excused:
                     return
 

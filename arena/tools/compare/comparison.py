@@ -13,6 +13,7 @@ from arena.games.rules import Rules
 from arena.model.errors import ArenaError, InputError, SettingError
 from arena.model.listener import Listener, WarningRecorder
 from arena.model.text import counted
+from arena.results.deals import Deal
 from arena.results.duel import SHORTEST_PASS, Duel
 from arena.results.ranking import Ranking
 from arena.schedules.seating import orders_round_a_table
@@ -46,6 +47,9 @@ class Comparison:
     score_margin: float | None
     deals: int
     """The deals that the verdict rests on. The last pass may have played a few more."""
+    lost_deals: list[Deal]
+    """Those that the new bot lost from every seat, the worst first."""
+    run: Path | None
     ranking: Ranking
     warnings: list[str]
     """The reasons to doubt the verdict, or that the two sides are what the user meant."""
@@ -111,6 +115,8 @@ def compare(
         lead=lead,
         score_margin=score_margin,
         deals=duel.by_place.deals,
+        lost_deals=duel.lost_deals(),
+        run=out,
         ranking=ranking,
         warnings=warnings if lead else [*warnings, *_doubt_from_scores(duel)],
     )

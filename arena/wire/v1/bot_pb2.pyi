@@ -41,7 +41,7 @@ class PlayResponse(_message.Message):
     def __init__(self, choices: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view")
+    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view", "clock_stopped")
     ID_FIELD_NUMBER: _ClassVar[int]
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -50,6 +50,7 @@ class Turn(_message.Message):
     TIME_LEFT_MS_FIELD_NUMBER: _ClassVar[int]
     MOVE_MS_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
+    CLOCK_STOPPED_FIELD_NUMBER: _ClassVar[int]
     id: int
     game_id: str
     seat: int
@@ -58,15 +59,20 @@ class Turn(_message.Message):
     time_left_ms: int
     move_ms: int
     view: _any_pb2.Any
-    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+    clock_stopped: bool
+    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., clock_stopped: bool = ...) -> None: ...
 
 class Choice(_message.Message):
-    __slots__ = ("turn_id", "index")
+    __slots__ = ("turn_id", "index", "note", "error")
     TURN_ID_FIELD_NUMBER: _ClassVar[int]
     INDEX_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
     turn_id: int
     index: int
-    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ...) -> None: ...
+    note: str
+    error: str
+    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ..., note: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
 
 class GameEnd(_message.Message):
     __slots__ = ("game_id", "seat", "scores", "places", "forfeited", "view")

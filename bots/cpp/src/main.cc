@@ -32,7 +32,10 @@ class GamesInPlay {
     for (const wire::Turn& turn : request.turns()) {
       wire::Choice* choice = response.add_choices();
       choice->set_turn_id(turn.id());
-      choice->set_index(strategies_[turn.game_id()].Choose(turn));
+      Strategy& strategy = strategies_[turn.game_id()];
+      strategy.note.clear();
+      choice->set_index(strategy.Choose(turn));
+      choice->set_note(strategy.note);
     }
     return response;
   }

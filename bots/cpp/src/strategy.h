@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "arena/wire/bad_bunnies/v1/bad_bunnies.pb.h"
 #include "arena/wire/good_joker_bad_joker/v1/good_joker_bad_joker.pb.h"
 #include "arena/wire/v1/bot.pb.h"
@@ -16,6 +18,9 @@ class Strategy {
 
   // Gets the scores, the places and the last view, even if this seat never had a turn.
   void GameOver(const wire::GameEnd& end);
+
+  // Set it in Choose to see a text beside the move in replays: note = "a bluff";
+  std::string note;
 
  private:
   int PlayAnotherGame(const wire::GenericView& view, const wire::Turn& turn);

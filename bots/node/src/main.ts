@@ -21,10 +21,12 @@ class GamesInPlay {
       this.strategy(end.gameId).gameOver(end);
       this.strategies.delete(end.gameId);
     }
-    const choices = request.turns.map((turn) => ({
-      turnId: turn.id,
-      index: this.strategy(turn.gameId).choose(turn),
-    }));
+    const choices = request.turns.map((turn) => {
+      const strategy = this.strategy(turn.gameId);
+      strategy.note = "";
+      const index = strategy.choose(turn);
+      return { turnId: turn.id, index, note: strategy.note };
+    });
     return { choices };
   }
 

@@ -8,6 +8,9 @@ import { unpackBunniesView, unpackGenericView, unpackJokersView } from "./protos
 
 /** One is made for each game, so its fields can remember earlier turns. */
 export class Strategy {
+  /** Set it in `choose` to see a text beside the move in replays: `this.note = "a bluff";` */
+  note = "";
+
   /** Returns an index into `turn.legal`. A view lists its `actions` in the same order. */
   choose(turn: Turn): number {
     const bunnies = unpackBunniesView(turn.view);

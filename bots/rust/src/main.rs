@@ -36,6 +36,8 @@ impl GamesInPlay {
             Choice {
                 turn_id: turn.id,
                 index: Some(strategy.choose(turn) as u32),
+                note: std::mem::take(&mut strategy.note),
+                ..Default::default()
             }
         });
         PlayResponse {

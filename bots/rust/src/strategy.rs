@@ -5,7 +5,10 @@ use crate::protos::{bunnies, jokers};
 
 /// One is made for each game, so its fields can remember earlier turns.
 #[derive(Default)]
-pub struct Strategy {}
+pub struct Strategy {
+    /// Set it in `choose` to see a text beside the move in replays: `self.note = "a bluff".into();`
+    pub note: String,
+}
 
 impl Strategy {
     /// Returns an index into `turn.legal`. A view lists its `actions` in the same order.

@@ -5,9 +5,10 @@ import pytest
 from arena.games.registry import load_game
 from arena.model.results import Failure, FaultKind
 from arena.reports.site.folder import write_site
+from arena.tournament.admin import disqualify
 from tests.games.plugins import install
 from tests.reports.site.runs import HOSTILE_NAMES, site_of, store_run
-from tests.support import BUNNIES, JOKERS, builtin
+from tests.support import BUNNIES, JOKERS, builtin, needs_openspiel
 
 pytestmark = pytest.mark.browser
 
@@ -61,7 +62,7 @@ def hands(page):
 def spelled(label):
     rank, _, suit = label.partition(" of ")
     if suit:
-        return rank.replace("10", "T") + suit[0].upper()
+        return rank + suit[0].upper()
     return "JK" if label == "joker" else label.removesuffix(", a joker")
 
 
@@ -131,7 +132,7 @@ def test_buttons_keys_and_the_slider_move_within_the_game(tmp_path, page):
 def test_a_seats_view_shows_no_other_hand_and_no_other_choices(tmp_path, page):
     open_a_replay(page, publish(tmp_path, ["a", "b", "c"], players=3, deals=1))
     first, second, _ = opened = hands(page)
-    page.click("text=Seat 1")
+    page.click("#viewpoints [value='1']")
     assert hands(page) == [[], second, []]
     assert page.locator(".choice").count() == 0
     page.click("text=All hands open")
@@ -148,6 +149,8 @@ def test_a_fault_links_to_its_step(tmp_path, page):
     page.wait_for_load_state()
     assert page.is_visible(".seat-fault")
     assert "it crashed" in page.inner_text("#result")
+    assert page.inner_text("#decision").startswith("b crashed, and forfeits. It had")
+    assert page.locator(".felt-seat:has(.seat-followed:visible) .bot-name").inner_text() == "b"
     page.keyboard.press("ArrowLeft")
     assert page.is_hidden(".seat-fault")
 
@@ -164,7 +167,7 @@ def test_hostile_names_stay_text_and_a_full_table_fits_a_phone(tmp_path, page, g
         assert fits_the_screen(page), path.name
     for _ in range(players * 3):
         page.keyboard.press("ArrowRight")
-        assert page.text_content("#decision bdi") in names
+        assert page.get_attribute("#decision bdi", "title") in names
 
 
 def test_a_game_without_a_drawing_plays_to_its_end(tmp_path, page, monkeypatch):
@@ -174,3 +177,107 @@ def test_a_game_without_a_drawing_plays_to_its_end(tmp_path, page, monkeypatch):
     page.keyboard.press("End")
     assert "game card" in start != page.inner_text("#centre")
     assert page.is_visible("#result")
+
+
+def test_step_and_view_survive_a_reload_and_going_back(tmp_path, page):
+    open_a_replay(page, publish(tmp_path, ["a", "b"], deals=1))
+    for key in ("ArrowRight", "ArrowRight", "v"):
+        page.keyboard.press(key)
+    shown = page.inner_text("main")
+    page.reload()
+    assert (page.inner_text("main"), page.input_value("#slider")) == (shown, "2")
+    page.click(".site-name")
+    page.go_back()
+    assert (page.inner_text("main"), page.input_value("#slider")) == (shown, "2")
+
+
+def test_a_replay_plays_until_it_is_paused(tmp_path, page):
+    page.clock.install()
+    open_a_replay(page, publish(tmp_path, ["a", "b"], deals=1))
+    page.clock.pause_at(2**40)
+    page.click("#play")
+    page.clock.run_for(2000)
+    page.keyboard.press("p")
+    page.clock.run_for(5000)
+    assert page.input_value("#slider") == "2"
+
+
+def test_with_all_hands_open_every_draw_has_its_card_and_every_seat_its_name(tmp_path, page):
+    open_a_replay(page, publish(tmp_path, ["ann", "bob"], deals=1))
+    news = []
+    while page.is_hidden("#result"):
+        page.keyboard.press("ArrowRight")
+        news.append(page.inner_text("#news"))
+    assert any(" draws " in it for it in news)
+    assert all(it.startswith(("ann", "bob")) and "a card" not in it for it in news)
+    assert "minus one for each card" in page.inner_text("#result")
+
+
+def test_long_names_stay_readable_on_a_phone_and_any_line_can_be_picked(tmp_path, page):
+    names = [f"{'a_long_name_' * 3}v{at:03}" for at in range(16)]
+    store_run(tmp_path / "run", names, deals=1)
+    disqualify(tmp_path / "run", names[0], "it was copied from another entrant of the class")
+    write_site(site_of(tmp_path / "run").items(), site := tmp_path / "site")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto((site / "index.html").as_uri())
+    assert page.locator("#ranking tbody th").first.bounding_box()["width"] > 140
+    is_whole = "all => all.every(it => it.scrollWidth <= it.clientWidth)"
+    assert page.eval_on_selector_all(".heat-map .bot-name", is_whole)
+    page.locator(".legend label").nth(13).click()
+    opacities = "all => all.map(it => getComputedStyle(it).opacity)"
+    picked = page.eval_on_selector_all(".cramped .series", opacities)
+    assert ({at % 15 for at, it in enumerate(picked) if it == "1"}, fits_the_screen(page)) == (
+        {13},
+        True,
+    )
+    open_a_replay(page, site)
+    assert fits_the_screen(page)
+
+
+def test_the_commentary_shows_whole_rows_and_begins_at_its_top(tmp_path, page):
+    open_a_replay(page, publish(tmp_path, ["a", "b"], game=BUNNIES, options={"hand_size": 40}))
+    page.set_viewport_size(PHONE)
+    offsets = """box => [...box.querySelectorAll('.choice')].map(it =>
+        [it.getBoundingClientRect().top, it.getBoundingClientRect().bottom]
+        .map(y => y > box.getBoundingClientRect().bottom))"""
+    sides = page.eval_on_selector("#commentary", offsets)
+    assert {tuple(it) for it in sides} == {(False, False), (True, True)}
+    page.eval_on_selector("#commentary", "box => box.scrollTop = 30")
+    page.keyboard.press("ArrowRight")
+    assert page.eval_on_selector("#commentary", "box => box.scrollTop") == 0
+
+
+@needs_openspiel
+@pytest.mark.parametrize(
+    ("game", "board", "piece"),
+    [("chess", ".chess", ".square.white"), ("connect_four", ".four", ".hole.red")],
+)
+def test_chess_and_connect_four_have_boards_that_mark_the_last_move(
+    tmp_path, page, game, board, piece
+):
+    open_a_replay(page, publish(tmp_path, ["a", "b"], game=f"openspiel:{game}", deals=1))
+    page.set_viewport_size(PHONE)
+    move = page.inner_text("#decision mark")
+    page.keyboard.press("ArrowRight")
+    assert page.locator(board).bounding_box()["width"] > 280 and fits_the_screen(page)
+    assert (page.locator(".last").count(), page.locator(f"{piece}.last").count()) == (1, 1)
+    assert page.inner_text("#news").endswith(f": {move}")
+
+
+@needs_openspiel
+def test_another_game_has_a_large_text_board(tmp_path, page):
+    open_a_replay(page, publish(tmp_path, ["a", "b"], game="openspiel:breakthrough", deals=1))
+    page.set_viewport_size(PHONE)
+    assert page.locator("#centre .board").bounding_box()["width"] > 250 and fits_the_screen(page)
+
+
+def test_a_review_marks_its_findings_beside_the_standing_and_the_notes(desk, page):
+    bots = [desk.bot("mine", "turn.note('<b>why</b>'); return turn.legal[-1]"), builtin("greedy")]
+    desk.play(bots, game=BUNNIES, deals=1, options={"target_score": 15})
+    desk.arena("review", "run", "mine", "--out", "site", "--notes", "--moves", 3)
+    page.goto((desk.path / "site/index.html").as_uri())
+    page.locator("tbody a").first.click()
+    page.wait_for_load_state()
+    assert "was better by" in page.inner_text("#decision .finding")
+    assert page.inner_text("#decision .note") == "<b>why</b>"
+    assert page.locator("#standing .finding").count() >= 1

@@ -73,7 +73,7 @@ def test_a_seat_does_not_hear_a_choice_that_is_still_secret(tmp_path):
     shapes, steps = frames["shapes"], frames["steps"]
     at = next(at for at, step in enumerate(steps) if shapes[step["legal"][0]] == "keep")
     *private, public = (shapes[view[at + 1][0]] for view in frames["views"])
-    assert private == ["", "", ""]
+    assert (private.pop(steps[at]["seat"]), private) == (public, ["", ""])
     assert public in {f"seat {steps[at]['seat']}: {choice}" for choice in ("keep", "ditch")}
 
 

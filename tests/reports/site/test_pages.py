@@ -37,7 +37,7 @@ def site(tmp_path_factory):
 
 def test_a_name_stays_text_on_every_page(site):
     for path, page in pages_of(site).items():
-        assert page.tags.count("script") == (2 if path.startswith("replays/") else 0)
+        assert page.tags.count("script") == (3 if path.startswith("replays/") else 0)
         assert "img" not in page.tags
         if not path.startswith("bots/"):
             assert set(HOSTILE_NAMES) <= set(page.texts)

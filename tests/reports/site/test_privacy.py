@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena.model.results import Failure, FaultKind, Timing
+from arena.model.results import Failure, FaultKind, Printed, Timing
 from arena.reports.site.wording import ban_in_words, failure_in_words
 from arena.schedules.seating import record_id
 from arena.store.records import Ban, commitment_to
@@ -18,7 +18,7 @@ def run(tmp_path_factory):
     failure = Failure(FaultKind.CRASH, "quokka says PRIVATE", "PRIVATE stderr")
     folder = store_run(tmp_path_factory.mktemp("run"), NAMES, failures={"quokka": failure})
     with write_run(folder) as writer:
-        writer.add_output({("zebra", 1): b"PRIVATE output"})
+        writer.add_output({("zebra", 1): [Printed("", b"PRIVATE output")]})
         writer.ban("ocelot", Ban("build", "failed to build: PRIVATE", "PRIVATE compiler"))
         writer.ban("ibex", Ban("organiser", "copied Zebra"))
     return folder

@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
-from arena.model.results import Failure, FaultKind
-from arena.reports.transcript import log_lines
+from arena.model.results import Failure, FaultKind, Printed
+from arena.reports.logs import log_lines
 from arena.results.ranking import rank
 from arena.sources.entrant import Broken, Entrant
 from arena.store.records import Ban, Fingerprint
@@ -72,7 +72,7 @@ def test_what_a_bot_wrote_waits_for_the_last_rotation_of_its_deals(tmp_path):
         return "\n".join(log_lines(run, run.bots["a"], run.first_open_game("a")))
 
     with unplayed(tmp_path) as (run, _):
-        run.add_output({("a", 1): b"its output"})
+        run.add_output({("a", 1): [Printed("", b"its output")]})
         play_where(run, lambda it: it.table == ("a", "b") and it.rotation == 0, failures=crash)
         assert ("its cards" in log(run), "its output" in log(run)) == (False, False)
         play_where(run, lambda it: it.table == ("a", "b") or it.rotation == 0, failures=crash)

@@ -29,12 +29,14 @@
    */
   function swap(old, fresh) {
     const opened = [...old.querySelectorAll("details")].map((it) => it.open);
+    const ticked = new Set([...old.querySelectorAll("label:has(:checked)")].map((it) => it.textContent));
     const scrolled = [...old.querySelectorAll(".scroller")].map((it) => it.scrollLeft);
     const focusable = () => [...old.querySelectorAll("a, summary, [tabindex]")];
     const focused = focusable().findIndex((it) => it === document.activeElement);
     old.replaceChildren(...fresh.childNodes);
     old.querySelectorAll("details").forEach((it, at) => (it.open = opened[at]));
     old.querySelectorAll(".scroller").forEach((it, at) => (it.scrollLeft = scrolled[at]));
+    old.querySelectorAll("input").forEach((it) => (it.checked = ticked.has(it.parentElement?.textContent ?? "")));
     const target = focusable()[focused];
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
     localise();

@@ -3,7 +3,9 @@
 
 /**
  * @typedef {{seat: number, legal: number[], chosen: number, by: string}} Step
- * @typedef {{shapes: (string | number[])[], steps: Step[], views: number[][][]}} Frames
+ * @typedef {{step: number, seat: number, legal: number[]}} Fault
+ * @typedef {{shapes: (string | number[])[], steps: Step[], faults: Fault[], views: number[][][]}} Frames
+ * @typedef {{seat: number, findings: Record<number, string>, standings: number[][]}} Review
  */
 
 /** @param {string} selector */
@@ -12,18 +14,25 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 const one = (selector) => all(selector)[0];
 
 /** @type {Frames} */
-const { shapes, steps, views } = JSON.parse(one("#frames").textContent ?? "");
+const { shapes, steps, faults, views } = JSON.parse(one("#frames").textContent ?? "");
+/** @type {{notes: Record<number, string>, review: Review | null}} */
+const { notes, review } = JSON.parse(one("#remarks").textContent ?? "");
 const seats = all(".felt-seat");
 const pictures = all(".seat-picture");
 const names = all(".felt-seat .bot-name").map((link) => link.textContent ?? "");
 const viewpoints = /** @type {HTMLButtonElement[]} */ (all("#viewpoints button"));
 const slider = /** @type {HTMLInputElement} */ (one("#slider"));
 const ALL_OPEN = seats.length;
+const STEP_MS = 900;
 /** @type {Record<string, string>} */
 const VERBS = { forced: " is forced to", opening: " is given the opening move" };
 
 let position = 0;
 let viewpoint = ALL_OPEN;
+/** The seat of the bot from whose page the reader came. */
+let followed = -1;
+/** @type {number | undefined} */
+let timer;
 
 /**
  * @param {string} tag
@@ -50,19 +59,69 @@ function draw(at) {
     box.setAttribute("role", "img");
     box.setAttribute("aria-label", String(label));
   }
+  if (box.matches(".plain.board")) measure(box);
   return box;
+}
+
+/**
+ * A board with one character a square is spaced out, so that its squares are square.
+ * @param {HTMLElement} board
+ */
+function measure(board) {
+  const rows = (board.textContent ?? "").split("\n");
+  board.style.setProperty("--rows", String(rows.length));
+  board.style.setProperty("--columns", String(Math.max(...rows.map((row) => row.length))));
+  board.classList.toggle("grid", rows.every((row) => !row.trim().includes(" ")));
+}
+
+/** Long names lose their middle, as long as that leaves them distinct. */
+function shortNames() {
+  const short = names.map((name) => name.replace(/^(.{8}).{4,}(.{8})$/su, "$1…$2"));
+  return new Set(short).size === short.length ? short : names;
+}
+
+/** @param {number} seat */
+const nameOf = (seat) =>
+  Object.assign(element("bdi", "", shortNames()[seat]), { title: names[seat] });
+
+/** @param {string} text */
+const withNames = (text) =>
+  text.split(/\b([Ss]eat \d+)\b/).map((part, at) => {
+    const seat = Number(part.slice("seat ".length));
+    return at % 2 && seat < names.length ? nameOf(seat) : part;
+  });
+
+/** @param {number[]} labels */
+const choices = (labels) => labels.map((label) => element("span", "choice", draw(label)));
+
+/** What a bot noted, and what a review found, about the decision at this step. */
+function remarks() {
+  const finding = review?.findings[position];
+  return [
+    ...(finding ? [element("span", "finding", ` ${finding}. `)] : []),
+    ...(notes[position] ? [" ", element("q", "note", element("bdi", "", notes[position]))] : []),
+  ];
+}
+
+/** @param {number} seat */
+function mishap(seat) {
+  const faced = faults.find((it) => it.step === position && it.seat === seat)?.legal;
+  const what = element("span", "mishap", nameOf(seat), ` ${seats[seat].dataset.fault}, and forfeits. `);
+  return [what, ...(faced ? [...remarks(), " It had ", ...choices(faced), " "] : [])];
 }
 
 /** @param {Step} step */
 function decision(step) {
-  const name = element("bdi", "", names[step.seat]);
+  const name = nameOf(step.seat);
   const who = step.by === "substitute" ? ["the substitute for ", name] : [name];
+  const said = step.by === "bot" ? remarks() : [];
   const others = step.legal.filter((_, index) => index !== step.chosen);
   return [
     element("span", "", "Next, ", ...who, VERBS[step.by] ?? " chooses"),
     element("mark", "choice", draw(step.legal[step.chosen])),
-    others.length ? "over" : "",
-    ...others.map((label) => element("span", "choice", draw(label))),
+    ...said,
+    others.length ? (said.length ? " It also had " : " over ") : "",
+    ...choices(others),
   ];
 }
 
@@ -73,7 +132,7 @@ function ending() {
     return [document.querySelector(".seat-fault") ? "Game over. All forfeited." : "Game over. A draw."];
   }
   const winners = rows.map((row) => row.querySelector(".bot-name")?.textContent).join(", ");
-  return ["Game over. First place:", element("mark", "choice", winners)];
+  return ["Game over. First place: ", element("mark", "choice", winners)];
 }
 
 /**
@@ -92,11 +151,18 @@ function show() {
     seat.classList.toggle("to-act", step?.seat === number);
     const faulted = position >= Number(seat.dataset.faultStep) && (over || mayWatch(number));
     seat.querySelector(".seat-fault")?.toggleAttribute("hidden", !faulted);
+    seat.querySelector(".seat-followed")?.toggleAttribute("hidden", number !== followed);
   });
-  one("#news").replaceChildren(draw(news));
+  const forfeits = [...seats.keys()].filter(
+    (seat) => Number(seats[seat].dataset.faultStep) === position && (over || mayWatch(seat)),
+  );
+  one("#news").replaceChildren(...withNames(String(draw(news))));
   one("#decision").replaceChildren(
+    ...forfeits.flatMap(mishap),
     ...(over ? ending() : step ? decision(step) : ["Next, another seat acts."]),
   );
+  one("#commentary").scrollTop = 0;
+  if (review) showStanding(review);
   one("#result").hidden = !over;
   one("#position").textContent = `${position} / ${steps.length}`;
   slider.value = String(position);
@@ -105,19 +171,64 @@ function show() {
   for (const button of viewpoints) button.ariaPressed = String(Number(button.value) === viewpoint);
 }
 
-/** @param {number} wanted */
-function goTo(wanted) {
-  position = Math.max(0, Math.min(steps.length, wanted));
+/** @param {Review} review */
+function showStanding({ findings, standings }) {
+  const values = standings.map(([, value]) => value);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const x = (/** @type {number} */ step) => (100 * step) / steps.length;
+  const y = (/** @type {number} */ value) => 92 - (84 * (value - low)) / (high - low || 1);
+  const line = (/** @type {string} */ style, /** @type {string} */ points) => {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", "polyline");
+    made.setAttribute("class", style);
+    made.setAttribute("points", points);
+    return made;
+  };
+  const upright = (/** @type {number} */ step) => `${x(step)},0 ${x(step)},100`;
+  one("#standing svg").replaceChildren(
+    line("", standings.map(([step, value]) => `${x(step)},${y(value)}`).join(" ")),
+    ...Object.keys(findings).map((step) => line("finding", upright(Number(step)))),
+    line("cursor", upright(position)),
+  );
+  const latest = standings.filter(([step]) => step <= position).at(-1) ?? standings[0];
+  one("#standing-now").textContent = latest[1].toFixed(high - low < 5 ? 2 : 1);
+}
+
+function writeAddress() {
+  const view = viewpoint === ALL_OPEN ? "" : `&view=${viewpoint}`;
+  try {
+    history.replaceState(null, "", `#step=${position}${view}${followed < 0 ? "" : `&bot=${followed}`}`);
+  } catch {
+    // Safari limits how often this may be called, and the next step makes up for it.
+  }
+}
+
+function readAddress() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const number = (/** @type {string} */ key, /** @type {number} */ otherwise) =>
+    /^\d{1,9}$/.test(given.get(key) ?? "") ? Number(given.get(key)) : otherwise;
+  position = Math.min(steps.length, number("step", 0));
+  viewpoint = Math.min(ALL_OPEN, number("view", ALL_OPEN));
+  followed = number("bot", review?.seat ?? -1);
   show();
+}
+
+/** @param {number} wanted */
+function goTo(wanted, { playing = false } = {}) {
+  position = Math.max(0, Math.min(steps.length, wanted));
+  clearTimeout(timer);
+  const goesOn = playing && position < steps.length;
+  timer = goesOn ? setTimeout(() => goTo(position + 1, { playing }), STEP_MS) : undefined;
+  one("#play").ariaPressed = String(goesOn);
+  show();
+  writeAddress();
 }
 
 /** @param {number} wanted */
 function viewFrom(wanted) {
   viewpoint = wanted % views.length;
   show();
+  writeAddress();
 }
-
-const goToLinkedStep = () => goTo(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
 
 /** @type {Record<string, () => void>} */
 const KEYS = {
@@ -125,18 +236,28 @@ const KEYS = {
   arrowleft: () => goTo(position - 1),
   arrowright: () => goTo(position + 1),
   end: () => goTo(steps.length),
+  p: () => goTo(position < steps.length ? position : 0, { playing: timer === undefined }),
   v: () => viewFrom(viewpoint + 1),
 };
 
 one("#first").addEventListener("click", KEYS.home);
 one("#back").addEventListener("click", KEYS.arrowleft);
+one("#play").addEventListener("click", KEYS.p);
 one("#forward").addEventListener("click", KEYS.arrowright);
 one("#last").addEventListener("click", KEYS.end);
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 for (const button of viewpoints) {
+  button.querySelector("bdi")?.replaceWith(nameOf(Number(button.value)));
   button.addEventListener("click", () => viewFrom(Number(button.value)));
 }
-addEventListener("hashchange", goToLinkedStep);
+one("#standing svg")?.addEventListener("click", (event) => {
+  const box = one("#standing svg").getBoundingClientRect();
+  const step = (steps.length * (event.clientX - box.left)) / box.width;
+  const found = Object.keys(review?.findings ?? {}).map(Number);
+  goTo(found.find((it) => Math.abs(it - step) < steps.length / 40) ?? Math.round(step));
+});
+addEventListener("hashchange", readAddress);
+addEventListener("pageshow", readAddress);
 addEventListener("keydown", (event) => {
   const act = KEYS[event.key.toLowerCase()];
   if (act && !event.altKey && !event.ctrlKey && !event.metaKey) {
@@ -144,4 +265,4 @@ addEventListener("keydown", (event) => {
     act();
   }
 });
-goToLinkedStep();
+readAddress();

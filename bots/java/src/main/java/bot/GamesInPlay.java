@@ -22,8 +22,10 @@ final class GamesInPlay {
         strategies.remove(end.getGameId());
       }
       for (Turn turn : request.getTurnsList()) {
-        int index = strategy(turn.getGameId()).choose(turn);
-        response.addChoices(Choice.newBuilder().setTurnId(turn.getId()).setIndex(index));
+        Strategy strategy = strategy(turn.getGameId());
+        strategy.note = "";
+        var choice = Choice.newBuilder().setTurnId(turn.getId()).setIndex(strategy.choose(turn));
+        response.addChoices(choice.setNote(strategy.note));
       }
     } catch (InvalidProtocolBufferException error) {
       throw new UncheckedIOException(error);

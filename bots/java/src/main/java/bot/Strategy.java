@@ -12,6 +12,9 @@ import java.util.function.ToIntFunction;
 
 /** One is made for each game, so its fields can remember earlier turns. */
 final class Strategy {
+  /** Set it in choose to see a text beside the move in replays: {@code note = "a bluff";} */
+  String note = "";
+
   /** Returns an index into the turn's legal labels. A view lists its actions in the same order. */
   int choose(Turn turn) throws InvalidProtocolBufferException {
     Any view = turn.getView();

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.model.errors import InputError
+from arena.model.text import listed
 from arena.sources.bundle import Bundle
 from arena.sources.opening import open_source
 from arena.sources.revisions import Checkout
 
 _COMPILED = {".o", ".obj", ".a", ".lib", ".d", ".gch", ".class", ".exe"}
-_NAMES_SHOWN = 5
 
 
 def complete_revision(checkout: Checkout, typed: str, scratch: Path) -> list[str]:
@@ -69,6 +69,4 @@ def _copy_into(checkout: Checkout, files: Sequence[Path]) -> Iterator[Path]:
 
 
 def _names(paths: Sequence[Path], checkout: Checkout) -> str:
-    names = ", ".join(it.relative_to(checkout.original).as_posix() for it in paths[:_NAMES_SHOWN])
-    rest = len(paths) - _NAMES_SHOWN
-    return f"{names} and {rest:,} more" if rest > 0 else names
+    return listed([it.relative_to(checkout.original).as_posix() for it in paths])

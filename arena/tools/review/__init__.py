@@ -1,0 +1,1 @@
+"""Finding a bot's costliest decisions, by simulation."""
