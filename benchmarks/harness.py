@@ -25,11 +25,11 @@ Bots = Mapping[str, str | Path]
 
 
 def arena(*arguments: str | Path) -> str:
-    return subprocess.check_output([*ARENA, *arguments], text=True)
+    return subprocess.check_output([*ARENA, *arguments], text=True, stderr=subprocess.PIPE)
 
 
-def first_legal(batch: int = 1) -> str:
-    return f"from arena.sdk import serve\nserve(lambda turn: turn.legal[0], batch={batch})\n"
+def first_legal(batch: int | str = 1) -> str:
+    return f"from arena.sdk import serve\nserve(lambda turn: turn.legal[0], batch={batch!r})\n"
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,11 @@ from benchmarks.stages import stage_seconds
 from benchmarks.watch import BOTS, COORDINATOR, WORKERS, watch
 
 BUNNIES, JOKERS = "bad-bunnies", "good-joker-bad-joker"
-BATCH = 64
+BATCH = "auto"
 CORES = 2
 # Long enough that start-up is a few percent of each.
-DEALS = {(BUNNIES, 1): 500, (BUNNIES, BATCH): 3000, (JOKERS, 1): 3000, (JOKERS, BATCH): 9000}
+DEALS: dict[tuple[str, int | str], int] = {(BUNNIES, 1): 500, (JOKERS, 1): 3000}
+DEALS |= {(BUNNIES, BATCH): 3000, (JOKERS, BATCH): 9000}
 YARDSTICKS: dict[str, Callable[[], float]] = {
     "echo": partial(round_trips_per_second, 8_000),
     "pipe": partial(yardsticks.pipe_round_trips_per_second, 60_000),
@@ -65,21 +66,22 @@ class Case:
 
 
 @cache
-def go_kit(folder: Path, batch: int) -> Path:
+def go_kit(folder: Path, batch: int | str) -> Path:
     kit = Path(shutil.copytree(bundled.BOTS / "go", folder / f"go-{batch}"))
     main = kit / "main.go"
-    main.write_text(re.sub(r"maxBatch = \d+", f"maxBatch = {batch}", main.read_text()))
+    if batch == 1:
+        main.write_text(main.read_text().replace("Batches = true", "Batches = false"))
     Case("its build", kit, BUNNIES, 1).play()
     return kit
 
 
 def all_cases(folder: Path, only: str) -> list[Case]:
     cases = []
-    makers: dict[str, Callable[[int], str | Path]]
+    makers: dict[str, Callable[[int | str], str | Path]]
     makers = {"Python": first_legal, "Go": partial(go_kit, folder)}
     for language, make in makers.items():
         for (game, batch), deals in DEALS.items():
-            name = f"{game}, {language}, {'unbatched' if batch == 1 else f'batches of {batch}'}"
+            name = f"{game}, {language}, {'unbatched' if batch == 1 else 'batched'}"
             if re.search(only, name):
                 cases.append(Case(name, make(batch), game, deals))
     name = f"{BUNNIES}, Python, unbatched, no sandbox"

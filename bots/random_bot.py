@@ -8,4 +8,4 @@ def act(turn: Turn) -> str:
 
 
 if __name__ == "__main__":
-    serve(act)
+    serve(act, batch="auto")

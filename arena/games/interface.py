@@ -149,11 +149,12 @@ class Observer:
 
     def __init__(self, game: AnyGame, state: State, players: int) -> None:
         self._game = game
+        self._pack = game.packed_view
         self._state = state
         self._told = [0] * players
 
     def packed_view(self, seat: int) -> bytes:
-        packed = self._game.packed_view(self._state, seat, self._told[seat])
+        packed = self._pack(self._state, seat, self._told[seat])
         self._told[seat] = len(self._state.events)
         return packed
 

@@ -7,8 +7,10 @@ _DEAL_BYTES = 16
 
 def derive(key: bytes, *parts: str | int) -> bytes:
     """16 bytes that tell nothing of `key`, nor of what other parts would give."""
-    fields = (str(part).encode() for part in parts)
-    message = b"".join(b"%d:%b" % (len(field), field) for field in fields)
+    message = b""
+    for part in parts:
+        field = str(part).encode()
+        message += b"%d:%b" % (len(field), field)
     return blake2b(message, key=key, digest_size=16).digest()
 
 

@@ -4,23 +4,41 @@ Protobuf reads serialised messages that stand end to end as one, with their list
 that recurs is serialised once and kept, which is several times quicker than building a message.
 """
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-cached = lru_cache(maxsize=4096, typed=True)
-"""This decorates a function that serialises a part."""
-
 _LENGTH_DELIMITED = 2
+_MOST_KEPT = 2**14
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Memo(dict[K, V]):
+    """Keeps a function's results by its argument. Looking one up is quicker than any call."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+
+    def __missing__(self, key: K) -> V:
+        if len(self) >= _MOST_KEPT:
+            self.clear()
+        value = self[key] = self._function(key)
+        return value
 
 
 def _varint(number: int) -> bytes:
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
 
 
-def small_numbers(kind: type[Message], name: str) -> Callable[[Sequence[int]], bytes]:
-    """Serialises a repeated field that varies too much to be kept. Its values are below 128."""
+def field_heads(kind: type[Message], name: str) -> Memo[int, bytes]:
+    """Gives, by its size, what comes before a text, a message or packed numbers in this field."""
     tag = _varint(kind.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED)
-    head = cached(lambda size: tag + _varint(size))
-    return lambda values: head(len(values)) + bytes(values)
+    return Memo(lambda size: tag + _varint(size))
+
+
+def serialised(build: Callable[..., Message]) -> Memo[tuple[Any, ...], bytes]:
+    """Gives, by a tuple of its arguments, the message that this function builds, serialised."""
+    return Memo(lambda arguments: build(*arguments).SerializeToString())

@@ -113,4 +113,5 @@ class GameRecord:
 
 def places_by(merits: Sequence[float]) -> list[int]:
     """Places from 1 for the highest merit. A shared place skips the next."""
-    return [1 + sum(other > merit for other in merits) for merit in merits]
+    ordered = sorted(merits, reverse=True)
+    return [1 + ordered.index(merit) for merit in merits]

@@ -1,16 +1,28 @@
 """One game under a clock: its turns, its faults and its outcome."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from google.protobuf import any_pb2
+from google.protobuf.message import Message
 
 from arena.games.interface import Observer, State
 from arena.games.rules import Rules
 from arena.model.keys import chance_seed, derive_number
+from arena.model.packing import Memo, field_heads
 from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
 from arena.model.settings import Clock
 from arena.model.text import first_bytes, one_line
 from arena.schedules.seating import record_id, seat_game_id
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
+
+_LABELS = Memo[str, bytes](lambda label: Turn(legal=[label]).SerializeToString())
+_VALUE_HEADS, _VIEW_HEADS = field_heads(any_pb2.Any, "value"), field_heads(Turn, "view")
+_VIEW_STARTS = Memo[int, bytes](
+    lambda size: _VIEW_HEADS[len(_VALUE_HEADS[size]) + size] + _VALUE_HEADS[size]
+)
+_VIEW_TYPES = Memo[type[Message], str](lambda it: f"type.googleapis.com/{it.DESCRIPTOR.full_name}")
 
 
 class RefereedGame:
@@ -29,9 +41,9 @@ class RefereedGame:
         self._bots = bots
         self._deal = deal
         self.state = rules.start(deal)
-        self._observer = Observer(rules.game, self.state, rules.players)
+        self._observer = Observer(game := rules.game, self.state, rules.players)
         seats = range(rules.players)
-        self._view_url = f"type.googleapis.com/{rules.game.view_type.DESCRIPTOR.full_name}"
+        self._view_url = _VIEW_TYPES[game.view_type]
         self._names = [seat_game_id(deal, slot.rotation, seat) for seat in seats]
         self._clocks = [(own_clocks or {}).get(bot, rules.clock) for bot in bots]
         self._move_seconds = [it.move_ms / 1000 for it in self._clocks]
@@ -115,10 +127,14 @@ class RefereedGame:
         self._notes = self._notes or tuple({} for _ in self._bots)
         self._notes[self._seat][self.step] = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
 
+    def packed_turn(self) -> bytes:
+        """Returns the turn of the seat to act, serialised, and still without its id."""
+        view = self._observer.packed_view(self._seat)
+        labels = map(_LABELS.__getitem__, self.legal)
+        return b"".join([self._turn_heads[self._seat], *labels, _VIEW_STARTS[len(view)], view])
+
     def fill_turn(self, turn: Turn) -> None:
-        turn.MergeFromString(self._turn_heads[self._seat])
-        turn.legal.extend(self.legal)
-        turn.view.value = self._observer.packed_view(self._seat)
+        turn.MergeFromString(self.packed_turn())
 
     def retell(self, seat: int) -> None:
         """Makes the seat's next view hold all the events so far, for a process that is new."""
@@ -138,22 +154,23 @@ class RefereedGame:
         self._out.add(seat)
         self._look()
 
+    @cached_property
+    def _result(self) -> tuple[tuple[float, ...], tuple[int, ...]]:
+        """The scores and the places, which are asked for only once the game is over."""
+        return tuple(self.state.scores()), final_places(self.state, self._out)
+
     def ending(self, seat: int) -> GameEnd:
-        end = GameEnd(
-            game_id=self._names[seat],
-            seat=seat,
-            scores=self.state.scores(),
-            places=final_places(self.state, self._out),
-            forfeited=sorted(self._out),
-        )
-        end.view.type_url = self._view_url
-        end.view.value = self._observer.packed_view(seat)
+        scores, places = self._result
+        end = GameEnd(game_id=self._names[seat], seat=seat, scores=scores, places=places)
+        if self._out:
+            end.forfeited.extend(sorted(self._out))
+        view = end.view
+        view.type_url, view.value = self._view_url, self._observer.packed_view(seat)
         return end
 
     def record(self) -> GameRecord:
         outcome = Outcome(
-            scores=tuple(self.state.scores()),
-            places=final_places(self.state, self._out),
+            *self._result,
             actions=self._actions,
             move_times=self._move_times,
             faults=tuple(self._faults),
@@ -166,5 +183,7 @@ class RefereedGame:
 
 def final_places(state: State, out: Collection[int]) -> tuple[int, ...]:
     """The game's own places, except that the seats which are out share the last."""
+    if not out:
+        return tuple(state.places())
     merits = [-float("inf") if seat in out else -place for seat, place in enumerate(state.places())]
     return tuple(places_by(merits))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from arena.model.packing import field_heads
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
@@ -15,6 +16,7 @@ from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 MAX_REQUEST_BYTES = 4_000_000
 """Most gRPC servers refuse a message of more than 4 MiB."""
+_TURN_HEADS = field_heads(PlayRequest, "turns")
 
 
 class SeatedGame(NamedTuple):
@@ -38,11 +40,13 @@ class Match:
         self._players = {number: it for number, it in enumerate(players) if it}
         self._time_for_endings = (clock.move_ms + clock.reserve_ms) / 1000
         self._restart = restart
-        self._window = min([max_batch, *(it.max_batch for it in self._players.values())])
+        self._max_batch = max_batch
         self._requests = {number: PlayRequest() for number in self._players}
         self._ended: dict[int, list[RefereedGame]] = {number: [] for number in self._numbers}
         """For each player, the games whose endings its next request holds."""
         self._in_play: list[SeatedGame] = []
+        self._asked: list[RefereedGame] = []
+        """The games of the request that is awaited."""
         self._paused: deque[SeatedGame] = deque()
         """The games of a failed batch, which go on one at a time."""
         self.failed: dict[int, Failure] = {}
@@ -52,16 +56,20 @@ class Match:
 
     def play(self, games: Iterator[SeatedGame]) -> Iterator[GameRecord]:
         """Yields games as they end, and begins no more once a player has failed."""
-        self._in_play = list(islice(games, self._window))
+        self._begin(games)
         while self._in_play:
             for number in self._numbers:
                 if self._give_turns(number):
                     yield from self._end_games()
                     if not self.failed:
-                        self._in_play.extend(islice(games, self._window - len(self._in_play)))
+                        self._begin(games)
                     elif self._paused and not self._in_play:
                         self._in_play.append(self._paused.popleft())
         self._deliver_endings()
+
+    def _begin(self, games: Iterator[SeatedGame]) -> None:
+        most = min([self._max_batch, *(it.batching.games for it in self._players.values())])
+        self._in_play.extend(islice(games, max(0, most - len(self._in_play))))
 
     def _give_turns(self, number: int) -> bool:
         """Moves each game that waits for this player one step on. Returns whether a game is over.
@@ -74,42 +82,45 @@ class Match:
             game, seats = seated
             if game.waiting_for == seats[number]:
                 if (index := game.automatic_choice()) is None:
-                    asked.append(seated)
+                    asked.append(game)
                 else:
                     game.choose(index)
-        if asked:
-            try:
-                self._ask(number, asked)
-            except BotError as error:
-                self._lose(number, error.failure)
+        try:
+            while asked:
+                player = self._players.get(number) or self._replace(number)
+                some, asked = asked[: player.batching.turns], asked[player.batching.turns :]
+                self._ask(number, player, some)
+        except BotError as error:
+            self._lose(number, error.failure)
         return None in [game.waiting_for for game, _ in self._in_play]
 
-    def _ask(self, number: int, games: list[SeatedGame]) -> None:
-        player = self._players.get(number) or self._replace(number)
+    def _ask(self, number: int, player: Player, games: list[RefereedGame]) -> None:
         request, self._requests[number] = self._requests[number], PlayRequest()
-        add_turn = request.turns.add
-        for (game, _), turn_id in zip(games, player.new_turn_ids(len(games)), strict=True):
-            turn = add_turn()
+        turns = [game.packed_turn() for game in games]
+        packed = b"".join([_TURN_HEADS[len(turn)] + turn for turn in turns])
+        is_large = request.ByteSize() + len(packed) + 8 * len(turns) > MAX_REQUEST_BYTES
+        request.MergeFromString(packed)
+        for turn, turn_id in zip(request.turns, player.new_turn_ids(len(games)), strict=True):
             turn.id = turn_id
-            game.fill_turn(turn)
-        for part in within_size_limit(request) if self._window > 1 else [request]:
+        for part in within_size_limit(request) if is_large else [request]:
             count = len(part.turns)
             self._exchange(number, player, part, games[:count])
             games = games[count:]
 
     def _exchange(
-        self, number: int, player: Player, request: PlayRequest, games: list[SeatedGame]
+        self, number: int, player: Player, request: PlayRequest, games: list[RefereedGame]
     ) -> None:
-        free = games[0].game.move_seconds() if games else self._time_for_endings
-        allowed = min([game.time_left() for game, _ in games], default=free)
-        response, seconds = self._send(number, player, request, games, free, allowed)
+        free = games[0].move_seconds() if games else self._time_for_endings
+        allowed = min(map(RefereedGame.time_left, games), default=free)
+        self._asked = games
+        response, seconds = self._send(number, player, request, free, allowed)
         first = request.turns[0].id if games else 0
-        legal_counts = {first + at: len(game.legal) for at, (game, _) in enumerate(games)}
-        choices = read_choices(legal_counts, response)
+        choices = read_choices(first, [len(game.legal) for game in games], response)
+        self._asked = []
         for sent in response.choices:
             if sent.note:
-                games[sent.turn_id - first].game.note(sent.note)
-        for (game, seats), choice in zip(games, choices, strict=True):
+                games[sent.turn_id - first].note(sent.note)
+        for game, choice in zip(games, choices, strict=True):
             game.charge(seconds)
             if isinstance(choice, int):
                 game.choose(choice)
@@ -118,23 +129,22 @@ class Match:
                     self.failed[number] = replace(choice, stdout=it.stdout, stderr=it.stderr)
                 else:
                     self.failed[number] = player.with_output(choice)
-                game.forfeit(seats[number], self.failed[number])
+                game.forfeit(game.waiting_for or 0, self.failed[number])
 
     def _send(
-        self,
-        number: int,
-        player: Player,
-        request: PlayRequest,
-        games: list[SeatedGame],
-        *clock: float,
+        self, number: int, player: Player, request: PlayRequest, free: float, allowed: float
     ) -> tuple[PlayResponse, float]:
         ended, self._ended[number] = self._ended[number], []
         try:
-            return player.ask(request, *clock)
+            response, seconds = player.ask(request, free, allowed)
+            if self._asked:
+                player.batching.hear(len(self._asked), seconds, free)
+            return response, seconds
         finally:
             if player.has_new_output():
-                asked = [*ended, *(game for game, _ in games)]
-                player.label_output(" ".join(game.moment() for game in asked))
+                player.label_output(" ".join(game.moment() for game in (*ended, *self._asked)))
+                if not ended:  # What a bot prints for a move should be tied to that move alone.
+                    player.batching.start_over()
 
     def _lose(self, number: int, failure: Failure) -> None:
         """One slip must not forfeit a whole batch, nor give the bot a second try at any game.
@@ -145,14 +155,18 @@ class Match:
             failure = player.with_output(failure)
         self.failed[number] = failure
         needing = [it for it in self._in_play if it.game.needs(it.seats[number])]
-        if len(needing) > 1:
-            self.failed_batches[number] = failure
-            self._paused.extend(it for it in self._in_play[1:] if it.game.waiting_for is not None)
-            self._in_play = [it for it in self._in_play if it not in self._paused]
-        for game, seats in needing if len(needing) == 1 else ():
+        # A bot that never asked for a batch pays for a lone turn as it would have without one.
+        is_lone = player and player.batching.is_automatic and len(self._asked) == 1
+        blamed = [it for it in needing if len(needing) == 1 or (is_lone and it.game in self._asked)]
+        self._asked = []
+        for game, seats in blamed:
             if game.waiting_for == seats[number]:
                 game.charge(game.time_left() if failure.timing else 0.0)
                 game.forfeit(seats[number], failure)
+        if len(needing) > 1:
+            self.failed_batches[number] = failure
+            self._paused.extend(it for it in self._in_play[1:] if it.game.waiting_for is not None)
+            self._in_play[1:] = [it for it in self._in_play[1:] if it.game.waiting_for is None]
 
     def _replace(self, number: int) -> Player:
         if self._restart is None:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from arena.model.results import Failure
+from arena.referee.batching import Batching
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 
@@ -15,7 +16,7 @@ class BotError(Exception):
 
 
 class Player(ABC):
-    max_batch = 1
+    batching = Batching()
     _last_turn_id = 0
 
     def new_turn_ids(self, count: int) -> range:

@@ -1,6 +1,7 @@
 """Reading a bot's response, which may be anything."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from operator import lt
 
 from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Failure, FaultKind
@@ -8,21 +9,29 @@ from arena.model.text import one_line
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import Choice, PlayResponse
 
+_UNSET = 2**32
+
 
 def read_choices(
-    legal_counts: Mapping[int, int], response: PlayResponse
+    first_id: int, legal_counts: Sequence[int], response: PlayResponse
 ) -> Sequence[int | Failure]:
-    """For each turn, given by its id and its number of labels, the index or what was wrong.
+    """For each turn, given by its number of labels, returns the index or what was wrong.
 
-    Raises BotError for an answer to a turn that was not asked: the stream is then out of step.
+    The turns' ids count up from `first_id`. Raises BotError for an answer to a turn that was not
+    asked: the stream is then out of step.
     """
-    choices: dict[int, Choice | None] = dict.fromkeys(legal_counts)
-    for choice in response.choices:
+    ids, sent = range(first_id, first_id + len(legal_counts)), response.choices[:]
+    if [choice.turn_id for choice in sent] == list(ids):
+        indexes = [it.index or (0 if it.HasField("index") else _UNSET) for it in sent]
+        if all(map(lt, indexes, legal_counts)):
+            return indexes
+    choices: dict[int, Choice | None] = dict.fromkeys(ids)
+    for choice in sent:
         turn_id = choice.turn_id
         if choices.get(turn_id, choice) is not None:
             raise BotError(Failure(FaultKind.PROTOCOL, _wrong_turn(turn_id, list(choices))))
         choices[turn_id] = choice
-    return [*map(_read_choice, choices, legal_counts.values(), choices.values())]
+    return [*map(_read_choice, choices, legal_counts, choices.values())]
 
 
 def _wrong_turn(answered: int, asked: list[int]) -> str:

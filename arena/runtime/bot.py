@@ -8,6 +8,7 @@ from enum import Enum
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind, Printed
 from arena.model.text import one_line
+from arena.referee.batching import MAX_BATCH, AutomaticBatching, Batching
 from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
 from arena.runtime.connection import Connection
@@ -17,7 +18,6 @@ from arena.runtime.watchdog import Watchdog
 from arena.system.sockets import accepts_connections, listening_addresses
 from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 
-MAX_BATCH = 1024
 _POLL = 0.003
 _MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
 _SANDBOX_HINT = "in the sandbox it has only its own folder, read-only; write to TMPDIR, or print"
@@ -71,7 +71,7 @@ class HostedBot(Player):
             connection = self._connect()
             self._accept(connection.describe(self._hosting.game_id))
             # The first request of a stream is slow in most runtimes, so it holds no turn.
-            read_choices({}, connection.exchange(PlayRequest()))
+            read_choices(0, [], connection.exchange(PlayRequest()))
         except BotError as error:
             failure, kind = error.failure, type(error)
         self.start_seconds = self._watchdog.end(self, watch, watch.allowed)
@@ -112,7 +112,10 @@ class HostedBot(Player):
             games = one_line(", ".join(description.games), 200)
             reason = f"expected a bot for {game_id}, got one for {games}; check its list of games"
             raise OtherGameError(Failure(FaultKind.PROTOCOL, reason))
-        self.max_batch = min(max(1, description.max_batch), MAX_BATCH)
+        if description.automatic_batches:
+            self.batching = AutomaticBatching()
+        else:
+            self.batching = Batching(min(max(1, description.max_batch), MAX_BATCH))
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         assert self._connection

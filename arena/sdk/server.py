@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Literal
 
 import grpc
 
@@ -15,6 +16,7 @@ from arena.sdk.stream import BatchBot, BatchStream, Bot, Stream
 from arena.sdk.turn import Result, load_views
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
 
+Batch = int | Literal["auto"]
 _NewStream = Callable[[], Stream | BatchStream]
 
 # A bot at an address gets one stream from each worker. Threads are made only as needed.
@@ -28,12 +30,12 @@ _OPTIONS = [
 ]
 
 
-def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
+def serve(bot: Bot, *, batch: Batch = 1, games: Sequence[str] = ()) -> None:
     """Plays until the process is told to stop.
 
     `bot` is a function from a Turn to a label, or a class with such a method named `act`.
-    `batch` is the most games to have in play at once. `games` names the ids that the bot can
-    play; by default, any.
+    `batch` is the most games to have in play at once, or "auto" to leave that to the referee.
+    `games` names the ids that the bot can play; by default, any.
     """
     if not (hasattr(bot, "act") if isinstance(bot, type) else callable(bot)):
         raise TypeError("serve takes a function, or a class (not an instance) with an act method")
@@ -43,7 +45,7 @@ def serve(bot: Bot, *, batch: int = 1, games: Sequence[str] = ()) -> None:
 def serve_batch(
     act: BatchBot,
     *,
-    batch: int = 64,
+    batch: Batch = 64,
     games: Sequence[str] = (),
     game_over: Callable[[Result], object] | None = None,
 ) -> None:
@@ -53,9 +55,9 @@ def serve_batch(
     _serve(lambda: BatchStream(act, game_over), batch, games)
 
 
-def _serve(new_stream: _NewStream, batch: int, games: Sequence[str]) -> None:
-    if batch < 1:
-        raise ValueError(f"batch must be at least 1, not {batch}")
+def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str]) -> None:
+    if batch != "auto" and (isinstance(batch, str) or batch < 1):
+        raise ValueError(f'batch must be at least 1, or "auto", not {batch!r}')
     address = os.environ.get(protocol.LISTEN_VARIABLE)
     if not address:
         sys.exit(
@@ -66,7 +68,8 @@ def _serve(new_stream: _NewStream, batch: int, games: Sequence[str]) -> None:
         name=Path(sys.argv[0]).stem,
         protocol_version=protocol.VERSION,
         games=[games] if isinstance(games, str) else games,
-        max_batch=batch,
+        max_batch=1 if batch == "auto" else batch,
+        automatic_batches=batch == "auto",
     )
     main = MainThread()
     service = _service(new_stream, description, main)

@@ -69,6 +69,7 @@ class Turn:
     """One decision. Answer with one of the labels in `legal`."""
 
     _note = ""
+    _view: Any = None
 
     def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
         self._message = message
@@ -89,10 +90,16 @@ class Turn:
     def seat(self) -> int:
         return self._message.seat
 
-    @cached_property
+    @property
     def view(self) -> Any:
         """The game's protobuf view. Its `actions` match `legal`, index for index."""
-        return _unpack(self._message.view)
+        if self._view is None:  # Before Python 3.12, cached_property takes a lock each time.
+            self._view = _unpack(self._message.view)
+        return self._view
+
+    @view.setter
+    def view(self, view: Any) -> None:
+        self._view = view
 
     @cached_property
     def data(self) -> Any:

@@ -1,26 +1,26 @@
 """Who finished ahead of whom, deal by deal."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
+from struct import Struct
 
 from arena.stats.shares import Share, ShareCount, points
 
+ROW = Struct("<4i")
+"""A pair in a deal: the lower and the higher position, the first bot's half-wins, and the games."""
+
 
 class Meetings:
-    """A row for each pair of bots in each deal, kept in flat arrays to save memory."""
+    """Deals that ended alike share their rows, so a long run takes four bytes for each deal."""
 
     def __init__(self, bots: Iterable[str]) -> None:
         self.bots = sorted(bots)
-        self.deal_count = 0
-        self.deal = array("i")
-        self.first = array("i")
-        self.second = array("i")
-        """With `first`, which is the lower, positions in `bots`."""
-        self.wins = array("f")
-        """Those of the first bot, with a tie as half."""
-        self.games = array("i")
+        self.outcomes: dict[bytes, int] = {}
+        """The rows of each different deal, with its number."""
+        self.deals = array("i")
+        """For each deal, the number of its outcome."""
         self._positions = {bot: position for position, bot in enumerate(self.bots)}
 
     def add_deal(self, games: Iterable[Mapping[str, int]], copies: int = 1) -> None:
@@ -34,21 +34,20 @@ class Meetings:
             places = sorted((positions[bot], game[bot]) for bot in game if bot in positions)
             for (first, place), (second, rival) in combinations(places, 2):
                 results[first, second].append(points(place, rival))
-        for (first, second), won in results.items():
-            self.deal.append(self.deal_count)
-            self.first.append(first)
-            self.second.append(second)
-            self.wins.append(copies * sum(won))
-            self.games.append(copies * len(won))
-        self.deal_count += bool(results)
+        rows = b"".join(
+            ROW.pack(*pair, round(2 * copies * sum(won)), copies * len(won))
+            for pair, won in sorted(results.items())
+        )
+        if rows:
+            self.deals.append(self.outcomes.setdefault(rows, len(self.outcomes)))
 
     def head_to_head(self) -> dict[str, dict[str, Share]]:
         """Each bot's share of wins over each rival that it has met."""
         counts: defaultdict[tuple[int, int], ShareCount] = defaultdict(ShareCount)
-        for first, second, wins, games in zip(
-            self.first, self.second, self.wins, self.games, strict=True
-        ):
-            counts[first, second].add_deal(wins, games)
+        times = Counter(self.deals)
+        for rows, number in self.outcomes.items():
+            for first, second, half_wins, games in ROW.iter_unpack(rows):
+                counts[first, second].add_deal(half_wins / 2, games, times[number])
         shares: dict[str, dict[str, Share]] = {bot: {} for bot in self.bots}
         for (first, second), count in counts.items():
             bot, rival = self.bots[first], self.bots[second]

@@ -21,7 +21,7 @@ def rank_ranges(meetings: Meetings, order: Sequence[str]) -> list[RankRange]:
     """
     count = len(order)
     # Beside one deal, the imaginary one alone makes a quarter of the resamples.
-    if meetings.deal_count < 2:
+    if len(meetings.deals) < 2:
         return [RankRange(1, count, rank == count) for rank in range(1, count + 1)]
     from arena.stats.resampling import separations  # NumPy is slow to load
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.meetings import Meetings
+from arena.stats.meetings import ROW, Meetings
 
 RESAMPLES = 1000
 _TAIL = RESAMPLES // 40
@@ -39,30 +39,35 @@ class _Pool:
         # The one generator whose numbers NumPy never changes, so that a stored run still verifies.
         self._random = np.random.RandomState(0)
         self._bots = bots = len(meetings.bots)
-        self._deals = meetings.deal_count
-        self._deal = np.array(meetings.deal, np.intp)
-        first, second = np.array(meetings.first, np.intp), np.array(meetings.second, np.intp)
+        sizes = [len(rows) // ROW.size for rows in meetings.outcomes]
+        self._imaginary = len(sizes)
+        self._outcome_of_deal = np.append(meetings.deals, np.int32(self._imaginary))
+        self._outcome = np.repeat(np.arange(len(sizes)), sizes)
+        rows = np.frombuffer(b"".join(meetings.outcomes), "<i4").reshape(-1, 4)
+        first, second, half_wins, games = rows.T.astype(np.intp)
         pairs, self._pair = np.unique(first * bots + second, return_inverse=True)
         self._first, self._second = np.divmod(pairs, bots)
         # Every rival weighs 1 in the run. Scaling each resample to that would ignore that a deal
         # was drawn twice, and hide 40% of the variance where pairs meet in one deal.
-        games_of_pair = np.bincount(self._pair, meetings.games)[self._pair]
-        self._wins = np.array(meetings.wins, float) / games_of_pair
-        self._games = np.array(meetings.games, float) / games_of_pair
+        times = np.bincount(self._outcome_of_deal)[self._outcome]
+        games_of_pair = np.bincount(self._pair, times * games)[self._pair]
+        self._wins = half_wins / 2 / games_of_pair
+        self._games = games / games_of_pair
         self._all_have_met = len(pairs) == bots * (bots - 1) // 2
-        seats = np.sort(np.concatenate([self._deal * bots + it for it in (first, second)]))
+        seats = np.sort(np.concatenate([self._outcome * bots + it for it in (first, second)]))
         seats = seats[np.diff(seats, prepend=-1) > 0]  # np.unique would load numpy.ma for this
-        self._seat_deal, self._seat_bot = np.divmod(seats, bots)
+        self._seat_outcome, self._seat_bot = np.divmod(seats, bots)
 
     def resample(self) -> Floats:
         """Each bot's share of rivals beaten; NaN if it drew no deal."""
-        size = self._deals + 1
-        draws = np.bincount(self._random.randint(size, size=size, dtype=np.int32), minlength=size)
-        weights = draws[self._deal]
+        size = len(self._outcome_of_deal)
+        drawn = self._outcome_of_deal[self._random.randint(size, size=size, dtype=np.int32)]
+        draws = np.bincount(drawn, minlength=self._imaginary + 1)
+        weights = draws[self._outcome]
         games = np.bincount(self._pair, weights * self._games)
         wins = np.bincount(self._pair, weights * self._wins)
         rivals, beaten = self._by_bot(games, games), self._by_bot(wins, games - wins)
-        real = np.bincount(self._seat_bot, draws[self._seat_deal], self._bots)
+        real = np.bincount(self._seat_bot, draws[self._seat_outcome], self._bots)
         imaginary, by_chance = draws[-1], self._random.permutation(self._bots) / (self._bots - 1)
         with np.errstate(invalid="ignore", divide="ignore"):
             merits: Floats = (real * beaten / rivals + imaginary * by_chance) / (real + imaginary)

@@ -37,13 +37,13 @@ class ShareCount:
     _wins_by_games: float = 0.0
     _games_squared: int = 0
 
-    def add_deal(self, wins: float, games: int) -> None:
-        self.deals += games > 0
-        self.wins += wins
-        self.games += games
-        self._wins_squared += wins * wins
-        self._wins_by_games += wins * games
-        self._games_squared += games * games
+    def add_deal(self, wins: float, games: int, times: int = 1) -> None:
+        self.deals += times * (games > 0)
+        self.wins += times * wins
+        self.games += times * games
+        self._wins_squared += times * wins * wins
+        self._wins_by_games += times * wins * games
+        self._games_squared += times * games * games
 
     def share(self) -> Share:
         """Agresti and Coull's interval, with the variance that the deals show.

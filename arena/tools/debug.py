@@ -166,7 +166,8 @@ def _feed(
 def _ask(bot: HostedBot, request: PlayRequest) -> tuple[list[int | Failure], str]:
     try:
         response, _ = bot.ask(request, NO_LIMIT, NO_LIMIT)
-        choices = read_choices({turn.id: len(turn.legal) for turn in request.turns}, response)
+        first = request.turns[0].id if request.turns else 0
+        choices = read_choices(first, [len(turn.legal) for turn in request.turns], response)
         return [*choices], one_line("".join(it.note for it in response.choices), NOTE_BYTES)
     except BotError as error:
         return [error.failure], ""

@@ -14,6 +14,7 @@ from arena.workers.backend import Workers
 from arena.workers.jobs import Job
 
 LONGEST_JOB = 256
+_JOINED_DISPATCHES = 8
 
 _Part = tuple[Table, tuple[int, ...]]
 
@@ -32,6 +33,15 @@ class _Series:
         if not self.waiting:
             self.waiting.extend(islice(self.later, 1))
         return bool(self.waiting)
+
+    def next_part(self, most: float) -> _Part:
+        """Joins parts of one table up to this size, since batches run dry at the end of a job."""
+        table, numbers = self.waiting.popleft()
+        while self.has_jobs() and self.waiting[0][0] == table:
+            if len(numbers) + len(self.waiting[0][1]) > most:
+                break
+            numbers += self.waiting.popleft()[1]
+        return table, numbers
 
 
 class JobQueue:
@@ -59,7 +69,7 @@ class JobQueue:
         while not jobs and (series := self._series_for(worker)):
             self._preferred[worker] = series
             while games > 0 and series.has_jobs():
-                if job := self._job(series, *series.waiting.popleft()):
+                if job := self._job(series, *series.next_part(_JOINED_DISPATCHES * games)):
                     jobs.append(job)
                     games -= len(job.numbers)
                     self._busy[worker] = series

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from time import monotonic
 
 from arena.games.rules import Rules
+from arena.referee.batching import MAX_BATCH
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError
-from arena.runtime.bot import MAX_BATCH, HostedBot
+from arena.runtime.bot import HostedBot
 from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport
 from arena.workers.pool import Pool
 

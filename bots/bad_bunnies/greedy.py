@@ -27,4 +27,4 @@ def act(turn: Turn) -> str:
 
 
 if __name__ == "__main__":
-    serve(act, games=["bad-bunnies"])
+    serve(act, batch="auto", games=["bad-bunnies"])

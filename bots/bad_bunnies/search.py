@@ -18,4 +18,4 @@ def act(turn: Turn) -> str:
 
 
 if __name__ == "__main__":
-    serve(act, games=["bad-bunnies"])
+    serve(act, batch="auto", games=["bad-bunnies"])

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
@@ -18,9 +19,9 @@ import (
 
 const (
 	protocolVersion = 1
-	// The most games in play on one stream. Every turn of a batch is charged the whole batch's
-	// time, so a bot that thinks should stay at 1.
-	maxBatch = 1
+	// While the bot is quick, the arena then plays many games at once. Turn this off if the bot
+	// keeps anything about a game outside its Strategy.
+	automaticBatches = true
 )
 
 type service struct {
@@ -28,7 +29,11 @@ type service struct {
 }
 
 func (service) Describe(context.Context, *wire.DescribeRequest) (*wire.DescribeResponse, error) {
-	return &wire.DescribeResponse{Name: "go", ProtocolVersion: protocolVersion, MaxBatch: maxBatch}, nil
+	return &wire.DescribeResponse{
+		Name:             "go",
+		ProtocolVersion:  protocolVersion,
+		AutomaticBatches: automaticBatches,
+	}, nil
 }
 
 func (service) Play(stream wire.BotService_PlayServer) error {
@@ -51,12 +56,17 @@ func (service) Play(stream wire.BotService_PlayServer) error {
 type gamesInPlay map[string]*Strategy
 
 func (games gamesInPlay) answer(request *wire.PlayRequest) *wire.PlayResponse {
+	received := time.Now()
 	for _, end := range request.Ended {
 		games.strategy(end.GameId).GameOver(end)
 		delete(games, end.GameId)
 	}
 	response := &wire.PlayResponse{}
 	for _, turn := range request.Turns {
+		// The turns of a request share one clock.
+		spent := uint32(time.Since(received).Milliseconds())
+		turn.MoveMs -= min(spent, turn.MoveMs)
+		turn.TimeLeftMs -= min(spent, turn.TimeLeftMs)
 		strategy := games.strategy(turn.GameId)
 		strategy.Note = ""
 		index := strategy.Choose(turn)

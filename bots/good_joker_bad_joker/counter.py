@@ -36,4 +36,4 @@ class RankCounter:
 
 
 if __name__ == "__main__":
-    serve(RankCounter, games=["good-joker-bad-joker"])
+    serve(RankCounter, batch="auto", games=["good-joker-bad-joker"])

@@ -17,4 +17,4 @@ def act(turn: Turn) -> str:
 
 
 if __name__ == "__main__":
-    serve(act, games=["good-joker-bad-joker"])
+    serve(act, batch="auto", games=["good-joker-bad-joker"])

@@ -84,4 +84,4 @@ class Searcher:
 
 
 if __name__ == "__main__":
-    serve(Searcher, games=["good-joker-bad-joker"])
+    serve(Searcher, batch="auto", games=["good-joker-bad-joker"])

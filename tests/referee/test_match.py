@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from arena.games.rules import default_rules
 from arena.model.results import Failure, FaultKind, Slot
+from arena.referee.batching import AutomaticBatching, Batching
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
@@ -22,7 +23,7 @@ class Scripted(Player):
     """Chooses from each game's seed. At its `fail_at`-th turn it crashes or answers illegally."""
 
     def __init__(self, max_batch=1, seconds=0.0, fail_at=None, how="crash"):
-        self.max_batch = max_batch
+        self.batching = AutomaticBatching() if max_batch == "auto" else Batching(max_batch)
         self.seconds, self.fail_at, self.how = seconds, fail_at, how
         self.requests, self.rngs = [], {}
 
@@ -207,3 +208,102 @@ def test_two_seats_that_bear_one_name_are_told_apart():
     (record,) = Match(players, rules.clock, 1).play(iter([game]))
     assert [{turn.seat for turn in it.turns} for it in players] == [{1}, {0}]
     assert record.outcome.places == (2, 1)
+
+
+class Paced(Scripted):
+    """It takes 50 µs for a turn, and a whole move's time for those that `thinks` picks."""
+
+    def __init__(self, thinks=lambda turn: False, **more):
+        super().__init__("auto", **more)
+        self.thinks, self.thoughts = thinks, []
+
+    def ask(self, request, free, allowed):
+        self.thoughts.append(sum(map(self.thinks, request.turns)))
+        seconds = 50e-6 * len(request.turns) + 0.09 * bool(self.thoughts[-1])
+        return super().ask(request, free, allowed)[0], seconds
+
+
+def sizes(player):
+    return [len(request.turns) for request in player.requests if request.turns]
+
+
+def test_automatic_batches_begin_with_one_turn_grow_and_change_no_game():
+    rules, players = default_rules(JOKERS, 2), {"a": Paced(), "b": Paced()}
+    single = play(rules, {it: Scripted() for it in "ab"}, 200)
+    assert [it.outcome.actions for it in play(rules, players, 200)] == [
+        it.outcome.actions for it in single
+    ]
+    assert (sizes(players["a"])[0], max(sizes(players["a"])) > 30) == (1, True)
+
+
+def test_a_bot_that_always_thinks_has_one_game_at_a_time_and_so_has_its_rival():
+    players = {"a": Paced(lambda turn: True), "b": Paced()}
+    play(default_rules(JOKERS, 2), players, 10)
+    for player in players.values():
+        games = [turn.game_id for turn in player.turns]
+        assert (set(sizes(player)), len(list(groupby(games)))) == ({1}, len(set(games)))
+
+
+def test_a_bot_without_batches_still_gets_one_game_at_a_time_beside_one_with_them():
+    players = {"a": Scripted(), "b": Paced()}
+    play(default_rules(JOKERS, 2), players, 30)
+    games = [turn.game_id for turn in players["a"].turns]
+    assert len(list(groupby(games))) == len(set(games))
+
+
+@pytest.mark.parametrize("rate", [0.3, 0.05, 0.01, 0.001])
+def test_a_bot_that_thinks_now_and_then_seldom_shares_its_time(rate):
+    thoughts = []
+    for seed in range(100):
+        rng, batching, own = Random(seed), AutomaticBatching(), []
+        while sum(own) < 10:
+            own.append(sum(rng.random() < rate for _ in range(batching.turns)))
+            batching.hear(batching.turns, 50e-6 * batching.turns + 0.09 * bool(own[-1]), 0.1)
+        thoughts += own
+    lost = sum(count - 1 for count in thoughts if count) / 100
+    print(f"at a rate of {rate}, a process loses {lost:.2f} of its first ten thinking turns")
+    assert lost < 0.3
+
+
+def test_the_turns_of_an_automatic_batch_share_one_clock():
+    players = {"a": Paced(lambda turn: turn.id == 500), "b": Paced()}
+    allowances, ask = [], players["a"].ask
+    players["a"].ask = lambda *call: allowances.append(call[1:]) or ask(*call)
+    records = play(default_rules(JOKERS, 2), players, 100)
+    slow = players["a"].thoughts.index(1)
+    size, after = (len(players["a"].requests[at].turns) for at in (slow, slow + 1))
+    assert (
+        sum(time > 0.09 for it in records for time in it.outcome.move_times[0]) == size > after == 1
+    )
+    assert allowances[slow] == (0.1, pytest.approx(1.1))
+
+
+def test_requests_do_not_show_whether_the_rivals_moves_were_forced(monkeypatch):
+    def requests(forced):
+        """The rival takes the first label either way."""
+        automatic = RefereedGame.automatic_choice
+
+        def choice(game):
+            return 0 if game.waiting_for == 1 and forced(game) else automatic(game)
+
+        rival = Paced()
+        rival.ask = lambda request, *clock: (first_labels(request), 50e-6)
+        players = {"a": Paced(), "b": rival}
+        with monkeypatch.context() as patch:
+            patch.setattr(RefereedGame, "automatic_choice", choice)
+            play(default_rules(BUNNIES, 2), players, 24)
+        return players["a"].requests
+
+    assert requests(lambda game: False) == requests(lambda game: game.step % 3 == 0)
+
+
+def first_labels(request):
+    return PlayResponse(choices=[{"turn_id": turn.id, "index": 0} for turn in request.turns])
+
+
+def test_a_lone_turn_that_fails_costs_its_game_and_no_other():
+    failing = Paced(lambda turn: turn.id == 200, fail_at=230)
+    players, rules = {"a": failing, "b": Paced()}, default_rules(BUNNIES, 2)
+    records = play(rules, players, 12, restart=lambda number: Paced())
+    assert (len(failing.requests[-1].turns), len(records)) == (1, 12)
+    assert sum(len(it.outcome.faults) for it in records) == 1

@@ -93,3 +93,39 @@ def test_a_machine_that_stalls_during_a_check_gives_a_message_and_blames_no_bot(
     desk.file([], sandbox="off", clock={"move_ms": 200, "reserve_ms": 0})
     result = desk.arena("check", "mine", "--tournament", "t.toml")
     assert "machine: it was overloaded or stood still for" in result.stdout
+
+
+MIXING = """
+class Mixing:
+    def act(self, turn):
+        self.steps = getattr(self, "steps", 0) + 1
+        {memory}
+        return turn.legal[count % len(turn.legal)]
+
+    def game_over(self, result):
+        seen.clear()
+
+seen = []
+"""
+
+
+@pytest.mark.parametrize(
+    ("memory", "batch", "verdict"),
+    [
+        ("seen.append(1); count = len(seen)", "auto", "failed  games kept apart: it chooses other"),
+        pytest.param(
+            "count = self.steps", "auto", "ok      games kept apart", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "seen.append(1); count = len(seen)", 8, "warning games kept", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "count = time.time_ns() // 7", "auto", "this cannot be", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_a_bot_that_mixes_its_games_up_is_caught(desk, memory, batch, verdict):
+    desk.bot("mine", before=MIXING.format(memory=memory), serve=f"serve(Mixing, batch={batch!r})")
+    desk.file([{"path": "mine"}], clock={"move_ms": 5000})
+    checked = desk.arena("check", "mine", "--tournament", "t.toml", code=int("failed" in verdict))
+    assert verdict in checked.stdout

@@ -34,6 +34,7 @@ def desk(module_desk):
 def test_a_new_kit_passes_the_check(desk, language):
     result = desk.arena("check", f"my {language}")
     assert result.stdout.endswith("is ready to play.\n")
+    assert "warning games kept apart" not in result.stdout and "games at once" in result.stdout
     assert "dependencies are missing" not in result.stderr
 
 
@@ -79,6 +80,7 @@ def test_a_kit_answers_every_turn_of_a_request_over_tcp_with_the_fewest_threads(
     hosting = Hosting(BUNNIES, 30, Limits(), HAS_SANDBOX, threads=MIN_THREADS)
     with closing(Host(hosting, desk.temp / "host")) as host:
         bot = host.start(program)
+        assert bot.batching.is_automatic
         response, _ = bot.ask(PlayRequest(turns=turns), 10, 10)
         assert bot.process.address.startswith("127.0.0.1:")
         assert host.stop([bot])

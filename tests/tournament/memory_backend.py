@@ -10,11 +10,12 @@ from arena.model.errors import HarnessError
 from arena.model.keys import chance_seed
 from arena.model.listener import Listener
 from arena.model.results import Failure, FaultKind
+from arena.referee.batching import AutomaticBatching, Batching
 from arena.referee.game import RefereedGame
 from arena.referee.player import BotError, Player
 from arena.store.writer import write_run
 from arena.tournament.coordinator import Coordinator
-from arena.wire.v1.bot_pb2 import PlayResponse
+from arena.wire.v1.bot_pb2 import PlayResponse, Turn
 from arena.workers import play
 from arena.workers.jobs import ReadyBot, Setup, WorkerDeath
 from arena.workers.pool import Pool
@@ -37,7 +38,7 @@ class Process(Player):
 
     def __init__(self, backend, name, version):
         self.backend, self.name, self.version = backend, name, version
-        self.max_batch = backend.batch
+        self.batching = AutomaticBatching() if backend.batch == "auto" else Batching(backend.batch)
         self.met = backend.met_at_address if backend.run.bots[name].remote else {}
 
     def ask(self, request, free, allowed):
@@ -138,9 +139,10 @@ class MemoryBackend:
                 super().__init__(rules, slot, deal, *rest)
                 self.attempt = (chance_seed(deal), object())
 
-            def fill_turn(self, turn):
-                super().fill_turn(turn)
-                games[turn.game_id] = self.attempt
+            def packed_turn(self):
+                packed = super().packed_turn()
+                games[Turn.FromString(packed).game_id] = self.attempt
+                return packed
 
             def ending(self, seat):
                 end = super().ending(seat)

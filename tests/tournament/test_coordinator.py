@@ -126,8 +126,8 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
         if policy not in (fair_share, shared_deals) and rng.random() < 0.3:
             run.put_bot(replace(run.bots["b"], remote=True))
         trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
-        warm = rng.choice([2 * players, 32])
-        backend = MemoryBackend(run, workers, rng.random(), trouble, rng.choice([1, 4]), warm)
+        warm, batch = rng.choice([2 * players, 32]), rng.choice([1, 4, "auto"])
+        backend = MemoryBackend(run, workers, rng.random(), trouble, batch, warm)
         policy(run, backend, rng)
 
         played = Counter(game.slot for game in run.games())

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
 from arena.games.chance import Chance
 from arena.games.interface import State
+from arena.model.packing import Memo
 from arena.model.settings import setting
 
 
@@ -59,9 +60,9 @@ OpenEvent = Played | Passed | RoundScored | HandsChosen
 Event = RoundStarted | OpenEvent
 
 
-@cache
-def _played(seat: int, label: str) -> Played:
-    return Played(seat, PLAYS[label])
+_PLAYED = Memo[tuple[int, str], Played](lambda move: Played(move[0], PLAYS[move[1]]))
+# Looking a member up on its enum is slow, and this one is needed at every step.
+_KEEP_OR_DITCH = Phase.KEEP_OR_DITCH
 
 
 @cache
@@ -129,7 +130,7 @@ class BunniesState(State):
     def _find_legal(self) -> Sequence[str]:
         if self.seat is None:
             return ()
-        if self.phase is Phase.KEEP_OR_DITCH:
+        if self.phase is _KEEP_OR_DITCH:
             return (KEEP, DITCH)
         hand = self.hand(self.seat)
         if len(hand) == 1 and self._would_finish_on_a_joker(self.seat, hand[0]):
@@ -154,7 +155,7 @@ class BunniesState(State):
         seat = self.seat
         assert seat is not None
         self._legal = ()
-        if self.phase is Phase.KEEP_OR_DITCH:
+        if self.phase is _KEEP_OR_DITCH:
             self.keeps[seat] = label == KEEP
             self._ask_next_to_keep(seat + 1)
             return
@@ -162,7 +163,7 @@ class BunniesState(State):
             self.passed[seat] = True
             self.events.append(Passed(seat))
         else:
-            self._play(_played(seat, label))
+            self._play(_PLAYED[seat, label])
         self.seat = self._next_with_cards(seat)
         if self.seat is None or self.passed.count(False) == 1:
             self._score_round()

@@ -6,7 +6,7 @@ from random import Random
 from arena.games.bad_bunnies import rules
 from arena.games.bad_bunnies.moves import DITCH, KEEP, PASS, PLAYS, Call, Play
 from arena.games.chance import Chance
-from arena.model.packing import cached, small_numbers
+from arena.model.packing import field_heads, serialised
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
 _CALLS = {
@@ -33,67 +33,51 @@ _ACTIONS = {
         ),
     ]
 }
-_hand = small_numbers(pb.View, "hand")
-_pile = small_numbers(pb.View, "pile")
+_HAND_HEADS, _PILE_HEADS = field_heads(pb.View, "hand"), field_heads(pb.View, "pile")
 
 
 def packed_view(state: rules.BunniesState, seat: int, since: int) -> bytes:
-    options, top = state.options, state.top
+    options, top, hand = state.options, state.top, state.hand(seat)
     parts = [
-        _options(options.hand_size, options.target_score, options.card_counts),
-        _standing(state.round, *state.points),
-        _table(seat, state.phase, state.leader, top and top.call, *state.passed),
-        _hand_sizes(*map(len, state.held)),
-        _hand(state.hand(seat)),
-        _pile(state.pile),
+        _OPTIONS[options.hand_size, options.target_score, options.card_counts],
+        _ROUNDS[state.round,],
+        _SCORES[*state.points,],
+        _TABLES[seat, state.phase, state.leader, top and top.call, *state.passed],
+        _HAND_SIZES[*map(len, state.held)],
+        # A card's value is below 128, so it is its own encoding.
+        _HAND_HEADS[len(hand)],
+        bytes(hand),
+        _PILE_HEADS[len(state.pile)],
+        bytes(state.pile),
     ]
     if seat == state.seat:
         parts += map(_ACTIONS.__getitem__, state.legal())
     for event in state.events[since:]:
-        if isinstance(event, rules.RoundStarted):
+        if type(event) is rules.RoundStarted:
             parts.append(_round_started(event.round, event.opener, event.hands[seat]))
         else:
-            parts.append(_open_event(event))
+            parts.append(_OPEN_EVENTS[type(event), event])
     return b"".join(parts)
 
 
-@cached
-def _options(hand_size: int, target_score: int, card_counts: tuple[int, ...]) -> bytes:
-    options = pb.Options(hand_size=hand_size, target_score=target_score, card_counts=card_counts)
-    return pb.View(options=options).SerializeToString()
+def _options(hand_size: int, target_score: int, card_counts: tuple[int, ...]) -> pb.View:
+    sent = pb.Options(hand_size=hand_size, target_score=target_score, card_counts=card_counts)
+    return pb.View(options=sent)
 
 
-@cached
-def _standing(number: int, *points: int) -> bytes:
-    return pb.View(round=number, scores=points).SerializeToString()
-
-
-@cached
-def _table(seat: int, phase: rules.Phase, leader: int, call: Call | None, *passed: bool) -> bytes:
-    return pb.View(
-        seat=seat,
-        phase=_PHASES[phase],
-        leader=leader,
-        call=_CALLS[call or Call.NONE],
-        passed=passed,
-    ).SerializeToString()
-
-
-@cached
-def _hand_sizes(*sizes: int) -> bytes:
-    return pb.View(hand_sizes=sizes).SerializeToString()
+def _table(seat: int, phase: rules.Phase, leader: int, call: Call | None, *passed: bool) -> pb.View:
+    sent = _CALLS[call or Call.NONE]
+    return pb.View(seat=seat, phase=_PHASES[phase], leader=leader, call=sent, passed=passed)
 
 
 def _round_started(number: int, opener: int, hand: list[int]) -> bytes:
-    view = pb.View()
-    started = view.events.add().round_started
-    started.round, started.opener = number, opener
-    started.hand.extend(hand)
-    return view.SerializeToString()
+    started = _ROUND_STARTS[number, opener] + _STARTING_HAND_HEADS[len(hand)] + bytes(hand)
+    event = _ROUND_STARTED_HEADS[len(started)] + started
+    return _EVENT_HEADS[len(event)] + event
 
 
-@cached
-def _open_event(event: rules.OpenEvent) -> bytes:
+def _open_event(kind: type, event: rules.OpenEvent) -> pb.View:
+    """Events of two kinds can be equal as tuples, so the kind is part of what they are kept by."""
     match event:
         case rules.Played(seat, play):
             sent = pb.Event(played=pb.Played(seat=seat, card=play.card, call=_CALLS[play.call]))
@@ -103,7 +87,19 @@ def _open_event(event: rules.OpenEvent) -> bytes:
             sent = pb.Event(round_scored=pb.RoundScored(seat=seat, points=points))
         case rules.HandsChosen(keepers, ditchers):
             sent = pb.Event(hands_chosen=pb.HandsChosen(kept=keepers, ditched=ditchers))
-    return pb.View(events=[sent]).SerializeToString()
+    return pb.View(events=[sent])
+
+
+_OPTIONS = serialised(_options)
+_TABLES = serialised(_table)
+_OPEN_EVENTS = serialised(_open_event)
+_ROUNDS = serialised(lambda number: pb.View(round=number))
+_SCORES = serialised(lambda *points: pb.View(scores=points))
+_HAND_SIZES = serialised(lambda *sizes: pb.View(hand_sizes=sizes))
+_ROUND_STARTS = serialised(lambda number, opener: pb.RoundStarted(round=number, opener=opener))
+_STARTING_HAND_HEADS = field_heads(pb.RoundStarted, "hand")
+_ROUND_STARTED_HEADS = field_heads(pb.Event, "round_started")
+_EVENT_HEADS = field_heads(pb.View, "events")
 
 
 def state_from(view: pb.View, rng: Random) -> rules.BunniesState:

@@ -4,13 +4,13 @@ from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, rank_of, spell
-from arena.games.good_joker_bad_joker.throws import Cards, is_run, throws_of
+from arena.games.good_joker_bad_joker.throws import Cards, is_related, is_run, throws_of
 from arena.games.interface import State
+from arena.model.packing import Memo
 from arena.model.settings import setting
 
 BAD_JOKER_DRAWS = 4
@@ -44,13 +44,18 @@ class Action(NamedTuple):
     cards: Cards = ()
 
 
-@lru_cache(maxsize=4096)
-def _label(action: Action) -> str:
-    return f"{action.verb} {spell(action.cards)}".rstrip()
+Offer = tuple[str, Action]
 
 
-_DRAW = Action(Verb.DRAW)
-_LAYS = [Action(Verb.LAY, (card,)) for card in range(JOKER)]
+def labelled(action: Action) -> Offer:
+    return f"{action.verb} {spell(action.cards)}".rstrip(), action
+
+
+_DRAW = labelled(Action(Verb.DRAW))
+_LAYS = [labelled(Action(Verb.LAY, (card,))) for card in range(JOKER)]
+_THROWS = Memo[Cards, Offer](lambda cards: labelled(Action(Verb.THROW, cards)))
+# Looking a member up on its enum is slow, and these are needed at every step.
+_START, _LAY = Phase.START, Phase.LAY
 
 
 class Dealt(NamedTuple):
@@ -133,6 +138,11 @@ class JokerState(State):
         self.actions: dict[str, Action] = {}
         self.seat = 0
         self.events = []
+        self.find_mover()
+
+    def find_mover(self) -> None:
+        self._mover = self.turns % len(self.hands)
+        self._hand = self.hands[self._mover]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -141,31 +151,24 @@ class JokerState(State):
         twin.stock = self.stock.copy()
         twin.discards = self.discards.copy()
         twin.events = self.events.copy()
+        twin.find_mover()
         return twin
 
-    @property
-    def _mover(self) -> int:
-        return self.turns % len(self.hands)
-
-    @property
-    def _hand(self) -> list[int]:
-        return self.hands[self._mover]
-
     def scores(self) -> Sequence[float]:
-        return tuple(-len(hand) for hand in self.hands)
+        return tuple([-len(hand) for hand in self.hands])
 
     def legal(self) -> Sequence[str]:
         return list(self.actions)
 
     def apply(self, label: str) -> None:
-        verb, cards = self.actions[label]
+        cards = self.actions[label].cards
         self.actions = {}
-        if verb is Verb.THROW:
-            self._throw(cards)
-        elif verb is Verb.DRAW:
+        if not cards:
             self._draw_and_look()
-        else:
+        elif self.phase is _LAY:
             self._lay(cards[0])
+        else:
+            self._throw(cards)
         # A step that offers no further action has ended the turn.
         if not self.actions:
             self.turns += 1
@@ -173,6 +176,7 @@ class JokerState(State):
 
     def start_turn(self) -> None:
         while all(self.hands) and self.turns < self.options.turn_limit:
+            self.find_mover()
             self._offer_first_actions()
             if self.actions:
                 return
@@ -180,28 +184,28 @@ class JokerState(State):
         self.phase = Phase.OVER
         self.seat = None
 
-    def offer(self, phase: Phase, actions: list[Action]) -> None:
+    def offer(self, phase: Phase, actions: list[Offer]) -> None:
         self.phase = phase
         self.seat = self._mover
-        self.actions = {_label(action): action for action in actions}
+        self.actions = dict(actions)
 
     def _offer_first_actions(self) -> None:
         if self._holds_only_jokers():
             self._offer_lays(threw_joker=False)
             return
         throws = throws_of(self._hand, self.game_card)
-        actions = [Action(Verb.THROW, cards) for cards in throws.options]
+        actions = [_THROWS[cards] for cards in throws.options]
         if throws.compulsory:
-            self.offer(Phase.START, actions)
+            self.offer(_START, actions)
         elif len(self._hand) == 1 and self.options.last_card == "turn":
             self._offer_lays(threw_joker=False)
         else:
-            self.offer(Phase.START, [*actions, _DRAW])
+            self.offer(_START, [*actions, _DRAW])
 
     def _offer_lays(self, threw_joker: bool) -> None:
         if self._holds_only_jokers():
             self._bad_joker(discard=not threw_joker)
-        self.offer(Phase.LAY, [_LAYS[card] for card in self._hand if card != JOKER])
+        self.offer(_LAY, [_LAYS[card] for card in self._hand if card != JOKER])
 
     def _holds_only_jokers(self) -> bool:
         return self._hand[0] == JOKER
@@ -218,9 +222,11 @@ class JokerState(State):
 
     def _draw_and_look(self) -> None:
         drawn = self._draw()
-        holding = [it for it in throws_of(self._hand, self.game_card).options if drawn in it]
+        holding = []
+        if is_related(drawn, self.game_card):
+            holding = [it for it in throws_of(self._hand, self.game_card).options if drawn in it]
         if holding:
-            self.offer(Phase.THROW_DRAWN, [Action(Verb.THROW, cards) for cards in holding])
+            self.offer(Phase.THROW_DRAWN, [_THROWS[cards] for cards in holding])
         else:
             self._offer_lays(threw_joker=False)
 

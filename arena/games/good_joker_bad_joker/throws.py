@@ -26,6 +26,10 @@ _RELATED = [
 ]
 
 
+def is_related(card: int | None, game_card: int) -> bool:
+    return card in _RELATED[game_card]
+
+
 def throws_of(hand: Sequence[int], game_card: int) -> Throws:
     # Without the cards that cannot matter, the same hands come up again and again.
     return _throws_of(tuple(filter(_RELATED[game_card].__contains__, hand)), game_card)

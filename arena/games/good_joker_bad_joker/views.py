@@ -6,7 +6,7 @@ from random import Random
 from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker import rules
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, card_of, rank_of, suit_of
-from arena.model.packing import cached
+from arena.model.packing import field_heads, serialised
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 
 _SUITS = [pb.SUIT_CLUBS, pb.SUIT_DIAMONDS, pb.SUIT_HEARTS, pb.SUIT_SPADES]
@@ -14,6 +14,9 @@ _CARDS = [pb.Card(rank=rank_of(card) + 1, suit=_SUITS[suit_of(card)]) for card i
 _CARDS.append(pb.Card(joker=True))
 _IN_HAND = [pb.View(hand=[card]).SerializeToString() for card in _CARDS]
 _DISCARDED = [pb.View(discards=[card]).SerializeToString() for card in _CARDS]
+_DEALT = [pb.Dealt(hand=[card]).SerializeToString() for card in _CARDS]
+_FACE_UP = [pb.Dealt(game_card=card).SerializeToString() for card in _CARDS]
+_OVER = rules.Phase.OVER
 _PHASES = {
     rules.Phase.START: pb.PHASE_START,
     rules.Phase.THROW_DRAWN: pb.PHASE_THROW_DRAWN,
@@ -38,70 +41,56 @@ def from_wire(cards: Iterable[pb.Card]) -> list[int]:
 
 
 def packed_view(state: rules.JokerState, seat: int, since: int) -> bytes:
-    to_act = seat == state.seat
+    to_act, options = seat == state.seat, state.options
     # Another seat's phase would tell whether it can throw the card that it drew.
-    phase = state.phase if to_act else rules.Phase.OVER
+    phase = state.phase if to_act else _OVER
     parts = [
-        _options(state.options),
-        _table(seat, phase, state.game_card),
-        _counts(state.turns, len(state.stock)),
-        _hand_sizes(*map(len, state.hands)),
-        *map(_IN_HAND.__getitem__, state.hands[seat]),
-        *map(_DISCARDED.__getitem__, state.discards),
+        _OPTIONS[options.decks, options.hand_size, options.last_card, options.turn_limit],
+        _TABLES[seat, phase, state.game_card],
+        _COUNTS[state.turns, len(state.stock)],
+        _HAND_SIZES[*map(len, state.hands)],
+        *[_IN_HAND[card] for card in state.hands[seat]],
+        *[_DISCARDED[card] for card in state.discards],
     ]
     if to_act:
-        parts += map(_action, state.actions.values())
+        parts += map(_ACTIONS.__getitem__, state.actions.values())
     for event in state.events[since:]:
-        if isinstance(event, rules.Dealt):
-            dealt = pb.Dealt(hand=_to_wire(event.hands[seat]), game_card=_CARDS[event.game_card])
-            parts.append(pb.View(events=[pb.Event(dealt=dealt)]).SerializeToString())
-        elif isinstance(event, rules.Drew):
-            parts.append(_drew(event.seat, event.card if event.seat == seat else None))
+        if type(event) is rules.Drew:
+            parts.append(_DRAWS[event.seat, event.card if event.seat == seat else None])
+        elif type(event) is rules.Dealt:
+            parts.append(_dealt(event.hands[seat], event.game_card))
         else:
-            parts.append(_open_event(event))
+            parts.append(_OPEN_EVENTS[type(event), event])
     return b"".join(parts)
 
 
-@cached
-def _options(options: rules.Options) -> bytes:
-    sent = pb.Options(
-        decks=options.decks,
-        hand_size=options.hand_size,
-        last_card=pb.LAST_CARD_TURN if options.last_card == "turn" else pb.LAST_CARD_LAID,
-        turn_limit=options.turn_limit,
-    )
-    return pb.View(options=sent).SerializeToString()
+def _options(decks: int, hand_size: int, last_card: str, turn_limit: int) -> pb.View:
+    last = pb.LAST_CARD_TURN if last_card == "turn" else pb.LAST_CARD_LAID
+    sent = pb.Options(decks=decks, hand_size=hand_size, last_card=last, turn_limit=turn_limit)
+    return pb.View(options=sent)
 
 
-@cached
-def _table(seat: int, phase: rules.Phase, game_card: int) -> bytes:
-    return pb.View(seat=seat, phase=_PHASES[phase], game_card=_CARDS[game_card]).SerializeToString()
+def _table(seat: int, phase: rules.Phase, game_card: int) -> pb.View:
+    return pb.View(seat=seat, phase=_PHASES[phase], game_card=_CARDS[game_card])
 
 
-@cached
-def _counts(turns: int, stock_size: int) -> bytes:
-    return pb.View(turns=turns, stock_size=stock_size).SerializeToString()
+def _action(verb: rules.Verb, cards: Iterable[int]) -> pb.View:
+    return pb.View(actions=[pb.Action(kind=_KINDS[verb], cards=_to_wire(cards))])
 
 
-@cached
-def _hand_sizes(*sizes: int) -> bytes:
-    return pb.View(hand_sizes=sizes).SerializeToString()
+def _dealt(hand: Iterable[int], game_card: int) -> bytes:
+    dealt = b"".join([*[_DEALT[card] for card in hand], _FACE_UP[game_card]])
+    event = _DEALT_HEADS[len(dealt)] + dealt
+    return _EVENT_HEADS[len(event)] + event
 
 
-@cached
-def _action(action: rules.Action) -> bytes:
-    sent = pb.Action(kind=_KINDS[action.verb], cards=_to_wire(action.cards))
-    return pb.View(actions=[sent]).SerializeToString()
-
-
-@cached
-def _drew(seat: int, card: int | None) -> bytes:
+def _drew(seat: int, card: int | None) -> pb.View:
     drew = pb.Drew(seat=seat, card=None if card is None else _CARDS[card])
-    return pb.View(events=[pb.Event(drew=drew)]).SerializeToString()
+    return pb.View(events=[pb.Event(drew=drew)])
 
 
-@cached
-def _open_event(event: rules.OpenEvent) -> bytes:
+def _open_event(kind: type, event: rules.OpenEvent) -> pb.View:
+    """Events of two kinds can be equal as tuples, so the kind is part of what they are kept by."""
     match event:
         case rules.Laid(seat, card):
             sent = pb.Event(laid=pb.Laid(seat=seat, card=_CARDS[card]))
@@ -113,7 +102,17 @@ def _open_event(event: rules.OpenEvent) -> bytes:
             sent = pb.Event(blocked=pb.Blocked(seat=seat))
         case rules.Reshuffled(stock_size):
             sent = pb.Event(reshuffled=pb.Reshuffled(stock_size=stock_size))
-    return pb.View(events=[sent]).SerializeToString()
+    return pb.View(events=[sent])
+
+
+_OPTIONS = serialised(_options)
+_TABLES = serialised(_table)
+_ACTIONS = serialised(_action)
+_DRAWS = serialised(_drew)
+_OPEN_EVENTS = serialised(_open_event)
+_COUNTS = serialised(lambda turns, stock_size: pb.View(turns=turns, stock_size=stock_size))
+_HAND_SIZES = serialised(lambda *sizes: pb.View(hand_sizes=sizes))
+_DEALT_HEADS, _EVENT_HEADS = field_heads(pb.Event, "dealt"), field_heads(pb.View, "events")
 
 
 def state_from(view: pb.View, rng: Random) -> rules.JokerState:
@@ -138,6 +137,7 @@ def state_from(view: pb.View, rng: Random) -> rules.JokerState:
     state = rules.JokerState(options, Chance(rng.randbytes(16)), hands, game_card, unseen)
     state.discards = discards
     state.turns = view.turns
+    state.find_mover()
     actions = [rules.Action(_VERBS[it.kind], tuple(from_wire(it.cards))) for it in view.actions]
-    state.offer(_PHASES_FROM_WIRE[view.phase], actions)
+    state.offer(_PHASES_FROM_WIRE[view.phase], list(map(rules.labelled, actions)))
     return state

@@ -6,6 +6,7 @@ from random import Random
 from arena.games.rules import Rules
 from arena.model.keys import derive
 from arena.model.results import Slot
+from arena.referee.batching import Batching
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
@@ -20,7 +21,7 @@ LARGEST_BATCH = 64
 class _Sparrer(Player):
     """A rival inside this process, whose choices are arbitrary but always the same."""
 
-    max_batch = LARGEST_BATCH
+    batching = Batching(LARGEST_BATCH)
 
     def __init__(self) -> None:
         self._rngs: dict[int, Random] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from statistics import median
 from time import monotonic
 from typing import Literal
 
@@ -14,6 +15,7 @@ from arena.model.results import Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
+from arena.referee.batching import Batching, is_slow
 from arena.referee.match import SeatedGame
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot, OtherGameError
@@ -24,6 +26,7 @@ from arena.system.workspace import name_workspace
 from arena.tools.check.sparring import BOT, LARGEST_BATCH, first_choices, spar, sparring_game
 
 _GAMES_IN_A_ROW = 4
+_MIXED_GAMES = 4
 _DEALS_SEARCHED = 1000
 _SEARCH_SECONDS = 2
 
@@ -80,12 +83,17 @@ def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
     return max(found)
 
 
+def _actions(games: Sequence[SeatedGame]) -> list[Sequence[int]]:
+    return [seated.game.record().outcome.actions for seated in games]
+
+
 class _Trial:
     def __init__(self, host: Host, rules: Rules, any_table: bool) -> None:
         self.step = "start"
         self._host = host
         self._rules = rules
         self._any_table = any_table
+        self._times: list[float] = []
         self._slowest = 0.0
 
     def steps(self, program: Program) -> Iterator[Verdict]:
@@ -128,14 +136,7 @@ class _Trial:
         self._play(bot, [sparring_game(largest, number)])
         yield self._ok(f"{longest} actions, at {largest.players} seats")
 
-        self.step = "batch"
-        if (size := min(bot.max_batch, LARGEST_BATCH)) > 1:
-            self._play(
-                bot, [sparring_game(rules, numbers.stop + it) for it in range(size + 1)], size
-            )
-            yield self._ok(f"{size} games at once")
-        else:
-            yield Verdict(self.step, "skipped", "it asks for one game at a time")
+        yield from self._batch_steps(bot, numbers.stop)
 
         summary = f"{self._slowest * 1000:,.1f} ms, of {clock.move_ms:,} for a move"
         if self._slowest * 1000 > clock.move_ms:
@@ -144,10 +145,54 @@ class _Trial:
         else:
             yield Verdict("slowest move", "ok", summary)
 
+    def _batch_steps(self, bot: HostedBot, first: int) -> Iterator[Verdict]:
+        self.step, own = "batch", bot.batching
+        if own.is_automatic:
+            if is_slow(median(self._times or [0]), self._rules.clock.move_ms / 1000):
+                yield Verdict(self.step, "skipped", "it thinks, so it gets one game at a time")
+                return
+            # Only a bot that has always been quick can be sure of its time in a forced batch.
+            turns = min(own.turns, _MIXED_GAMES) if self._slowest_is_quick() else 1
+            bot.batching = Batching(_MIXED_GAMES, turns)
+        elif own.games == 1:
+            yield Verdict(self.step, "skipped", "it asks for one game at a time")
+            return
+        size = min(bot.batching.games, LARGEST_BATCH)
+        games = [sparring_game(self._rules, first + it) for it in range(size + 1)]
+        self._play(bot, games, size)
+        yield self._ok(f"{size} games at once")
+        self.step = "games kept apart"
+        yield self._compare_alone(bot, games[:_MIXED_GAMES], is_automatic=own.is_automatic)
+
+    def _slowest_is_quick(self) -> bool:
+        return not is_slow(self._slowest, self._rules.clock.move_ms / 1000)
+
+    def _compare_alone(
+        self, bot: HostedBot, interleaved: list[SeatedGame], *, is_automatic: bool
+    ) -> Verdict:
+        def alone() -> list[Sequence[int]]:
+            games = [sparring_game(self._rules, it.game.slot.number) for it in interleaved]
+            self._play(bot, games)
+            return _actions(games)
+
+        if (choices := alone()) == _actions(interleaved):
+            return self._ok("it chooses alike in games that are interleaved and alone")
+        if choices != alone():
+            cause = "its choices differ from one try to the next, so this cannot be checked"
+            return Verdict(self.step, "warning", f"{cause}; draw all chance from the turn's seed")
+        summary = (
+            "it chooses otherwise when its games are interleaved; keep what it remembers for each "
+            "game apart, or turn batches off"
+        )
+        # A network's sums may round otherwise in a batch, and a search may run out of time.
+        is_sure = is_automatic and self._slowest_is_quick()
+        return Verdict(self.step, "failed" if is_sure else "warning", summary)
+
     def _ok(self, summary: str) -> Verdict:
         return Verdict(self.step, "ok", summary)
 
     def _play(self, bot: HostedBot, games: list[SeatedGame], batch: int = 1) -> int:
         times = spar(bot, self._rules, games, batch)
+        self._times += times
         self._slowest = max([self._slowest, *times])
         return len(times)

@@ -15,16 +15,18 @@ class DescribeRequest(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ..., game: _Optional[str] = ...) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("name", "protocol_version", "games", "max_batch")
+    __slots__ = ("name", "protocol_version", "games", "max_batch", "automatic_batches")
     NAME_FIELD_NUMBER: _ClassVar[int]
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_BATCHES_FIELD_NUMBER: _ClassVar[int]
     name: str
     protocol_version: int
     games: _containers.RepeatedScalarFieldContainer[str]
     max_batch: int
-    def __init__(self, name: _Optional[str] = ..., protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., max_batch: _Optional[int] = ...) -> None: ...
+    automatic_batches: bool
+    def __init__(self, name: _Optional[str] = ..., protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., max_batch: _Optional[int] = ..., automatic_batches: bool = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ("turns", "ended")

@@ -2,6 +2,8 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <exception>
@@ -16,20 +18,26 @@
 namespace {
 
 constexpr std::uint32_t kProtocolVersion = 1;
-// The most games in play on one stream. Every turn of a batch is charged the whole batch's time,
-// so a bot that thinks should stay at 1.
-constexpr std::uint32_t kMaxBatch = 1;
+// While the bot is quick, the arena then plays many games at once. Turn this off if the bot keeps
+// anything about a game outside its Strategy.
+constexpr bool kAutomaticBatches = true;
 
 // One stream's strategies, by game id.
 class GamesInPlay {
  public:
-  wire::PlayResponse Answer(const wire::PlayRequest& request) {
+  wire::PlayResponse Answer(wire::PlayRequest& request) {
+    const auto received = std::chrono::steady_clock::now();
     for (const wire::GameEnd& end : request.ended()) {
       strategies_[end.game_id()].GameOver(end);
       strategies_.erase(end.game_id());
     }
     wire::PlayResponse response;
-    for (const wire::Turn& turn : request.turns()) {
+    for (wire::Turn& turn : *request.mutable_turns()) {
+      // The turns of a request share one clock.
+      const auto elapsed = std::chrono::steady_clock::now() - received;
+      const auto spent = static_cast<std::uint32_t>(elapsed / std::chrono::milliseconds(1));
+      turn.set_move_ms(turn.move_ms() - std::min(spent, turn.move_ms()));
+      turn.set_time_left_ms(turn.time_left_ms() - std::min(spent, turn.time_left_ms()));
       wire::Choice* choice = response.add_choices();
       choice->set_turn_id(turn.id());
       Strategy& strategy = strategies_[turn.game_id()];
@@ -51,7 +59,7 @@ class Bot final : public wire::BotService::Service {
                         wire::DescribeResponse* response) override {
     response->set_name("cpp");
     response->set_protocol_version(kProtocolVersion);
-    response->set_max_batch(kMaxBatch);
+    response->set_automatic_batches(kAutomaticBatches);
     return grpc::Status::OK;
   }
 

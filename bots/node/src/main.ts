@@ -8,20 +8,25 @@ import { botService } from "./protos";
 import { Strategy } from "./strategy";
 
 const PROTOCOL_VERSION = 1;
-// The most games in play on one stream. Every turn of a batch is charged the whole batch's time,
-// so a bot that thinks should stay at 1.
-const MAX_BATCH = 1;
+// While the bot is quick, the arena then plays many games at once. Turn this off if the bot keeps
+// anything about a game outside its Strategy.
+const AUTOMATIC_BATCHES = true;
 
 /** One stream's strategies, by game id. */
 class GamesInPlay {
   private readonly strategies = new Map<string, Strategy>();
 
   answer(request: PlayRequest): PlayResponseInput {
+    const received = performance.now();
     for (const end of request.ended) {
       this.strategy(end.gameId).gameOver(end);
       this.strategies.delete(end.gameId);
     }
     const choices = request.turns.map((turn) => {
+      // The turns of a request share one clock.
+      const spent = Math.floor(performance.now() - received);
+      turn.moveMs = Math.max(0, turn.moveMs - spent);
+      turn.timeLeftMs = Math.max(0, turn.timeLeftMs - spent);
       const strategy = this.strategy(turn.gameId);
       strategy.note = "";
       const index = strategy.choose(turn);
@@ -39,7 +44,11 @@ class GamesInPlay {
 
 const handlers: BotServiceHandlers = {
   Describe(_call, respond) {
-    respond(null, { name: "node", protocolVersion: PROTOCOL_VERSION, maxBatch: MAX_BATCH });
+    respond(null, {
+      name: "node",
+      protocolVersion: PROTOCOL_VERSION,
+      automaticBatches: AUTOMATIC_BATCHES,
+    });
   },
   Play(stream) {
     const games = new GamesInPlay();

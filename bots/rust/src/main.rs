@@ -6,6 +6,7 @@ mod strategy;
 use std::collections::HashMap;
 use std::error::Error;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use tokio_stream::StreamExt;
 use tonic::codegen::BoxStream;
@@ -17,21 +18,26 @@ use protos::wire::{Choice, DescribeRequest, DescribeResponse, PlayRequest, PlayR
 use strategy::Strategy;
 
 const PROTOCOL_VERSION: u32 = 1;
-/// The most games in play on one stream. Every turn of a batch is charged the whole batch's time,
-/// so a bot that thinks should stay at 1.
-const MAX_BATCH: u32 = 1;
+/// While the bot is quick, the arena then plays many games at once. Turn this off if the bot keeps
+/// anything about a game outside its `Strategy`.
+const AUTOMATIC_BATCHES: bool = true;
 
 /// One stream's strategies, by game id.
 #[derive(Default)]
 struct GamesInPlay(HashMap<String, Strategy>);
 
 impl GamesInPlay {
-    fn answer(&mut self, request: &PlayRequest) -> PlayResponse {
+    fn answer(&mut self, mut request: PlayRequest) -> PlayResponse {
+        let received = Instant::now();
         for end in &request.ended {
             let strategy = self.0.remove(&end.game_id).unwrap_or_default();
             strategy.game_over(end);
         }
-        let choices = request.turns.iter().map(|turn| {
+        let choices = request.turns.iter_mut().map(|turn| {
+            // The turns of a request share one clock.
+            let spent = received.elapsed().as_millis() as u32;
+            turn.move_ms = turn.move_ms.saturating_sub(spent);
+            turn.time_left_ms = turn.time_left_ms.saturating_sub(spent);
             let strategy = self.0.entry(turn.game_id.clone()).or_default();
             Choice {
                 turn_id: turn.id,
@@ -59,7 +65,7 @@ impl BotService for Bot {
         Ok(Response::new(DescribeResponse {
             name: "rust".to_owned(),
             protocol_version: PROTOCOL_VERSION,
-            max_batch: MAX_BATCH,
+            automatic_batches: AUTOMATIC_BATCHES,
             ..Default::default()
         }))
     }
@@ -71,7 +77,7 @@ impl BotService for Bot {
         let mut games = GamesInPlay::default();
         let responses = requests
             .into_inner()
-            .map(move |request| Ok(games.answer(&request?)));
+            .map(move |request| Ok(games.answer(request?)));
         Ok(Response::new(Box::pin(responses)))
     }
 }

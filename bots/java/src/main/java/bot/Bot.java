@@ -13,10 +13,10 @@ final class Bot extends BotServiceGrpc.BotServiceImplBase {
   private static final int PROTOCOL_VERSION = 1;
 
   /**
-   * The most games in play on one stream. Every turn of a batch is charged the whole batch's time,
-   * so a bot that thinks should stay at 1.
+   * While the bot is quick, the arena then plays many games at once. Turn this off if the bot keeps
+   * anything about a game outside its Strategy.
    */
-  private static final int MAX_BATCH = 1;
+  private static final boolean AUTOMATIC_BATCHES = true;
 
   @Override
   public void describe(DescribeRequest request, StreamObserver<DescribeResponse> response) {
@@ -24,7 +24,7 @@ final class Bot extends BotServiceGrpc.BotServiceImplBase {
         DescribeResponse.newBuilder()
             .setName("java")
             .setProtocolVersion(PROTOCOL_VERSION)
-            .setMaxBatch(MAX_BATCH)
+            .setAutomaticBatches(AUTOMATIC_BATCHES)
             .build());
     response.onCompleted();
   }

@@ -15,13 +15,15 @@ final class GamesInPlay {
   private final Map<String, Strategy> strategies = new HashMap<>();
 
   PlayResponse answer(PlayRequest request) {
+    long received = System.nanoTime();
     var response = PlayResponse.newBuilder();
     try {
       for (GameEnd end : request.getEndedList()) {
         strategy(end.getGameId()).gameOver(end);
         strategies.remove(end.getGameId());
       }
-      for (Turn turn : request.getTurnsList()) {
+      for (Turn sent : request.getTurnsList()) {
+        Turn turn = withTimeSpent(sent, (int) ((System.nanoTime() - received) / 1_000_000));
         Strategy strategy = strategy(turn.getGameId());
         strategy.note = "";
         var choice = Choice.newBuilder().setTurnId(turn.getId()).setIndex(strategy.choose(turn));
@@ -31,6 +33,14 @@ final class GamesInPlay {
       throw new UncheckedIOException(error);
     }
     return response.build();
+  }
+
+  /** The turns of a request share one clock. */
+  private static Turn withTimeSpent(Turn turn, int spentMs) {
+    return turn.toBuilder()
+        .setMoveMs(Math.max(0, turn.getMoveMs() - spentMs))
+        .setTimeLeftMs(Math.max(0, turn.getTimeLeftMs() - spentMs))
+        .build();
   }
 
   private Strategy strategy(String gameId) {
