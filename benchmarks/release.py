@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -15,7 +16,8 @@ import tomlkit
 from arena.model import bundled
 from arena.system.cache import cached
 from arena.system.platforms import python_in
-from benchmarks.harness import print_table, spread
+from benchmarks.harness import first_legal, print_table, spread
+from benchmarks.throughput import BUNNIES, JOKERS
 
 ROOT = Path(__file__).parents[1]
 COMMIT = (ROOT / ".ci/release").read_text().strip()
@@ -48,9 +50,16 @@ class Side:
             self._play(language, 1)
         return self._play(language, self._deals)
 
+    def trivial_batched(self, game: str, deals: int) -> float:
+        """The release has no automatic batches, so both sides fix theirs."""
+        (self._folder / "first.py").write_text(first_legal(64))
+        return self._run([{"path": "first.py", "name": it} for it in "ab"], game, deals)
+
     def _play(self, language: str, deals: int) -> float:
-        bots = [{"path": language}, {"builtin": "greedy"}]
-        keys = {"game": "bad-bunnies", "deals": deals, "seed": 1, "sandbox": "required"}
+        return self._run([{"path": language}, {"builtin": "greedy"}], BUNNIES, deals)
+
+    def _run(self, bots: list[dict[str, str]], game: str, deals: int) -> float:
+        keys = {"game": game, "deals": deals, "seed": 1, "sandbox": "required"}
         (self._folder / "t.toml").write_text(tomlkit.dumps({**keys, "bots": bots}))
         return self.seconds("tournament", "t.toml", "--fresh")
 
@@ -58,6 +67,10 @@ class Side:
 PATHS: dict[str, Callable[[Side], float]] = {
     "The Python kit against greedy": partial(Side.kit_against_greedy, language="python"),
     "The Go kit against greedy": partial(Side.kit_against_greedy, language="go"),
+    "Trivial bots in batches, Bad Bunnies": lambda side: side.trivial_batched(BUNNIES, 3000),
+    "Trivial bots in batches, Good Joker Bad Joker": lambda side: side.trivial_batched(
+        JOKERS, 9000
+    ),
     "The demonstration": lambda side: side.seconds("tournament"),
     "compare counter greedy": lambda side: side.seconds("compare", "counter", "greedy", "--seed=1"),
 }
@@ -67,6 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--deals", type=int, default=500)
+    parser.add_argument("--only", default="", metavar="REGEX", help="the commands to measure")
     arguments = parser.parse_args()
     compileall.compile_dir(bundled.PACKAGE, quiet=1)
     pythons = [Path(sys.executable), python_in(cached("benchmarks", COMMIT, install_release))]
@@ -74,9 +88,11 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         sides = [Side(it, Path(folder, str(at)), arguments.deals) for at, it in enumerate(pythons)]
         for name, measure in PATHS.items():
+            if not re.search(arguments.only, name):
+                continue
             pairs = [list(map(measure, sides)) for _ in range(arguments.repeats)]
             seconds = (spread(column, ".1f") for column in zip(*pairs, strict=True))
-            rows.append([name, *seconds, spread([old / new for new, old in pairs], ".1f")])
+            rows.append([name, *seconds, spread([old / new for new, old in pairs], ".2f")])
     print_table(["Command", "Seconds", "The release's", "Times as fast"], rows)
 
 

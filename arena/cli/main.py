@@ -47,6 +47,7 @@ class _Arena(click.Group):
     cls=_Arena,
     commands=[
         tournament.tournament,
+        tournament.grade,
         *runs.COMMANDS,
         *audit.COMMANDS,
         *installation.COMMANDS,

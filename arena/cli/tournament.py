@@ -1,4 +1,4 @@
-"""The command that plays."""
+"""The commands that take a tournament file: one plays it, and one grades its class."""
 
 import json
 import math
@@ -48,14 +48,15 @@ def tournament(
 
     ends_at = math.inf if time is None else monotonic() + parse_duration(time)
     settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
+    kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     if dry_run:
         from arena.reports.forecast import forecast_data, forecast_lines
         from arena.tournament.plan import forecast
+        from arena.tournament.resume import as_stored
 
-        plan = forecast(settings, Terminal())
+        plan = forecast(as_stored(settings, kept) if kept and not fresh else settings, Terminal())
         print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
         return
-    kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal(may_stop_early=bool(settings.top))))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
@@ -76,3 +77,23 @@ def tournament(
             raise
     print_ranking(result, kind)
     terminal.note(f"The run is in {kept}" if kept else "To keep the games, add --out FOLDER")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--out", metavar="DIR", required=True, type=PATH, help="A new or empty folder.")
+@click.option("--run", "folder", metavar="RUN", type=PATH, help="The run. Default: runs/NAME.")
+def grade(file: Path, out: Path, folder: Path | None) -> None:
+    """Write a class's points and feedback, for its course system to import."""
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.reports.feedback import require_empty
+    from arena.reports.gradebook import write_grades
+    from arena.store.reader import read_run
+    from arena.tournament import grading
+    from arena.tournament.settings import read_tournament
+
+    settings, terminal = read_tournament(file), Terminal()
+    require_empty(out)
+    with read_run(folder or Path(DEFAULT_RUNS, file.stem)) as run:
+        print_lines(write_grades(run, grading.grade(settings, run, terminal), out))
+    terminal.note(f"To upload: {out / 'gradebook.csv'} and {out / 'feedback.zip'}")

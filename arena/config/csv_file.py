@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.model.errors import InputError
+from arena.model.names import folded
 
 _SEPARATORS = ",;\t|"
 
@@ -15,6 +16,8 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     is_split: bool
+    typed: list[str]
+    """The cells as they stand in the file, with all their spaces."""
 
     def cell(self, at: int | None) -> str:
         return self.cells[at] if at is not None and at < len(self.cells) else ""
@@ -31,8 +34,11 @@ def readings_of(path: Path, text: str) -> dict[str, list[Row]]:
 def _rows(path: Path, text: str, separator: str) -> list[Row]:
     """Parses the CSV, and drops blank rows and the blank cells that end a row."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = []
+    exact = csv.reader(io.StringIO(text), delimiter=separator)
+    rows, exact_rows = [], {}
     try:
+        for cells in exact:
+            exact_rows[exact.line_num] = cells
         for typed in reader:
             if typed and typed[-1].count("\n") > 1 and text.count('"') % 2:
                 raise csv.Error("a quotation mark above is never closed")
@@ -40,7 +46,11 @@ def _rows(path: Path, text: str, separator: str) -> list[Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if cells and not cells[0].startswith("```"):
-                rows.append(Row(reader.line_num, cells, len(typed) > 1))
+                spaced = exact_rows.get(reader.line_num, [])
+                is_alike = [it.lstrip(" ") for it in spaced] == [it.lstrip(" ") for it in typed]
+                rows.append(
+                    Row(reader.line_num, cells, len(typed) > 1, spaced if is_alike else typed)
+                )
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: is not CSV: {error}") from error
     return rows
@@ -49,3 +59,8 @@ def _rows(path: Path, text: str, separator: str) -> list[Row]:
 def refuse_workbook(path: Path) -> None:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: is a workbook; save the list as CSV")
+
+
+def heading_key(typed: str) -> str:
+    """Returns the letters and digits of a heading or a name, in lower case."""
+    return re.sub(r"[\W_]+", "", folded(typed))

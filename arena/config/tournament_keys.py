@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.config.grading_keys import Grading
 from arena.model.errors import SettingError
 from arena.model.names import checked_name
 from arena.model.params import params_json
@@ -95,6 +96,10 @@ class RunKeys:
     concurrency: int | None = setting(None, "workers", 1, 1024)
     sandbox: SandboxMode = "auto"
     submissions: str | None = None
+    plain_folder: bool = False
+    roster: str | None = None
+    groups: str | None = None
+    grading: Grading = field(default_factory=Grading)
     limits: Limits = field(default_factory=Limits)
     disqualify: Disqualification = field(default_factory=Disqualification)
     build: Build = field(default_factory=Build)

@@ -1,8 +1,10 @@
 """A folder for each entrant, with its own results, faults and output, and nobody else's."""
 
 import csv
+import io
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,35 +16,70 @@ from arena.reports.grades import entrants_of, grades_legend, meeting_text
 from arena.reports.logs import log_lines
 from arena.reports.numbers import score_text
 from arena.reports.ranking import spreadsheet_cell
+from arena.reports.students import NOTHING, whose
 from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
 from arena.store.reader import Run
+from arena.store.records import Submission
 
 _GAME_COLUMNS = ["game", "seat", "place", "score", "fault", "baselines"]
 
 
+Files = dict[str, str]
+"""Texts by their file's name."""
+
+
 def write_feedback(run: Run, out: Path) -> dict[str, Path]:
     """Returns each entrant's folder."""
-    # An older folder could go to the wrong entrant.
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise InputError(f"{out}: exists already; name a new or empty folder")
-    ranking = rank(run)
-    games = _games_by_bot(run, ranking)
-    folders: dict[str, Path] = {}
-    for standing in entrants_of(ranking):
-        taken = {folded(folder.name) for folder in folders.values()}
-        names = (file_name(standing.bot) + (f"-{it}" if it > 1 else "") for it in count(1))
-        folder = folders[standing.bot] = out / next(it for it in names if folded(it) not in taken)
-        folder.mkdir(parents=True)
-        _write_lines(folder / "results.txt", _result_lines(ranking, standing))
-        _write_lines(folder / "log.txt", log_lines(run, run.bots[standing.bot]))
-        with (folder / "games.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([_GAME_COLUMNS, *games[standing.bot]])
+    require_empty(out)
+    folders = {}
+    for submission, folder, files in feedback_for(run, rank(run)):
+        write_files(out / folder, files)
+        folders[submission.bot or whose(submission)] = out / folder
     return folders
 
 
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_text("".join(f"{printable(line)}\n" for line in lines), encoding="utf-8")
+def require_empty(out: Path) -> None:
+    # An older folder could go to the wrong entrant.
+    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        raise InputError(f"{out}: exists already; name a new or empty folder")
+
+
+def write_files(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="")
+
+
+def feedback_for(
+    run: Run, ranking: Ranking, points: Callable[[Submission], Iterable[str]] = lambda _: ()
+) -> Iterator[tuple[Submission, str, Files]]:
+    """Yields the name of a folder and its files, for each entrant and each student without one."""
+    games, taken = _games_by_bot(run, ranking), set()
+    standings = {it.bot: it for it in entrants_of(ranking)}
+    own = {it.bot: it for it in ranking.course.submissions}
+    submissions = [own.get(bot, Submission(bot)) for bot in standings]
+    for it in (*submissions, *(it for it in ranking.course.submissions if it.bot is None)):
+        label = re.sub(r'^\.|[/\\:*?"<>|]', "-", it.label) or file_name(it.bot or "")
+        names = (label + (f"-{copy}" if copy > 1 else "") for copy in count(1))
+        taken.add(folded(folder := next(name for name in names if folded(name) not in taken)))
+        if it.bot is None:
+            yield it, folder, {"results.txt": text_of([whose(it), "", f"{NOTHING.capitalize()}."])}
+            continue
+        remarks = [
+            *["It was handed in late."] * bool(it.late),
+            *map("Note: {}.".format, it.remarks),
+        ]
+        results = _result_lines(ranking, standings[it.bot], [*remarks, *points(it)])
+        table = io.StringIO()
+        csv.writer(table).writerows([_GAME_COLUMNS, *games[it.bot]])
+        log = log_lines(run, run.bots[it.bot])
+        files = {"results.txt": text_of(results), "log.txt": text_of(log)}
+        yield it, folder, files | {"games.csv": table.getvalue()}
+
+
+def text_of(lines: Iterable[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _games_by_bot(run: Run, ranking: Ranking) -> dict[str, list[tuple[object, ...]]]:
@@ -60,9 +97,9 @@ def _games_by_bot(run: Run, ranking: Ranking) -> dict[str, list[tuple[object, ..
     return games
 
 
-def _result_lines(ranking: Ranking, standing: Standing) -> Iterator[str]:
-    score = standing.score
-    yield f"{standing.bot}, by {standing.author}" if standing.author else standing.bot
+def _result_lines(ranking: Ranking, standing: Standing, more: list[str]) -> Iterator[str]:
+    score, has_author = standing.score, standing.author not in ("", standing.bot)
+    yield f"{standing.bot}, by {standing.author}" if has_author else standing.bot
     yield f"{ranking.game} at {ranking.players} seats{', unfinished' if ranking.missing else ''}"
     yield ""
     draws = [counted(score.draws, "draw")] if score.draws else []
@@ -82,6 +119,7 @@ def _result_lines(ranking: Ranking, standing: Standing) -> Iterator[str]:
         plausible = f"{standing.rank_low} to {standing.rank_high} are plausible at 95%"
         yield f"Rank {standing.rank} of {len(ranking.standings)}; {plausible}"
         yield f"Rating {standing.rating:.2f} (mu {score.mu:.2f}, sigma {score.sigma:.2f})"
+    yield from ["", *more] if more else ()
     for warning in ranking.warnings:
         if warning.kind != "copies" and (standing.bot in warning.bots or not warning.bots):
             yield f"Warning: {warning.text(partial(_as_seen_by, standing.bot, ranking))}"

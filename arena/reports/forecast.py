@@ -4,14 +4,25 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from arena.model.text import counted, race_goal
+from arena.model.text import counted, one_line, race_goal
+from arena.reports.students import NOTHING, whose
 from arena.schedules.balanced import Balanced
+from arena.sources.bundle import Bundle
+from arena.sources.entrant import Broken
 from arena.tournament.plan import Forecast
 
 
 def forecast_data(forecast: Forecast) -> dict[str, Any]:
     schedule = forecast.schedule
-    return {
+    course = forecast.field.course
+    planned = _planned(forecast)
+    submissions = [
+        {"bot": it.bot, "students": [vars(one) for one in it.students], "late": it.late}
+        | {"plan": planned[it.bot], "remarks": it.remarks}
+        for it in course.submissions
+    ]
+    more = {"submissions": submissions, "unmatched": course.unmatched} if submissions else {}
+    return more | {
         "game": forecast.rules.game_id,
         "schedule": schedule.kind,
         "bots": len(schedule.bots),
@@ -22,6 +33,7 @@ def forecast_data(forecast: Forecast) -> dict[str, Any]:
 
 
 def forecast_lines(forecast: Forecast) -> Iterator[str]:
+    yield from _submission_lines(forecast)
     schedule = forecast.schedule
     yield f"{forecast.rules.game.title}: {len(schedule.bots)} bots, {schedule.players} seats"
     yield f"Schedule:    {schedule.kind}"
@@ -39,6 +51,29 @@ def forecast_lines(forecast: Forecast) -> Iterator[str]:
         f"That is with all time used, in games of {forecast.decisions_per_game:,.0f} decisions, "
         "as in random play."
     )
+
+
+def _planned(forecast: Forecast) -> dict[str | None, str]:
+    """Returns what would become of each submission, by its bot's name."""
+    planned: dict[str | None, str] = {None: NOTHING}
+    for it in forecast.field.entrants:
+        if isinstance(it.source, Broken):
+            planned[it.name] = f"cannot be read: {it.source.reason}"
+        elif isinstance(it.source, Bundle):
+            command = one_line(" ".join(it.source.manifest.command), 80)
+            size = counted(len(it.source.hashes), "file")
+            planned[it.name] = f"runs `{command}`, from {one_line(it.source.entry, 120)} ({size})"
+    return planned
+
+
+def _submission_lines(forecast: Forecast) -> Iterator[str]:
+    course, planned = forecast.field.course, _planned(forecast)
+    for it in sorted(course.submissions, key=lambda it: whose(it).casefold()):
+        yield f"{whose(it)}{', late' * bool(it.late)}: {planned[it.bot]}"
+        yield from (f"    {remark}" for remark in it.remarks)
+    yield from (f"{name}: is nobody's, so it is not entered" for name in course.unmatched)
+    if course.submissions:
+        yield ""
 
 
 def _span(numbers: list[int]) -> str:

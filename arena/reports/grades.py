@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.reports.grid import Grid
 from arena.reports.numbers import score_text
+from arena.reports.students import shown_name
 from arena.results.ranking import Ranking, Standing
 
 SCORE_KEYS = ["mean_score", "score_low", "score_high"]
@@ -19,7 +20,7 @@ def grades_legend(ranking: Ranking) -> str:
 def entrants_of(ranking: Ranking) -> list[Standing]:
     """By name, since their order must not suggest a rank."""
     entrants = (it for it in ranking.standings if it.bot not in ranking.baselines)
-    return sorted(entrants, key=lambda it: (it.bot.casefold(), it.bot))
+    return sorted(entrants, key=lambda it: (shown_name(ranking, it).casefold(), it.bot))
 
 
 def meeting_data(ranking: Ranking, bot: str, rival: str) -> dict[str, Any] | None:
@@ -54,7 +55,7 @@ def grades_grid(ranking: Ranking) -> Grid:
     entrants = entrants_of(ranking)
     rows = [
         [
-            it.bot,
+            shown_name(ranking, it),
             *(meeting_text(ranking, it.bot, baseline) for baseline in ranking.baselines),
             score_text(it.score),
             *(f"{count:,}" for count in (it.score.games, it.score.draws, it.score.faults)),

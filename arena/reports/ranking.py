@@ -25,6 +25,7 @@ from arena.reports.grades import (
 )
 from arena.reports.grid import Grid, escaped
 from arena.reports.numbers import score_parts, short_score
+from arena.reports.students import course_summary, shown_name, students_data, with_students
 from arena.results.ranking import Ranking, Standing
 
 _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
@@ -54,6 +55,8 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "forfeit_score": ranking.forfeit_score,
         "warnings": [warning.text() for warning in ranking.warnings],
     }
+    if ranking.course.system:
+        data |= {"students": students_data(ranking), "unmatched": list(ranking.course.unmatched)}
     if ranking.baselines:
         grades = [_facts(it) | grade_data(ranking, it) for it in entrants_of(ranking)]
         return data | {"baselines": ranking.baselines, "grades": grades}
@@ -119,6 +122,8 @@ def as_csv(ranking: Ranking) -> str:
         ]
     else:
         rows = [_columns(_row(it), _CSV_COLUMNS) for it in ranking.standings]
+    if ranking.baselines or ranking.course.system:
+        rows = with_students(ranking, rows)
     return spreadsheet_text([rows[0] if rows else _CSV_COLUMNS, *(row.values() for row in rows)])
 
 
@@ -139,14 +144,14 @@ def spreadsheet_cell(value: object) -> object:
     return value
 
 
-def _cells(standing: Standing) -> list[str]:
+def _cells(ranking: Ranking, standing: Standing) -> list[str]:
     score, low, high = standing.score, standing.rank_low, standing.rank_high
     plausible = str(low) if low == high else f"{low}-{high}"
     mark = "" if standing.separated_from_next else f"{_CLOSE} "
     return [
         "DQ" if standing.ban else str(standing.rank),
         "-" if standing.ban else f"{mark}{plausible}",
-        standing.bot,
+        shown_name(ranking, standing),
         "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
         *score_parts(score),
@@ -163,7 +168,7 @@ def as_grid(ranking: Ranking) -> Grid:
         return grades_grid(ranking)
     grid = Grid(
         _HEADINGS,
-        list(map(_cells, ranking.standings)),
+        [_cells(ranking, it) for it in ranking.standings],
         dimmed={at for at, standing in enumerate(ranking.standings) if standing.ban},
         name_column=_HEADINGS.index("Bot"),
     )
@@ -187,6 +192,7 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
         lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
         parts += ["Disqualified:", "\n".join(lines)]
+    parts += map(escaped, course_summary(ranking.course))
     if full and not ranking.baselines:
         parts += [grid.as_markdown() for grid in breakdown(ranking)]
     return "\n\n".join(parts)
@@ -227,25 +233,32 @@ def warning_lines(ranking: Ranking) -> list[str]:
 
 
 def trouble(ranking: Ranking) -> list[str]:
-    """Returns a paragraph for each bot that is disqualified, has faulted, or failed in a batch."""
+    """Returns a paragraph for each bot that is disqualified, has faulted, or failed in a batch.
+
+    The last one tells how the submissions were read, if there is anything to tell.
+    """
     paragraphs = []
     for standing in ranking.standings:
+        name = shown_name(ranking, standing)
         if standing.unbatched:
-            paragraphs.append(f"{standing.bot} failed in a batch, and played unbatched after that.")
+            paragraphs.append(f"{name} failed in a batch, and played unbatched after that.")
         if ban := standing.ban:
-            head, detail = f"{standing.bot} is disqualified: {ban.reason}", ban.detail
+            head, detail = (
+                f"{name} is disqualified: {ban.reason}",
+                ban.detail,
+            )
             detail = last_lines(detail, _DETAIL_LINES)
             if ban.by == "faults" and standing.last_fault:
                 detail = standing.last_fault[1].last_output(_DETAIL_LINES)
         elif standing.last_fault:
             game, failure = standing.last_fault
-            head = f"{standing.bot} forfeited {counted(standing.score.faults, 'game')}, "
+            head = f"{name} forfeited {counted(standing.score.faults, 'game')}, "
             head += f"last {game}. {describe_failure(failure)}"
             detail = failure.last_output(_DETAIL_LINES)
         else:
             continue
         paragraphs.append(f"{head}\n{quoted(detail)}".rstrip())
-    return paragraphs
+    return [*paragraphs, *filter(None, ["\n".join(course_summary(ranking.course))])]
 
 
 def describe_failure(failure: Failure) -> str:

@@ -11,7 +11,7 @@ from arena.stats.means import Mean
 from arena.stats.ratings import Parameters, Skill
 from arena.stats.shares import Share
 from arena.store.reader import Run
-from arena.store.records import Ban, Protection
+from arena.store.records import Ban, Course, Protection
 from arena.store.writer import RunWriter
 
 
@@ -63,6 +63,7 @@ class Ranking:
     """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
     forfeit_score: float | None
     warnings: list[RunWarning]
+    course: Course
 
     @property
     def by_score(self) -> bool:
@@ -128,4 +129,5 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         baselines=run.baselines,
         forfeit_score=aggregate.forfeit_score,
         warnings=warnings_for(run, aggregate),
+        course=run.course,
     )

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
+from arena.model.text import listed, one_line
 from arena.sources.manifest import Manifest, read_manifest
-from arena.sources.scan import scan_folder
+from arena.sources.scan import BUILD_OUTPUT, scan_folder
 
 MAX_FILES = 10_000
 MAX_MB = 512
 
-_OUTPUT = {"target", "node_modules"}
 # These may also be sources, so they are left out only where Git ignores them.
 _OUTPUT_IF_IGNORED = {"build", "dist", "gen", "Cargo.lock", "package-lock.json"}
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
@@ -28,6 +28,15 @@ class Bundle:
     manifest: Manifest
     hashes: Mapping[str, str]
     """The hash of each source file, by its relative path."""
+    entry: str = ""
+    """The manifest or script that starts the bot, by its path in all that was handed in."""
+    passed_over: tuple[str, ...] = ()
+    """What else in there could have been meant."""
+
+    @property
+    def doubt(self) -> str | None:
+        others = [one_line(it, 80) for it in self.passed_over]
+        return f"{one_line(self.entry, 120)} is taken, and not {listed(others)}" if others else None
 
     @property
     def digest(self) -> str:
@@ -82,7 +91,7 @@ def _build_output(folder: Path) -> list[Path]:
         ignored = {line.strip("/ ") for line in read_text(folder / ".gitignore").splitlines()}
     if (folder / "build" / "CMakeCache.txt").exists():
         ignored.add("build")
-    return [folder / name for name in _OUTPUT | (_OUTPUT_IF_IGNORED & ignored)]
+    return [folder / name for name in BUILD_OUTPUT | (_OUTPUT_IF_IGNORED & ignored)]
 
 
 def hashes_of(files: Mapping[str, Path]) -> dict[str, str]:

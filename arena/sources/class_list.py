@@ -1,22 +1,26 @@
 """The names in a class list, as a spreadsheet saved it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from arena.config.csv_file import Row, readings_of, refuse_workbook
+from arena.config.csv_file import Row, heading_key, readings_of, refuse_workbook
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.names import checked_name, folded
+from arena.model.names import MAX_NAME, checked_name, folded, name_from
 from arena.model.text import one_line
+from arena.sources.courses.roster import PLAIN, TITLE_ROWS, Roster, exported_roster, with_groups
+from arena.sources.courses.system import Member
 
 MAX_ENTRANTS = 1000
 
-_TITLE_ROWS = 10
+T = TypeVar("T")
+
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _EMAIL = ("email", "emailaddress", "mail")
 _NAME_HEADINGS: list[Sequence[str]] = [
@@ -32,6 +36,7 @@ _NAME_HEADINGS: list[Sequence[str]] = [
 class Listed:
     name: str
     email: str = ""
+    line: int = field(default=0, compare=False)
 
 
 class _Layout(NamedTuple):
@@ -39,22 +44,67 @@ class _Layout(NamedTuple):
     """The rows of the list, without the title and the header."""
     name: Sequence[int]
     email: int | None = None
-    width: int | None = None
-    """The number of cells in the header, if there is one."""
+    header: Row | None = None
 
 
 def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
     """`column` is a heading, or a number from 1."""
+    readings = _readings(path, listener)
+    roster = exported_roster(path, readings, listener)
+    if roster and column is None:
+        return _counted(path, _named_apart(roster.members))
+    layout = _layout(path, readings, column)
+    if roster:
+        lines = {it.line for it in roster.members}
+        layout = layout._replace(rows=[row for row in layout.rows if row.line in lines])
+    return _listed(path, layout, column, listener)
+
+
+def read_roster(path: Path, groups: Path | None, listener: Listener) -> Roster:
+    """Reads a course system's export, or else any class list, in which the names are the ids."""
+    readings = _readings(path, listener)
+    if (roster := exported_roster(path, readings, listener)) is None:
+        layout = _layout(path, readings, None)
+        cells = {row.line: tuple(row.cells) for row in layout.rows}
+        members = [
+            Member(it.name, it.name, it.email, line=it.line, cells=cells[it.line])
+            for it in _listed(path, layout, None, listener)
+        ]
+        roster = Roster(PLAIN, layout.header, layout.rows, members)
+    _counted(path, roster.members)
+    return with_groups(groups, _readings(groups, listener), roster) if groups else roster
+
+
+def _readings(path: Path, listener: Listener) -> dict[str, list[Row]]:
     refuse_workbook(path)
-    layout = _layout(path, read_text(path, listener=listener), column)
-    if layout.width is None and layout.rows:
+    return readings_of(path, read_text(path, listener=listener))
+
+
+def _named_apart(members: Sequence[Member]) -> list[Listed]:
+    """Students of one name are told apart by their ids."""
+    counts = Counter(folded(name_from(it.name)) for it in members)
+    listed = []
+    for it in members:
+        mark = f" ({it.id[-20:]})" if counts[folded(name_from(it.name))] > 1 else ""
+        listed.append(Listed(name_from(it.name[: MAX_NAME - len(mark)] + mark), it.email))
+    return listed
+
+
+def _counted(path: Path, people: Sequence[T]) -> list[T]:
+    if not 0 < len(people) <= MAX_ENTRANTS:
+        raise InputError(f"{path}: has {len(people):,} names; expected 1 to {MAX_ENTRANTS:,}")
+    return list(people)
+
+
+def _listed(path: Path, layout: _Layout, column: str | None, listener: Listener) -> list[Listed]:
+    if layout.header is None and layout.rows:
         first = one_line(layout.rows[0].cell(layout.name[0]), 80)
         listener.warn(f"{path}: has no heading such as Name, so '{first}' is the first entrant")
     seen: dict[str, Row] = {}
     listed = []
     for row in layout.rows:
         place = f"{path}, line {row.line}"
-        if layout.width and len(row.cells) > layout.width:
+        if layout.header and len(row.cells) > len(layout.header.cells):
             raise InputError(f"{place}: has more cells than the header; put the name in quotes")
         try:
             name = checked_name(" ".join(filter(None, map(row.cell, layout.name))))
@@ -62,7 +112,7 @@ def read_class_list(path: Path, column: str | None, listener: Listener) -> list[
             raise InputError(f"{place}: the name {error}") from error
         earlier = seen.setdefault(folded(name), row)
         if earlier is row:
-            listed.append(Listed(name, one_line(row.cell(layout.email), 254)))
+            listed.append(Listed(name, one_line(row.cell(layout.email), 254), row.line))
         elif column or list(map(folded, earlier.cells)) == list(map(folded, row.cells)):
             listener.warn(f"{place}: '{name}' is also on line {earlier.line}, and counts once")
         else:
@@ -71,24 +121,21 @@ def read_class_list(path: Path, column: str | None, listener: Listener) -> list[
                 "people different names",
                 column="names a column that they share, for one token",
             )
-    if not 0 < len(listed) <= MAX_ENTRANTS:
-        raise InputError(f"{path}: has {len(listed):,} names; expected 1 to {MAX_ENTRANTS:,}")
-    return listed
+    return _counted(path, listed)
 
 
-def _layout(path: Path, text: str, column: str | None) -> _Layout:
-    readings = readings_of(path, text)
+def _layout(path: Path, readings: dict[str, list[Row]], column: str | None) -> _Layout:
     # Under the right separator, the most rows have several cells. Names hold commas most often.
     widest = max(readings, key=lambda it: (sum(row.is_split for row in readings[it]), it != ","))
     number = int(column) if column and re.fullmatch(r"[1-9]\d{0,3}", column) else None
-    wanted = [[_heading(column)]] if column and not number else _NAME_HEADINGS
+    wanted = [[heading_key(column)]] if column and not number else _NAME_HEADINGS
     for separator in (widest, *readings):
         if found := _under_a_header(readings[separator], wanted):
             return found._replace(name=[number - 1]) if number else found
     rows = readings[widest]
     filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
     # Names are public, so addresses become names only if the organiser asks for that.
-    is_mail = any(_heading(cell) in _EMAIL for row in rows[:1] for cell in row.cells)
+    is_mail = any(heading_key(cell) in _EMAIL for row in rows[:1] for cell in row.cells)
     if number or (not column and len(filled) <= 1 and not is_mail):
         return _Layout(rows, [number - 1] if number else list(filled))
     first = one_line(" | ".join(rows[0].cells), 200) if rows else "empty"
@@ -100,16 +147,12 @@ def _layout(path: Path, text: str, column: str | None) -> _Layout:
 
 
 def _under_a_header(rows: list[Row], wanted: Sequence[Sequence[str]]) -> _Layout | None:
-    widths = [sum(map(bool, row.cells)) for row in rows[:_TITLE_ROWS]]
-    for at, header in enumerate(rows[:_TITLE_ROWS]):
-        headings = list(map(_heading, header.cells))
+    widths = [sum(map(bool, row.cells)) for row in rows[:TITLE_ROWS]]
+    for at, header in enumerate(rows[:TITLE_ROWS]):
+        headings = list(map(heading_key, header.cells))
         names = next((it for it in wanted if set(it) <= set(headings)), None)
         if names and (widths[at] > 1 or widths[at + 1 : at + 2] in ([], [1])):  # else it is a title
             email = next((headings.index(it) for it in _EMAIL if it in headings), None)
             body = [row for row in rows[at + 1 :] if row.cells != header.cells]
-            return _Layout(body, list(map(headings.index, names)), email, len(headings))
+            return _Layout(body, list(map(headings.index, names)), email, header)
     return None
-
-
-def _heading(typed: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(typed))

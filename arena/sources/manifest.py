@@ -1,5 +1,6 @@
 """A bot's `bot.toml`."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -11,8 +12,12 @@ from arena.games.registry import spelled_as_id
 from arena.model.errors import InputError
 from arena.model.names import MANIFEST_NAME, checked_name
 from arena.model.settings import Transport, Words
-from arena.model.text import one_line
+from arena.model.text import listed, one_line
+from arena.sources.scan import visible_entries
 from arena.system.platforms import platform_name, split_command
+
+MAIN_SCRIPTS = ("bot.py", "main.py")
+HELPER_SCRIPT = re.compile(r"(?i)(test_.*|.*_test|tests?|conftest|setup|__init__)\.py")
 
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 
@@ -93,11 +98,19 @@ def read_manifest(folder: Path, shown: str) -> Manifest:
     )
 
 
+def scripts_in(folder: Path) -> list[Path]:
+    return [it for it in visible_entries(folder) if it.suffix.lower() == ".py"]
+
+
 def _only_script(folder: Path, shown: str) -> str:
-    scripts = [it for it in folder.iterdir() if it.suffix.lower() == ".py" and it.name[0] != "."]
-    main = find_file(folder, "bot.py") or find_file(folder, "main.py")
+    scripts = scripts_in(folder)
+    scripts = [it for it in scripts if not HELPER_SCRIPT.fullmatch(it.name)] or scripts
+    main = next(filter(None, (find_file(folder, it) for it in MAIN_SCRIPTS)), None)
     if main is None and len(scripts) != 1:
-        raise InputError(f"{shown}: holds no {MANIFEST_NAME}, nor a bot.py; `arena new` writes one")
+        names = [one_line(it.name, 60) for it in scripts or visible_entries(folder)]
+        found = f"{'it could be any of' if scripts else 'only'} {listed(names)}" if names else ""
+        cause = f"holds no {MANIFEST_NAME}, nor a bot.py{found and f' ({found})'}"
+        raise InputError(f"{shown}: {cause}; `arena new` writes one")
     return f"./{(main or scripts[0]).name}"
 
 

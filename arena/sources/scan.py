@@ -16,6 +16,7 @@ from arena.model.names import STORE_NAME, SUBMITTED_SUFFIX
 LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".idea", ".vscode"}
 LITTER |= {".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis"}
 VIRTUAL_ENVIRONMENTS = {".venv", "venv"}
+BUILD_OUTPUT = {"target", "node_modules"}
 HISTORY = {".git", ".hg", ".svn"}
 
 
@@ -26,6 +27,10 @@ class SourceScan:
     secrets: list[Path] = field(default_factory=list)
     """The runs, tournament files, submissions and version history that were found."""
     complete: bool = True
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    return sorted(it for it in folder.iterdir() if it.name[0] != "." and it.name not in LITTER)
 
 
 def scan_folder(

@@ -23,7 +23,7 @@ from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import Dealer
 from arena.store import rows
-from arena.store.records import UNREPORTED, Definition, Protection, RunState, StoredBot
+from arena.store.records import UNREPORTED, Course, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import open_store
 from arena.store.sqlite import damaged
 
@@ -47,6 +47,7 @@ class Run:
             bool(self._value("closed", bool)),
             self._value("newcomers", dict[str, int]) or {},
         )
+        self.course = self._value("course", Course) or Course()
         self.bots = {
             name: msgspec.json.decode(record, type=StoredBot)
             for name, record in self._db.execute("SELECT name, record FROM bots ORDER BY name")

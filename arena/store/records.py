@@ -135,3 +135,40 @@ class StoredBot:
     ban: Ban | None = None
     pardoned_at: int = 0
     """Faults up to this game, in the order of storing, no longer count towards a ban."""
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The work of one student or one group, or the lack of it."""
+
+    bot: str | None
+    """None if nothing was handed in."""
+    students: tuple[Student, ...] = ()
+    label: str = ""
+    """The name by which the course system knows where its feedback goes."""
+    late: bool | None = None
+    remarks: tuple[str, ...] = ()
+    """What arena had to choose, or could not use. They name no other student."""
+    is_listed: bool = True
+    """False if there is a roster, and it lacks the student."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """Whose the submitted bots are."""
+
+    system: str = ""
+    """The layout of the download. It is empty for a plain folder without a roster."""
+    submissions: tuple[Submission, ...] = ()
+    unmatched: tuple[str, ...] = ()
+    """The files that are nobody's."""
+
+    def members(self) -> list[tuple[Student, Submission]]:
+        pairs = ((student, it) for it in self.submissions for student in it.students)
+        return sorted(pairs, key=lambda pair: (pair[0].name.casefold(), pair[0].id))

@@ -20,7 +20,7 @@ from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Printed, Slot
 from arena.store import rows
 from arena.store.reader import Run
-from arena.store.records import Ban, Definition, Protection, RunState, StoredBot
+from arena.store.records import Ban, Course, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import create_store, open_store, store_files
 
 _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
@@ -63,6 +63,11 @@ class RunWriter(Run):
         keys = {it: getattr(wanted, it) for it in ("objective", "top", "score_range")}
         self.definition = replace(self.definition, **keys)
         _put(self._db, "definition", self.definition)
+
+    def put_course(self, course: Course) -> None:
+        if course != self.course:
+            self.course = course
+            _put(self._db, "course", course)
 
     def cache_aggregate(self, aggregate: object) -> None:
         _put(self._db, "tally", aggregate)

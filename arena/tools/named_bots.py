@@ -96,6 +96,8 @@ def table_settings(setup: TableSetup, bots: Sequence[NamedBot], seats: int) -> S
         seed=settings.seed if setup.seed is None else printable(setup.seed),
         build=replace(settings.build, network=setup.network or settings.build.network),
         submissions=None,
+        roster=None,
+        groups=None,
         max_games=None,
         top=None,
         shared_deals=False,

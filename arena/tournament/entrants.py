@@ -1,43 +1,53 @@
 """The bots that a tournament file names: found, named and fingerprinted."""
 
 import json
-import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.config.tournament_keys import MAX_BOTS, BotEntry
 from arena.games.registry import builtin_bots
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
-from arena.model.names import DEFAULT_RUNS, MANIFEST_NAME, MAX_NAME, STORE_NAME, folded, name_from
+from arena.model.names import MANIFEST_NAME, folded
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_hash, builtin_program
 from arena.runtime.spec import Remote
 from arena.sources.bundle import Bundle, digest_of, hashes_of
-from arena.sources.entrant import Broken, Entrant
+from arena.sources.entrant import Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
 from arena.sources.manifest import read_command
 from arena.sources.naming import locate_source
-from arena.sources.opening import is_submission, open_source, source_name, visible_entries
-from arena.sources.scan import is_secret
-from arena.store.records import Fingerprint
+from arena.sources.opening import open_source
+from arena.store.records import Course, Fingerprint
 from arena.tournament.settings import Settings
+from arena.tournament.submissions import Submissions, too_many_bots
 
 _NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
+
+
+class Field(NamedTuple):
+    entrants: list[Entrant]
+    course: Course
 
 
 def find_entrants(
     settings: Settings, secrets: Collection[Path], scratch: Path, listener: Listener
 ) -> list[Entrant]:
+    """Finds the bots for a run that keeps no students, so only a roster makes a class of them."""
+    settings = replace(settings, plain_folder=settings.plain_folder or not settings.roster)
+    return find_field(settings, secrets, scratch, listener).entrants
+
+
+def find_field(
+    settings: Settings, secrets: Collection[Path], scratch: Path, listener: Listener
+) -> Field:
     """Raises InputError for the organiser's mistakes, never for a submission's."""
-    submitted = _submitted_files(settings, listener)
-    if (count := len(settings.bots) + len(submitted)) > MAX_BOTS:
-        raise settings.origin.error(
-            ("bots",), f"has {count:,} bots, over the limit of {MAX_BOTS:,}"
-        )
+    if len(settings.bots) > MAX_BOTS:
+        raise too_many_bots(settings, len(settings.bots))
+    submissions = Submissions(settings, scratch, listener)
     finder = _Finder(settings, secrets, scratch, listener)
     entrants: dict[str, Entrant] = {}
     for at, entry in enumerate(settings.bots):
@@ -51,38 +61,8 @@ def find_entrants(
                 ("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}"
             )
         entrants[folded(entrant.name)] = entrant
-    for path in submitted:
-        name = next(name for name in _names_for(path) if folded(name) not in entrants)
-        entrants[folded(name)] = finder.submitted(name, path)
-    return list(entrants.values())
-
-
-def _submitted_files(settings: Settings, listener: Listener) -> list[Path]:
-    if settings.submissions is None:
-        return []
-    folder = settings.origin.beside(settings.submissions)
-    if not folder.is_dir():
-        raise settings.origin.error(("submissions",), f"no such folder: {folder}")
-    entries = [it for it in visible_entries(folder) if not _is_ours(it)]
-    if others := [name_from(it.name) for it in entries if not is_submission(it)]:
-        kinds = "only folders, zip and tar archives and .py files are entered"
-        listener.warn(f"{folder}: {kinds}, not: {', '.join(others)}")
-    return list(filter(is_submission, entries))
-
-
-def _is_ours(path: Path) -> bool:
-    """Whether this is a tournament file, a run or the folder of runs, and so no submission."""
-    if path.is_symlink() or not os.access(path, os.R_OK):
-        return False
-    runs = path.name == DEFAULT_RUNS and any(path.glob(f"*/{STORE_NAME}"))
-    is_run = path.is_dir() and {it.name[: len(STORE_NAME)] for it in path.iterdir()} == {STORE_NAME}
-    return runs or is_run or (path.is_file() and is_secret(path, is_folder=False))
-
-
-def _names_for(path: Path) -> Iterator[str]:
-    yield source_name(path)
-    yield name_from(path.name)
-    yield from (f"{source_name(path)[: MAX_NAME - 7]} ({copy})" for copy in range(2, MAX_BOTS + 2))
+    course = submissions.enter(list(entrants.values()), finder.submitted)
+    return Field([*entrants.values(), *submissions.entrants], course)
 
 
 def check_seats_are_filled(settings: Settings, entrants: Sequence[Entrant]) -> None:
@@ -161,17 +141,14 @@ class _Finder:
             bundle = self._open(found.path, typed)
         except InputError as error:
             raise self._settings.origin.error(("bots", at, "path"), str(error)) from error
+        if bundle.doubt:
+            self._listener.warn(f"{typed}: {bundle.doubt}")
         return self._bundled(found.bot_name(bundle.manifest), bundle)
 
-    def submitted(self, name: str, path: Path) -> Entrant:
-        try:
-            if path.is_symlink():
-                raise InputError(f"{path.name}: is a link; put the bot itself in the folder")
-            entrant = self._bundled(name, self._open(path, path.name))
-            if entrant.has_network and self._settings.sandbox == "required":
-                raise InputError(f"{path.name}: listens on TCP, so it {_NEEDS_NETWORK}")
-        except InputError as error:
-            return Entrant(name, Broken(one_line(str(error), 500)), Fingerprint({}))
+    def submitted(self, name: str, path: Path, shown: str) -> Entrant:
+        entrant = self._bundled(name, self._open(path, shown))
+        if entrant.has_network and self._settings.sandbox == "required":
+            raise InputError(f"{shown}: listens on TCP, so it {_NEEDS_NETWORK}")
         return entrant
 
     def _open(self, path: Path, shown: str) -> Bundle:

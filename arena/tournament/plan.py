@@ -17,7 +17,7 @@ from arena.schedules.schedule import Schedule
 from arena.sources.entrant import Entrant
 from arena.system.cores import default_concurrency
 from arena.system.workspace import temporary_workspace
-from arena.tournament.entrants import check_seats_are_filled, find_entrants
+from arena.tournament.entrants import Field, check_seats_are_filled, find_field
 from arena.tournament.settings import Settings
 
 LARGE = 1_000_000
@@ -33,6 +33,7 @@ class Forecast:
     """The mean number of decisions in games of random play."""
     top: int | None
     own_clocks: Sequence[OwnClock]
+    field: Field
 
     @property
     def worst_seconds(self) -> float:
@@ -113,10 +114,10 @@ def _balanced(
 def forecast(settings: Settings, listener: Listener) -> Forecast:
     """Checks the file as playing would, but builds and starts nothing."""
     with temporary_workspace("forecast") as scratch:
-        entrants = find_entrants(settings, (), scratch, listener)
+        entrants, _ = field = find_field(settings, (), scratch, listener)
     check_seats_are_filled(settings, entrants)
     schedule = schedule_for(settings, entrants, b"", listener)
     workers = settings.concurrency or default_concurrency()
     decisions = fmean(game.decisions for game in random_games(settings.rules))
     own_clocks = [entry.clock for entry in settings.bots]
-    return Forecast(settings.rules, schedule, workers, decisions, settings.top, own_clocks)
+    return Forecast(settings.rules, schedule, workers, decisions, settings.top, own_clocks, field)

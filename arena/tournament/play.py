@@ -22,11 +22,11 @@ from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.coordinator import Coordinator
-from arena.tournament.entrants import check_seats_are_filled, find_entrants
+from arena.tournament.entrants import check_seats_are_filled, find_field
 from arena.tournament.policies.policy import Policy, WholeSchedule
 from arena.tournament.policies.race import Racing
 from arena.tournament.policies.time_limit import TimeLimit
-from arena.tournament.resume import define, names_to_replace, resume
+from arena.tournament.resume import as_stored, define, follow_course, names_to_replace, resume
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
 from arena.workers.local import LocalBackend
@@ -56,7 +56,8 @@ def play_tournament(
     owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
-        entrants = find_entrants(settings, hidden, scratch, listener)
+        settings = settings if fresh else as_stored(settings, out)
+        entrants, course = find_field(settings, hidden, scratch, listener)
         check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(settings, entrants, listener)
@@ -72,7 +73,9 @@ def play_tournament(
         if not folder.has_store:
             folder.create(wanted)
         run = stack.enter_context(folder.open())
-        resume(run, settings, wanted, entrants, replaced, listener)
+        entrants, renewed = follow_course(run, entrants, course, listener)
+        resume(run, settings, wanted, entrants, replaced | renewed, listener)
+        run.put_course(course)
         run.commit()
         if announce:
             _announce(run, listener)
@@ -111,7 +114,8 @@ def owner_of(out: Path) -> str:
 def secrets_of(settings: Settings, out: Path) -> tuple[Path, ...]:
     """Returns the paths that no bot and no build may see."""
     secrets = [settings.origin.file, out, *store_files(out), cache_root()]
-    secrets += map(settings.origin.beside, filter(None, (settings.submissions, settings.openings)))
+    named = (settings.submissions, settings.openings, settings.roster, settings.groups)
+    secrets += map(settings.origin.beside, filter(None, named))
     return tuple(path.resolve() for path in secrets if path)
 
 

@@ -3,7 +3,9 @@
 import os
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,11 +14,13 @@ from arena.games.random_play import draws_chance, score_range
 from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.listener import Listener, LogListener
-from arena.model.names import same_name
+from arena.model.names import STORE_NAME, same_name
+from arena.model.text import listed
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, Design
-from arena.sources.entrant import Entrant
-from arena.store.records import Definition, Fingerprint, StoredBot, commitment_to
+from arena.sources.entrant import Broken, Entrant
+from arena.store.reader import Run, read_run
+from arena.store.records import Course, Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
 from arena.tournament.plan import schedule_for
@@ -24,6 +28,7 @@ from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
 _FIXED += ["sandbox", "shared_deals"]
+GONE = "it is no longer among the submissions"
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -61,6 +66,38 @@ def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set
                 f"the file has no bot '{word}'; {suggestion(word, names)}", about="replace"
             )
     return {name for name in names if any(same_name(word, name) for word in typed)}
+
+
+def as_stored(settings: Settings, out: Path) -> Settings:
+    """A run that began with a plain folder goes on with one, whatever its files are called."""
+    if settings.submissions and not settings.roster and (out / STORE_NAME).exists():
+        with suppress(InputError), read_run(out) as run:
+            if run.bots and not run.course.system:
+                return replace(settings, plain_folder=True)
+    return settings
+
+
+def follow_course(
+    run: Run, entrants: Sequence[Entrant], course: Course, listener: Listener
+) -> tuple[list[Entrant], set[str]]:
+    """Returns the entrants, and those whose new files a newer download is expected to bring.
+
+    A student who is gone from the download stays in the run, and is back in with their files.
+    """
+    if not (course.system and run.course.system):
+        return list(entrants), set()
+    owners = {it.bot: it for it in course.submissions if it.bot}
+    changed = _changes(run, [it for it in entrants if it.name in owners], ())
+    for name, how in changed.items():
+        listener.note(f"{listed([it.name for it in owners[name].students])} ({name}): {how}")
+    present = {it.name for it in entrants}
+    had = {it.bot for it in run.course.submissions}
+    gone = [
+        Entrant(it.name, Broken(GONE), it.fingerprint, it.author)
+        for it in run.bots.values()
+        if it.name not in present and (it.name in had or (it.ban and GONE in it.ban.reason))
+    ]
+    return [*entrants, *gone], set(changed)
 
 
 def resume(
@@ -149,9 +186,7 @@ def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
     run.add_version(new)
 
 
-def _changes(
-    run: RunWriter, entrants: Sequence[Entrant], expected: Collection[str]
-) -> dict[str, str]:
+def _changes(run: Run, entrants: Sequence[Entrant], expected: Collection[str]) -> dict[str, str]:
     return {
         it.name: difference
         for it in entrants

@@ -84,15 +84,38 @@ def test_an_entry_that_leaves_the_folder_is_refused(opened, tmp_path, entries, m
     }
 
 
-def test_an_archive_past_the_size_is_refused(opened, monkeypatch):
-    monkeypatch.setattr(archives, "_MAX_BYTES", 100_000)
-    with pytest.raises(InputError, match="unpacks to more than the limit"):
-        opened({"bot.toml": MANIFEST, "zeros": "0" * 200_000})
+@pytest.mark.parametrize("make", [make_zip, make_tar])
+def test_an_archive_past_the_size_is_refused(tmp_path, make):
+    archive = make(tmp_path / "bot", {"bot.toml": MANIFEST, "zeros": "0" * (2**20 + 1)})
+    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
+        archives.unpack(archive, tmp_path / "out", "bot", archives.Quota(10, 1, 10))
 
 
 def test_an_archive_past_the_file_count_is_refused(opened):
     with pytest.raises(InputError, match="more than the limit of 10,000 files"):
-        opened({f"__pycache__/{number}": "" for number in range(10_001)})
+        opened({f"data/{number}": "" for number in range(10_001)})
+
+
+@pytest.mark.parametrize("folder", ["venv", "my env", "node_modules"])
+def test_what_is_left_out_does_not_count_towards_the_limit(tmp_path, folder):
+    litter = {f"hw/{folder}/{number}.py": "" for number in range(11_000)}
+    marker = {"hw/my env/pyvenv.cfg": ""}
+    archive = make_zip(tmp_path / "a.zip", {"hw/bot.py": "pass", **litter, **marker})
+    assert list(open_source(archive, "a.zip", tmp_path).hashes) == ["bot.py"]
+
+
+def test_too_many_modules_are_refused_if_no_build_would_bring_them_back(tmp_path):
+    litter = {f"node_modules/{number}.js": "" for number in range(11_000)}
+    archive = make_zip(tmp_path / "a.zip", {"bot.toml": 'command = "node bot.js"', **litter})
+    with pytest.raises(InputError, match="leave out node_modules"):
+        open_source(archive, "a.zip", tmp_path)
+
+
+@pytest.mark.parametrize("make", [make_zip, make_tar])
+def test_what_is_left_out_is_bounded_too(tmp_path, make):
+    archive = make(tmp_path / "bot", {f"venv/{number}": "" for number in range(21)})
+    with pytest.raises(InputError, match="lists more than the limit of 20 entries"):
+        archives.unpack(archive, tmp_path / "out", "bot", archives.Quota(10, 1, 20))
 
 
 @pytest.mark.parametrize("make", [make_zip, make_tar])

@@ -42,6 +42,8 @@ def check_bot(
     env: Mapping[str, str] | None = None,
 ) -> Iterator[Verdict]:
     """With `any_table`, a bot may decline some of the games, and meets their largest tables."""
+    if bundle.doubt:
+        yield Verdict("sources", "warning", bundle.doubt)
     began = monotonic()
     try:
         program = replace(builder.build(name, bundle), env=env or {})

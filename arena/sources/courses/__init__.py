@@ -1,0 +1,1 @@
+"""The downloads and rosters of course systems."""

@@ -1,0 +1,64 @@
+"""GitHub Classroom: the cloned repositories of an assignment, and the class's roster."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.sources.courses.system import CourseSystem, Member, Part, Record, Selection, one_taken
+
+
+class Classroom(CourseSystem):
+    name, title = "classroom", "GitHub Classroom"
+
+    def is_header(self, headings: Sequence[str]) -> bool:
+        return {"identifier", "githubusername"} <= set(headings)
+
+    def member(self, record: Record) -> Member | None:
+        """The column `name` is a profile's nickname, which anyone can choose."""
+        if not (identifier := record["identifier"]):
+            raise ValueError("has no identifier")
+        account, group = record["githubusername"], record.get("groupname", "")
+        return Member(identifier, identifier, account=account, group=group)
+
+    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[Part]:
+        """A repository is called ASSIGNMENT-OWNER, and both may hold hyphens."""
+        owners = {_slug(name) for it in members for name in (it.account, it.group) if name}
+        names = {it: _slug(it.name) for it in entries if it.is_dir()}
+        starts = Counter(
+            name[: at + 1]
+            for name in names.values()
+            for at, letter in enumerate(name)
+            if letter == "-" and name[at + 1 :] in owners
+        )
+        if not starts:
+            return []
+        start = max(starts, key=lambda it: (starts[it], -len(it)))
+        parts = []
+        for path, name in names.items():
+            if name.startswith(start):
+                owner = name.removeprefix(start)
+                # An assignment that is accepted twice gets a second, numbered repository.
+                first = re.sub(r"-\d$", "", owner)
+                key = first if owner not in owners and first in owners else owner
+                parts.append(Part(path, key, key, path.name, number=int(key == owner)))
+        return parts
+
+    def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
+        group = [it for it in members if _slug(it.group) == part.key]
+        return group or [it for it in members if _slug(it.account) == part.key]
+
+    def identity(self, part: Part, owners: Sequence[Member]) -> str:
+        is_group = owners and _slug(owners[0].group) == part.key
+        return part.key if is_group or not owners else min(it.id for it in owners)
+
+    def select(self, parts: Sequence[Part], owners: Sequence[Member]) -> Selection:
+        taken, *others = sorted(parts, key=lambda it: -it.number)
+        remarks = one_taken(taken, others)
+        if len(owners) > 1 and _slug(owners[0].group) != taken.key:
+            remarks.append(f"{len(owners)} rows of the roster share this account, and its result")
+        return Selection({"": taken.path}, remarks)
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")
