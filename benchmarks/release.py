@@ -50,9 +50,9 @@ class Side:
             self._play(language, 1)
         return self._play(language, self._deals)
 
-    def trivial_batched(self, game: str, deals: int) -> float:
+    def trivial(self, game: str, deals: int, batch: int) -> float:
         """The release has no automatic batches, so both sides fix theirs."""
-        (self._folder / "first.py").write_text(first_legal(64))
+        (self._folder / "first.py").write_text(first_legal(batch))
         return self._run([{"path": "first.py", "name": it} for it in "ab"], game, deals)
 
     def _play(self, language: str, deals: int) -> float:
@@ -67,10 +67,9 @@ class Side:
 PATHS: dict[str, Callable[[Side], float]] = {
     "The Python kit against greedy": partial(Side.kit_against_greedy, language="python"),
     "The Go kit against greedy": partial(Side.kit_against_greedy, language="go"),
-    "Trivial bots in batches, Bad Bunnies": lambda side: side.trivial_batched(BUNNIES, 3000),
-    "Trivial bots in batches, Good Joker Bad Joker": lambda side: side.trivial_batched(
-        JOKERS, 9000
-    ),
+    "Trivial bots, unbatched": lambda side: side.trivial(BUNNIES, 150, 1),
+    "Trivial bots, 64 a batch": lambda side: side.trivial(BUNNIES, 3000, 64),
+    "The same at Good Joker Bad Joker": lambda side: side.trivial(JOKERS, 9000, 64),
     "The demonstration": lambda side: side.seconds("tournament"),
     "compare counter greedy": lambda side: side.seconds("compare", "counter", "greedy", "--seed=1"),
 }

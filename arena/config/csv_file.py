@@ -52,7 +52,8 @@ def _rows(path: Path, text: str, separator: str) -> list[Row]:
                     Row(reader.line_num, cells, len(typed) > 1, spaced if is_alike else typed)
                 )
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: is not CSV: {error}") from error
+        line = reader.line_num or exact.line_num
+        raise InputError(f"{path}, line {line}: is not CSV: {error}") from error
     return rows
 
 

@@ -10,7 +10,7 @@ from arena.model.names import MANIFEST_NAME
 from arena.model.text import listed, one_line
 from arena.sources.archives import ARCHIVE_SUFFIX
 from arena.sources.manifest import HELPER_SCRIPT, MAIN_SCRIPTS, find_file, scripts_in
-from arena.sources.scan import BUILD_OUTPUT, VIRTUAL_ENVIRONMENTS, visible_entries
+from arena.sources.scan import BUILD_OUTPUT, VIRTUAL_ENVIRONMENTS, is_secret, visible_entries
 
 _MOST_FOLDERS = 2000
 _NOT_SEARCHED = BUILD_OUTPUT | VIRTUAL_ENVIRONMENTS
@@ -76,7 +76,7 @@ def _candidates(top: Path, skip: Collection[Path]) -> Iterator[Path]:
             for it in visible_entries(folder):
                 if it.is_symlink() or it.name in _NOT_SEARCHED or it.resolve() in skip:
                     continue
-                if it.is_dir() and not (it / "pyvenv.cfg").exists():
+                if it.is_dir() and not ((it / "pyvenv.cfg").exists() or is_secret(it, True)):
                     waiting.append(it)
                 elif it.is_file() and ARCHIVE_SUFFIX.search(it.name):
                     yield it

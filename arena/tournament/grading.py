@@ -93,13 +93,15 @@ def _check_current(settings: Settings, run: Run, ranking: Ranking) -> None:
 
 
 def _column(settings: Settings, roster: Roster, most: float, listener: Listener) -> int:
-    if roster.header is None:
-        return max(len(row.typed) for row in roster.rows)
-    header = roster.header
+    width = max(len(row.cells) for row in roster.rows)
+    if (header := roster.header) is None:
+        return width
     try:
         column = roster.system.grade_column(header.cells, settings.grading.column)
     except ValueError as error:
         raise settings.origin.error(("grading", "column"), str(error)) from error
+    if column == len(header.cells):  # A column without a heading may hold something too.
+        return max(column, width)
     if all(it.cells[column:][:1] == (it.name,) for it in roster.members):
         raise settings.origin.error(("grading", "column"), "holds the students; name a new column")
     records = [record_of(header, row) for row in roster.rows]

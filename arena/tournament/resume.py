@@ -28,7 +28,6 @@ from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
 _FIXED += ["sandbox", "shared_deals"]
-GONE = "it is no longer among the submissions"
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -91,11 +90,10 @@ def follow_course(
     for name, how in changed.items():
         listener.note(f"{listed([it.name for it in owners[name].students])} ({name}): {how}")
     present = {it.name for it in entrants}
-    had = {it.bot for it in run.course.submissions}
     gone = [
-        Entrant(it.name, Broken(GONE), it.fingerprint, it.author)
+        Entrant(it.name, Broken("it is no longer among the submissions"), it.fingerprint, it.author)
         for it in run.bots.values()
-        if it.name not in present and (it.name in had or (it.ban and GONE in it.ban.reason))
+        if it.name not in present and not it.baseline
     ]
     return [*entrants, *gone], set(changed)
 

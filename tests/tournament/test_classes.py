@@ -143,7 +143,8 @@ def test_canvas_downloads_that_were_unpacked_over_each_other_give_the_later_file
         "doeb_102_9000_bot.py": "old",
         "doeb_LATE_102_9003_bot-1.py": "new",
         "doec_103_text.html": "",
-        "doe-d_104_9004_bot.py": "",
+        "doe-zoe\u0308_104_9004_bot.py": "",
+        "7_105_9007_bot.py": "",
         "LATE_anon_aB3dE_9005_bot.py": "",
         "anon_12345_9006_my_2_3_bot.py": "",
     }
@@ -152,6 +153,7 @@ def test_canvas_downloads_that_were_unpacked_over_each_other_give_the_later_file
         "102": True,
         "103": False,
         "104": False,
+        "105": False,
         "anon_aB3dE": True,
         "anon_12345": False,
     }
@@ -196,7 +198,7 @@ def test_a_plain_folder_is_matched_with_any_class_list(desk):
 
 
 def test_dated_files_are_no_canvas_download(desk):
-    files = dict.fromkeys(["bot_2024_11_15.py", "bot_2024_12_1_b.py", "bot_2024_12_2_b.py"], "")
+    files = dict.fromkeys(["bot_2024_11_15.py", "bot_2024_12_1_b.py", "v_1_2_b.py"], "")
     assert set(planned(desk, files)) == {it.removesuffix(".py") for it in files}
 
 

@@ -14,7 +14,8 @@ from arena.sources.courses.system import CourseSystem, Member, Part, Record, Sel
 ANONYMOUS = "anon_"
 
 _FILE = re.compile(
-    r"(?:(?!LATE_|anon_)(?P<owner>[\w-]*?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|[1-9]\d*)_"
+    r"(?:(?=(?:LATE_)?anon_[A-Za-z0-9]{5}_)|(?P<owner>[^\s.]*?)_)"
+    r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|[1-9]\d*)_"
     r"(?:(?P<attachment>[1-9]\d{0,19})_(?P<name>.+)|(?P<page>text|link)\.html)"
 )
 _RENAMED = re.compile(r"(?<=.)-\d+(?=\.\w+$|$)")
@@ -49,7 +50,7 @@ class Canvas(CourseSystem):
         return (
             len({it.number for it in uploads}) == len(uploads)
             and len({(it.key, it.owner) for it in parts}) == len({it.key for it in parts})
-            and not all(it.name[0].isdigit() for it in uploads)
+            and all(it.number >= 100 for it in uploads)
         )
 
     def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
