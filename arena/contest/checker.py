@@ -1,6 +1,7 @@
 """Building and checking submissions, one entrant after another."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 from threading import Event, Lock
 
@@ -73,7 +74,8 @@ class Checker:
         verdicts = []
         for verdict in self._helpers.run(_check_submission, self._contest, submission):
             assert isinstance(verdict, Verdict)
-            verdicts.append(verdict)
+            summary, detail = map(self._contest.within_the_bot, (verdict.summary, verdict.detail))
+            verdicts.append(replace(verdict, summary=summary, detail=detail))
             if (verdict.step, verdict.status) == ("build", "ok"):
                 self._submissions.advance(submission, "checking", verdicts)
         return verdicts

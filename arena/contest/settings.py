@@ -1,6 +1,7 @@
 """The settings that a contest's processes share."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from arena.contest.db import ContestDb
 from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import HarnessError, InputError
 from arena.model.listener import LOG, LogListener
-from arena.model.names import STORE_NAME
+from arena.model.names import FINAL_NAME, STORE_NAME
 from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
@@ -20,8 +21,6 @@ from arena.system.cores import core_shares, default_concurrency
 from arena.tournament.play import owner_of, secrets_of
 from arena.tournament.settings import Settings
 from arena.workers.local import LocalBackend
-
-FINAL_NAME = "final"
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,10 @@ class Contest:
     @property
     def environment(self) -> dict[str, str]:
         return {**os.environ, "ARENA_CACHE": str(self.cache)}
+
+    def within_the_bot(self, text: str) -> str:
+        """Shortens the paths into a bot's build, which tell its owner nothing."""
+        return re.sub(rf"{re.escape(str(self.cache))}/builds/[^/\s]+/(\./)?", "", text)
 
     def backend(self) -> LocalBackend:
         owner = owner_of(self.folder)

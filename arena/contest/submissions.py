@@ -25,6 +25,7 @@ State = Literal["queued", "building", "checking", "playing", "rejected", "replac
 PENDING = ("queued", "building", "checking")
 
 _HOUR = 3600
+_REPEAT_SECONDS = 30
 _IS_PENDING = f"state IN {PENDING}"
 _IS_BEING_CHECKED = "state IN ('building', 'checking')"
 
@@ -87,13 +88,24 @@ class Submissions:
             _check_room(db, entrant, upload_limits)
 
     def accept(
-        self, entrant: str, suffix: str, content: IO[bytes], upload_limits: UploadLimits
+        self,
+        entrant: str,
+        suffix: str,
+        content: IO[bytes],
+        upload_limits: UploadLimits,
+        *,
+        once: bool = False,
     ) -> Submission:
-        """Raises ClosedError and TooOftenError. What it returns is on the disk, and in time."""
+        """Raises ClosedError and TooOftenError. What it returns is on the disk, and in time.
+
+        With `once`, a file that the entrant has only just sent makes no second version.
+        """
         size = content.seek(0, os.SEEK_END)
         content.seek(0)
         with self._db.changing() as db:
             now = time.time()
+            if once and (same := _just_sent(db, entrant, content, now)):
+                return same
             _check_room(db, entrant, upload_limits)
             query = """INSERT INTO submissions (entrant, version, received, suffix, size)
                 SELECT ?, count(*) + 1, ?, ?, ? FROM submissions WHERE entrant = ?"""
@@ -180,6 +192,19 @@ class Submissions:
                 db.execute("UPDATE contest SET closed = TRUE")
                 return True
             return deadline.final_begun
+
+
+def _just_sent(
+    db: sqlite3.Connection, entrant: str, content: IO[bytes], now: float
+) -> Submission | None:
+    for last in _select(db, "entrant = ? ORDER BY id DESC LIMIT 1", entrant):
+        if last.has_source and now - last.received < _REPEAT_SECONDS:
+            with db.blobopen("sources", "content", last.id, readonly=True) as blob:
+                pairs = iter(lambda: (blob.read(2**16), content.read(2**16)), (b"", b""))
+                is_same = all(stored == sent for stored, sent in pairs)
+            content.seek(0)
+            return last if is_same else None
+    return None
 
 
 def _check_room(db: sqlite3.Connection, entrant: str, upload_limits: UploadLimits) -> None:

@@ -8,6 +8,7 @@ from arena.model.text import one_line, printable
 MANIFEST_NAME = "bot.toml"
 STORE_NAME = "run.sqlite"
 CONTEST_DB_NAME = "contest.sqlite"
+FINAL_NAME = "final"
 DEFAULT_RUNS = "runs"
 SUBMITTED_SUFFIX = ".bots"
 """Of the folder beside a tournament file in which `arena submit` keeps its copies."""

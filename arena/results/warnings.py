@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from statistics import NormalDist, fmean
 
-from arena.model.names import MANIFEST_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, MANIFEST_NAME, STORE_NAME
 from arena.model.settings import Clock
 from arena.model.text import counted, listed, race_goal
 from arena.results.aggregate import Aggregate, Line
@@ -35,9 +35,16 @@ class RunWarning:
 
 
 def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
-    finders = [_repeats, _unsettled, _scores, _forfeits, _circle]
+    finders = [_open_phase, _repeats, _unsettled, _scores, _forfeits, _circle]
     finders += [_time_odds, _copies, _seen_deals, _machine]
     return [warning for find in finders for warning in find(run, aggregate)]
+
+
+def _open_phase(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    if (run.folder / CONTEST_DB_NAME).exists() and (run.folder / FINAL_NAME / STORE_NAME).exists():
+        final = f"{run.folder.resolve().name}/{FINAL_NAME}".replace("{", "{{").replace("}", "}}")
+        wording = f"this is the open phase of a contest. Its result is the final, the run {final}."
+        yield RunWarning("open phase", wording)
 
 
 def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:

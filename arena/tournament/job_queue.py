@@ -69,7 +69,9 @@ class JobQueue:
         while not jobs and (series := self._series_for(worker)):
             self._preferred[worker] = series
             while games > 0 and series.has_jobs():
-                if job := self._job(series, *series.next_part(_JOINED_DISPATCHES * games)):
+                # One game may be a long one, and joining those would leave other workers idle.
+                part = series.next_part(_JOINED_DISPATCHES * (games - 1))
+                if job := self._job(series, *part):
                     jobs.append(job)
                     games -= len(job.numbers)
                     self._busy[worker] = series

@@ -4,7 +4,7 @@ import os
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.listener import Listener, LogListener
 from arena.model.names import STORE_NAME, same_name
+from arena.model.settings import Clock, Disqualification, Limits
 from arena.model.text import listed
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, Design
@@ -204,7 +205,12 @@ def _plain(value: object) -> Any:
 
 def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
     for key in _FIXED:
-        yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
+        # A key that an older run did not store has its default, which only `asdict` sees.
+        values = (getattr(it, key) for it in (stored, wanted))
+        tables = (
+            asdict(it) if isinstance(it, Clock | Limits | Disqualification) else it for it in values
+        )
+        yield from _value_differences(key, *map(_plain, tables))
     yield from _value_differences("opening_moves", stored.openings.moves, wanted.openings.moves)
     if stored.openings.book != wanted.openings.book:
         yield "openings has changed"

@@ -34,6 +34,9 @@ def test_a_contest_runs_from_submissions_to_a_final_that_can_be_audited(desk):
         desk.write("broken.py", "raise SystemExit('no cards today')")
         failed = desk.arena("submit", "broken.py", "--server", server.url, code=1)
         assert "no cards today" in failed.stdout
+        desk.write("broken.py", "1 / 0")
+        failed = desk.arena("submit", "broken.py", "--server", server.url, code=1)
+        assert 'File "bot.py", line 1' in failed.stdout
         server.send("Bo", script("return turn.legal[-1]"))
         assert server.settled(Ada=1, Bo=2)["Bo"]["games"] == 8
         after = desk.export()
@@ -53,6 +56,13 @@ def test_a_contest_runs_from_submissions_to_a_final_that_can_be_audited(desk):
         assert not {it["deal"] for it in desk.export("run/final")} & {it["deal"] for it in after}
         wait_for(lambda: "The final is over" in server.log)
         assert "Ada: 0 faults" in server.get("api/v1/submissions/1/log", "organiser").text
+
+        assert "open phase of a contest" in desk.ranking()["warnings"][0]
+        assert "open phase" not in str(desk.ranking("run/final")["warnings"])
+        page = server.get("submissions/1.html", "organiser").text
+        assert ("played the final" in page, " in the final, after" in page) == (True, True)
+        assert "Submissions closed at <time" in server.get("submissions.html", "Bo").text
+        assert "arena submit" not in server.get("contest.html").text
 
         desk.read("disqualify", "run/final", "Cy", "--reason", "copied")
         server.board_where(lambda it: by_bot(it)["Cy"]["status"] == "disqualified")
@@ -278,3 +288,17 @@ def test_an_upload_that_outlasts_its_token_and_a_garbled_origin_are_refused(desk
         for more in ({}, {"Sec-Fetch-Site": "same-origin"}):
             headers, form = {"Origin": "http://["} | more, {"token": server.token("Bo")}
             assert server.ask("POST", "sign-in", headers=headers, data=form).status_code == 403
+
+
+def test_an_entrant_whom_the_organiser_has_disqualified_cannot_upload(desk):
+    rules = desk.write("rules.md", "[a](http://example.org/a) [b](mailto:b@example.org)")
+    with Server(desk).start() as server:
+        server.send("Ada", script())
+        server.settled(Ada=1)
+    desk.read("disqualify", "run", "Ada", "--reason", "copied")
+    with server.start("--rules", rules):
+        refused = server.post("Ada", script())
+        assert (refused.status_code, "copied" in refused.json()["error"]) == (403, True)
+        assert server.get("api/v1/me", "Ada").json()["refusal"] == refused.json()["error"]
+        page = server.get("docs/rules.html").text
+        assert ('href="http://example.org/a"' in page, 'href="mailto:b@' in page) == (True, True)

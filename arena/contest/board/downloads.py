@@ -61,7 +61,7 @@ def _relink(link: Token, offered: Collection[str]) -> None:
     page, mark, anchor = target.partition("#")
     if page.removesuffix(".md") in offered:
         link.attrSet("href", f"{page.removesuffix('.md')}.html{mark}{anchor}")
-    elif not page or page.startswith("https://"):
+    elif not page or page.lower().startswith(("https://", "http://", "mailto:")):
         link.attrSet("href", target)
 
 

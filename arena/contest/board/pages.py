@@ -49,11 +49,6 @@ class Board:
         self.latest: BoardUpdate | None = None
         self.pages: Mapping[str, Page] = {}
 
-    @property
-    def rows(self) -> Mapping[str, Mapping[str, Any]]:
-        update = self.latest
-        return update.rows if update else {}
-
     def update(self, update: BoardUpdate) -> None:
         self.pages = {path: update.changed.get(path) or self.pages[path] for path in update.paths}
         self.latest = update

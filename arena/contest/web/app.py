@@ -29,9 +29,11 @@ def make_app(contest: Contest, supervisor: Supervisor, names: Collection[str] | 
     async def explain(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error)
         status, cause = refusal.status_code, refusal.detail
-        if request.scope["path"].startswith("/api/"):
+        is_link = status == 401 and request.headers.get("accept", "").startswith("text/html")
+        if request.scope["path"].startswith("/api/") and not is_link:
             return JSONResponse({"error": cause}, status, refusal.headers)
-        response = services.page(request, "refusal.html", status, code=status, cause=cause)
+        template = "sign_in.html" if status == 401 else "refusal.html"
+        response = services.page(request, template, status, code=status, cause=cause, refused=False)
         response.headers.update(refusal.headers or {})
         return response
 

@@ -1,21 +1,25 @@
 """The pages on which an entrant signs in, uploads and follows a bot."""
 
+from typing import Any
+
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 
+from arena.contest.deadline import read_deadline
 from arena.contest.users import SESSION_SECONDS
 from arena.contest.web import uploads
 from arena.contest.web.access import Member, OwnSubmission, Visitor, is_https, own_form
 from arena.contest.web.api import PAGE_SIZE, Before, visible_submissions
-from arena.contest.web.services import Served
+from arena.contest.web.services import Served, Services
 
 _OWN_FORM = [Depends(own_form)]
 
 router = APIRouter()
 
 
+@router.get("/sign-in")
 @router.get("/submissions.html")
 def submissions(
     request: Request, visitor: Visitor, services: Served, before: Before = None
@@ -28,16 +32,21 @@ def submissions(
         "submissions.html",
         user=visitor,
         refusal=uploads.refusal_for(services, visitor),
+        deadline=read_deadline(services.contest.db),
         submissions=listed,
         has_more=len(listed) == PAGE_SIZE,
-        rows=services.supervisor.board.rows,
+        **_standing(services),
     )
 
 
 @router.get("/submissions/{number}.html")
 def submission(request: Request, submission: OwnSubmission, services: Served) -> Response:
-    rows = services.supervisor.board.rows
-    return services.page(request, "submission.html", submission=submission, rows=rows)
+    return services.page(request, "submission.html", submission=submission, **_standing(services))
+
+
+def _standing(services: Services) -> dict[str, Any]:
+    update = services.supervisor.board.latest
+    return {"rows": update.rows if update else {}, "phase": update.phase if update else "open"}
 
 
 @router.post("/upload", dependencies=_OWN_FORM)
@@ -49,7 +58,7 @@ async def upload(request: Request, member: Member, services: Served) -> Response
         if not isinstance(file := form.get("bot"), UploadFile):
             raise HTTPException(400, "choose a file")
         suffix = uploads.suffix_of(file.filename or "")
-        submission = await uploads.accept(request, services, member, suffix, file.file)
+        submission = await uploads.accept(request, services, member, suffix, file.file, once=True)
     return RedirectResponse(f"submissions/{submission.id}.html", 303)
 
 

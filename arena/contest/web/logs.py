@@ -13,4 +13,4 @@ def log_of(contest: Contest, submission: Submission) -> str | None:
         if bot is None or bot.version != submission.version:
             return None
         lines = log_lines(run, bot, before=run.first_open_game(bot.name))
-        return "".join(f"{printable(line)}\n" for line in lines)
+        return contest.within_the_bot("".join(f"{printable(line)}\n" for line in lines))

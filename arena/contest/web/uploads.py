@@ -14,6 +14,7 @@ from arena.contest.users import User
 from arena.contest.web.access import check_still_member, occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
+from arena.store.reader import read_run
 
 FORM_BYTES = 4096
 """A form may take this many bytes beside its file."""
@@ -54,6 +55,10 @@ def refusal_for(services: Services, user: User) -> str | None:
 def _check_room(services: Services, user: User) -> None:
     if user.is_organiser:
         raise HTTPException(403, "an organiser's token cannot submit")
+    with read_run(services.contest.folder, inspect=False) as run:
+        ban = run.bots[user.name].ban if user.name in run.bots else None
+    if ban and ban.by == "organiser":  # A new version lifts any other ban.
+        raise HTTPException(403, f"the organiser has disqualified you: {ban.reason}")
     services.submissions.check_room(user.name, services.contest.upload_limits)
 
 
@@ -82,7 +87,13 @@ def suffix_of(filename: str) -> str:
 
 
 async def accept(
-    request: Request, services: Services, user: User, suffix: str, file: IO[bytes]
+    request: Request,
+    services: Services,
+    user: User,
+    suffix: str,
+    file: IO[bytes],
+    *,
+    once: bool = False,
 ) -> Submission:
     await check_still_member(request, services)
     upload_limits = services.contest.upload_limits
@@ -91,7 +102,7 @@ async def accept(
     if size > upload_limits.upload_bytes:
         raise HTTPException(413, _too_large(services))
     submission = await run_in_threadpool(
-        services.submissions.accept, user.name, suffix, file, upload_limits
+        services.submissions.accept, user.name, suffix, file, upload_limits, once=once
     )
     services.supervisor.checker.called.set()
     return submission

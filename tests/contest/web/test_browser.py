@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from arena.contest.db import ContestDb
+from arena.contest.deadline import move_deadline
 from tests.contest.server import Server, script
 from tests.reports.site.test_browser import PHONE, browser, fits_the_screen  # noqa: F401
 from tests.support import builtin
@@ -84,3 +86,17 @@ def test_the_owner_of_a_broken_bot_reads_why(visitor, server):
     assert "over 1 MB" in page.evaluate("document.querySelector('#bot').validationMessage")
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("token")).to_be_visible()
+
+
+def test_an_open_page_notices_the_end_of_its_session_and_the_deadline(browser, desk):  # noqa: F811
+    with (
+        Server(desk, [builtin("greedy")]).start("--deadline", "2999-01-01T12:00Z") as server,
+        browser.new_context(timezone_id="Asia/Tokyo") as context,
+    ):
+        page = signed_in(context, server, "Ada")
+        expect(page.locator("#upload")).to_contain_text("close at 1 Jan 2999, 21:00")
+        move_deadline(ContestDb(server.folder), "now")
+        expect(page.locator("#upload")).to_contain_text("Submissions closed")
+        expect(page.locator("#bot")).to_have_count(0)
+        server.users.issue(["Ada"], organiser=False)
+        expect(page.get_by_label("token")).to_be_visible()

@@ -271,3 +271,19 @@ def test_a_second_server_or_a_busy_port_gets_a_clear_error(server):
     assert "another `arena serve`" in server.desk.refused("serve", "t.toml", "--out", "run")
     busy = server.desk.arena("serve", "t.toml", "--out", "other", "--port", port, code=1)
     assert f"port {port} is in use" in busy.stderr
+
+
+def test_a_form_that_is_sent_twice_makes_one_version(server):
+    def upload(source):
+        headers, files = {"Sec-Fetch-Site": "same-origin"}, {"bot": ("bot.py", source)}
+        return server.ask("POST", "upload", "Twice", headers, files=files).headers["location"]
+
+    first = upload("raise SystemExit(1)")
+    assert upload("raise SystemExit(1)") == first != upload("raise SystemExit(2)")
+
+
+def test_a_private_link_gives_a_browser_the_form_and_a_script_json(server):
+    for path in ("sign-in", "submissions/1.html", "api/v1/submissions/1/log"):
+        page = server.get(path, headers={"Accept": "text/html,*/*"}).text
+        assert f'action="{"../" * path.count("/")}sign-in"' in page
+    assert "token" in server.get("api/v1/submissions/1/log").json()["error"]

@@ -64,8 +64,12 @@
         const answer = await fetch(location.href, { cache: "no-cache" });
         const text = await answer.text();
         offline.hidden = answer.status < 500;
+        const page = new DOMParser().parseFromString(text, "text/html");
+        // The session has ended, or the deadline has passed, so the whole page is out of date.
+        const isNew = (/** @type {string} */ it) => page.querySelector(it) && !document.querySelector(it);
+        if (isNew("#token") || isNew("[data-closed]")) return location.reload();
         if (!answer.ok || text === shown || pressed || getSelection()?.toString()) continue;
-        const fresh = new DOMParser().parseFromString(text, "text/html").querySelector(selector);
+        const fresh = page.querySelector(selector);
         const old = document.querySelector(selector);
         if (old && fresh) swap(old, fresh);
         shown = text;
