@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from os.path import realpath
 from pathlib import Path
 
 from arena.config.tournament_keys import MAX_BOTS
@@ -66,9 +67,9 @@ class Submissions:
             cause = "is no folder, nor a zip or tar archive" if path.exists() else "no such folder"
             raise self._settings.origin.error(("submissions",), f"{cause}: {path}")
         own = [self._settings.roster, self._settings.groups]
-        own_paths = {self._settings.origin.beside(it).resolve() for it in own if it}
+        own_paths = {realpath(self._settings.origin.beside(it)) for it in own if it}
         entries = [
-            it for it in download_entries(path, self._scratch) if it.resolve() not in own_paths
+            it for it in download_entries(path, self._scratch) if realpath(it) not in own_paths
         ]
         system = PLAIN if self._settings.plain_folder else system_of(entries, self._roster)
         if system is PLAIN and self._roster is None:

@@ -16,7 +16,7 @@ from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.referee.replay import Replay
 from arena.wire.v1.bot_pb2 import PlayResponse
-from tests.support import BUNNIES, JOKERS
+from tests.support import BUNNIES, JOKERS, slow_except
 
 
 class Scripted(Player):
@@ -251,7 +251,7 @@ def test_a_bot_without_batches_still_gets_one_game_at_a_time_beside_one_with_the
     assert len(list(groupby(games))) == len(set(games))
 
 
-@pytest.mark.parametrize("rate", [0.3, 0.05, 0.01, 0.001])
+@pytest.mark.parametrize("rate", slow_except([0.3, 0.05, 0.01, 0.001], 0.3, 0.05))
 def test_a_bot_that_thinks_now_and_then_seldom_shares_its_time(rate):
     thoughts = []
     for seed in range(100):
