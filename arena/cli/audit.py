@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from arena.cli.arguments import format_option, run_argument
+from arena.cli.organiser import contest_around, organiser_of
 from arena.model.errors import InputError
+from arena.model.names import STORE_NAME
 
 
 @click.command()
@@ -24,12 +26,17 @@ def reveal(folder: Path) -> None:
 def verify(folder: Path, commitment: str | None) -> None:
     """Replay every game, and exit 1 if anything was altered."""
     from arena.model.text import counted
-    from arena.results.verify import verify_run
+    from arena.results.verify import underived_games, verify_run
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
         games = counted(verify_run(run, commitment), "game")
         print(f"Verified {games}: deals, seats, actions, places and ratings.")
+        if underived := underived_games(run):
+            print(
+                f"In {counted(underived, 'game')} of an erased entrant, only the play and the "
+                "seal were checked: the deals and seats came from a name that is gone."
+            )
         if run.definition.commitment:
             print(f"The seed matches the commitment sha256:{run.definition.commitment}")
         else:
@@ -49,7 +56,16 @@ def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str
 
     if undo == (reason is not None):
         raise InputError("give either --reason or --undo")
-    if reason is None:
+    if contest := contest_around(folder):
+        from arena.results.ranking import rank
+        from arena.store.reader import read_run
+
+        with organiser_of(contest) as organiser:
+            organiser.undo(bot) if reason is None else organiser.disqualify(bot, reason)
+        if (folder / STORE_NAME).exists():
+            with read_run(folder) as run:
+                print_ranking(rank(run), kind)
+    elif reason is None:
         print_ranking(admin.reinstate(folder, bot), kind)
     else:
         print_ranking(admin.disqualify(folder, bot, reason), kind)

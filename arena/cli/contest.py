@@ -7,11 +7,15 @@ from typing import TypeVar
 import click
 
 from arena.cli.arguments import PATH, run_argument
-from arena.contest.upload_limits import UploadLimits
+from arena.cli.organiser import operator
 from arena.model.errors import InputError, needing_extra
 from arena.model.names import DEFAULT_RUNS, checked_name, folded
 
 F = TypeVar("F", bound=Callable[..., None])
+
+
+def _count(flag: str, low: int, high: int, about: str) -> Callable[[F], F]:
+    return click.option(flag, type=click.IntRange(low, high), metavar="N", help=about)
 
 
 @click.command(context_settings={"show_default": True})
@@ -24,29 +28,18 @@ F = TypeVar("F", bound=Callable[..., None])
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Its name behind a proxy."
 )
-@click.option(
-    "--deadline", metavar="TIME", help="As in 2027-05-01T17:00+02:00, now or never. It is kept."
-)
-@click.option(
-    "--final-deals",
-    type=click.IntRange(1, 10_000_000),
-    metavar="N",
-    help="For each table of the final. Default: the file's deals.",
-)
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@click.option("--deadline", metavar="TIME", help="As in 2027-05-01T17:00+02:00, now or never.")
+@_count("--final-deals", 1, 10_000_000, "For each table of the final. Default: the file's deals.")
 @click.option("--rules", metavar="FILE", type=PATH, help="Your own, in Markdown, for entrants.")
+@_count("--upload-mb", 1, 512, "The largest upload. Default: 16.")
+@_count("--uploads-per-hour", 1, 100_000, "For each entrant. Default: 20.")
+@_count("--ladder-games", 1, 100_000_000, "The most that a version must play. Default: 1,000.")
+@_count("--practice-games", 0, 10_000, "For each entrant in a day. Default: 100.")
 @click.option(
-    "--upload-mb",
-    type=click.IntRange(1, 512),
-    default=UploadLimits.upload_mb,
-    metavar="N",
-    help="The largest upload.",
-)
-@click.option(
-    "--uploads-per-hour",
-    type=click.IntRange(1, 100_000),
-    default=UploadLimits.uploads_per_hour,
-    metavar="N",
-    help="For each entrant.",
+    "--share-game/--no-share-game",
+    default=None,
+    help="Whether anyone may download a plug-in game. Default: yes.",
 )
 def serve(
     file: Path,
@@ -54,29 +47,32 @@ def serve(
     port: int,
     host: str,
     names: tuple[str, ...],
+    scheduler: str | None,
     deadline: str | None,
-    final_deals: int | None,
     rules: Path | None,
-    upload_mb: int,
-    uploads_per_hour: int,
+    **options: object,
 ) -> None:
     """Host a contest, with submissions and a live board.
 
     Prints its address. The same command goes on where the last one stopped.
+    The flags from --deadline on are kept until you give them again.
     """
     with needing_extra("server", "arena serve"):
         import python_multipart  # noqa: F401 - the first upload would miss it
 
         from arena.contest import serve as serving
     from arena.contest.log import log_to_stderr
+    from arena.contest.options import read_rules
     from arena.contest.settings import contest_from
     from arena.tournament.settings import read_tournament
 
     log_to_stderr()
-    upload_limits = UploadLimits(upload_mb, uploads_per_hour)
     folder = out or Path(DEFAULT_RUNS, file.stem)
-    contest = contest_from(read_tournament(file), folder, upload_limits, final_deals, rules)
-    serving.serve(contest, serving.Address(host, port, names), deadline, click.echo)
+    contest = contest_from(read_tournament(file), folder, scheduler)
+    flags = serving.KeptFlags(
+        operator(), deadline, options | {"rules": rules and read_rules(rules)}
+    )
+    serving.serve(contest, serving.Address(host, port, names), flags, click.echo)
 
 
 @click.group()
@@ -104,8 +100,12 @@ def _listed(entrant: str | None, class_list: Path | None, column: str | None) ->
         return {it.name: it.email for it in read_class_list(class_list, column, Terminal())}
     if entrant is None or class_list or column:
         raise InputError("give either an ENTRANT, or a class list with --csv")
+    return {_checked(entrant): ""}
+
+
+def _checked(name: str) -> str:
     try:
-        return {checked_name(entrant): ""}
+        return checked_name(name)
     except ValueError as error:
         raise InputError(f"the name {error}") from error
 
@@ -118,9 +118,15 @@ def _print_csv(rows: Iterable[Sequence[object]]) -> None:
 
 @token.command()
 @_whom
-@click.option("--organiser", is_flag=True, help="It sees every submission, and sends none.")
+@click.option("--organiser", is_flag=True, help="It sees and governs all, and sends no bot.")
+@click.option("--team", metavar="NAME", help="The team whose one bot the token works on.")
 def issue(
-    folder: Path, entrant: str | None, class_list: Path | None, column: str | None, organiser: bool
+    folder: Path,
+    entrant: str | None,
+    class_list: Path | None,
+    column: str | None,
+    organiser: bool,
+    team: str | None,
 ) -> None:
     """Print a new token for ENTRANT, which ends an earlier one.
 
@@ -132,16 +138,19 @@ def issue(
 
     if organiser and entrant is None and class_list is None:
         entrant = "organiser"
+    if organiser and team is not None:
+        raise InputError("an organiser is in no team", about="team")
     listed = _listed(entrant, class_list, column)
+    team = None if team is None else _checked(team)
     users = Users(ContestDb.open(folder, create=True))
     holders = {folded(user.name) for user in users.all() if user.has_token}
     new = [name for name in listed if folded(name) not in holders]
     if class_list is None:
-        print(*users.issue(listed, organiser=organiser).values())
+        print(*users.issue(listed, organiser=organiser, team=team).values())
         if not new:
             Terminal().note("The earlier token works no more")
         return
-    tokens = users.issue(new, organiser=organiser)
+    tokens = users.issue(new, organiser=organiser, team=team)
     _print_csv([("entrant", "token", "email"), *((it, tokens[it], listed[it]) for it in new)])
     Terminal().note(f"Issued {len(new):,}; {len(listed) - len(new):,} had a token, and keep it")
 
@@ -149,7 +158,7 @@ def issue(
 @token.command()
 @_whom
 def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: str | None) -> None:
-    """End the token of ENTRANT, or of all on a list. Their bots stay in play."""
+    """End the token of ENTRANT, of all in a team, or of all on a list. Their bots stay in play."""
     from arena.cli.terminal import print_lines
     from arena.contest.db import ContestDb
     from arena.contest.users import Users
@@ -162,13 +171,19 @@ def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: s
 @token.command("list")
 @run_argument
 def list_tokens(folder: Path) -> None:
-    """Print, as CSV, who has a token."""
+    """Print, as CSV, who has a token. A contest with teams has a column for those."""
     from arena.contest.db import ContestDb
     from arena.contest.users import Users
 
     users = Users(ContestDb.open(folder)).all()
-    rows = ((it.name, it.role, "valid" if it.has_token else "revoked") for it in users)
-    _print_csv([("name", "role", "token"), *rows])
+    teams = {it.team for it in users}
+    rows = (
+        (it.name, it.role, "valid" if it.has_token else "revoked", it.team or "")
+        for it in users
+        if it.has_token or it.name not in teams
+    )
+    columns = 4 if any(teams) else 3
+    _print_csv([row[:columns] for row in [("name", "role", "token", "team"), *rows]])
 
 
 COMMANDS = [serve, token]

@@ -9,7 +9,17 @@ from typing import Any
 
 import click
 
-from arena.cli import audit, bots, compare, contest, installation, runs, study, tournament
+from arena.cli import (
+    audit,
+    bots,
+    compare,
+    contest,
+    installation,
+    organiser,
+    runs,
+    study,
+    tournament,
+)
 from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
@@ -55,6 +65,7 @@ class _Arena(click.Group):
         compare.compare,
         *study.COMMANDS,
         *contest.COMMANDS,
+        organiser.contest,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

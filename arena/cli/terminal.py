@@ -101,6 +101,7 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
     paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
     warnings = [f"\n{line}" for line in formats.warning_lines(ranking)]
     if kind == "table":
+        print_lines(f"{line}\n" for line in formats.title(ranking))
         if ranking.baselines:
             _print_in_blocks(formats.as_grid(ranking))
         else:

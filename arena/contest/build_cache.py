@@ -9,9 +9,15 @@ from arena.runtime.spec import BotSpec, Program
 from arena.system.cache import cache_root
 from arena.system.folders import remove_folder
 from arena.system.process_tracker import kill_marked
+from arena.tournament.play import owner_of
 
 _SHARED = "dependencies"
 _KINDS = ("builds", "environments")
+
+
+def cache_of(folder: Path) -> Path:
+    """A helper process cannot ask this, as its own cache is that one."""
+    return cache_root() / "contests" / owner_of(folder)
 
 
 def open_cache(cache: Path) -> None:
@@ -27,7 +33,7 @@ def set_aside_unused(cache: Path, specs: Iterable[BotSpec]) -> None:
     """Moves unused builds to the trash, which is quick. Nothing may be building meanwhile."""
     used = {path.name for it in specs if isinstance(it, Program) for path in it.visible}
     trash = cache / "trash"
-    trash.mkdir(exist_ok=True)
+    trash.mkdir(parents=True, exist_ok=True)
     for kind in _KINDS:
         for path in list(cache.glob(f"{kind}/*")):
             if path.stem not in used:
@@ -36,3 +42,8 @@ def set_aside_unused(cache: Path, specs: Iterable[BotSpec]) -> None:
 
 def empty_trash(cache: Path) -> None:
     remove_folder(cache / "trash")
+
+
+def drop_all_builds(cache: Path) -> None:
+    set_aside_unused(cache, ())
+    empty_trash(cache)

@@ -27,9 +27,10 @@ class Checker:
     """Takes submissions from the queue and gives each a verdict. Several threads may use it."""
 
     def __init__(self, contest: Contest, helpers: Helpers) -> None:
+        self.contest = contest
+        """A new season replaces it."""
         self.called = Event()
         """Setting this event tells an idle checker that a submission has come in."""
-        self._contest = contest
         self._helpers = helpers
         self._submissions = Submissions(contest.db)
         self._under_way: set[int] = set()
@@ -72,9 +73,9 @@ class Checker:
 
     def _verdicts_on(self, submission: Submission) -> list[Verdict]:
         verdicts = []
-        for verdict in self._helpers.run(_check_submission, self._contest, submission):
+        for verdict in self._helpers.run(_check_submission, self.contest, submission):
             assert isinstance(verdict, Verdict)
-            summary, detail = map(self._contest.within_the_bot, (verdict.summary, verdict.detail))
+            summary, detail = map(self.contest.within_the_bot, (verdict.summary, verdict.detail))
             verdicts.append(replace(verdict, summary=summary, detail=detail))
             if (verdict.step, verdict.status) == ("build", "ok"):
                 self._submissions.advance(submission, "checking", verdicts)
@@ -82,7 +83,7 @@ class Checker:
 
     def _try_a_sound_bot(self) -> None:
         """Checks the random bot. If that fails too, the submission is not to blame."""
-        for verdict in self._helpers.run(_check_submission, self._contest, None):
+        for verdict in self._helpers.run(_check_submission, self.contest, None):
             if isinstance(verdict, Verdict) and verdict.status == "failed":
                 raise HarnessError(f"not even the random bot passes: {verdict.summary}")
 
@@ -90,10 +91,10 @@ class Checker:
 def _check_submission(send: Send, contest: Contest, submission: Submission | None) -> None:
     with temporary_workspace("source") as scratch:
         source, name = _SOUND_BOT, "random"
-        if submission:
-            source = Submissions(contest.db).save_source(submission, scratch)
-            name = submission.entrant
         try:
+            if submission:
+                source = Submissions(contest.db).save_source(submission, scratch)
+                name = submission.entrant
             _check(send, contest, name, source, scratch)
         except InputError as error:
             send(Verdict("source", "failed", one_line(str(error), 500)))

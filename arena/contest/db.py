@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from arena.model.errors import InputError
-from arena.model.names import CONTEST_DB_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
 from arena.store.sqlite import Schema, plain_errors
 
 SCHEMA = Schema("contest", b"ArnC", Path(__file__).with_name("migrations"))
@@ -38,6 +40,27 @@ class ContestDb:
     def path(self) -> Path:
         return self.folder / CONTEST_DB_NAME
 
+    @property
+    def final_folder(self) -> Path:
+        return self.folder / FINAL_NAME
+
+    def runs(self) -> list[Path]:
+        """Returns the folders of this season's runs: the ladder and the final, as far as begun."""
+        return [it for it in (self.folder, self.final_folder) if (it / STORE_NAME).exists()]
+
+    def server_lock(self) -> BaseFileLock:
+        return FileLock(self.folder / f"{CONTEST_DB_NAME}.lock")
+
+    def is_served(self) -> bool:
+        with suppress(Timeout), self.server_lock().acquire(timeout=0):
+            return False
+        return True
+
+    def compact(self) -> None:
+        """Rewrites the file, so that nothing which was deleted lingers in it."""
+        with plain_errors(self.path), closing(SCHEMA.open(self.path, "mode=rw")) as db:
+            db.execute("VACUUM")
+
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         return self._transaction("DEFERRED")
 
@@ -50,6 +73,7 @@ class ContestDb:
         path = self.path
         with plain_errors(path), closing(SCHEMA.open(path, "mode=rw", may_be_blank=True)) as db:
             db.execute("PRAGMA synchronous = EXTRA")  # It also syncs the journal's removal.
+            db.execute("PRAGMA secure_delete = ON")
             db.execute(f"BEGIN {kind}")
             yield db
             db.commit()

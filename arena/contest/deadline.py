@@ -32,22 +32,19 @@ def read_deadline(contest_db: ContestDb) -> Deadline:
         return deadline_in(db)
 
 
-def move_deadline(contest_db: ContestDb, typed: str) -> None:
-    """Stores a new deadline. A past one is refused, since a final cannot be called off."""
-    word = typed.strip().lower()
-    with contest_db.changing() as db:
-        old = deadline_in(db)
-        at = time.time() if word == "now" else None if word == "never" else _parse(typed)
-        if at == old.at or (word == "now" and old.passed):
-            return
-        if old.final_begun:
-            raise InputError(
-                "the final has begun, so the deadline stays as it was", about="deadline"
-            )
-        if at is not None and word != "now" and at < time.time():
-            cause = f"{timestamp(at)} is in the past; to close at once, give the word now"
-            raise InputError(cause, about="deadline")
-        db.execute("UPDATE contest SET deadline = ?", [at])
+def move_deadline(db: sqlite3.Connection, typed: str) -> Deadline | None:
+    """Returns the new deadline, if it differs. A past one is refused: a final cannot be undone."""
+    word, old = typed.strip().lower(), deadline_in(db)
+    at = time.time() if word == "now" else None if word == "never" else _parse(typed)
+    if at == old.at or (word == "now" and old.passed):
+        return None
+    if old.final_begun:
+        raise InputError("the final has begun, so the deadline stays as it was", about="deadline")
+    if at is not None and word != "now" and at < time.time():
+        cause = f"{timestamp(at)} is in the past; to close at once, give the word now"
+        raise InputError(cause, about="deadline")
+    db.execute("UPDATE contest SET deadline = ?", [at])
+    return deadline_in(db)
 
 
 def _parse(typed: str) -> float:

@@ -1,88 +1,142 @@
-"""The process that plays a contest's games, and alone writes its runs."""
+"""The process that plays a contest's games, and alone writes its runs while it is served."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from arena.contest.entrants import as_entrant, house_bots
+from arena.contest.bans import take_over_bans
+from arena.contest.commands.carrying_out import LOCK_SECONDS, carry_out
+from arena.contest.deadline import read_deadline
+from arena.contest.entrants import house_bots
+from arena.contest.final import is_over, open_final
 from arena.contest.helper import Send
-from arena.contest.ladder import Ladder
+from arena.contest.ladder import POLL_SECONDS, Ladder
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submissions
-from arena.model.errors import InputError
+from arena.contest.status import Status, read_status
+from arena.model.errors import InputError, needing_extra
 from arena.model.listener import LOG, LogListener
-from arena.model.names import STORE_NAME
-from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
-from arena.store.reader import Run, read_run
-from arena.store.writer import RunWriter, locked
+from arena.store.reader import Run
+from arena.store.writer import RunFolder, locked
 from arena.system.cores import pin_to
 from arena.system.workspace import sweep_all, temporary_workspace
-from arena.tournament.play import build_bots, owner_of, play_out
-from arena.tournament.resume import define, enter_version, resume_contest
-from arena.tournament.settings import Settings
+from arena.tournament.play import build_bots, open_cluster, owner_of, play_out
+from arena.tournament.resume import define
+from arena.workers.backend import Backend
+from arena.workers.local import LocalBackend
 
 READY = "ready"
 """This message tells the server that the settings fit the run."""
-_LOCK_SECONDS = 15  # A killed server's game runner may still be stopping its bots.
 
 
 def run_games(send: Send, contest: Contest) -> None:
+    """Returns only when a new season has begun, for which these settings may be out of date."""
     pin_to(contest.cores.for_games)
-    if _is_over(contest):
-        send(READY)
-        return
     with temporary_workspace(owner_of(contest.folder)) as scratch:
-        house = house_bots(contest, scratch)
-        with _opened(contest.folder, contest.ladder_settings, house) as run:
-            sweep_all(owner_of(contest.folder), sparing=scratch)
-            ladder = Ladder(contest, run, house)
-            LOG.info(f"Seed commitment: sha256:{run.definition.commitment}")
-            send(READY)
-            ladder.play_until_the_final()
-            _play_final(contest, run, house, scratch)
-    LOG.info(f"The final is over; the result is the run {contest.final_folder}")
+        runner = _Runner(send, contest, scratch)
+        while runner.play_until_a_command():
+            pass
 
 
-def _is_over(contest: Contest) -> bool:
-    if not (contest.final_folder / STORE_NAME).exists():
+class _Runner:
+    """Play stops for each of the organiser's commands, and then starts again from the stores."""
+
+    def __init__(self, send: Send, contest: Contest, scratch: Path) -> None:
+        self._send = send
+        self._contest = contest
+        self._scratch = scratch
+        self._status = Status(contest.season, paused=False, has_commands=False)
+        self._looked = 0.0
+
+    @cached_property
+    def _house(self) -> list[Entrant]:
+        return house_bots(self._contest.settings, self._contest.db, self._scratch)
+
+    def play_until_a_command(self) -> bool:
+        """Returns whether the season goes on."""
+        contest = self._contest
+        with locked(contest.folder, LOCK_SECONDS) as place:
+            sweep_all(owner_of(contest.folder), sparing=self._scratch)
+            carry_out(contest.db, contest.cache, is_served=True)
+            take_over_bans(contest.db)
+            self._status = read_status(contest.db)
+            if self._status.has_commands or self._status.season != contest.season:
+                return self._status.has_commands
+            if not (is_over(contest) or self._play(place)):
+                return True
+        self._send(READY)
+        LOG.info(f"The final is over; the result is the run {contest.final_folder}")
+        self._wait()
+        return True
+
+    def _is_interrupted(self) -> bool:
+        if time.monotonic() - self._looked < POLL_SECONDS:
+            return False
+        if read_status(self._contest.db) != self._status:
+            return True
+        self._looked = time.monotonic()
         return False
-    with read_run(contest.final_folder) as final:
-        return bool(final.bots) and (final.state.closed or not rank(final).missing)
 
+    def _wait(self) -> None:
+        while not self._is_interrupted():
+            time.sleep(POLL_SECONDS / 2)
 
-@contextmanager
-def _opened(folder: Path, settings: Settings, bots: Sequence[Entrant]) -> Iterator[RunWriter]:
-    """Opens the run in this folder, or creates one with a secret seed of its own."""
-    with locked(folder, patience=_LOCK_SECONDS) as place:
+    def _play(self, place: RunFolder) -> bool:
+        """Plays the phase that the contest is in. Returns whether the final has ended."""
+        contest, house, log = self._contest, self._house, LogListener()
         if not place.has_store:
-            place.create(define(settings, bots, LogListener()))
+            place.create(define(contest.ladder_settings, house, log))
         with place.open() as run:
             if run.definition.commitment is None:
-                raise InputError(
-                    f"{folder}: holds a run with a typed seed", out="names another folder"
-                )
-            yield run
+                cause = "holds a run with a typed seed"
+                raise InputError(f"{contest.folder}: {cause}", out="names another folder")
+            ladder = Ladder(contest, run, house, self._is_interrupted)
+            LOG.info(f"Seed commitment: sha256:{run.definition.commitment}")
+            self._wait_for_workers()
+            final_begun = read_deadline(contest.db).final_begun
+            if self._status.paused or self._is_interrupted():
+                self._wait()
+            elif final_begun:
+                self._play_final(run)
+                return read_status(contest.db) == self._status
+            elif run.state.closed:
+                ladder.wait_for_the_final()
+            else:
+                with self._backend() as backend:
+                    ladder.play(backend)
+        return False
 
+    def _play_final(self, ladder: Run) -> None:
+        contest, log = self._contest, LogListener()
+        with (
+            open_final(contest, ladder, self._house, self._scratch) as (final, entrants),
+            self._backend() as backend,
+        ):
+            build_bots(final, entrants, backend, log)
+            play_out(final, backend, contest.protection, log, until=self._is_interrupted)
 
-def _play_final(contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path) -> None:
-    in_play = Submissions(contest.db).in_play()
-    versions = {name: bot.version for name, bot in ladder.bots.items()}
-    versions |= {it.entrant: it.version for it in in_play}
-    entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
-    settings = replace(contest.settings, deals=contest.final_deals)
-    with _opened(contest.final_folder, settings, entrants) as final:
-        if final.bots:
-            resume_contest(final, replace(settings, deals=final.state.deals), entrants, ())
+    def _wait_for_workers(self) -> None:
+        """The server may start with an empty cluster, but not with one that it cannot reach."""
+        if (address := self._contest.scheduler) is None:
+            self._send(READY)
+            return
+        with needing_extra("cluster", "a Dask cluster"):
+            from arena.workers.cluster.scheduler import connect
+        with connect(address) as scheduler:
+            self._send(READY)
+            if not scheduler.machines():
+                LOG.info(f"Waiting for a worker to join {scheduler}")
+            while not (scheduler.machines() or self._is_interrupted()):
+                time.sleep(POLL_SECONDS)
+
+    @contextmanager
+    def _backend(self) -> Iterator[Backend]:
+        contest, log = self._contest, LogListener()
+        settings, owner = contest.settings, owner_of(contest.folder)
+        if contest.scheduler is None:
+            yield LocalBackend(settings.rules, settings, contest.hidden, owner, log)
         else:
-            for entrant in entrants:
-                enter_version(final, entrant, versions.get(entrant.name, 1))
-            for name, bot in ladder.bots.items():
-                if bot.ban and bot.ban.by == "organiser":
-                    final.ban(name, bot.ban)
-        final.commit()
-        LOG.info(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
-        backend = contest.backend()
-        build_bots(final, entrants, backend, LogListener())
-        play_out(final, backend, contest.protection, LogListener())
+            with open_cluster(contest.scheduler, settings, self._house, owner, log) as backend:
+                yield backend

@@ -3,24 +3,25 @@
 import errno
 import os
 import socket
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import uvicorn
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from arena.contest.build_cache import open_cache
+from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
-from arena.contest.deadline import move_deadline, read_deadline, timestamp
+from arena.contest.deadline import read_deadline, timestamp
 from arena.contest.hosts import is_loopback
+from arena.contest.options import keep_options
 from arena.contest.settings import Contest
 from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
+from arena.games.registry import plugin_distribution
 from arena.model.errors import HarnessError, InputError
 from arena.model.listener import LOG
-from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
 from arena.system.cores import pin_to
 
@@ -33,20 +34,30 @@ class Address:
     """The host names under which visitors reach the server, beside localhost."""
 
 
+@dataclass(frozen=True)
+class KeptFlags:
+    given_by: str
+    deadline: str | None
+    options: Mapping[str, object]
+
+
 def serve(
     contest: Contest,
     address: Address,
-    deadline: str | None,
+    flags: KeptFlags,
     announce: Callable[[str], None],
 ) -> None:
     """Hosts the contest until an error or a KeyboardInterrupt ends it."""
     pin_to(contest.cores.for_the_rest)
     with ExitStack() as stack:
         contest_db = ContestDb.open(contest.folder, create=True)
-        stack.enter_context(_sole_server(contest.folder))
+        stack.enter_context(_sole_server(contest_db))
         listening = stack.enter_context(_listen(address))
-        if deadline is not None:
-            move_deadline(contest_db, deadline)
+        if flags.deadline is not None:
+            Organiser(contest_db, flags.given_by).move_deadline(flags.deadline)
+        assert contest.settings.origin.file
+        keep_options(contest_db, flags.options, contest.settings.origin.file)
+        contest = contest.as_stored()
         open_cache(contest.cache)
         supervisor = Supervisor(contest)
         stack.callback(supervisor.stop)
@@ -55,7 +66,7 @@ def serve(
         _describe(contest, host)
         names = address.names if address.names or is_loopback(host) else None
         config = uvicorn.Config(
-            make_app(contest, supervisor, names),
+            make_app(supervisor, names),
             log_config=None,
             log_level="error",
             access_log=False,
@@ -70,11 +81,12 @@ def serve(
 
 
 @contextmanager
-def _sole_server(folder: Path) -> Iterator[None]:
+def _sole_server(contest_db: ContestDb) -> Iterator[None]:
     try:
-        lock = FileLock(folder / f"{CONTEST_DB_NAME}.lock").acquire(timeout=0)
+        lock = contest_db.server_lock().acquire(timeout=1)  # An organiser's command may hold it.
     except Timeout:
-        raise InputError(f"{folder}: another `arena serve` is hosting this contest") from None
+        cause = "another `arena serve` is hosting this contest"
+        raise InputError(f"{contest_db.folder}: {cause}") from None
     with lock:
         yield
 
@@ -97,6 +109,8 @@ def _describe(contest: Contest, host: str) -> None:
     if not is_loopback(host):
         LOG.warning("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
     at, final = read_deadline(contest.db).at, counted(contest.final_deals, "deal")
+    if contest.options.share_game and plugin_distribution(game := contest.settings.rules.game_id):
+        LOG.info(f"Anyone can download the code of {game}, with its built-in bots")
     if at is None:
         LOG.info("No deadline, and so no final")
     else:

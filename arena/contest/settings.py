@@ -4,23 +4,24 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from arena.config.text_file import read_text
+from arena.builds.builder import Builder
+from arena.contest.build_cache import cache_of
 from arena.contest.db import ContestDb
+from arena.contest.options import LADDER_GAMES, Options, read_options
+from arena.contest.status import read_status
 from arena.contest.upload_limits import UploadLimits
-from arena.model.errors import HarnessError, InputError
+from arena.model.errors import HarnessError
 from arena.model.listener import LOG, LogListener
-from arena.model.names import FINAL_NAME, STORE_NAME
+from arena.model.names import STORE_NAME
 from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
-from arena.system.cache import cache_root
 from arena.system.cores import core_shares, default_concurrency
-from arena.tournament.play import owner_of, secrets_of
-from arena.tournament.settings import Settings
-from arena.workers.local import LocalBackend
+from arena.tournament.play import secrets_of
+from arena.tournament.settings import Settings, read_tournament
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,36 @@ class Contest:
     settings: Settings
     """Their seed is secret, and their sandbox is either required or off."""
     folder: Path
-    upload_limits: UploadLimits
-    final_deals: int
     hidden: tuple[Path, ...]
     cache: Path
     """The contest has a build cache of its own, so that it may drop the builds of replaced bots."""
     cores: Cores
-    own_rules: str | None
-    """The rules that the organiser wrote, in Markdown."""
+    scheduler: str | None = None
+    options: Options = field(default_factory=Options)
+    season: int = 1
+
+    def as_stored(self) -> "Contest":
+        return replace(self, options=read_options(self.db), season=read_status(self.db).season)
+
+    def read_again(self) -> "Contest":
+        """Takes the tournament file as it is now, for a new season."""
+        assert self.settings.origin.file
+        settings = read_tournament(self.settings.origin.file)
+        return contest_from(settings, self.folder, self.scheduler, self.cores).as_stored()
+
+    @property
+    def upload_limits(self) -> UploadLimits:
+        return UploadLimits(self.options.upload_mb, self.options.uploads_per_hour)
+
+    @property
+    def final_deals(self) -> int:
+        return self.options.final_deals or self.settings.deals
+
+    @property
+    def budget(self) -> int:
+        """The most games that a version plays on the ladder. By default one table always fits."""
+        one_table = self.settings.deals * self.settings.rules.players
+        return self.options.ladder_games or max(LADDER_GAMES, one_table)
 
     @property
     def db(self) -> ContestDb:
@@ -54,7 +77,7 @@ class Contest:
 
     @property
     def final_folder(self) -> Path:
-        return self.folder / FINAL_NAME
+        return self.db.final_folder
 
     @property
     def ladder_settings(self) -> Settings:
@@ -73,9 +96,8 @@ class Contest:
         """Shortens the paths into a bot's build, which tell its owner nothing."""
         return re.sub(rf"{re.escape(str(self.cache))}/builds/[^/\s]+/(\./)?", "", text)
 
-    def backend(self) -> LocalBackend:
-        owner = owner_of(self.folder)
-        return LocalBackend(self.settings.rules, self.settings, self.hidden, owner, LogListener())
+    def builder(self) -> Builder:
+        return Builder(self.settings.build, self.protection == "on", LogListener(), self.hidden)
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
@@ -89,24 +111,25 @@ class Contest:
             yield ladder
 
 
-def contest_from(
-    settings: Settings,
-    folder: Path,
-    upload_limits: UploadLimits,
-    final_deals: int | None,
-    own_rules: Path | None = None,
-) -> Contest:
+def check_for_contest(settings: Settings) -> None:
     for at, entry in enumerate(settings.bots):
         if entry.baseline:
             raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
     if settings.top and settings.max_games:  # Otherwise only the final would find out.
         raise settings.origin.error(("top",), "cannot stand beside max_games; give one of them")
+
+
+def contest_from(
+    settings: Settings, folder: Path, scheduler: str | None = None, cores: Cores | None = None
+) -> Contest:
+    check_for_contest(settings)
     if settings.seed is not None:
         LOG.warning(
             f"{settings.origin.shown}: its seed is not used, as a contest's is always secret"
         )
-    cores = _share_cores()
-    settings = replace(settings, seed=None, concurrency=settings.concurrency or cores.workers)
+    cores = cores or _share_cores()
+    workers = settings.concurrency or (None if scheduler else cores.workers)
+    settings = replace(settings, seed=None, concurrency=workers)
     if settings.sandbox == "off":
         LOG.warning("the sandbox is off: whoever has a token can run any code with your rights")
     elif obstacle := sandbox_obstacle():
@@ -117,23 +140,8 @@ def contest_from(
     else:
         settings = replace(settings, sandbox="required")
     return Contest(
-        settings=settings,
-        folder=folder,
-        upload_limits=upload_limits,
-        final_deals=final_deals or settings.deals,
-        hidden=secrets_of(settings, folder),
-        cache=cache_root() / "contests" / owner_of(folder),
-        cores=cores,
-        own_rules=None if own_rules is None else _read_rules(own_rules),
+        settings, folder, secrets_of(settings, folder), cache_of(folder), cores, scheduler
     )
-
-
-def _read_rules(path: Path) -> str:
-    if path.suffix.lower() in (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"):
-        raise InputError(f"{path}: is not Markdown or plain text; save the rules as one of those")
-    if not (text := read_text(path)).strip():
-        raise InputError(f"{path}: is empty")
-    return text
 
 
 def _share_cores() -> Cores:

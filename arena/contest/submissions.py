@@ -13,10 +13,12 @@ from typing import IO, Literal
 
 import msgspec
 
+from arena.contest.bans import check_not_banned
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, timestamp
+from arena.contest.refusals import ClosedError, TooOftenError
 from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
-from arena.model.errors import ArenaError
+from arena.model.errors import InputError
 from arena.model.text import counted
 from arena.model.verdict import Verdict
 from arena.store.rows import to_json
@@ -28,17 +30,12 @@ _HOUR = 3600
 _REPEAT_SECONDS = 30
 _IS_PENDING = f"state IN {PENDING}"
 _IS_BEING_CHECKED = "state IN ('building', 'checking')"
-
-
-class ClosedError(ArenaError):
-    """The deadline has passed."""
-
-
-class TooOftenError(ArenaError):
-    def __init__(self, upload_limits: UploadLimits, seconds: int) -> None:
-        limit, wait = counted(upload_limits.uploads_per_hour, "submission"), math.ceil(seconds / 60)
-        super().__init__(f"the limit is {limit} an hour; try again in {counted(wait, 'minute')}")
-        self.seconds = seconds
+_LAST_GOOD = """SELECT id FROM submissions AS good
+    WHERE entrant = :entrant AND state = 'replaced' AND id IN (SELECT id FROM sources)
+    AND coalesce(copy_of, version) NOT IN (SELECT coalesce(copy_of, version) FROM submissions
+        WHERE entrant = :entrant AND (state = 'playing' OR disqualified NOT NULL))
+    ORDER BY id DESC LIMIT 1"""
+"""The latest replaced version that is not the one in play, and was never disqualified."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,19 @@ class Submission:
     size: int
     state: State
     has_source: bool
+    sender: str | None
+    """The member of the team who sent it."""
+    copy_of: int | None
+    """The version that this one has put back in play."""
+    automatic: bool
+    """Whether arena made this copy, because a later version was disqualified."""
+    disqualified: str | None
+    """The reason, once a version that was disqualified in play has given way to another."""
     verdicts: list[Verdict]
+
+    @property
+    def can_return(self) -> bool:
+        return self.state == "replaced" and self.has_source
 
     @property
     def is_pending(self) -> bool:
@@ -61,7 +70,8 @@ class Submission:
 
 def _select(db: sqlite3.Connection, rest: str, *values: object) -> list[Submission]:
     query = f"""SELECT id, entrant, version, received, suffix, size, state,
-        id IN (SELECT id FROM sources), verdicts FROM submissions AS it WHERE {rest}"""
+        id IN (SELECT id FROM sources), sender, copy_of, automatic, disqualified, verdicts
+        FROM submissions AS it WHERE {rest}"""
     rows = ([*row, msgspec.json.decode(verdicts)] for *row, verdicts in db.execute(query, values))
     names = [field.name for field in fields(Submission)]
     return [
@@ -94,9 +104,10 @@ class Submissions:
         content: IO[bytes],
         upload_limits: UploadLimits,
         *,
+        sender: str | None = None,
         once: bool = False,
     ) -> Submission:
-        """Raises ClosedError and TooOftenError. What it returns is on the disk, and in time.
+        """Raises one of the refusals. What it returns is on the disk, and in time.
 
         With `once`, a file that the entrant has only just sent makes no second version.
         """
@@ -107,13 +118,44 @@ class Submissions:
             if once and (same := _just_sent(db, entrant, content, now)):
                 return same
             _check_room(db, entrant, upload_limits)
-            query = """INSERT INTO submissions (entrant, version, received, suffix, size)
-                SELECT ?, count(*) + 1, ?, ?, ? FROM submissions WHERE entrant = ?"""
-            number = db.execute(query, [entrant, now, suffix, size, entrant]).lastrowid or 0
+            number = _insert(db, entrant, suffix, size, sender)
             db.execute("INSERT INTO sources VALUES (?, zeroblob(?))", [number, size])
             with db.blobopen("sources", "content", number) as blob:
                 shutil.copyfileobj(content, blob)
             return _select(db, "id = ?", number)[0]
+
+    def put_back(self, earlier: Submission, sender: str, upload_limits: UploadLimits) -> Submission:
+        """Queues a copy of an earlier version. It gets new deals, so luck cannot be kept."""
+        with self._db.changing() as db:
+            if not any(it.can_return for it in _select(db, "id = ?", earlier.id)):
+                cause = "only a version that has passed and been replaced can go back in play"
+                raise ClosedError(f"{cause}, and only while its source is kept")
+            original = earlier.copy_of or earlier.version
+            for last in _select(db, "entrant = ? ORDER BY id DESC LIMIT 1", earlier.entrant):
+                if last.copy_of == original and last.is_pending:  # The form was sent twice.
+                    return last
+            _check_room(db, earlier.entrant, upload_limits)
+            return _copy(db, earlier, sender)
+
+    def has_fallback(self, entrant: str) -> bool:
+        with self._db.reading() as db:
+            return bool(db.execute(_LAST_GOOD, {"entrant": entrant}).fetchone())
+
+    def fall_back(self, failed: Submission, reason: str) -> Submission | None:
+        """Puts a copy of the last good version in play, unless the entrant has sent a new one."""
+        entrant = failed.entrant
+        with self._db.changing() as db:
+            if _select(db, f"entrant = ? AND {_IS_PENDING}", entrant) or failed not in _in_play(db):
+                return None
+            for (number,) in db.execute(_LAST_GOOD, {"entrant": entrant}).fetchall():
+                query = "UPDATE submissions SET disqualified = ? WHERE id = ?"
+                db.execute(query, [reason, failed.id])
+                (good,) = _select(db, "id = ?", number)
+                copy = _copy(db, good, None)
+                db.execute("UPDATE submissions SET automatic = TRUE WHERE id = ?", [copy.id])
+                _advance(db, copy, "playing", good.verdicts)
+                return copy
+        return None
 
     def find(self, number: int) -> Submission | None:
         with self._db.reading() as db:
@@ -127,6 +169,11 @@ class Submissions:
         with self._db.reading() as db:
             return _select(db, rest, entrant, before or math.inf, count)
 
+    def newest(self) -> list[Submission]:
+        """Returns each entrant's latest submission."""
+        with self._db.reading() as db:
+            return _select(db, "id IN (SELECT max(id) FROM submissions GROUP BY entrant)")
+
     def in_play(self) -> list[Submission]:
         with self._db.reading() as db:
             return _in_play(db)
@@ -137,12 +184,12 @@ class Submissions:
 
     def save_source(self, submission: Submission, folder: Path) -> Path:
         path = folder / f"bot{submission.suffix}"
-        with (
-            self._db.reading() as db,
-            db.blobopen("sources", "content", submission.id, readonly=True) as blob,
-            path.open("wb") as file,
-        ):
-            shutil.copyfileobj(blob, file)
+        with self._db.reading() as db:
+            if not db.execute("SELECT 1 FROM sources WHERE id = ?", [submission.id]).fetchone():
+                raise InputError("its source is no longer kept")
+            blob = db.blobopen("sources", "content", submission.id, readonly=True)
+            with blob, path.open("wb") as file:
+                shutil.copyfileobj(blob, file)
         return path
 
     def take_next(self) -> Submission | None:
@@ -159,16 +206,9 @@ class Submissions:
         return None
 
     def advance(self, submission: Submission, state: State, verdicts: Sequence[Verdict]) -> None:
-        entrant = submission.entrant
         with self._db.changing() as db:
-            if state == "playing":
-                query = "UPDATE submissions SET state = 'replaced' WHERE entrant = ? AND state = ?"
-                db.execute(query, [entrant, state])
-            query = "UPDATE submissions SET state = ?, verdicts = ? WHERE id = ?"
-            db.execute(query, [state, to_json(verdicts), submission.id])
-            query = """DELETE FROM sources WHERE id IN (SELECT id FROM submissions
-                WHERE entrant = ? AND version <= ? AND state IN ('rejected', 'replaced'))"""
-            db.execute(query, [entrant, submission.version - KEPT_SOURCES])
+            if _select(db, "id = ?", submission.id):  # It may have been erased meanwhile.
+                _advance(db, submission, state, verdicts)
 
     def requeue(self, *, sparing: Collection[int]) -> None:
         """Queues again every submission whose check has begun and not ended."""
@@ -180,18 +220,51 @@ class Submissions:
 
     @contextmanager
     def while_idle(self) -> Iterator[list[Submission] | None]:
-        """Holds off uploads. It gives those in play, or None while any awaits a verdict."""
+        """Holds off uploads. It gives those in play, or None while anything may be building."""
         with self._db.changing() as db:
-            yield None if _waiting(db) else _in_play(db)
+            practising = db.execute("SELECT 1 FROM practice WHERE state = 'playing'").fetchone()
+            yield None if _waiting(db) or practising else _in_play(db)
 
-    def begin_final(self, at_least: int) -> bool:
-        """Closes the contest for good if time is up, no upload waits, and enough bots play."""
+    def begin_final(self, expected: Sequence[Submission]) -> bool:
+        """Closes the contest for good if time is up, no upload waits, and these are in play."""
         with self._db.changing() as db:
             deadline = deadline_in(db)
-            if deadline.passed and not _waiting(db) and len(_in_play(db)) >= at_least:
+            if deadline.passed and not _waiting(db) and _in_play(db) == expected:
                 db.execute("UPDATE contest SET closed = TRUE")
                 return True
             return deadline.final_begun
+
+
+def _insert(
+    db: sqlite3.Connection, entrant: str, suffix: str, size: int, sender: str | None
+) -> int:
+    query = """INSERT INTO submissions (entrant, version, received, suffix, size, sender)
+        SELECT ?, count(*) + 1, ?, ?, ?, ? FROM submissions WHERE entrant = ?"""
+    return db.execute(query, [entrant, time.time(), suffix, size, sender, entrant]).lastrowid or 0
+
+
+def _copy(db: sqlite3.Connection, earlier: Submission, sender: str | None) -> Submission:
+    number = _insert(db, earlier.entrant, earlier.suffix, earlier.size, sender)
+    original = earlier.copy_of or earlier.version
+    db.execute("UPDATE submissions SET copy_of = ? WHERE id = ?", [original, number])
+    query = "INSERT INTO sources SELECT ?, content FROM sources WHERE id = ?"
+    db.execute(query, [number, earlier.id])
+    return _select(db, "id = ?", number)[0]
+
+
+def _advance(
+    db: sqlite3.Connection, submission: Submission, state: State, verdicts: Sequence[Verdict]
+) -> None:
+    entrant = submission.entrant
+    if state == "playing":
+        query = "UPDATE submissions SET state = 'replaced' WHERE entrant = ? AND state = ?"
+        db.execute(query, [entrant, state])
+    query = "UPDATE submissions SET state = ?, verdicts = ? WHERE id = ?"
+    db.execute(query, [state, to_json(verdicts), submission.id])
+    query = f"""DELETE FROM sources WHERE id NOT IN ({_LAST_GOOD}) AND id IN (
+        SELECT id FROM submissions
+        WHERE entrant = :entrant AND version <= :old AND state IN ('rejected', 'replaced'))"""
+    db.execute(query, {"entrant": entrant, "old": submission.version - KEPT_SOURCES})
 
 
 def _just_sent(
@@ -208,9 +281,12 @@ def _just_sent(
 
 
 def _check_room(db: sqlite3.Connection, entrant: str, upload_limits: UploadLimits) -> None:
+    check_not_banned(db, entrant)
     if (deadline := deadline_in(db)).passed:
         raise ClosedError(f"submissions closed at {timestamp(deadline.at or 0)}")
-    query = "SELECT received FROM submissions WHERE entrant = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
-    for (received,) in db.execute(query, [entrant, upload_limits.uploads_per_hour - 1]):
+    limit = upload_limits.uploads_per_hour
+    query = """SELECT received FROM submissions WHERE entrant = ? AND NOT automatic
+        ORDER BY id DESC LIMIT 1 OFFSET ?"""
+    for (received,) in db.execute(query, [entrant, limit - 1]):
         if (wait := received + _HOUR - time.time()) > 0:
-            raise TooOftenError(upload_limits, math.ceil(wait))
+            raise TooOftenError(f"{counted(limit, 'submission')} an hour", wait)

@@ -1,4 +1,4 @@
-"""Running the games, the board and the checks, and starting each again after a failure."""
+"""Running the games, the board, the checks and practice, and restarting each that fails."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -10,18 +10,23 @@ from arena.contest.board.publisher import publish
 from arena.contest.checker import Checker
 from arena.contest.game_runner import run_games
 from arena.contest.helper import Helpers
+from arena.contest.practice.playing import play_practice
+from arena.contest.practice.requests import PracticeQueue
 from arena.contest.settings import Contest
+from arena.contest.status import read_status
 from arena.model.errors import ArenaError
 from arena.model.listener import LOG
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 60
 _FIRST_UPDATE_SECONDS = 10
+_LOOK_SECONDS = 0.5
 
 
 class Supervisor:
     def __init__(self, contest: Contest) -> None:
         self.board = Board()
-        self._contest = contest
+        self.contest = contest
+        """A new season replaces it, once its run exists."""
         self._helpers = Helpers(contest.environment)
         self.checker = Checker(contest, self._helpers)
         self._failing: dict[Thread, str] = {}
@@ -36,26 +41,52 @@ class Supervisor:
 
     def start(self) -> None:
         """Raises ArenaError if the file does not fit the run."""
-        self._runner_messages = self._helpers.run(run_games, self._contest)
-        next(self._runner_messages)
+        self._runner_messages = self._start_runner()
         self._keep_up("games", self._run_games)
         self._keep_up("board", self._publish)
-        for _ in range(self._contest.cores.checkers):
+        for _ in range(self.contest.cores.checkers):
             self._keep_up("checks", self.checker.check_next)
+        self._keep_up("practice", self._play_practice)
         self._published.wait(_FIRST_UPDATE_SECONDS)
 
     def stop(self) -> None:
         self._stopping.set()
         self._helpers.stop()
 
+    def _is_outdated(self) -> bool:
+        return read_status(self.contest.db).season != self.contest.season
+
+    def _start_runner(self) -> Iterator[object]:
+        """A runner ends before it is ready if it finds that a new season has begun."""
+        while True:
+            contest = self.contest.read_again() if self._is_outdated() else self.contest
+            if next(messages := self._helpers.run(run_games, contest), None):
+                self.contest = self.checker.contest = contest
+                return messages
+
     def _run_games(self) -> None:
         messages, self._runner_messages = self._runner_messages, None
-        for _ in messages or self._helpers.run(run_games, self._contest):
+        for _ in messages or self._start_runner():
             pass
-        self._stopping.wait()
+
+    def _play_practice(self) -> None:
+        queue = PracticeQueue(self.contest.db)
+        if self._is_outdated() or (practice := queue.take_next()) is None:
+            self._stopping.wait(_LOOK_SECONDS)
+            return
+        try:
+            for _ in self._helpers.run(play_practice, self.contest, practice):
+                pass
+        except ArenaError as error:
+            if not self._stopping.is_set():
+                LOG.warning(f"the practice games of {practice.entrant} failed: {error}")
+                queue.fail(practice, "the server could not play them")
 
     def _publish(self) -> None:
-        for update in self._helpers.run(publish, self._contest):
+        if self._is_outdated():
+            self._stopping.wait(_LOOK_SECONDS)
+            return
+        for update in self._helpers.run(publish, self.contest):
             assert isinstance(update, BoardUpdate)
             self.board.update(update)
             self._published.set()

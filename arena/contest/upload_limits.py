@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 KEPT_SOURCES = 10
-"""So many of an entrant's latest sources are kept, beside the one in play and those that wait."""
+"""An entrant's latest so many sources are kept, beside those that play, wait, or could return."""
 
 
 @dataclass(frozen=True)

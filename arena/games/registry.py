@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import Distribution, EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -116,6 +116,11 @@ def adopt_folder(folder: Path) -> list[str]:
     _entry_points().update(adopted)
     load_game.cache_clear()
     return list(adopted)
+
+
+def plugin_distribution(game_id: str) -> Distribution | None:
+    entries = _entry_points().get(game_id, [])
+    return entries[0].dist if entries and not _is_ours(entries[0]) else None
 
 
 def plugin_code(game_id: str) -> list[Path]:

@@ -62,6 +62,7 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         return data | {"baselines": ranking.baselines, "grades": grades}
     return data | {
         "top": ranking.top,
+        "ladder_games": ranking.quota,
         "settled": ranking.settled if ranking.top else None,
         "trueskill": asdict(ranking.trueskill),
         "ranking": [_row(standing) for standing in ranking.standings],
@@ -187,7 +188,7 @@ def expendable(ranking: Ranking) -> list[str]:
 
 
 def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
-    parts = [as_grid(ranking).as_markdown(), legend(ranking), summary(ranking)]
+    parts = [*title(ranking), as_grid(ranking).as_markdown(), legend(ranking), summary(ranking)]
     parts += map(escaped, warning_lines(ranking))
     if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
         lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
@@ -198,6 +199,10 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     return "\n\n".join(parts)
 
 
+def title(ranking: Ranking) -> list[str]:
+    return ["The open phase of the contest, not its result"] * ranking.is_open_phase
+
+
 def legend(ranking: Ranking) -> str:
     if ranking.baselines:
         return grades_legend(ranking)
@@ -205,9 +210,14 @@ def legend(ranking: Ranking) -> str:
     if not all(standing.separated_from_next for standing in ranking.standings):
         line += f" {_CLOSE} marks a bot not separated from the next."
     if any(standing.provisional and not standing.ban for standing in ranking.standings):
-        line += f" {_PROVISIONAL} marks one that has yet to play the whole field."
+        line += f" {_PROVISIONAL} marks one that has yet to play all its games."
     if not ranking.by_score:
         line += "\nScore: the mean of a bot's games, ± the wider side of its 95% interval."
+    if ranking.quota:
+        line += (
+            f"\nEach bot plays {counted(ranking.quota, 'game')} or more, against a sample of the "
+            "field. Ratings and scores are corrected for its rivals."
+        )
     if ranking.top:
         line += (
             f"\nA race for {race_goal(ranking.top)}{', now settled' * ranking.settled}. "
@@ -223,7 +233,7 @@ def summary(ranking: Ranking) -> str:
         f"sandbox {ranking.sandbox}."
     )
     if ranking.missing:
-        games = f"{'at most ' * bool(ranking.top)}{counted(ranking.missing, 'game')}"
+        games = f"{'at most ' * ranking.missing_is_a_bound}{counted(ranking.missing, 'game')}"
         line += f"\nUnfinished: {games} still to play."
     return line
 

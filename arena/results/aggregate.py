@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from arena.results.count import GameCount, Score
+from arena.results.ladder.count import LadderCount
 from arena.results.race import RaceProgress
 from arena.stats.means import Mean
 from arena.stats.meetings import Meetings
@@ -81,7 +82,8 @@ def cached_aggregate(run: Run) -> Aggregate | None:
 def _basis(run: Run) -> str:
     bots = [(name, bot.version, bool(bot.ban)) for name, bot in sorted(run.bots.items())]
     games = (run.last_order, run.game_count, run.horizon, run.definition.deals)
-    return ascii((METHOD, *games, run.definition.objective, run.definition.top, bots))
+    ladder = () if run.quota is None else (run.quota, sorted(run.state.provisional))
+    return ascii((METHOD, *games, run.definition.objective, run.definition.top, bots, *ladder))
 
 
 def game_filter(run: Run) -> Callable[[GameSummary], bool]:
@@ -90,29 +92,23 @@ def game_filter(run: Run) -> Callable[[GameSummary], bool]:
 
 
 def aggregate_games(run: Run) -> Aggregate:
+    if run.quota is not None:
+        return aggregate_ladder(run, LadderCount(run))
     progress = RaceProgress(run).advance() if run.definition.top else None
     race = progress.race if progress else None
     count = GameCount(run, progress.counts if progress else lambda game: True)
     scores = count.scores()
     order = _in_order(run, scores, race)
     ranges = _ranges(run, count.meetings, scores, race, order[: len(count.meetings.bots)])
-    ranges += [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
     shares, schedule = count.meetings.head_to_head(), run.schedule()
     due = schedule.playable_tables(run.banned) * schedule.players * schedule.deals
-    dropped = race.dropped if race else {}
     return Aggregate(
         basis=_basis(run),
         games=count.total,
         decisions=count.decisions,
         missing=progress.missing if progress else due - count.due,
-        lines=[
-            Line(bot, scores[bot], it.low, it.high, it.separated_from_next, dropped.get(bot))
-            for bot, it in zip(order, ranges, strict=True)
-        ],
-        head_to_head={
-            bot: {rival: shares[bot][rival] for rival in order if rival in shares.get(bot, ())}
-            for bot in order
-        },
+        lines=_lines(order, scores, ranges, race.dropped if race else {}),
+        head_to_head=_by_rank(shares, order),
         scores_against=count.means.by_rival(),
         seats=[seat.share() for seat in count.seats if seat.games],
         repeats=count.repeats,
@@ -120,6 +116,58 @@ def aggregate_games(run: Run) -> Aggregate:
         forfeit_score=count.scale.forfeit if count.scale.has_forfeits else None,
         settled=bool(race and race.leaders),
     )
+
+
+def aggregate_ladder(run: Run, count: LadderCount) -> Aggregate:
+    """Takes a count that is up to date. The work does not grow with the number of games."""
+    from arena.results.ladder.estimates import Estimates  # NumPy is slow to load.
+
+    estimates, totals, quota = Estimates(run, count), count.totals, run.quota or 0
+    scores = estimates.scores()
+    order = _in_order(run, scores, None)
+    live = order[: len(order) - len(run.banned)]
+    by_place = run.definition.objective == "place"
+    ranges = ranges_from(estimates.separations(live) if by_place else _by_score(scores, live))
+    repeating: dict[str, list[str]] = {}
+    for bot, rival in sorted(+totals.repeating):
+        repeating.setdefault(bot, []).append(rival)
+    return Aggregate(
+        basis=_basis(run),
+        games=totals.games,
+        decisions=totals.decisions,
+        missing=max(totals.unfinished, sum(max(0, quota - totals.credited[it]) for it in live)),
+        lines=_lines(order, scores, ranges, {}),
+        head_to_head=_by_rank(count.head_to_head, order),
+        scores_against={bot: dict(it) for bot, it in count.scores_against.items() if it},
+        seats=[seat.share() for seat in totals.seats if seat.games],
+        repeats=totals.repeats,
+        repeating=repeating,
+        forfeit_score=totals.scale.forfeit if totals.scale.has_forfeits else None,
+        settled=False,
+    )
+
+
+def _lines(
+    order: list[str],
+    scores: Mapping[str, Score],
+    ranges: list[RankRange],
+    dropped: Mapping[str, int],
+) -> list[Line]:
+    """The disqualified come last, and have no range but their own rank."""
+    rest = [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
+    return [
+        Line(bot, scores[bot], it.low, it.high, it.separated_from_next, dropped.get(bot))
+        for bot, it in zip(order, [*ranges, *rest], strict=True)
+    ]
+
+
+def _by_rank(
+    shares: Mapping[str, Mapping[str, Share]], order: list[str]
+) -> dict[str, dict[str, Share]]:
+    return {
+        bot: {rival: shares[bot][rival] for rival in order if rival in shares.get(bot, ())}
+        for bot in order
+    }
 
 
 def _in_order(run: Run, scores: Mapping[str, Score], race: Race | None) -> list[str]:
@@ -147,4 +195,8 @@ def _ranges(
         return race.rank_ranges(rated)
     if run.definition.objective == "place":
         return rank_ranges(meetings, rated)
-    return ranges_from([[scores[it].outscores(scores[rival]) for rival in rated] for it in rated])
+    return ranges_from(_by_score(scores, rated))
+
+
+def _by_score(scores: Mapping[str, Score], rated: list[str]) -> list[list[bool]]:
+    return [[scores[it].outscores(scores[rival]) for rival in rated] for it in rated]

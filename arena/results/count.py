@@ -1,13 +1,14 @@
 """Counting up a run's games and deals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.results.deals import Deal, Repeats, deals_in, rotations_in
+from arena.results.deals import Deal, Repeats, rated_deals
 from arena.results.scores import ScoreCount, ScoreScale
+from arena.stats.means import Mean
 from arena.stats.meetings import Meetings
-from arena.stats.ratings import Ratings
+from arena.stats.ratings import Ratings, Skill
 from arena.stats.shares import ShareCount
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
@@ -36,6 +37,30 @@ class Score:
         return low is not None and high is not None and low > high
 
 
+class Records:
+    """Each bot's games, wins, draws and faults."""
+
+    def __init__(self) -> None:
+        self._games: Counter[str] = Counter()
+        self._wins: Counter[str] = Counter()
+        self._draws: Counter[str] = Counter()
+        self._faults: Counter[str] = Counter()
+
+    def add(self, game: GameSummary, times: int = 1) -> None:
+        first_places = self._draws if max(game.places) == 1 else self._wins
+        for seat, bot in enumerate(game.bots):
+            if seat not in game.absent:
+                self._games[bot] += times
+                self._faults[bot] += times * (seat in game.forfeited)
+                first_places[bot] += times * (game.places[seat] == 1 and seat not in game.forfeited)
+
+    def score(self, bot: str, skill: Skill, times: Mapping[float, int], mean: Mean | None) -> Score:
+        counts = (it[bot] for it in (self._games, self._wins, self._draws, self._faults))
+        games, wins, draws, faults = counts
+        move_times = _median_and_slowest_ms(times.items())
+        return Score(*skill, games, wins, draws, faults, *move_times, **vars(mean) if mean else {})
+
+
 class GameCount:
     """Reads the games twice, as their weights and a forfeit's score depend on all of them."""
 
@@ -48,35 +73,22 @@ class GameCount:
         self._run = run
         self._banned = run.banned
         self._ratings = Ratings(run.bots, run.definition.trueskill)
-        self._games: Counter[str] = Counter()
-        self._wins: Counter[str] = Counter()
-        self._draws: Counter[str] = Counter()
-        self._faults: Counter[str] = Counter()
+        self._records = Records()
         repeats = Repeats(run.draws_chance)
-        for deal in self._rated_deals(self._add_games(counts)):
+        for deal in rated_deals(self._add_games(counts), self._banned):
             self.scale.add(deal)
             repeats.add(deal)
         by_score = run.definition.objective == "score"
         self.means = ScoreCount(self.scale, self._banned, by_rival=by_score)
-        for deal in self._rated_deals(filter(counts, run.results())):
+        for deal in rated_deals(filter(counts, run.results()), self._banned):
             self._add_deal(deal, repeats.copies_of(deal))
-
-    def _rated_deals(self, games: Iterable[GameSummary]) -> Iterator[Deal]:
-        for rotations in rotations_in(games):
-            if len(rotations[0].bots) - len(self._banned.intersection(rotations[0].bots)) >= 2:
-                yield from deals_in(rotations)
 
     def _add_games(self, counts: Callable[[GameSummary], bool]) -> Iterator[GameSummary]:
         """Counts every game, and rates and yields those that count."""
         for game in self._run.results():
             self.total += 1
             self.decisions += game.decisions
-            first_places = self._draws if max(game.places) == 1 else self._wins
-            for seat, bot in enumerate(game.bots):
-                if seat not in game.absent:
-                    self._games[bot] += 1
-                    self._faults[bot] += seat in game.forfeited
-                    first_places[bot] += game.places[seat] == 1 and seat not in game.forfeited
+            self._records.add(game)
             if counts(game):
                 if len(rated := game.places_without(self._banned)) >= 2:
                     self._ratings.add_game(list(rated), list(rated.values()))
@@ -91,24 +103,20 @@ class GameCount:
             return
         self.meetings.add_deal((game.places_without(self._banned) for game in deal), copies)
         self.means.add_deal(deal, copies)
-        for seat, count in enumerate(self.seats):
-            wins = sum(1 / it.places.count(1) for it in deal if it.places[seat] == 1)
-            count.add_deal(copies * wins, copies * len(deal))
+        add_first_places(self.seats, deal, copies)
 
     def scores(self) -> dict[str, Score]:
         times, means = self._run.move_times(), self.means.means()
         return {
-            bot: Score(
-                *self._ratings.skill(bot),
-                self._games[bot],
-                self._wins[bot],
-                self._draws[bot],
-                self._faults[bot],
-                *_median_and_slowest_ms(times[bot].items()),
-                **(vars(means[bot]) if bot in means else {}),
-            )
+            bot: self._records.score(bot, self._ratings.skill(bot), times[bot], means.get(bot))
             for bot in self._run.bots
         }
+
+
+def add_first_places(seats: Sequence[ShareCount], deal: Deal, copies: int, times: int = 1) -> None:
+    for seat, count in enumerate(seats):
+        wins = sum(1 / it.places.count(1) for it in deal if it.places[seat] == 1)
+        count.add_deal(copies * wins, copies * len(deal), times)
 
 
 def _median_and_slowest_ms(moves: Iterable[tuple[float, int]]) -> tuple[float | None, float | None]:

@@ -1,6 +1,6 @@
 """The deals of a run as pieces of evidence, and those that only repeat another."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -26,6 +26,13 @@ def deals_in(rotations: Sequence[GameSummary]) -> list[Deal]:
     if len(rotations) < len(rotations[0].bots):
         return []
     return [list(games) for _, games in groupby(rotations, lambda it: it.deal)]
+
+
+def rated_deals(games: Iterable[GameSummary], banned: Set[str]) -> Iterator[Deal]:
+    """Yields the complete deals that hold at least two bots which are still in."""
+    for rotations in rotations_in(games):
+        if sum(bot not in banned for bot in rotations[0].bots) >= 2:
+            yield from deals_in(rotations)
 
 
 def table_of(deal: Deal) -> Table:

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 from math import ceil, inf
 
+from arena.model.results import Table
 from arena.results.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
 from arena.results.scores import ScoreScale
+from arena.schedules.race import LargeRace
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import orders_round_a_table
@@ -22,8 +24,8 @@ _FIRST_DEALS = 12
 _PASS_SHARE = 0.2
 
 
-def race_passes(schedule: Schedule) -> Iterator[range]:
-    done, shortest = 0, ceil(_FIRST_DEALS / max(1, schedule.tables_of(schedule.bots[0])))
+def race_passes(schedule: Schedule, done: int = 0) -> Iterator[range]:
+    shortest = ceil(_FIRST_DEALS / max(1, schedule.tables_of(schedule.bots[0])))
     cycle = len(orders_round_a_table(schedule.players))
     while done < schedule.deals:
         size = ceil(max(shortest, _PASS_SHARE * done))
@@ -44,25 +46,41 @@ class RaceProgress:
         self._fillers = sorted(self.banned)[: max(0, self._players - len(self.race.field))]
         self._repeats = Repeats(run.draws_chance)
         self._scale = ScoreScale(run.definition.score_range)
-        self._passes = race_passes(run.schedule())
-        self.numbers = next(self._passes) if len(self.race.field) >= 2 else None
-        """The deal numbers that are being played. They are None once the race is over."""
+        self._whole = run.schedule()
+        self._drawn: dict[int, set[Table]] = {}
+        """The tables of each deal number that did not have them all."""
         self.done = self._stored = 0
+        self.schedule: Schedule = self._whole
+        """The tables that are being played."""
+        self.numbers = self._begin_pass() if len(self.race.field) >= 2 else None
+        """The deal numbers that are being played. They are None once the race is over."""
 
-    @property
-    def schedule(self) -> RoundRobin:
+    def _begin_pass(self) -> range | None:
         """The substitute fills a table that too few bots are left for."""
-        return RoundRobin([*self.race.field, *self._fillers], self._players, self._run.state.deals)
+        whole, field, done = self._whole, [*self.race.field, *self._fillers], self.done
+        self.schedule = RoundRobin(field, self._players, whole.deals)
+        key = self._run.dealer(()).key
+        drawn = whole.drawn(field, key, done) if isinstance(whole, LargeRace) else None
+        if drawn and done < whole.deals:
+            self.schedule, self._drawn[done] = drawn, set(drawn.tables())
+            return range(done, done + 1)
+        return next(race_passes(whole, done), None)
 
     @property
     def missing(self) -> int:
         """The most games that are still to be played."""
+        most = self.schedule
+        if self.done in self._drawn:
+            most = LargeRace(most.bots, self._players, most.deals)
         rest = self._run.state.deals - self.done
-        return rest * self.schedule.games_per_deal - self._stored if self.numbers else 0
+        return rest * most.games_per_deal - self._stored if self.numbers else 0
 
     def counts(self, game: GameSummary) -> bool:
         """A ban or a new bot can leave stored games that the race no longer asks for."""
         end = self.numbers.stop if self.numbers else self.done
+        drawn = self._drawn.get(game.number)
+        if drawn is not None and tuple(sorted(game.bots)) not in drawn:
+            return False
         return game.number < end and all(
             bot in self._fillers
             if bot in self.banned
@@ -82,7 +100,7 @@ class RaceProgress:
             self._judge(deals, numbers.stop)
             is_stale = self._repeats.streak >= max(len(deals), STALE_DEALS)
             self.done = numbers.stop
-            self.numbers = None if self.race.leaders or is_stale else next(self._passes, None)
+            self.numbers = None if self.race.leaders or is_stale else self._begin_pass()
         return self
 
     def _judge(self, deals: list[Deal], deals_so_far: int) -> None:

@@ -1,11 +1,12 @@
 """A run's ranking: its aggregate, joined with what is stored about each bot."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arena.model.results import Failure
+from arena.model.results import Failure, GameRecord
 from arena.model.settings import Clock, Objective
 from arena.results.aggregate import Aggregate, Line, aggregate_games, cached_aggregate
-from arena.results.warnings import RunWarning, warnings_for
+from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
 from arena.schedules.seating import record_id
 from arena.stats.means import Mean
 from arena.stats.ratings import Parameters, Skill
@@ -22,7 +23,7 @@ class Standing(Line):
     version: int
     digest: str | None
     provisional: bool
-    """In a contest, whether this version has yet to play the whole field."""
+    """In a contest, whether this version has yet to play all its games."""
     ban: Ban | None
     own_clock: Clock | None
     unbatched: bool
@@ -42,6 +43,8 @@ class Ranking:
     objective: Objective
     top: int | None
     settled: bool
+    quota: int | None
+    """The games of each bot, on a ladder that is past its budget."""
     games: int
     distinct_games: int
     missing: int
@@ -70,6 +73,15 @@ class Ranking:
         return self.objective == "score"
 
     @property
+    def is_open_phase(self) -> bool:
+        """Whether this is the ladder of a contest that has a final."""
+        return any(warning.kind == OPEN_PHASE for warning in self.warnings)
+
+    @property
+    def missing_is_a_bound(self) -> bool:
+        return bool(self.top or self.quota)
+
+    @property
     def has_draws(self) -> bool:
         return any(standing.score.draws for standing in self.standings)
 
@@ -85,9 +97,14 @@ def rank_and_cache(run: RunWriter) -> Ranking:
 
 
 def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
+    forfeits = run.last_forfeits(it.bot for it in aggregate.lines if it.score.faults)
+    return ranking_from(run, aggregate, forfeits)
+
+
+def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRecord]) -> Ranking:
     last_faults = {
         record.bots[fault.seat]: (record_id(record.deal, record.slot.rotation), fault.failure)
-        for record in run.last_forfeits(it.bot for it in aggregate.lines if it.score.faults)
+        for record in last_forfeits
         for fault in record.outcome.faults
     }
     provisional, own_clocks = run.state.provisional, run.own_clocks(run.bots)
@@ -113,6 +130,7 @@ def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
         objective=definition.objective,
         top=definition.top,
         settled=aggregate.settled,
+        quota=run.quota,
         games=aggregate.games,
         distinct_games=aggregate.games - aggregate.repeats,
         missing=aggregate.missing,

@@ -23,10 +23,13 @@ class ScoreScale:
 
     def add(self, deal: Deal) -> None:
         for game in deal:
-            self._lowest = min(self._lowest, *game.scores)
-            self.best_seen = max(self.best_seen, *game.scores)
-            self.has_forfeits |= bool(game.forfeited)
+            self.include(game.scores, has_forfeits=bool(game.forfeited))
+
+    def include(self, scores: Collection[float], *, has_forfeits: bool) -> None:
+        self._lowest = min(self._lowest, min(scores, default=inf))
+        self.best_seen = max(self.best_seen, max(scores, default=-inf))
         self.highest = max(self.highest, self.best_seen)
+        self.has_forfeits |= has_forfeits
 
     @property
     def forfeit(self) -> float:

@@ -41,6 +41,17 @@ def verify_run(run: Run, published: str | None = None) -> int:
     return len(orders)
 
 
+def underived_games(run: Run) -> int:
+    """Counts the games whose deals cannot be derived again, as one of their names is erased."""
+    if all(bot.erased_at is None for bot in run.bots.values()):
+        return 0
+    return sum(_lost_a_name(run, it[0], rows.slot_from(it).table) for it, _, _ in run.raw_games())
+
+
+def _lost_a_name(run: Run, order: int, bots: Sequence[str]) -> bool:
+    return any(order <= (run.bots[it].erased_at or 0) for it in bots)
+
+
 def _verify_commitment(run: Run, published: str | None) -> None:
     actual = commitment_to(run.definition.seed)
     if run.definition.commitment not in (None, actual):
@@ -76,7 +87,9 @@ class _Auditor:
 
     def check(self, row: Sequence[Any], seal: bytes, retired: bool) -> None:
         record = rows.record_from(row)
-        self._check_deal(record, retired)
+        if not _lost_a_name(self._run, row[0], record.bots):
+            self._check_deal(record, retired)
+            self._check_opening(record)
         self._check_play(record)
         if seal != rows.seal_of(self._key, row):
             raise ValueError("it does not match its seal")
@@ -93,7 +106,6 @@ class _Auditor:
             raise ValueError("its seats are not those that the seed gives")
 
     def _check_play(self, record: GameRecord) -> None:
-        self._check_opening(record)
         replay = Replay(self._rules, record)
         for _ in replay.turns():
             pass

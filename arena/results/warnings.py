@@ -14,6 +14,7 @@ from arena.results.aggregate import Aggregate, Line
 from arena.store.reader import Run
 from arena.store.records import Fingerprint
 
+OPEN_PHASE = "open phase"
 NOTABLE_LAG_SECONDS = 1
 _NOTABLE_LAG_SHARE = 0.01
 _MOST_GROUPS = 10
@@ -41,10 +42,12 @@ def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
 
 
 def _open_phase(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    if (run.folder / CONTEST_DB_NAME).exists() and (run.folder / FINAL_NAME / STORE_NAME).exists():
+    if (run.state.budget or (run.folder / CONTEST_DB_NAME).exists()) and (
+        run.folder / FINAL_NAME / STORE_NAME
+    ).exists():
         final = f"{run.folder.resolve().name}/{FINAL_NAME}".replace("{", "{{").replace("}", "}}")
         wording = f"this is the open phase of a contest. Its result is the final, the run {final}."
-        yield RunWarning("open phase", wording)
+        yield RunWarning(OPEN_PHASE, wording)
 
 
 def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
@@ -86,7 +89,10 @@ def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     lines, shares = _compared(run, aggregate), aggregate.head_to_head
     if run.definition.objective == "score":
         pairs = combinations([it.bot for it in lines], 2)
-        if not run.baselines and any(rival not in shares[bot] for bot, rival in pairs):
+        is_corrected = run.quota is not None
+        if not (run.baselines or is_corrected) and any(
+            rival not in shares[bot] for bot, rival in pairs
+        ):
             wording = "not all the bots have met, and a mean score depends on the rivals."
             yield RunWarning("rivals", wording)
         return
@@ -150,12 +156,16 @@ def _clock_in_words(clock: Clock) -> str:
     return f"{clock.move_ms:,} ms a move with {clock.reserve_ms:,} in reserve"
 
 
-def _copies(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+def identical_sources(run: Run) -> list[list[str]]:
     groups = defaultdict(list)
     for name, bot in sorted(run.bots.items()):
         if bot.fingerprint.digest and "builtin" not in bot.fingerprint.entry:
             groups[_content(bot.fingerprint)].append(name)
-    copies = [it for it in groups.values() if len(it) > 1 and not {*run.baselines} >= {*it}]
+    return [it for it in groups.values() if len(it) > 1 and not {*run.baselines} >= {*it}]
+
+
+def _copies(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    copies = identical_sources(run)
     for names in copies[:_MOST_GROUPS]:
         yield RunWarning("copies", "{all} have identical sources.", tuple(names))
     if rest := tuple(name for names in copies[_MOST_GROUPS:] for name in names):

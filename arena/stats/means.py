@@ -21,18 +21,18 @@ class MeanCount:
     __slots__ = ("_cubes", "_lowest", "_span", "_squares", "games", "total")
 
     def __init__(self, lowest: float, highest: float) -> None:
-        self.games = 0
-        self.total = 0.0
+        self.games = self.total = 0.0
         self._lowest, self._span = lowest, highest - lowest
         self._squares = self._cubes = (0.0, 0.0, 0.0, 0.0)
         """The sums of w²xⁿ and w³xⁿ, for deals of w games with a mean at x of the span."""
 
-    def add_deal(self, total: float, games: int) -> None:
-        self.games += games
-        self.total += total
+    def add_deal(self, total: float, games: float, times: int = 1) -> None:
+        """With `times` at -1, it takes a deal back."""
+        self.games += times * games
+        self.total += times * total
         part = (total / games - self._lowest) / (self._span or 1)
-        self._squares = _with_powers(self._squares, games**2, part)
-        self._cubes = _with_powers(self._cubes, games**3, part)
+        self._squares = _with_powers(self._squares, times * games**2, part)
+        self._cubes = _with_powers(self._cubes, times * games**3, part)
 
     def mean(self) -> Mean:
         mean = self.total / self.games
@@ -53,7 +53,7 @@ class MeanCount:
         c0, c1, c2, c3 = _with_powers(self._cubes, added**3, end)
         deals = games**2 / s0
         variance = (s2 - 2 * mean * s1 + mean**2 * s0) / games**2 * deals / (deals + 1)
-        if variance <= 0:
+        if variance <= 1e-15:  # Deals that were taken back leave rounding errors.
             return mean
         third = (c3 - 3 * mean * c2 + 3 * mean**2 * c1 - mean**3 * c0) / games**3
         third *= 2 * deals**2 / ((deals + 1) * (deals + 2))

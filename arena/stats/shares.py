@@ -32,12 +32,13 @@ class ShareCount:
 
     deals: int = 0
     wins: float = 0.0
-    games: int = 0
+    games: float = 0
     _wins_squared: float = 0.0
     _wins_by_games: float = 0.0
-    _games_squared: int = 0
+    _games_squared: float = 0
 
-    def add_deal(self, wins: float, games: int, times: int = 1) -> None:
+    def add_deal(self, wins: float, games: float, times: int = 1) -> None:
+        """With `times` at -1, it takes a deal back."""
         self.deals += times * (games > 0)
         self.wins += times * wins
         self.games += times * games
@@ -60,4 +61,4 @@ class ShareCount:
         squares += added * size**2 * (centre**2 + (1 - centre) ** 2)
         reach = _Z * sqrt(squares) / games
         low, high = max(0.0, centre - reach), min(1.0, centre + reach)
-        return Share(self.wins / self.games, low, high, self.games)
+        return Share(self.wins / self.games, low, high, round(self.games))

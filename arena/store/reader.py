@@ -19,6 +19,8 @@ from arena.model.results import GameRecord, Printed, Table
 from arena.model.settings import Clock
 from arena.schedules.balanced import Balanced
 from arena.schedules.gauntlet import Gauntlet
+from arena.schedules.ladder import quota_for
+from arena.schedules.race import race_schedule
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import Dealer
@@ -46,6 +48,7 @@ class Run:
             self._value("horizon", int),
             bool(self._value("closed", bool)),
             self._value("newcomers", dict[str, int]) or {},
+            self._value("budget", int),
         )
         self.course = self._value("course", Course) or Course()
         self.bots = {
@@ -140,7 +143,15 @@ class Run:
             return Balanced(self.definition.design, deals)
         if baselines := self.baselines:
             return Gauntlet(self.bots, players, deals, baselines)
-        return RoundRobin(self.bots, players, deals)
+        return (race_schedule if self.definition.top else RoundRobin)(self.bots, players, deals)
+
+    @property
+    def quota(self) -> int | None:
+        """The games that each bot is to play, if this is a ladder that has outgrown its budget."""
+        if self.state.budget is None:
+            return None
+        bots, live = len(self.bots), len(self.bots) - len(self.banned)
+        return quota_for(self.state.budget, bots, live, self.definition.players, self.state.deals)
 
     def dealer(self, table: Table | None = None) -> Dealer:
         """Returns the dealer for the bots as they are now: for all, or for those of one table."""
@@ -157,6 +168,37 @@ class Run:
     def results(self, first_deal: int = 0) -> Iterator[rows.GameSummary]:
         found = self._counting(rows.SUMMARY_COLUMNS, f"number >= {first_deal:d}")
         return map(rows.summary_from, found)
+
+    def results_of(self, bot: str) -> Iterator[rows.GameSummary]:
+        query = f"""SELECT {rows.SUMMARY_COLUMNS} FROM games
+            WHERE NOT retired AND instr(table_key, ?) {_IN_ORDER}"""
+        found = map(rows.summary_from, self._db.execute(query, [bot]))
+        return (game for game in found if bot in game.bots)
+
+    def orders_after(self, order: int) -> dict[Table, list[int]]:
+        """Returns, by table, the games that were stored after this one and are not retired."""
+        rest = f"AND id > {order:d}" if order else _IN_ORDER  # Each finds its own index.
+        orders = defaultdict(list)
+        for it, key in self._db.execute(
+            f"SELECT id, table_key FROM games WHERE NOT retired {rest}"
+        ):
+            orders[key].append(it)
+        return {rows.table_from(key): it for key, it in orders.items()}
+
+    def timed_results(self, orders: Iterable[int]) -> list[rows.TimedGame]:
+        """Returns these games in schedule order, retired or not."""
+        query = f"""SELECT retired, move_times, {rows.SUMMARY_COLUMNS} FROM games
+            WHERE id IN (SELECT value FROM json_each(?)) {_IN_ORDER}"""
+        return list(map(rows.timed_from, self._db.execute(query, [rows.to_json(list(orders))])))
+
+    def rotations_stored(self) -> dict[Table, dict[int, int]]:
+        """Returns how many games each table has of each deal number."""
+        query = """SELECT table_key, number, count(*) FROM games WHERE NOT retired
+            GROUP BY number, table_key"""
+        tables: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        for key, number, games in self._db.execute(query):
+            tables[key][number] = games
+        return {rows.table_from(key): it for key, it in tables.items()}
 
     def games(
         self, *, only_with_faults: bool = False, before: int | None = None

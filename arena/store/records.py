@@ -95,7 +95,9 @@ class RunState:
     closed: bool = False
     """Whether the seed has been revealed."""
     provisional: dict[str, int] = field(default_factory=dict)
-    """In a contest, the bots yet to play the whole field, with the games stored as each came."""
+    """In a contest, the bots yet to play all their games, with the games stored as each came."""
+    budget: int | None = None
+    """In a contest, the most games that a version has to play."""
 
 
 def commitment_to(seed: str) -> str:
@@ -135,6 +137,8 @@ class StoredBot:
     ban: Ban | None = None
     pardoned_at: int = 0
     """Faults up to this game, in the order of storing, no longer count towards a ban."""
+    erased_at: int | None = None
+    """The games up to this one were dealt under a name that has been erased since."""
 
 
 @dataclass(frozen=True)

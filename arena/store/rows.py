@@ -63,6 +63,13 @@ class GameSummary(NamedTuple):
         }
 
 
+class TimedGame(NamedTuple):
+    summary: GameSummary
+    time_codes: list[bytes]
+    """Each seat's move times, as positions in `TIME_SCALE`."""
+    is_retired: bool
+
+
 def table_key(table: Table) -> str:
     return _SEPARATOR.join(table)
 
@@ -108,6 +115,10 @@ def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
 def summary_from(row: Sequence[Any]) -> GameSummary:
     bots, scores, *by_seat = row[7:]
     return GameSummary._make((*row[:7], _names(bots), _scores(scores), *map(_numbers, by_seat)))
+
+
+def timed_from(row: Sequence[Any]) -> TimedGame:
+    return TimedGame(summary_from(row[2:]), _codes(row[1]), bool(row[0]))
 
 
 def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from arena.model.errors import InputError
+from arena.model.errors import HarnessError, InputError
 from arena.model.names import STORE_NAME
 from arena.store.sqlite import Schema, connect, damaged, plain_errors
 
@@ -28,6 +28,23 @@ def create_store(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> No
             fill(db)
         db.execute("PRAGMA journal_mode = WAL")
     draft.replace(folder / STORE_NAME)
+
+
+def move_store(folder: Path, target: Path) -> None:
+    """The store is whole in one place or the other, whenever this is cut off."""
+    with open_store(folder, write=True) as db:
+        empty_log(db, folder)
+    target.mkdir(parents=True, exist_ok=True)
+    path, *logs = store_files(folder)
+    path.rename(target / STORE_NAME)
+    for log in logs:
+        log.unlink(missing_ok=True)
+
+
+def empty_log(db: sqlite3.Connection, folder: Path) -> None:
+    """Moves all that the write-ahead log holds into the store. It waits for readers."""
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise HarnessError(f"{folder}: another command has been reading this run for a minute")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 import msgspec
@@ -19,9 +19,18 @@ from arena.model.errors import HarnessError, InputError
 from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Printed, Slot
 from arena.store import rows
+from arena.store.erasing import ERASED, erase_rows, renamed
 from arena.store.reader import Run
-from arena.store.records import Ban, Course, Definition, Protection, RunState, StoredBot
-from arena.store.run_file import create_store, open_store, store_files
+from arena.store.records import (
+    Ban,
+    Course,
+    Definition,
+    Fingerprint,
+    Protection,
+    RunState,
+    StoredBot,
+)
+from arena.store.run_file import create_store, empty_log, open_store, store_files
 
 _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
 NOTES_DROPPED = "(its notes have passed notes_mb)"
@@ -57,6 +66,7 @@ class RunWriter(Run):
             _put(self._db, "horizon", state.horizon)
             _put(self._db, "closed", state.closed)
             _put(self._db, "newcomers", state.provisional)
+            _put(self._db, "budget", state.budget)
 
     def rank_as(self, wanted: Definition) -> None:
         """Takes the settings that judge the games, and that change none of them."""
@@ -83,14 +93,32 @@ class RunWriter(Run):
         self.put_bot(replace(self.bots[name], ban=None, pardoned_at=self.last_order))
 
     def add_version(self, bot: StoredBot) -> None:
-        """The games of an earlier version stay in the store, but no longer count."""
-        query = """UPDATE games SET retired = 1
-            WHERE NOT retired AND EXISTS (SELECT 1 FROM json_each(games.bots) WHERE value = ?)"""
         if bot.name in self.bots:
-            self._db.execute(query, [bot.name])
-            self._db.execute("DELETE FROM notes WHERE game IN (SELECT id FROM games WHERE retired)")
-            vars(self).pop("_note_sizes", None)
+            self.retire(game.order for game in self.results_of(bot.name))
         self.put_bot(bot)
+
+    def erase(self, name: str, alias: str) -> None:
+        """Leaves a disqualified bot called `alias` in its seats, and commits."""
+        if bot := self.bots.get(name):
+            games = groupby(self.results_of(name), lambda it: (it.number, sorted(it.bots)))
+            deals = (list(same) for _, same in games)
+            # The rest of such a deal could only be dealt from the name.
+            self.retire(it.order for deal in deals if len(deal) < len(deal[0].bots) for it in deal)
+            erase_rows(self._db, self._key, name, alias)
+            del self.bots[name]
+            stand_in = StoredBot(alias, Fingerprint({}), version=bot.version)
+            self.put_bot(replace(stand_in, ban=Ban("organiser", ERASED), erased_at=self.last_order))
+            provisional = {it: at for it, at in self.state.provisional.items() if it != name}
+            self.put_state(replace(self.state, provisional=provisional))
+            if design := self.definition.design:
+                design = replace(design, circle=renamed(design.circle, name, alias))
+                self.definition = replace(self.definition, design=design)
+                _put(self._db, "definition", self.definition)
+            self.cache_aggregate(None)
+            self.commit()
+        if alias in self.bots:
+            self._db.execute("VACUUM")
+            empty_log(self._db, self.folder)
 
     def make_provisional(self, name: str) -> None:
         others = {it: order for it, order in self.state.provisional.items() if it != name}
@@ -101,11 +129,18 @@ class RunWriter(Run):
         query = "SELECT id, bots, absent FROM games WHERE NOT retired AND absent != '[]'"
         banned = self.banned
         missed = [
-            [order]
+            order
             for order, bots, absent in self._db.execute(query)
             if any(json.loads(bots)[seat] not in banned for seat in json.loads(absent))
         ]
-        self._db.executemany("UPDATE games SET retired = 1 WHERE id = ?", missed)
+        self.retire(missed)
+
+    def retire(self, orders: Iterable[int]) -> None:
+        """The games stay in the store without their notes, but no longer count."""
+        keys = [[order] for order in orders]
+        self._db.executemany("UPDATE games SET retired = 1 WHERE id = ?", keys)
+        self._db.executemany("DELETE FROM notes WHERE game = ?", keys)
+        vars(self).pop("_note_sizes", None)
 
     def begin_playing(self, sandbox: Protection, *, crowded: bool) -> None:
         """Opens, once, the row in which this command's playing time is summed."""

@@ -61,6 +61,10 @@ class Coordinator:
         """For each worker, the games that would keep it busy for DISPATCH_SECONDS."""
 
     @property
+    def is_busy(self) -> bool:
+        return bool(self._dispatches)
+
+    @property
     def plays_replaced_bots(self) -> bool:
         return any(self._is_outdated(job) for it in self._dispatches.values() for job in it.jobs)
 

@@ -40,6 +40,8 @@ class Disqualifier:
 
     def _reason(self, bot: str, last: Failure) -> str | None:
         rule, forfeits, scheduled = self._rule, self._forfeits[bot], self._schedule.games_of(bot)
+        if (quota := self._run.quota) is not None:
+            scheduled = max(quota, self._games[bot])
         if last.kind is FaultKind.START:
             return f"could not start: {last.reason}"
         if forfeits == self._games[bot] >= rule.first_games:

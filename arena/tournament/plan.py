@@ -12,6 +12,7 @@ from arena.model.settings import OwnClock
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, make_design, shape_count
 from arena.schedules.gauntlet import Gauntlet
+from arena.schedules.race import race_schedule
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.sources.entrant import Entrant
@@ -52,6 +53,8 @@ def schedule_for(
     _check_kind(settings, entrants, is_gauntlet=bool(baselines))
     if baselines:
         schedule: Schedule = _gauntlet(settings, names, baselines)
+    elif settings.top:
+        schedule = race_schedule(names, players, settings.deals)
     else:
         schedule = RoundRobin(names, players, settings.deals)
         if settings.max_games is not None and schedule.game_count > settings.max_games:

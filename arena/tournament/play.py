@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from arena.builds.step import BuildError
 from arena.model.errors import InputError, needing_extra
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
@@ -125,6 +126,7 @@ def play_out(
     protection: Protection,
     listener: Listener,
     policy: Callable[[Run], Policy] = usual_policy,
+    until: Callable[[], bool] = lambda: False,
 ) -> Ranking:
     """Plays the missing games of a run whose bots are built, and ranks it."""
     if run.state.closed and run.horizon < run.state.deals:
@@ -133,7 +135,7 @@ def play_out(
         run.retire_games_missed()
     with closing(backend.start()) as workers:
         coordinator = Coordinator(run, policy(run), workers, protection, listener)
-        coordinator.play()
+        coordinator.play(until)
         if run.horizon < run.state.deals:
             listener.note(f"Time is up, with every table on {counted(run.horizon, 'deal')}")
         if run.held_back:
@@ -177,9 +179,11 @@ def build_bots(
         else:
             readable.append(replace(entrant, version=run.bots[entrant.name].version))
     for name, error in backend.build(readable):
-        rule(
-            name, Ban("build", f"failed to build: {error.reason}", error.output) if error else None
-        )
+        rule(name, build_ban(error) if error else None)
+
+
+def build_ban(error: BuildError) -> Ban:
+    return Ban("build", f"failed to build: {error.reason}", error.output)
 
 
 def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:

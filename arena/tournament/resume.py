@@ -110,7 +110,7 @@ def resume(
     """Raises InputError with every difference, unless the file only adds deals, bots or fixes."""
     changed = _changes(run, entrants, replacing)
     unasked = {name: changed[name] for name in changed if name not in replacing}
-    _check_fit(run, settings, wanted, entrants, (), unasked)
+    _check_fit(run, settings, wanted, entrants, (), unasked, "Undo that to go on")
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
     if run.state.closed and (grows or changed):
         raise closed_error(run)
@@ -124,7 +124,8 @@ def resume_contest(
 ) -> None:
     """Works as `resume`, but the run also holds uploaded bots, and any change is a new version."""
     wanted = define(settings, entrants, LogListener())
-    _check_fit(run, settings, wanted, entrants, uploaded, {})
+    advice = "Undo that to go on, or start a new season with `arena contest season`"
+    _check_fit(run, settings, wanted, entrants, uploaded, {}, advice)
     if not run.state.closed:
         _extend(run, wanted, entrants, _changes(run, entrants, ()), LogListener())
 
@@ -136,6 +137,7 @@ def _check_fit(
     entrants: Sequence[Entrant],
     uploaded: Collection[str],
     changed: Mapping[str, str],
+    way_on: str,
 ) -> None:
     """Once the seed is revealed, even the way of ranking stays as it was."""
     gone = sorted(run.bots.keys() - {*uploaded, *(entrant.name for entrant in entrants)})
@@ -149,7 +151,7 @@ def _check_fit(
         raise InputError(
             f"{settings.origin.shown} differs from the run in {run.folder}:\n"
             + "".join(f"  {difference}\n" for difference in differences)
-            + "Undo that to go on",
+            + way_on,
             **hints | _STARTING_OVER,
         )
 

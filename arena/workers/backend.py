@@ -50,6 +50,9 @@ class Backend(Protocol):
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """Makes bots ready, also for workers that are running. Yields each name with its error."""
 
+    def prepare(self, entrant: Entrant) -> BuildError | None:
+        """Does the slow part of `build` ahead of time. Any thread may call it, during play."""
+
     def start(self) -> Workers: ...
 
 

@@ -57,6 +57,14 @@ class LocalBackend:
                 self.bots[name] = ReadyBot(entrant.version, source)
                 yield name, None
 
+    def prepare(self, entrant: Entrant) -> BuildError | None:
+        try:
+            if isinstance(entrant.source, Bundle):
+                self._builder.build(entrant.name, entrant.source)
+        except BuildError as error:
+            return error
+        return None
+
     def start(self) -> Workers:
         return LocalWorkers(self._setup, self.bots, self._cores, self._owner)
 

@@ -1,12 +1,15 @@
 """A real `arena serve` on loopback, and the parts of one for tests that need no process."""
 
 import io
+import re
 import signal
 import subprocess
 import zipfile
+from urllib.parse import urljoin
 
 import httpx
 
+from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
 from arena.contest.submissions import Submissions
 from arena.contest.upload_limits import UploadLimits
@@ -14,6 +17,8 @@ from arena.contest.users import Users
 from tests.support import HAS_SANDBOX, builtin, by_bot, wait_for
 
 SANDBOX = "auto" if HAS_SANDBOX else "off"
+SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}
+LINK = r'(?:href|src)="(?!data:|https:)([^"#]+)'
 HOUSE = [builtin("random")]
 
 
@@ -50,7 +55,10 @@ class Server:
         self.users = Users(ContestDb.open(self.folder, create=True))
         self.tokens = {}
         self.process = None
-        desk.file(bots, **{"seed": None, "sandbox": SANDBOX, **keys})
+        self.rewrite(bots, **keys)
+
+    def rewrite(self, bots, **keys):
+        self.desk.file(bots, **{"seed": None, "sandbox": SANDBOX, **keys})
 
     def __enter__(self):
         return self
@@ -110,6 +118,22 @@ class Server:
         name = "bot.py" if isinstance(content, str) else "bot.zip"
         return self.ask("POST", f"api/v1/submissions?filename={name}", who, content=content, **more)
 
+    def form(self, path, who, **fields):
+        return self.ask("POST", path, who, SAME_ORIGIN, data=fields)
+
+    def crawl(self):
+        """Every page that links lead to from the board, by path."""
+        pages, waiting = {}, [""]
+        while waiting:
+            if (path := waiting.pop()) not in pages:
+                pages[path] = answer = self.get(path)
+                is_page = answer.headers["content-type"].startswith("text/html")
+                for link in re.findall(LINK, answer.text) if is_page else ():
+                    url = urljoin(self.url + path, link)
+                    assert url.startswith(self.url), link
+                    waiting.append(url.removeprefix(self.url))
+        return pages
+
     def send(self, who, content):
         answer = self.post(who, content)
         assert answer.status_code == 202, answer.text
@@ -142,3 +166,7 @@ class Server:
             )
 
         return by_bot(self.board_where(is_settled))
+
+
+def move_deadline(contest_db, typed):
+    Organiser(contest_db, "a test").move_deadline(typed)

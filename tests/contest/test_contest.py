@@ -9,9 +9,8 @@ import psutil
 import pytest
 
 from arena.contest.db import ContestDb
-from arena.contest.deadline import move_deadline
 from arena.tournament.play import owner_of
-from tests.contest.server import SANDBOX, Server, built_by, script, store, zipped
+from tests.contest.server import SANDBOX, Server, built_by, move_deadline, script, store, zipped
 from tests.support import builtin, by_bot, needs_linux, needs_sandbox, wait_for
 
 pytestmark = [pytest.mark.slow, needs_linux]

@@ -3,11 +3,12 @@ import time
 import pytest
 
 from arena.contest.db import ContestDb
-from arena.contest.deadline import move_deadline, read_deadline, timestamp
-from arena.contest.submissions import ClosedError, Submissions, TooOftenError
+from arena.contest.deadline import read_deadline, timestamp
+from arena.contest.refusals import ClosedError, TooOftenError
+from arena.contest.submissions import Submissions
 from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
 from arena.model.errors import InputError
-from tests.contest.server import store
+from tests.contest.server import move_deadline, store
 
 
 @pytest.fixture
@@ -44,13 +45,15 @@ def test_an_entrant_has_one_examination_at_a_time_and_an_interrupted_one_resumes
     assert submissions.take_next().id == first.id
 
 
-def test_failures_leave_the_last_good_version_in_play_with_its_source(tmp_path, submissions):
+def test_failures_leave_the_version_in_play_and_its_fallback_with_their_sources(
+    tmp_path, submissions
+):
     for state in ["playing", "playing", *["rejected"] * (KEPT_SOURCES + 1)]:
         store(tmp_path, "a")
         examine(submissions, state)
     assert [it.version for it in submissions.in_play()] == [2]
     kept = [it.version for it in reversed(submissions.latest("a", 100)) if it.has_source]
-    assert kept == [2, *range(4, KEPT_SOURCES + 4)]
+    assert kept == [1, 2, *range(4, KEPT_SOURCES + 4)]
 
 
 def test_the_rate_is_limited_for_each_entrant_over_the_last_hour(tmp_path, monkeypatch):
@@ -72,14 +75,14 @@ def test_the_final_waits_for_what_came_in_time_and_then_nothing_reopens(
     tmp_path, contest_db, submissions
 ):
     store(tmp_path, "a")
-    assert not submissions.begin_final(0)
+    assert not submissions.begin_final([])
     move_deadline(contest_db, "now")
     with pytest.raises(ClosedError):
         store(tmp_path, "b")
-    assert not submissions.begin_final(0)
+    assert not submissions.begin_final([])
     examine(submissions, "playing")
-    assert not submissions.begin_final(2)
-    assert submissions.begin_final(1)
+    assert not submissions.begin_final([])
+    assert submissions.begin_final(submissions.in_play())
     move_deadline(contest_db, "now")
     with pytest.raises(InputError, match="the final has begun"):
         move_deadline(contest_db, "never")
@@ -114,3 +117,27 @@ def test_the_same_deadline_may_be_given_again_once_it_has_passed(contest_db, mon
     monkeypatch.setattr(time, "time", lambda: 2.0**33)
     move_deadline(contest_db, "2099-05-01T15:00Z")
     assert read_deadline(contest_db).passed
+
+
+def test_an_earlier_version_goes_back_as_a_copy_and_counts_as_an_upload(tmp_path, submissions):
+    for source in (b"first", b"second", b"third"):
+        store(tmp_path, "a", source)
+        examine(submissions, "rejected" if source == b"third" else "playing")
+    third, second, first = submissions.latest("a", 3)
+    for other in (second, third):
+        with pytest.raises(ClosedError, match="passed and been replaced"):
+            submissions.put_back(other, "a", UploadLimits())
+    with pytest.raises(TooOftenError):
+        submissions.put_back(first, "a", UploadLimits(uploads_per_hour=3))
+    copy = submissions.put_back(first, "a", UploadLimits())
+    assert submissions.put_back(first, "a", UploadLimits()) == copy
+    assert (copy.version, copy.copy_of, copy.state) == (4, 1, "queued")
+    assert submissions.save_source(copy, tmp_path).read_bytes() == b"first"
+
+
+def test_a_disqualified_version_is_never_a_fallback(tmp_path, submissions):
+    for _ in range(3):
+        store(tmp_path, "a")
+        examine(submissions, "playing")
+    copies = [submissions.fall_back(submissions.in_play()[0], "it crashed") for _ in range(3)]
+    assert [it and it.copy_of for it in copies] == [2, 1, None]

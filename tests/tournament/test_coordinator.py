@@ -14,27 +14,19 @@ from arena.results.duel import Duel
 from arena.results.race import RaceProgress
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
-from arena.sources.entrant import Broken, Entrant
 from arena.stats.sequential import Question
-from arena.store.records import Fingerprint
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.policies.policy import WholeSchedule
 from arena.tournament.policies.race import Racing
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
-from arena.tournament.resume import enter_version
+from benchmarks.simulated_ladder import upload
 from tests.support import slow_except
 from tests.tournament.memory_backend import MemoryBackend, Trouble, unplayed_run
 
 TROUBLE = Trouble(illegal=0.01, crash=0.005, death=0.02, failure=0.005, join=0.02)
 AMPLE_SECONDS = 10_000
 NEVER_OUT = Disqualification(first_games=10**6, fault_share=1)
-
-
-def upload(run, name):
-    version = run.bots[name].version + 1 if name in run.bots else 1
-    enter_version(run, Entrant(name, Broken(""), Fingerprint({})), version)
-    run.make_provisional(name)
 
 
 def due_slots(run):
@@ -108,7 +100,26 @@ def fair_share(run, backend, rng):
     resuming(backend, lambda: FairShare(run, Listener(), backend.now), until)
 
 
-POLICIES = [whole_schedule, time_limit, sequential, fair_share, race, shared_deals]
+def sampled_ladder(run, backend, rng):
+    run.put_state(
+        replace(run.state, deals=40, budget=rng.choice([1, 2]) * 4 * run.definition.players)
+    )
+    uploads = [rng.choice("abcxy") for _ in range(rng.randrange(5))]
+
+    def until():
+        if uploads and rng.random() < 0.2:
+            upload(run, uploads.pop())
+        if uploads or backend.is_playing or rank(run).missing:
+            return False
+        has_no_full_table = len(run.bots.keys() - run.banned) < run.definition.players
+        return has_no_full_table or run.state.provisional.keys() <= run.banned
+
+    resuming(backend, lambda: FairShare(run, Listener(), backend.now), until)
+    games = Counter(bot for game in run.games() for bot in game.bots)
+    assert all(games[bot] >= run.quota for bot in run.bots.keys() - run.banned)
+
+
+POLICIES = [sampled_ladder, whole_schedule, time_limit, sequential, fair_share, race, shared_deals]
 
 
 @pytest.mark.parametrize("seed", slow_except(range(4), 0))
@@ -123,7 +134,7 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
     with unplayed_run(tmp_path, names, players=players, deals=2 * rng.randint(1, 8)) as run:
         if policy is sequential or rng.random() < 0.5:
             run.definition = replace(run.definition, disqualify=NEVER_OUT)
-        if policy not in (fair_share, shared_deals) and rng.random() < 0.3:
+        if policy not in (fair_share, sampled_ladder, shared_deals) and rng.random() < 0.3:
             run.put_bot(replace(run.bots["b"], remote=True))
         trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
         warm, batch = rng.choice([2 * players, 32]), rng.choice([1, 4, "auto"])
@@ -131,7 +142,7 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
         policy(run, backend, rng)
 
         played = Counter(game.slot for game in run.games())
-        assert due_slots(run) <= played.keys()
+        assert policy is sampled_ladder or due_slots(run) <= played.keys()
         assert set(played.values()) <= {1}
         assert verify_run(run) == len(backend.reported)
         assert len({(it.deal, it.slot) for it in backend.reported}) == len(backend.reported)
@@ -160,3 +171,18 @@ def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
             backend.play(WholeSchedule(run))
         assert (backend.happened["death"], run.game_count) == (3, 0)
         assert "the harness failed in 3 games" in rank(run).warnings[0].text()
+
+
+@pytest.mark.slow
+def test_a_large_race_draws_its_tables_resumes_and_verifies(tmp_path):
+    names = [f"bot{it}" for it in range(20)]
+    with unplayed_run(tmp_path, names, players=4, deals=3) as run:
+        run.definition = replace(run.definition, top=1, disqualify=NEVER_OUT)
+        backend = MemoryBackend(run, 5, trouble=Trouble(death=0.002))
+        resuming(backend, lambda: Racing(run, backend.now() + 20, backend.now))
+        assert rank(run).missing > 0
+        backend.kill_all()
+        resuming(backend, lambda: Racing(run))
+        games = Counter(bot for game in run.games() for bot in game.bots)
+        assert (rank(run).missing, len(games), len(set(games.values()))) == (0, 20, 1)
+        assert verify_run(run) >= run.game_count == 3 * 4 * 20 * 4

@@ -1,11 +1,13 @@
 """The public pages of a contest, held in memory and ready to send."""
 
 import gzip
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import PurePosixPath
 from typing import Any, Literal
+
+from arena.contest.health import StallTimer
 
 Phase = Literal["open", "closed", "final", "finished"]
 
@@ -14,6 +16,8 @@ _MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
     ".js": "text/javascript",
+    ".toml": "application/toml",
+    ".whl": "application/zip",
     ".zip": "application/zip",
 }
 
@@ -33,8 +37,22 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Activity:
+    played: int
+    waiting: int
+    """The games that are still to be played, or the most that there can be."""
+    is_due: bool
+    """Whether play should be going on."""
+    position: object
+    """It changes whenever a game is stored."""
+
+
+@dataclass(frozen=True)
 class BoardUpdate:
     phase: Phase
+    activity: Activity
+    copies: Sequence[Sequence[str]]
+    """The groups of bots with identical sources."""
     rows: Mapping[str, Mapping[str, Any]]
     """The rows of the public ranking, by the bot's name."""
     paths: Collection[str]
@@ -48,7 +66,9 @@ class Board:
     def __init__(self) -> None:
         self.latest: BoardUpdate | None = None
         self.pages: Mapping[str, Page] = {}
+        self.stall = StallTimer()
 
     def update(self, update: BoardUpdate) -> None:
         self.pages = {path: update.changed.get(path) or self.pages[path] for path in update.paths}
         self.latest = update
+        self.stall.note(update.activity.position, is_due=update.activity.is_due)

@@ -6,17 +6,23 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from arena.contest.board.counting import RunningCount
 from arena.contest.board.downloads import documents_for, downloads
-from arena.contest.board.pages import BoardUpdate, Page, Phase
+from arena.contest.board.home_kit import home_kit
+from arena.contest.board.pages import Activity, BoardUpdate, Page, Phase
 from arena.contest.board.templating import assets, templates_for
 from arena.contest.deadline import Deadline, read_deadline, timestamp
 from arena.contest.helper import Send
+from arena.contest.registration import Registration
 from arena.contest.settings import Contest
+from arena.contest.status import read_status
+from arena.contest.submissions import Submissions
 from arena.reports.ranking import as_data
 from arena.reports.site.content import Report, build_report
 from arena.reports.site.pages import render_site
-from arena.results.ranking import Ranking, rank
-from arena.store.reader import Run
+from arena.results.ranking import Ranking
+from arena.results.warnings import identical_sources
+from arena.store.reader import Run, read_run
 
 KEPT_REPLAY_BYTES = 64 * 2**20
 """A replay stays for a while after the board has stopped listing it, for those who have a link."""
@@ -24,8 +30,9 @@ _LOOK_SECONDS = 0.25
 
 
 def publish(send: Send, contest: Contest) -> None:
-    publisher = _Publisher(contest)
-    while True:
+    """Returns when a new season has begun."""
+    publisher = Publisher(contest)
+    while read_status(contest.db).season == contest.season:
         began = time.monotonic()
         if update := publisher.next_update():
             send(update)
@@ -36,33 +43,56 @@ def publish(send: Send, contest: Contest) -> None:
             time.sleep(_LOOK_SECONDS)
 
 
-class _Publisher:
+class Publisher:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._templates = templates_for(contest)
-        self._documents = documents_for(contest.settings.rules.game_id, contest.own_rules)
+        self._documents = documents_for(contest.settings.rules.game_id, contest.options.rules)
+        self._home_kit = home_kit(contest.settings, share_game=contest.options.share_game)
         self._unsent: list[tuple[str, str | bytes]] = [*assets(), *downloads()]
+        self._unsent += self._home_kit.files.items()
         self._unsent += [
             (it.path, self._render("document.html", root="../", document=it))
             for it in self._documents
         ]
         self._lasting = [path for path, _ in self._unsent]
         self._basis: object = None
+        self._count = RunningCount()
         self._report: Report | None = None
+        self._names: set[str] = set()
+        self._open_phase: tuple[object, list[str]] = (None, [])
+        """Once there is a final, the ladder's revision and the paths of its pages."""
         self._etags: dict[str, str] = {}
         self._replays: dict[str, int] = {}
         """The size of each replay that is kept. The one that was listed longest ago comes first."""
 
     def next_update(self) -> BoardUpdate | None:
         """Renders the board again. Returns None while nothing has changed."""
-        deadline = read_deadline(self._contest.db)
+        contest_db = self._contest.db
+        deadline, paused = read_deadline(contest_db), read_status(contest_db).paused
+        invitation = Registration(contest_db).invitation()
+        passed = {it.entrant: it.version for it in Submissions(contest_db).in_play()}
         with self._contest.current_run() as run:
-            basis = (deadline, deadline.passed, run.folder, run.revision)
-            if basis == self._basis:
+            is_final = run.folder == self._contest.final_folder
+            self._unsent += self._open_phase_pages() if is_final else ()
+            basis = (deadline, deadline.passed, paused, invitation, passed, is_final, run.revision)
+            if basis == self._basis and not self._unsent:
                 return None
-            ranking = rank(run)
-            report = build_report(run, ranking=ranking, earlier=self._report)
+            if self._names - run.bots.keys():  # A kept replay may show a name that is erased.
+                self._replays.clear()
+            self._names = set(run.bots)
+            counted = self._count.of(run)
+            ranking = counted.ranking
+            report = build_report(run, counted=counted, earlier=self._report)
             phase, facts = self._phase(run, ranking, deadline), self._facts(run, deadline)
+            facts |= {"paused": paused, "registration": bool(invitation and invitation.places)}
+            is_behind = any(
+                it not in run.bots or run.bots[it].version < passed[it] for it in passed
+            )
+            waiting = 0 if phase == "finished" else ranking.missing
+            is_due = not paused and (waiting > 0 or (is_behind and not is_final))
+            activity = Activity(ranking.games, waiting, is_due, (is_final, run.last_order))
+            copies = identical_sources(run)
         data = _public_ranking(ranking, report, phase)
         contents = [*self._unsent, *self._contents(report, data, {**facts, "phase": phase})]
         pages = {path: Page.of(path, content) for path, content in contents}
@@ -71,7 +101,18 @@ class _Publisher:
         self._basis, self._report, self._unsent = basis, report, []
         self._etags = {path: page.etag for path, page in pages.items()}
         rows = {row["bot"]: row for row in data["ranking"]}
-        return BoardUpdate(phase, rows, {*self._lasting, *pages, *self._replays}, changed)
+        paths = {*self._lasting, *self._open_phase[1], *pages, *self._replays}
+        return BoardUpdate(phase, activity, copies, rows, paths, changed)
+
+    def _open_phase_pages(self) -> list[tuple[str, str]]:
+        """Renders the ladder as a site of its own, unless that is done and nothing has changed."""
+        with read_run(self._contest.folder, inspect=False) as ladder:
+            if (revision := ladder.revision) == self._open_phase[0]:
+                return []
+            report = build_report(ladder, counted=self._count.of(ladder))
+        pages = [(f"open/{path}", text) for path, text in render_site(report)]
+        self._open_phase = (revision, [path for path, _ in pages])
+        return pages
 
     def _phase(self, run: Run, ranking: Ranking, deadline: Deadline) -> Phase:
         if run.folder == self._contest.final_folder:
@@ -86,13 +127,16 @@ class _Publisher:
             "title": contest.settings.rules.game.title,
             "players": definition.players,
             "objective": definition.objective,
+            "season": contest.season,
             "deals": contest.settings.deals,
+            "ladder_games": contest.budget,
             "final_deals": definition.deals if is_final else contest.final_deals,
             "deadline": None if deadline.at is None else timestamp(deadline.at),
             "commitment": definition.commitment,
             "options": definition.options,
             "clock": asdict(definition.clock),
             "limits": asdict(definition.limits) | asdict(contest.upload_limits),
+            "practice_games": contest.options.practice_games,
             "build": asdict(contest.settings.build),
         }
 
@@ -101,10 +145,8 @@ class _Publisher:
     ) -> Iterator[tuple[str, str]]:
         yield "api/v1/ranking", json.dumps(ranking)
         yield "api/v1/contest", json.dumps(facts)
-        yield (
-            "contest.html",
-            self._render("contest.html", root="", contest=facts, documents=self._documents),
-        )
+        offers = {"documents": self._documents, "home_kit": self._home_kit}
+        yield "contest.html", self._render("contest.html", root="", contest=facts, **offers)
         yield from render_site(report, self._templates, leave_out=self._replays, contest=facts)
 
     def _render(self, template: str, **context: object) -> str:

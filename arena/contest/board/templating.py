@@ -8,6 +8,8 @@ from jinja2 import Environment
 from arena.contest.deadline import timestamp
 from arena.contest.settings import Contest
 from arena.contest.upload_limits import KEPT_SOURCES
+from arena.contest.users import MAX_MEMBERS
+from arena.model.text import listed
 from arena.reports.site.pages import assets_in, site_templates
 from arena.tools.kits import LANGUAGES
 
@@ -16,9 +18,12 @@ _HERE = Path(__file__).parent
 
 def templates_for(contest: Contest) -> Environment:
     templates = site_templates(contest.settings.rules.game.title, _HERE / "templates")
-    templates.filters.update(timestamp=timestamp)
+    templates.filters.update(timestamp=timestamp, listed=listed)
     templates.globals.update(
-        upload_limits=contest.upload_limits, kept_sources=KEPT_SOURCES, languages=LANGUAGES
+        upload_limits=contest.upload_limits,
+        kept_sources=KEPT_SOURCES,
+        max_members=MAX_MEMBERS,
+        languages=LANGUAGES,
     )
     return templates
 

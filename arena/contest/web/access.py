@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Request
+from fastapi import Depends, HTTPException, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from arena.contest.hosts import host_in
 from arena.contest.submissions import Submission
-from arena.contest.users import User
+from arena.contest.users import SESSION_SECONDS, User
 from arena.contest.web.services import Served, Services
 
 MAX_BUSY = 3
@@ -26,12 +26,22 @@ def _is_from_our_page(request: Request) -> bool:
     return scheme in ("http", "https") and host == request.headers.get("host")
 
 
-async def own_form(request: Request) -> None:
+async def _own_form(request: Request) -> None:
     if not _is_from_our_page(request):
         raise HTTPException(403, "this form was not sent from one of the contest's own pages")
 
 
-def is_https(request: Request) -> bool:
+OWN_FORM = [Depends(_own_form)]
+
+
+def start_session(request: Request, services: Services, response: Response, secret: str) -> None:
+    secure = _is_https(request)
+    response.set_cookie(
+        services.cookie, secret, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict"
+    )
+
+
+def _is_https(request: Request) -> bool:
     return "https" in (request.scope["scheme"], request.headers.get("origin", "").partition(":")[0])
 
 
@@ -58,14 +68,31 @@ async def _member(visitor: Visitor) -> User:
 Member = Annotated[User, Depends(_member)]
 
 
+async def _entrant(member: Member) -> User:
+    if member.is_organiser:
+        raise HTTPException(403, "an organiser has no bot")
+    return member
+
+
+async def _organiser(member: Member) -> User:
+    if not member.is_organiser:
+        raise HTTPException(403, "only an organiser may do that")
+    return member
+
+
+AnEntrant = Annotated[User, Depends(_entrant)]
+AnOrganiser = Annotated[User, Depends(_organiser)]
+
+
 async def check_still_member(request: Request, services: Services) -> None:
     """An upload can last for minutes, in which its token may be revoked."""
     await _member(await run_in_threadpool(_visitor, request, services))
 
 
-def _own_submission(
-    number: Annotated[int, Path(ge=1, le=LARGEST_ID)], member: Member, services: Served
-) -> Submission:
+Number = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+
+
+def _own_submission(number: Number, member: Member, services: Served) -> Submission:
     submission = services.submissions.find(number)
     if submission is None or not member.may_see(submission.entrant):
         raise HTTPException(404, "you have no such submission")
@@ -78,11 +105,11 @@ OwnSubmission = Annotated[Submission, Depends(_own_submission)]
 @contextmanager
 def occupying(services: Services, user: User) -> Iterator[None]:
     """Counts a costly request against its user's limit. Only the event loop may call it."""
-    if services.busy[user.name] >= MAX_BUSY:
+    if services.busy[user.entrant] >= MAX_BUSY:
         cause = f"you have {MAX_BUSY} transfers under way; let one of them end first"
         raise HTTPException(429, cause, {"Retry-After": "1"})
-    services.busy[user.name] += 1
+    services.busy[user.entrant] += 1
     try:
         yield
     finally:
-        services.busy[user.name] -= 1
+        services.busy[user.entrant] -= 1

@@ -45,7 +45,9 @@ class _Download(Response):
 
 
 def visible_submissions(services: Services, user: User, before: int | None) -> list[Submission]:
-    return services.submissions.latest(None if user.is_organiser else user.name, PAGE_SIZE, before)
+    return services.submissions.latest(
+        None if user.is_organiser else user.entrant, PAGE_SIZE, before
+    )
 
 
 def _as_data(submission: Submission) -> dict[str, Any]:
@@ -62,6 +64,7 @@ def me(member: Member, services: Served) -> dict[str, Any]:
     return {
         "name": member.name,
         "role": member.role,
+        "team": member.team,
         "limits": asdict(services.contest.upload_limits),
         "refusal": uploads.refusal_for(services, member),
     }

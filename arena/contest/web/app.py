@@ -8,23 +8,24 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from arena.contest.settings import Contest
-from arena.contest.submissions import ClosedError, TooOftenError
+from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
 from arena.contest.supervisor import Supervisor
-from arena.contest.web import api, forms, public
+from arena.contest.web import api, forms, joining, organiser, progress, public
 from arena.contest.web.guard import Guard
 from arena.contest.web.services import Services
 from arena.model.errors import ArenaError
 from arena.model.listener import LOG
 
 
-def make_app(contest: Contest, supervisor: Supervisor, names: Collection[str] | None) -> FastAPI:
+def make_app(supervisor: Supervisor, names: Collection[str] | None) -> FastAPI:
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    services = app.state.services = Services(contest, supervisor)
-    for routes in (public, api, forms):
+    services = app.state.services = Services(supervisor)
+    for routes in (public, api, forms, joining, progress, organiser):
         app.include_router(routes.router)
-    app.add_middleware(Guard, names=names, drained_bytes=2 * contest.upload_limits.upload_bytes)
+    app.add_middleware(
+        Guard, names=names, drained_bytes=2 * services.contest.upload_limits.upload_bytes
+    )
 
     async def explain(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error)
@@ -46,12 +47,16 @@ def _as_refusal(error: Exception) -> HTTPException:
     match error:
         case HTTPException():
             return error
+        case UnusableError():
+            return HTTPException(400, str(error))
+        case ForbiddenError():
+            return HTTPException(403, str(error))
         case ClosedError():
             return HTTPException(409, str(error))
         case TooOftenError():
             return HTTPException(429, str(error), {"Retry-After": str(error.seconds)})
         case RequestValidationError():
-            return HTTPException(400, "expected the id of a submission")
+            return HTTPException(400, "expected an id, which is a whole number")
         case ClientDisconnect():
             return HTTPException(400, "the upload broke off")
     LOG.warning(f"a request failed: {error}")  # it may name a path, so only the organiser is told

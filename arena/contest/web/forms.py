@@ -1,20 +1,15 @@
 """The pages on which an entrant signs in, uploads and follows a bot."""
 
-from typing import Any
-
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 
 from arena.contest.deadline import read_deadline
-from arena.contest.users import SESSION_SECONDS
+from arena.contest.registration import Registration
 from arena.contest.web import uploads
-from arena.contest.web.access import Member, OwnSubmission, Visitor, is_https, own_form
+from arena.contest.web.access import OWN_FORM, Member, OwnSubmission, Visitor, start_session
 from arena.contest.web.api import PAGE_SIZE, Before, visible_submissions
-from arena.contest.web.services import Served, Services
-
-_OWN_FORM = [Depends(own_form)]
+from arena.contest.web.services import Served
 
 router = APIRouter()
 
@@ -34,22 +29,23 @@ def submissions(
         refusal=uploads.refusal_for(services, visitor),
         deadline=read_deadline(services.contest.db),
         submissions=listed,
+        members=[it for it in services.users.all() if it.team == visitor.entrant],
+        may_invite=bool(Registration(services.contest.db).invitation()),
         has_more=len(listed) == PAGE_SIZE,
-        **_standing(services),
+        **services.standing,
     )
 
 
 @router.get("/submissions/{number}.html")
-def submission(request: Request, submission: OwnSubmission, services: Served) -> Response:
-    return services.page(request, "submission.html", submission=submission, **_standing(services))
+def submission(
+    request: Request, submission: OwnSubmission, member: Member, services: Served
+) -> Response:
+    may_return = submission.can_return and not uploads.refusal_for(services, member)
+    context = {"submission": submission, "may_return": may_return, **services.standing}
+    return services.page(request, "submission.html", 200, **context)
 
 
-def _standing(services: Services) -> dict[str, Any]:
-    update = services.supervisor.board.latest
-    return {"rows": update.rows if update else {}, "phase": update.phase if update else "open"}
-
-
-@router.post("/upload", dependencies=_OWN_FORM)
+@router.post("/upload", dependencies=OWN_FORM)
 async def upload(request: Request, member: Member, services: Served) -> Response:
     async with (
         uploads.receiving(request, services, member, uploads.FORM_BYTES) as upload,
@@ -62,27 +58,17 @@ async def upload(request: Request, member: Member, services: Served) -> Response
     return RedirectResponse(f"submissions/{submission.id}.html", 303)
 
 
-@router.post("/sign-in", dependencies=_OWN_FORM)
-async def sign_in(request: Request, services: Served) -> Response:
-    async with uploads.bounded(request, uploads.FORM_BYTES, "that is no token").form(
-        max_files=0
-    ) as form:
-        secret = await run_in_threadpool(services.users.sign_in, str(form.get("token", "")))
+@router.post("/sign-in", dependencies=OWN_FORM)
+def sign_in(request: Request, fields: uploads.Fields, services: Served) -> Response:
+    secret = services.users.sign_in(fields["token"])
     if secret is None:
         return services.page(request, "sign_in.html", 403, refused=True)
     response = RedirectResponse("submissions.html", 303)
-    response.set_cookie(
-        services.cookie,
-        secret,
-        SESSION_SECONDS,
-        secure=is_https(request),
-        httponly=True,
-        samesite="strict",
-    )
+    start_session(request, services, response, secret)
     return response
 
 
-@router.post("/sign-out", dependencies=_OWN_FORM)
+@router.post("/sign-out", dependencies=OWN_FORM)
 def sign_out(request: Request, visitor: Visitor, services: Served) -> Response:
     if visitor:
         services.users.sign_out(request.cookies.get(services.cookie, ""))

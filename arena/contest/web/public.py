@@ -26,15 +26,13 @@ async def _from_the_board(request: Request) -> Response:
 
 for _path in (
     *("/api/v1/ranking", "/api/v1/contest", "/", "/index.html", "/contest.html"),
-    *(f"/{folder}/{{name}}" for folder in ("bots", "replays", "assets", "docs", "kits")),
+    *(f"/{folder}/{{name}}" for folder in ("bots", "replays", "assets", "docs", "kits", "install")),
+    *(f"/open/{folder}{{name}}" for folder in ("", "bots/", "replays/", "assets/")),
 ):
     router.add_api_route(_path, _from_the_board, methods=["GET", "HEAD"])
 
 
 @router.api_route("/api/v1/health", methods=["GET", "HEAD"])
 def health(services: Served) -> Response:
-    failing = services.supervisor.failing
-    data = {"status": "failing" if failing else "ok", "failing": failing}
-    return JSONResponse(
-        {**data, "waiting": services.submissions.waiting()}, 503 if failing else 200
-    )
+    data = services.health()
+    return JSONResponse(data, 503 if data["failing"] else 200)

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from arena.contest.board.templating import templates_for
+from arena.contest.health import patience_for
 from arena.contest.settings import Contest
+from arena.contest.status import read_status
 from arena.contest.submissions import Submissions
 from arena.contest.supervisor import Supervisor
 from arena.contest.users import Users
@@ -16,8 +18,8 @@ from arena.tournament.play import owner_of
 
 
 class Services:
-    def __init__(self, contest: Contest, supervisor: Supervisor) -> None:
-        self.contest = contest
+    def __init__(self, supervisor: Supervisor) -> None:
+        contest = supervisor.contest
         self.supervisor = supervisor
         self.users = Users(contest.db)
         self.submissions = Submissions(contest.db)
@@ -26,7 +28,29 @@ class Services:
         self.busy: Counter[str] = Counter()
         """By name, the uploads, downloads and readings of logs that are under way."""
         self.log_reader = asyncio.Lock()
-        self._templates = templates_for(contest)
+
+    @property
+    def contest(self) -> Contest:
+        return self.supervisor.contest
+
+    @property
+    def standing(self) -> dict[str, Any]:
+        """What the pages need to know of the board."""
+        update = self.supervisor.board.latest
+        return {"rows": update.rows if update else {}, "phase": update.phase if update else "open"}
+
+    def health(self) -> dict[str, Any]:
+        board, paused = self.supervisor.board, read_status(self.contest.db).paused
+        stalled = board.stall.seconds > patience_for(self.contest.settings.rules) and not paused
+        failing = sorted({*self.supervisor.failing, *["games"] * stalled})
+        return {
+            "status": "failing" if failing else "paused" if paused else "ok",
+            "failing": failing,
+            "waiting": self.submissions.waiting(),
+            "stalled": stalled,
+            "games_played": board.latest.activity.played if board.latest else 0,
+            "games_waiting": board.latest.activity.waiting if board.latest else 0,
+        }
 
     def page(
         self, request: Request, template: str, status: int = 200, **context: object
@@ -34,7 +58,7 @@ class Services:
         # Links are relative, so that a proxy may put the contest under any path.
         root = "../" * (request.scope["raw_path"].count(b"/") - 1)
         return HTMLResponse(
-            self._templates.get_template(template).render(context, root=root), status
+            templates_for(self.contest).get_template(template).render(context, root=root), status
         )
 
 

@@ -1,23 +1,25 @@
 """Taking in a bot: refused before it is read where that is possible, and never held in memory."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import IO
+from typing import IO, Annotated
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.types import Message
 
-from arena.contest.submissions import ClosedError, Submission, TooOftenError
+from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError
+from arena.contest.submissions import Submission
 from arena.contest.users import User
 from arena.contest.web.access import check_still_member, occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
-from arena.store.reader import read_run
 
 FORM_BYTES = 4096
 """A form may take this many bytes beside its file."""
+_FIELD_BYTES = 16_384
 _SILENCE_SECONDS = 30
 _UPLOAD_SECONDS = 900
 
@@ -43,23 +45,28 @@ def bounded(request: Request, limit: int, too_large: str) -> Request:
     return Request(request.scope, receive)
 
 
+async def _fields(request: Request) -> Mapping[str, str]:
+    async with bounded(request, _FIELD_BYTES, "the form is too long").form(max_files=0) as form:
+        return defaultdict(str, {key: str(value) for key, value in form.items()})
+
+
+Fields = Annotated[Mapping[str, str], Depends(_fields)]
+"""A form without files. A field that was not sent is empty."""
+
+
 def refusal_for(services: Services, user: User) -> str | None:
     """Returns the reason why this user could not submit now, if there is one."""
     try:
         _check_room(services, user)
-    except (ClosedError, TooOftenError, HTTPException) as error:
-        return str(getattr(error, "detail", error))
+    except (ClosedError, ForbiddenError, TooOftenError) as error:
+        return str(error)
     return None
 
 
 def _check_room(services: Services, user: User) -> None:
     if user.is_organiser:
-        raise HTTPException(403, "an organiser's token cannot submit")
-    with read_run(services.contest.folder, inspect=False) as run:
-        ban = run.bots[user.name].ban if user.name in run.bots else None
-    if ban and ban.by == "organiser":  # A new version lifts any other ban.
-        raise HTTPException(403, f"the organiser has disqualified you: {ban.reason}")
-    services.submissions.check_room(user.name, services.contest.upload_limits)
+        raise ForbiddenError("an organiser's token cannot submit")
+    services.submissions.check_room(user.entrant, services.contest.upload_limits)
 
 
 @asynccontextmanager
@@ -102,7 +109,13 @@ async def accept(
     if size > upload_limits.upload_bytes:
         raise HTTPException(413, _too_large(services))
     submission = await run_in_threadpool(
-        services.submissions.accept, user.name, suffix, file, upload_limits, once=once
+        services.submissions.accept,
+        user.entrant,
+        suffix,
+        file,
+        upload_limits,
+        sender=user.name,
+        once=once,
     )
     services.supervisor.checker.called.set()
     return submission

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
@@ -45,9 +46,14 @@ def history_chart(history: History, width: int, height: int) -> Markup:
 
 
 def times_chart(moves: Sequence[int]) -> Markup:
+    return _bars(tuple(round(100 * count / sum(moves), 1) for count in moves))
+
+
+@lru_cache(2048)  # A contest's board draws every bot's page again and again.
+def _bars(percentages: tuple[float, ...]) -> Markup:
     chart = pygal.Bar(width=390, height=220, value_formatter="{:,.10g}%".format, **_PLAIN)
     chart.x_labels = [*(f"<{bound:g}".replace("000", "k") for bound in TIME_BOUNDS_MS), "more"]
-    chart.add("", [100 * count / sum(moves) for count in moves])
+    chart.add("", list(percentages))
     return _inline(chart)
 
 

@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from arena.games.interface import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
 from arena.reports.site.history import History, rating_history, thinned
-from arena.reports.site.notable_games import Notable, find_notable_games
+from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
 from arena.results.ranking import Ranking, rank
 from arena.stats.means import Mean
@@ -37,6 +38,8 @@ class Overview:
     commitment: str | None
     by_score: bool
     top: int | None
+    quota: int | None
+    is_open_phase: bool
     openings: Openings
     warnings: list[str]
     anonymous: bool
@@ -79,7 +82,8 @@ class Report:
     ranking: list[Entry]
     compared: list[Entry]
     """The bots of `history` and `head_to_head`."""
-    history: History
+    history: History | None
+    """A ladder that is past its budget has none, as it rates all its games at once."""
     head_to_head: list[list[Meeting | None]]
     seats: list[Share]
     bots: list[BotPage]
@@ -87,34 +91,44 @@ class Report:
     game: AnyGame
 
 
+class Counted(NamedTuple):
+    """All that a report takes from reading every game."""
+
+    ranking: Ranking
+    notable: NotableGames
+    move_times: Mapping[str, Mapping[float, int]]
+
+    @classmethod
+    def of(cls, run: Run) -> "Counted":
+        return cls(rank(run), find_notable_games(run.results(), run.state.closed), run.move_times())
+
+
 def build_report(
     run: Run,
     *,
     anonymous: bool = False,
     notes: bool = False,
-    ranking: Ranking | None = None,
+    counted: Counted | None = None,
     earlier: Report | None = None,
 ) -> Report:
-    """The run's ranking and an earlier report of it, where they are at hand, save work."""
+    """The run's counts and an earlier report of it, where they are at hand, save work."""
     if run.baselines:
         raise InputError(
             f"{run.folder}: is a gauntlet, which has no ranking to report; "
             "use `arena ranking` and `arena feedback`"
         )
     rules = run.definition.rules()
-    ranking = ranking or rank(run)
+    ranking, notable, move_times = counted or Counted.of(run)
     if anonymous:
         entries = anonymous_entries(ranking, run.definition.seed)
     else:
         entries = named_entries(ranking.standings)
-    notable = find_notable_games(run)
-    move_times = run.move_times()
     filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
-    replays = choose_replays(rules, entries, notable.bots, anonymous, filmed, notes)
+    replays = choose_replays(rules, run.game, entries, notable.bots, anonymous, filmed, notes)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
     stops = thinned(notable.number_ends if anonymous else range(1, ranking.games + 1))
-    listed = partial(_listed, entries=entries, replays=replays, anonymous=anonymous)
+    listed = partial(_listed, run, entries=entries, replays=replays, anonymous=anonymous)
     return Report(
         overview=Overview(
             title=rules.game.title,
@@ -129,6 +143,8 @@ def build_report(
             commitment=None if anonymous else ranking.commitment,
             by_score=ranking.by_score,
             top=ranking.top,
+            quota=ranking.quota,
+            is_open_phase=ranking.is_open_phase,
             openings=rules.openings,
             warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
             anonymous=anonymous,
@@ -136,7 +152,7 @@ def build_report(
         ),
         ranking=list(entries.values()),
         compared=[entries[bot] for bot in compared],
-        history=rating_history(run, compared, stops),
+        history=rating_history(run, compared, stops) if ranking.quota is None else None,
         head_to_head=[[_meeting(ranking, bot, rival) for rival in compared] for bot in compared],
         seats=ranking.seats,
         bots=[
@@ -179,9 +195,13 @@ def _moves_by_time(times: Mapping[float, int]) -> list[int]:
 
 
 def _listed(
-    game: Notable, entries: Mapping[str, Entry], replays: Mapping[str, ReplayPage], anonymous: bool
+    run: Run,
+    game: Notable,
+    entries: Mapping[str, Entry],
+    replays: Mapping[str, ReplayPage],
+    anonymous: bool,
 ) -> ListedGame:
-    seats = seats_of(game.record, entries)
+    seats = seats_of(run.game(game.order), entries)
     own = seats.pop(game.seat)
     path = replays[game.id].path if game.id in replays else None
     return ListedGame(own, seats, path, None if anonymous else game.id)

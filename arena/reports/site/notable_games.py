@@ -1,31 +1,38 @@
 """Finding each bot's worst losses and first faults, in one pass over a run's games."""
 
 from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import nsmallest
 from itertools import groupby
 from typing import NamedTuple
 
-from arena.model.results import GameRecord
+from arena.model.results import Table
+from arena.results.deals import rotations_in
+from arena.results.ladder.count import TableWatcher
 from arena.schedules.seating import record_id
 from arena.store.reader import Run
+from arena.store.rows import GameSummary
 
-LOSSES_LISTED = 5
-FAULTS_LISTED = 5
+LISTED = 5
+"""So many losses are kept for each bot, and so many faults."""
 
 
 class Notable(NamedTuple):
-    """A game that stands out for the bot in one seat."""
+    """A game that stands out for the bot in one seat. The most notable sorts first."""
 
-    order: tuple[float, ...]
+    merit: tuple[float, ...]
     id: str
     """The game's id breaks ties, since schedule order would hint at the names."""
     seat: int
-    record: GameRecord
+    order: int
+    """The game's number in the order of storing."""
     played_out: bool
     """Whether no bot will meet its deal again."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Findings:
     losses: list[Notable] = field(default_factory=list)
     """The worst first: by place, then by the distance from the best score. Draws come last,
@@ -36,49 +43,72 @@ class Findings:
 
 @dataclass
 class NotableGames:
-    bots: dict[str, Findings]
+    bots: defaultdict[str, Findings] = field(default_factory=lambda: defaultdict(Findings))
     number_ends: list[int] = field(default_factory=list)
     """The number of games up to the end of each deal number."""
     withheld: int = 0
     """The number of games whose deal a bot may meet again."""
 
 
-def find_notable_games(run: Run) -> NotableGames:
-    notable = NotableGames({bot: Findings() for bot in run.bots})
-    closed, games = run.state.closed, 0
-    for _, same_number in groupby(run.games(), lambda it: it.slot.number):
-        for _, same_deal in groupby(same_number, lambda it: it.slot.table):
-            rotations = list(same_deal)
+def find_notable_games(games: Iterable[GameSummary], closed: bool) -> NotableGames:
+    """Takes games in schedule order, and whether their run is closed."""
+    notable, count = NotableGames(), 0
+    for _, same_number in groupby(games, lambda it: it.number):
+        for rotations in rotations_in(same_number):
             played_out = closed or _is_played_out(rotations)
-            games += len(rotations)
+            count += len(rotations)
             notable.withheld += 0 if played_out else len(rotations)
-            for record in rotations:
-                _note(notable, record, played_out)
-        notable.number_ends.append(games)
+            for game in rotations:
+                _note(notable, game, played_out)
+        notable.number_ends.append(count)
     return notable
 
 
-def _is_played_out(rotations: list[GameRecord]) -> bool:
+class NotableByTable(TableWatcher):
+    """The notable games of a ladder, whose tables come and go."""
+
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        self._tables: defaultdict[str, dict[Table, Findings]] = defaultdict(dict)
+        self._withheld: dict[Table, int] = {}
+        self._best: dict[str, Findings] = {}
+
+    def put(self, run: Run, table: Table, games: list[GameSummary]) -> None:
+        found = find_notable_games(games, run.state.closed)
+        self._withheld.pop(table, None)
+        self._withheld |= {table: found.withheld} if found.withheld else {}
+        for bot in table:
+            self._best.pop(bot, None)
+            self._tables[bot].pop(table, None)
+            self._tables[bot] |= {table: found.bots[bot]} if games else {}
+
+    def overall(self) -> NotableGames:
+        for bot in self._tables.keys() - self._best.keys():
+            own = self._tables[bot].values()
+            losses = nsmallest(LISTED, (game for it in own for game in it.losses))
+            faults = nsmallest(LISTED, (game for it in own for game in it.faults))
+            self._best[bot] = Findings(losses, faults)
+        return NotableGames(defaultdict(Findings, self._best), [], sum(self._withheld.values()))
+
+
+def _is_played_out(rotations: Sequence[GameSummary]) -> bool:
     """A game that a disqualified bot missed is played again, on that deal, if it is reinstated."""
-    complete = len(rotations) == len(rotations[0].bots)
-    return complete and not any(record.outcome.absent for record in rotations)
+    return len(rotations) == len(rotations[0].bots) and not any(it.absent for it in rotations)
 
 
-def _note(notable: NotableGames, record: GameRecord, played_out: bool) -> None:
-    outcome = record.outcome
-    name = record_id(record.deal, record.slot.rotation)
-    forfeited = {fault.seat for fault in outcome.faults}
-    is_draw = max(outcome.places) == 1
-    for seat, bot in enumerate(record.bots):
-        findings = notable.bots[bot]
-        if seat in forfeited:
-            fault = Notable((not played_out, record.slot.number), name, seat, record, played_out)
-            _keep(findings.faults, fault, FAULTS_LISTED)
-        elif played_out and (outcome.places[seat] > 1 or is_draw) and seat not in outcome.absent:
-            order = (-outcome.places[seat], outcome.scores[seat] - max(outcome.scores))
-            _keep(findings.losses, Notable(order, name, seat, record, played_out), LOSSES_LISTED)
-
-
-def _keep(kept: list[Notable], game: Notable, limit: int) -> None:
-    insort(kept, game, key=lambda it: (it.order, it.id))
-    del kept[limit:]
+def _note(notable: NotableGames, game: GameSummary, played_out: bool) -> None:
+    name = record_id(game.deal, game.rotation)
+    is_draw = max(game.places) == 1
+    for seat, bot in enumerate(game.bots):
+        merit: tuple[float, ...]
+        if seat in game.forfeited:
+            kept, merit = notable.bots[bot].faults, (not played_out, game.number)
+        elif played_out and (game.places[seat] > 1 or is_draw) and seat not in game.absent:
+            kept = notable.bots[bot].losses
+            merit = (-game.places[seat], game.scores[seat] - max(game.scores))
+        else:
+            continue
+        insort(kept, Notable(merit, name, seat, game.order, played_out))
+        del kept[LISTED:]

@@ -1,6 +1,6 @@
 """Which games a report replays, and what their pages show."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import Any
@@ -68,6 +68,7 @@ def notes_of(record: GameRecord) -> dict[int, str]:
 
 def choose_replays(
     rules: Rules,
+    load: Callable[[int], GameRecord],
     entries: Mapping[str, Entry],
     findings: Mapping[str, Findings],
     anonymous: bool,
@@ -78,26 +79,22 @@ def choose_replays(
     pages: dict[str, ReplayPage] = {}
     room = MAX_MEGABYTES * 10**6
     for game in _in_turn([_candidates(findings[bot]) for bot in entries]):
-        if game.id in pages:
+        if game.id in pages or len((record := load(game.order)).outcome.actions) > MAX_STEPS:
             continue
-        frames = filmed.get(game.id) or frames_of(rules, game.record)
-        shown = notes_of(game.record) if notes else {}
+        frames = filmed.get(game.id) or frames_of(rules, record)
+        shown = notes_of(record) if notes else {}
         room -= len(msgspec.json.encode([frames, shown]))
         if room < 0:
             break
         name = str(len(pages) + 1) if anonymous else game.id
-        pages[game.id] = ReplayPage(name, seats_of(game.record, entries), frames, shown)
+        pages[game.id] = ReplayPage(name, seats_of(record, entries), frames, shown)
         if len(pages) == MAX_REPLAYS:
             break
     return pages
 
 
 def _candidates(findings: Findings) -> list[Notable]:
-    return [
-        game
-        for game in _in_turn([findings.losses, findings.faults])
-        if game.played_out and len(game.record.outcome.actions) <= MAX_STEPS
-    ]
+    return [game for game in _in_turn([findings.losses, findings.faults]) if game.played_out]
 
 
 def _in_turn(queues: Sequence[Sequence[Notable]]) -> Iterator[Notable]:

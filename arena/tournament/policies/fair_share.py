@@ -1,14 +1,18 @@
-"""A round-robin that never ends, with the playing time shared equally between entrants."""
+"""A ladder that never ends, with the playing time shared equally between entrants."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations, starmap
+from math import inf
+from random import Random
 from time import monotonic
 
 from arena.model.errors import HarnessError
+from arena.model.keys import derive_number
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Table
+from arena.schedules.ladder import LadderTables
 from arena.schedules.round_robin import RoundRobin
 from arena.store.reader import Run
 from arena.store.records import RunState, StoredBot
@@ -51,10 +55,12 @@ class FairShare(Policy):
         self._now = now
         self._accounts = Accounts()
         self._provisional = ProvisionalBots(run)
+        self._quota = run.quota
         self._reviewed = now()
         self._planned_for: dict[str, StoredBot] = {}
         self._due: dict[str, Iterator[Pass]] = {}
         self._postponed: defaultdict[str, list[Pass]] = defaultdict(list)
+        self._in_play: dict[Table, range] = {}
         self._payers: dict[Table, str] = {}
         """For each table in play, the bot whose time it takes. A table has one pass at a time."""
         self._retry_at: dict[Table, float] = {}
@@ -63,8 +69,8 @@ class FairShare(Policy):
     def next_pass(self) -> Pass | None:
         if self._planned_for != self.run.bots:
             self._planned_for = dict(self.run.bots)
-            order = list(dict.fromkeys([*self.run.state.provisional, *self.run.bots]))
-            self._due = {it: self._passes_of(it, order[at + 1 :]) for at, it in enumerate(order)}
+            self._quota = self.run.quota
+            self._due = self._whole_field() if self._quota is None else self._sample(self._quota)
             self._postponed.clear()
         neediest = None
         for name in sorted(self._due, key=self._accounts.turns):
@@ -73,8 +79,34 @@ class FairShare(Policy):
                 self._accounts.serve(neediest := name)
             if found:
                 self._payers[_table_of(found)] = name
+                self._in_play[_table_of(found)] = found.numbers
                 return found
         return None
+
+    def _by_waiting_time(self) -> list[str]:
+        return list(dict.fromkeys([*self.run.state.provisional, *self.run.bots]))
+
+    def _whole_field(self) -> dict[str, Iterator[Pass]]:
+        order = self._by_waiting_time()
+        return {it: self._passes_of(it, order[at + 1 :]) for at, it in enumerate(order)}
+
+    def _sample(self, quota: int) -> dict[str, Iterator[Pass]]:
+        """A deal that has begun is played out first, as it is neither rated nor shown till then."""
+        run, players = self.run, self.run.definition.players
+        begun, live = run.rotations_stored(), run.bots.keys() - run.banned
+        for table, numbers in self._in_play.items():
+            begun[table] = dict.fromkeys(numbers, 0) | begun.get(table, {})
+        unfinished: defaultdict[str, list[tuple[Table, range]]] = defaultdict(list)
+        for table, games in begun.items():
+            if len(seated := [it for it in table if it in live]) >= 2:
+                numbers_left = (it for it in games if games[it] < players)
+                unfinished[seated[0]] += [(table, range(it, it + 1)) for it in numbers_left]
+        rng = Random(derive_number(run.dealer(()).key, "ladder", run.last_order))
+        tables = LadderTables(live, players, run.state.deals, begun, rng)
+        return {
+            name: starmap(_pass_at, chain(unfinished[name], tables.due_to(name, quota)))
+            for name in self._by_waiting_time()
+        }
 
     def _passes_of(self, name: str, others: Sequence[str]) -> Iterator[Pass]:
         """Goes table by table, so that a deal's rotations end together and it is shown soon."""
@@ -83,9 +115,7 @@ class FairShare(Policy):
             for rivals in combinations(sorted(others), players - 1):
                 table = tuple(sorted((name, *rivals)))
                 if any(run.missing(table, rotation, numbers) for rotation in range(players)):
-                    yield Pass(
-                        RoundRobin(table, players, numbers.stop), numbers, LONGEST_PASS_SECONDS
-                    )
+                    yield _pass_at(table, numbers)
 
     def _free_pass_of(self, name: str) -> Pass | None:
         postponed = self._postponed[name]
@@ -104,6 +134,8 @@ class FairShare(Policy):
 
     def hear(self, job: Job, records: Sequence[GameRecord]) -> None:
         self._failures = 0
+        if self._quota is not None:  # Such a review is cheap.
+            self._reviewed = -inf
         for name, version in job.dealer.versions.items():
             if version != self.run.bots[name].version and not job.absent:
                 self._provisional.discount(name, job.table, len(records))
@@ -113,6 +145,7 @@ class FairShare(Policy):
 
     def hear_end(self, ended: Pass, complete: bool) -> None:
         name = self._payers.pop(_table_of(ended))
+        del self._in_play[_table_of(ended)]
         if not complete:
             self._postponed[name].insert(0, ended)
 
@@ -128,6 +161,10 @@ class FairShare(Policy):
             return self.run.state
         self._reviewed = self._now()
         return replace(self.run.state, provisional=self._provisional.remaining())
+
+
+def _pass_at(table: Table, numbers: range) -> Pass:
+    return Pass(RoundRobin(table, len(table), numbers.stop), numbers, LONGEST_PASS_SECONDS)
 
 
 def _table_of(one_table: Pass) -> Table:

@@ -1,4 +1,4 @@
-"""Which versions have yet to play the whole field, and so have a provisional rating."""
+"""Which versions have yet to play all their games, and so have a provisional rating."""
 
 from collections import Counter
 from math import comb
@@ -13,7 +13,8 @@ class ProvisionalBots:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._games: dict[str, tuple[int, Counter[Table]]] = {}
-        self._counted = min(run.state.provisional.values(), default=run.last_order)
+        entered = (order for it, order in run.state.provisional.items() if not run.bots[it].ban)
+        self._counted = min(entered, default=run.last_order)
 
     def _games_of(self, name: str) -> Counter[Table]:
         version = self._run.bots[name].version
@@ -35,6 +36,9 @@ class ProvisionalBots:
                 if order > entered.get(name, order):
                     games[name][table] += 1
         players, live = run.definition.players, run.bots.keys() - run.banned
+        if (quota := run.quota) is not None:
+            lacking = {it for it in entered if it not in live or games[it].total() < max(1, quota)}
+            return {name: order for name, order in entered.items() if name in lacking}
         due, full = max(1, comb(max(0, len(live) - 1), players - 1)), run.state.deals * players
 
         def finished(tables: Counter[Table]) -> int:

@@ -77,8 +77,7 @@ class ClusterBackend:
         """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
         packed = {it.name: self._transfer.archives.pack(it) for it in entrants}
         new = replace(self._transfer, packed_bots=packed)
-        greeted = [it for it in self._scheduler.machines() if it.is_greeted]
-        safe = [it for it in greeted if not (self.sandboxed and it.sandbox_obstacle)]
+        safe = self._safe_machines()
         cores = counted(sum(machine.worker_count for machine in safe), "core")
         self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
         failures = self._on_each(safe, lambda it: it.build(new), _RESUME)
@@ -95,6 +94,17 @@ class ClusterBackend:
         if self._workers:
             self._workers.transfer = self._transfer
         return ((name, hopeless.get(name)) for name in packed)
+
+    def prepare(self, entrant: Entrant) -> BuildError | None:
+        """A failure on any machine counts, as that machine would otherwise be lost to play."""
+        packed = {entrant.name: self._transfer.archives.pack(entrant)}
+        new = replace(self._transfer, packed_bots=packed)
+        failures = self._on_each(self._safe_machines(), lambda it: it.build(new), _RESUME)
+        return next((error for own in failures.values() for error in own.values()), None)
+
+    def _safe_machines(self) -> list[Machine]:
+        greeted = [it for it in self._scheduler.machines() if it.is_greeted]
+        return [it for it in greeted if not (self.sandboxed and it.sandbox_obstacle)]
 
     def start(self) -> Workers:
         self._workers = ClusterWorkers(

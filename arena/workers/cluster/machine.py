@@ -1,5 +1,6 @@
 """One Dask worker, as the coordinator sees it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -52,7 +53,8 @@ class Machine:
         self.is_greeted = False
         self.sandbox_obstacle: str | None = None
         self._ready: dict[tuple[str, int], ReadyBot] = {}
-        self._building = Lock()
+        self._building: defaultdict[tuple[str, int], Lock] = defaultdict(Lock)
+        """Each bot has its own lock, so that a slow build does not hold up play."""
         self._client: Any = client
 
     def __str__(self) -> str:
@@ -74,8 +76,8 @@ class Machine:
     def build(self, transfer: Transfer) -> dict[str, BuildError]:
         """Sends and builds the bots that the machine lacks, and returns the failures."""
         failures = {}
-        with self._building:
-            for name, bot in transfer.packed_bots.items():
+        for name, bot in transfer.packed_bots.items():
+            with self._building[name, bot.version]:
                 if (name, bot.version) in self._ready:
                     continue
                 if bot.digest and not self.call(has_files, bot.digest):

@@ -1,9 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from arena.contest.db import ContestDb
-from arena.contest.deadline import move_deadline
-from tests.contest.server import Server, script
+from tests.contest.server import Server, move_deadline, script
 from tests.reports.site.test_browser import PHONE, browser, fits_the_screen  # noqa: F401
 from tests.support import builtin
 
@@ -100,3 +101,47 @@ def test_an_open_page_notices_the_end_of_its_session_and_the_deadline(browser, d
         expect(page.locator("#bot")).to_have_count(0)
         server.users.issue(["Ada"], organiser=False)
         expect(page.get_by_label("token")).to_be_visible()
+
+
+def test_a_team_joins_practises_and_is_seen_by_the_organiser_on_a_phone(visitor, server):
+    def click(name, role="button"):
+        assert fits_the_screen(page), page.url
+        page.get_by_role(role, name=name, exact=True).first.click()
+
+    server.token("Silent")
+    page = signed_in(visitor, server, "organiser")
+    page.set_viewport_size(PHONE)
+    page.goto(f"{server.url}organiser.html")
+    click("New code")
+    code = page.locator("#secret").inner_text()
+
+    page.goto(f"{server.url}join.html")
+    page.get_by_label("Your name").fill("A team with quite a long name <b>")
+    page.get_by_label("invitation code").fill(code)
+    click("Register")
+    click("Submit a bot", "link")
+    for act in ("turn.note('my own note')", "turn.note('my own note'); return turn.legal[-1]"):
+        page.goto(f"{server.url}submissions.html")
+        upload(page, script(act))
+        expect(page.get_by_role("link", name="Results and replays")).to_be_visible()
+    page.goto(f"{server.url}progress.html")
+    expect(page.locator("#comparison")).to_contain_text("95% interval")
+    page.get_by_label("Games").select_option("2")
+    click("Play")
+    page.locator("#requests a").first.click()
+    page.keyboard.press("End")
+    expect(page.locator("main")).to_contain_text("my own note")
+    assert fits_the_screen(page)
+
+    page.goto(f"{server.url}submissions.html")
+    click("Sign out")
+    page = signed_in(visitor, server, "organiser")
+    page.set_viewport_size(PHONE)
+    page.goto(f"{server.url}organiser.html")
+    click("Pause")
+    expect(page.locator("#activity")).to_contain_text("paused")
+    click("Resume")
+    expect(page.locator("#entrants")).to_contain_text("long name <b>")
+    page.get_by_label("Filter").select_option("sent nothing")
+    click("Show")
+    expect(page.locator("#entrants tbody tr")).to_have_text([re.compile("Silent")])

@@ -1,28 +1,26 @@
 """What a running contest answers, and to whom."""
 
 import io
-import re
 import socket
 import zipfile
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 from fastapi import routing
 
 from arena.contest.settings import contest_from
-from arena.contest.upload_limits import UploadLimits
+from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
 from arena.store.reader import read_run
 from arena.tools.kits import LANGUAGES
 from arena.tournament.settings import read_tournament
-from tests.contest.server import Server, built_by, script
+from tests.contest.server import SAME_ORIGIN, Server, built_by, script
 from tests.support import JOKERS, wait_for
 
 pytestmark = pytest.mark.slow
 
 HOSTILE = "<script>alert(1)</script>"
-SOURCE, OUTPUT, BUILD = "private-source", "private-output", "private-build"
-SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}
+SOURCE, OUTPUT, BUILD, NOTE = "private-source", "private-output", "private-build", "private-note"
 
 
 @pytest.fixture(scope="module")
@@ -32,9 +30,12 @@ def server(module_desk):
         module_desk.write("ours.md", f"# Our rules\r\n{HOSTILE} [odd](javascript:alert(1))")
         limits = ("--upload-mb", 1, "--uploads-per-hour", 2)
         server.start(*limits, "--allow-host", "contest.example.org", "--rules", "ours.md")
-        server.send(HOSTILE, script("print('private' + '-output')", before=f"# {SOURCE}"))
+        act = "print('private' + '-output'); turn.note('private' + '-note')"
+        server.send(HOSTILE, script(act, before=f"# {SOURCE}"))
         server.verdict(server.send(HOSTILE, built_by(f"raise SystemExit('{BUILD} {HOSTILE}')")))
         server.settled(**{HOSTILE: 1})
+        server.form("practice", HOSTILE, rival="random", games=2)
+        wait_for(lambda: server.get("practice/2.html", HOSTILE).is_success)
         yield server
         server.stop()
         assert not any(token in server.log for token in server.tokens.values())
@@ -45,38 +46,24 @@ def cookie_of(server, name):
     return {"Cookie": answer.headers["set-cookie"].partition(";")[0]}
 
 
-def crawl(server):
-    """Every page that links lead to from the board, by path."""
-    pages, waiting = {}, [""]
-    while waiting:
-        if (path := waiting.pop()) not in pages:
-            pages[path] = answer = server.get(path)
-            is_page = answer.headers["content-type"].startswith("text/html")
-            for link in (
-                re.findall(r'(?:href|src)="(?!data:|https:)([^"#]+)', answer.text)
-                if is_page
-                else ()
-            ):
-                url = urljoin(server.url + path, link)
-                assert url.startswith(server.url), link
-                waiting.append(url.removeprefix(server.url))
-    return pages
-
-
 def every_request(server):
     """Each route of the app, with each value that its parameter can take here."""
     file = read_tournament(server.desk.path / "t.toml")
-    app = make_app(contest_from(file, server.folder, UploadLimits(), None), None, ())
-    pages = crawl(server)
+    app = make_app(Supervisor(contest_from(file, server.folder)), ())
+    pages = server.crawl()
     # In older versions of FastAPI, the list of routes is flat already.
     for route in getattr(routing, "iter_route_contexts", iter)(app.routes):
         path = route.path.removeprefix("/")
         paths = {path.replace("{number}", it) for it in "12"}
         if "{name}" in path:
             folder = path.removesuffix("{name}")
-            paths = {it for it in pages if it.startswith(folder)}
+            # The open phase gets its own pages only once there is a final.
+            paths = {it for it in pages if it.startswith(folder.removeprefix("open/"))}
+            paths = {f"open/{it}" for it in paths} if folder.startswith("open/") else paths
             assert paths, f"no page for {path}"
             paths |= {f"{folder}..%2F{it}.sqlite" for it in ("run", "contest")}
+        if path == "progress.html":
+            paths.add(f"{path}?entrant={quote(HOSTILE)}")
         assert not any("{" in it for it in paths), f"no value for {path}"
         yield from ((method, it) for method in route.methods - {"HEAD"} for it in sorted(paths))
 
@@ -84,7 +71,15 @@ def every_request(server):
 def secrets_in(server, requests, headers):
     with read_run(server.folder) as run:
         secrets = [run.definition.seed, *(game.deal.hex() for game in run.games())]
-    secrets += [SOURCE, OUTPUT, BUILD, str(server.desk.path), "SQLite", *server.tokens.values()]
+    secrets += [
+        SOURCE,
+        OUTPUT,
+        BUILD,
+        NOTE,
+        str(server.desk.path),
+        "SQLite",
+        *server.tokens.values(),
+    ]
     found = set()
     for method, path in sorted(requests, key=lambda it: it[1] == "sign-out"):
         answer = server.ask(method, path, headers=headers | SAME_ORIGIN)
@@ -101,7 +96,7 @@ def test_no_route_tells_a_stranger_a_rival_or_a_revoked_token_anything_private(s
 
     for name in (HOSTILE, "organiser"):
         for headers in ways_in(name):
-            assert secrets_in(server, requests, headers) == {SOURCE, OUTPUT, BUILD}
+            assert secrets_in(server, requests, headers) == {SOURCE, OUTPUT, BUILD, NOTE}
     revoked = ways_in(HOSTILE)
     server.users.revoke([HOSTILE])
     for headers in [{}, *ways_in("rival"), *revoked]:
@@ -110,9 +105,10 @@ def test_no_route_tells_a_stranger_a_rival_or_a_revoked_token_anything_private(s
 
 
 def test_every_link_works_and_a_name_stays_text(server):
-    pages = crawl(server)
+    pages = server.crawl()
     assert {path: it.status_code for path, it in pages.items() if not it.is_success} == {}
-    private = [server.get(it, HOSTILE) for it in ("submissions.html", "submissions/2.html")]
+    own = ("submissions.html", "submissions/2.html", "progress.html", "practice/1.html")
+    private = [server.get(it, HOSTILE) for it in own] + [server.get("organiser.html", "organiser")]
     for answer in [*pages.values(), *private]:
         assert HOSTILE not in answer.text
         assert "script-src 'self';" in answer.headers["content-security-policy"]
@@ -160,7 +156,22 @@ def test_a_rejection_gives_its_reasons_and_leaves_the_last_good_version(server):
     listed = server.get("api/v1/submissions", HOSTILE).json()["submissions"]
     assert [(it["version"], it["state"]) for it in listed] == [(2, "rejected"), (1, "playing")]
     assert server.get("api/v1/submissions", "rival").json() == {"submissions": []}
-    assert server.get("api/v1/health").json() == {"status": "ok", "failing": [], "waiting": 0}
+    health = server.get("api/v1/health").json()
+    assert health.items() >= {"status": "ok", "waiting": 0, "games_played": 4}.items()
+    assert (health["failing"], health["games_waiting"]) == ([], 0)
+
+
+def test_only_an_organiser_gives_commands_and_only_from_the_contest_s_pages(server):
+    pause = {"action": "pause"}
+    assert [server.form("commands", it, **pause).status_code for it in (None, "rival")] == [
+        401,
+        403,
+    ]
+    assert server.get("organiser.html", "rival").status_code == 403
+    foreign = cookie_of(server, "organiser") | {"Sec-Fetch-Site": "cross-site"}
+    assert server.ask("POST", "commands", headers=foreign, data=pause).status_code == 403
+    assert server.form("join", None, name="Cy", code="join_0").status_code == 409
+    assert server.get("api/v1/health").json()["status"] == "ok"
 
 
 @pytest.mark.parametrize(

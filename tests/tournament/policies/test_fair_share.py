@@ -13,8 +13,8 @@ from arena.tournament.policies.fair_share import (
     TURN_SECONDS,
     FairShare,
 )
+from benchmarks.simulated_ladder import upload
 from tests.tournament.memory_backend import MemoryBackend, unplayed_run
-from tests.tournament.test_coordinator import upload
 
 
 @pytest.fixture

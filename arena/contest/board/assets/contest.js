@@ -3,6 +3,7 @@
   "use strict";
 
   const POLL_MS = 2500;
+  const DOUBLE_CLICK_MS = 2000;
   const live = document.querySelector("meta[name=live]")?.getAttribute("content");
 
   /** What only the browser knows: the reader's time zone, and the address that they came by. */
@@ -42,8 +43,8 @@
     localise();
   }
 
-  /** @param {string} selector */
-  async function follow(selector) {
+  /** @param {string[]} selectors */
+  async function follow(selectors) {
     const offline = Object.assign(document.createElement("p"), {
       id: "offline",
       className: "notice",
@@ -69,9 +70,11 @@
         const isNew = (/** @type {string} */ it) => page.querySelector(it) && !document.querySelector(it);
         if (isNew("#token") || isNew("[data-closed]")) return location.reload();
         if (!answer.ok || text === shown || pressed || getSelection()?.toString()) continue;
-        const fresh = page.querySelector(selector);
-        const old = document.querySelector(selector);
-        if (old && fresh) swap(old, fresh);
+        for (const selector of selectors) {
+          const fresh = page.querySelector(selector);
+          const old = document.querySelector(selector);
+          if (old && fresh) swap(old, fresh);
+        }
         shown = text;
       } catch {
         offline.hidden = false;
@@ -90,6 +93,13 @@
     });
   }
 
+  // A second click on Register would be told that the name is taken, and lose the first's token.
+  let sentAt = -Infinity;
+  addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < DOUBLE_CLICK_MS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+
   localise();
-  if (live) follow(live);
+  if (live) follow(live.split(","));
 })();

@@ -1,0 +1,65 @@
+"""The run that gives a contest its result."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from math import comb
+from pathlib import Path
+
+from arena.contest.bans import apply_bans
+from arena.contest.commands.carrying_out import LOCK_SECONDS
+from arena.contest.entrants import as_entrant, erased_bots
+from arena.contest.settings import Contest
+from arena.contest.submissions import Submissions
+from arena.model.listener import LOG, LogListener
+from arena.results.ranking import rank
+from arena.sources.entrant import Entrant
+from arena.store.reader import Run, read_run
+from arena.store.writer import RunWriter, locked
+from arena.tournament.plan import LARGE
+from arena.tournament.resume import define, enter_version, resume_contest
+from arena.tournament.settings import Settings
+
+
+def is_over(contest: Contest) -> bool:
+    if contest.final_folder not in contest.db.runs():
+        return False
+    with read_run(contest.final_folder) as final:
+        return bool(final.bots) and (final.state.closed or not rank(final).missing)
+
+
+@contextmanager
+def open_final(
+    contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path
+) -> Iterator[tuple[RunWriter, list[Entrant]]]:
+    """Opens the final with its entrants. A new one gets a secret seed of its own."""
+    in_play = Submissions(contest.db).in_play()
+    versions = {name: bot.version for name, bot in ladder.bots.items()}
+    versions |= {it.entrant: it.version for it in in_play}
+    entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]
+    settings = replace(contest.settings, deals=contest.final_deals)
+    with locked(contest.final_folder, LOCK_SECONDS) as place:
+        if not place.has_store:
+            place.create(define(bounded(settings, len(entrants)), entrants, LogListener()))
+        with place.open() as final:
+            if final.bots:
+                entrants += erased_bots(final)
+                settings = replace(settings, deals=final.state.deals)
+                if final.definition.design:
+                    settings = bounded(settings, len(entrants))
+                resume_contest(final, settings, entrants, ())
+            else:
+                for entrant in entrants:
+                    enter_version(final, entrant, versions.get(entrant.name, 1))
+            apply_bans(contest.db, final)
+            final.commit()
+            LOG.info(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
+            yield final, entrants
+
+
+def bounded(settings: Settings, bots: int) -> Settings:
+    """A large field at three seats or more plays a balanced part, unless the file sets a limit."""
+    players = settings.rules.players
+    if settings.top or settings.max_games or comb(bots, players) <= bots**2:
+        return settings
+    return replace(settings, max_games=max(LARGE, bots * players * settings.deals))

@@ -1,0 +1,71 @@
+"""The results of an entrant's versions. Those of a replaced one are kept as it left the ladder."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from arena.contest.db import ContestDb
+from arena.contest.status import read_status
+from arena.results.versions import Evidence, SideBySide, Summary, results_of_version, side_by_side
+from arena.store.reader import Run, read_run
+from arena.store.records import StoredBot
+from arena.store.rows import to_json
+
+
+@dataclass(frozen=True)
+class Progress:
+    summaries: dict[int, Summary]
+    """They are keyed by version."""
+    seasons: dict[int, int]
+    """The season of each version whose results are from an earlier one."""
+    compared: tuple[int, int] | None = None
+    """The version in play, and the last one before it that played in this season."""
+    comparison: SideBySide | None = None
+    by_score: bool = False
+
+
+class History:
+    def __init__(self, contest_db: ContestDb) -> None:
+        self._db = contest_db
+
+    def keep(self, run: Run, bot: StoredBot, season: int) -> None:
+        """Only the latest version with results keeps its deals, for the next one's comparison."""
+        summary, evidence = results_of_version(run, bot.name)
+        values = {"name": bot.name, "version": bot.version, "season": season}
+        values |= {
+            "summary": to_json(summary),
+            "evidence": to_json(evidence) if evidence.deals else None,
+        }
+        own = "FROM submissions WHERE entrant = :name"
+        with self._db.changing() as db:
+            if evidence.deals:
+                query = f"UPDATE results SET evidence = NULL WHERE submission IN (SELECT id {own})"
+                db.execute(query, values)
+            query = "REPLACE INTO results SELECT id, :season, :summary, :evidence"
+            db.execute(f"{query} {own} AND version = :version", values)
+            if bot.ban and bot.ban.by != "organiser":
+                query = """UPDATE submissions SET disqualified = coalesce(disqualified, ?)
+                    WHERE entrant = ? AND version = ?"""
+                db.execute(query, [f"it {bot.ban.reason}", bot.name, bot.version])
+
+    def progress_of(self, entrant: str) -> Progress:
+        query = """SELECT version, season, summary, evidence FROM results
+            JOIN submissions ON id = submission WHERE entrant = ? ORDER BY version"""
+        with self._db.reading() as db:
+            rows = db.execute(query, [entrant]).fetchall()
+        season = read_status(self._db).season
+        summaries = {it: msgspec.json.decode(text, type=Summary) for it, _, text, _ in rows}
+        seasons = {version: played_in for version, played_in, *_ in rows if played_in != season}
+        if self._db.folder not in self._db.runs():
+            return Progress(summaries, seasons)
+        with read_run(self._db.folder, inspect=False) as run:
+            by_score = run.definition.objective == "score"
+            if (bot := run.bots.get(entrant)) is None:
+                return Progress(summaries, seasons, by_score=by_score)
+            summaries[bot.version], new = results_of_version(run, entrant)
+        for version, played_in, _, packed in rows:
+            if packed and played_in == season and version < bot.version:
+                old = msgspec.json.decode(packed, type=Evidence)
+                comparison = side_by_side(new, old, by_score=by_score)
+                return Progress(summaries, seasons, (bot.version, version), comparison, by_score)
+        return Progress(summaries, seasons, by_score=by_score)

@@ -1,0 +1,1 @@
+"""Unranked games that an entrant asks for. They run beside the checks, off the ladder's cores."""

@@ -1,0 +1,77 @@
+"""The pages on which an entrant sees whether the bot is improving, and practises."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from arena.contest.deadline import read_deadline
+from arena.contest.history import History
+from arena.contest.practice.requests import PracticeQueue, most_deals
+from arena.contest.users import User
+from arena.contest.web.access import OWN_FORM, AnEntrant, Member, Number, OwnSubmission, occupying
+from arena.contest.web.services import Served, Services
+from arena.contest.web.uploads import Fields
+
+_ALL = 100_000
+
+router = APIRouter()
+
+
+@router.get("/progress.html")
+async def progress(
+    request: Request, member: Member, services: Served, entrant: str | None = None
+) -> Response:
+    if not member.may_see(entrant := entrant or member.entrant):
+        raise HTTPException(404, "you have no such bot")
+    with occupying(services, member):
+        async with services.log_reader:
+            return await run_in_threadpool(_page, request, services, member, entrant)
+
+
+def _page(request: Request, services: Services, user: User, entrant: str) -> Response:
+    contest = services.contest
+    players = contest.settings.rules.players
+    allowed = min(most_deals(players), contest.options.practice_games // players)
+    return services.page(
+        request,
+        "progress.html",
+        entrant=entrant,
+        may_act=not (user.is_organiser or read_deadline(contest.db).passed),
+        submissions=services.submissions.latest(entrant, _ALL),
+        progress=History(contest.db).progress_of(entrant),
+        practice=PracticeQueue(contest.db).latest(entrant),
+        game_counts=[players * deals for deals in range(1, allowed + 1)],
+        daily_limit=contest.options.practice_games,
+        **services.standing,
+    )
+
+
+@router.post("/submissions/{number}/put-back", dependencies=OWN_FORM)
+def put_back(user: AnEntrant, submission: OwnSubmission, services: Served) -> Response:
+    copy = services.submissions.put_back(submission, user.name, services.contest.upload_limits)
+    services.supervisor.checker.called.set()
+    return RedirectResponse(f"../{copy.id}.html", 303)
+
+
+@router.post("/practice", dependencies=OWN_FORM)
+def ask_for_practice(user: AnEntrant, fields: Fields, services: Served) -> Response:
+    contest, rows = services.contest, services.standing["rows"]
+    players = contest.settings.rules.players
+    counts = [str(players * deals) for deals in range(1, most_deals(players) + 1)]
+    if fields["games"] not in counts:
+        raise HTTPException(400, f"the number of games must be one of {', '.join(counts)}")
+    if user.entrant not in rows:
+        raise HTTPException(409, "you need a bot on the board first")
+    if rows.get(fields["rival"], {}).get("status") != "ok":
+        raise HTTPException(400, "the rival must be a bot on the board that is not disqualified")
+    limit = contest.options.practice_games
+    PracticeQueue(contest.db).ask(user.entrant, fields["rival"], int(fields["games"]), limit)
+    return RedirectResponse("progress.html#practice", 303)
+
+
+@router.get("/practice/{number}.html")
+def practice_replay(number: Number, member: Member, services: Served) -> Response:
+    found = PracticeQueue(services.contest.db).replay(number)
+    if found is None or not member.may_see(found[0]):
+        raise HTTPException(404, "you have no such practice game")
+    return HTMLResponse(found[1])
