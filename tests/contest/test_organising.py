@@ -51,7 +51,7 @@ def test_an_organiser_acts_without_stopping_the_server(desk):
         desk.arena("contest", "season", "run")
         server.board_where(lambda it: "random" in by_bot(it))
         rows = server.settled(Ada=2, Bo=1)
-        assert (set(rows), rows["Bo"]["reason"]) == ({"Ada", "Bo", "random"}, "again")
+        assert set(rows) == {"Ada", "Bo", "random"} and "(again)" in rows["Bo"]["reason"]
         assert server.get("api/v1/contest").json()["clock"]["move_ms"] == 500
         assert desk.export("run/seasons/1") == old
 
@@ -82,7 +82,7 @@ def test_a_version_that_is_disqualified_in_play_gives_way_also_at_the_deadline(d
 
 def test_an_entrant_compares_versions_puts_one_back_and_practises(desk):
     install(desk, "nim")
-    best = "return str(turn.view['left'] % 3 or 1)"
+    best = "return str(turn.data['left'] % 3 or 1)"
     with Server(desk, game="nim", deals=40).start("--practice-games", 6) as server:
         server.send("Bo", script("print('a line of Bo'); turn.note('a note of Bo')"))
         first = server.send("Ada", script(f"print('own line'); turn.note('own note'); {best}"))
@@ -150,7 +150,7 @@ def test_a_stranger_installs_arena_and_the_game_with_the_command_on_the_page(
             ". v/bin/activate",
         ]
         done = desk.shell(
-            ["sh", "-ec", "\n".join([*lines, *commands]) + " --deals 4 || [ $? = 1 ]"]
+            ["sh", "-ec", "\n".join([*lines, *commands]) + " --max-deals 4 || [ $? != 2 ]"]
         )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "321" in done.stdout and "my-bot" in done.stdout

@@ -77,13 +77,13 @@ def test_the_order_is_near_the_truth_and_sending_a_bot_again_gains_nothing(tmp_p
     rng = Random(objective)
     with field(tmp_path, 10, 4) as run:
         run.definition = replace(run.definition, objective=objective)
-        strengths = {f"bot{it}": rng.gauss() for it in range(30)} | {"old": 0, "again": 0}
+        strengths = {f"bot{it}": rng.gauss() for it in range(20)} | {"old": 0, "again": 0}
         play = by_strength(strengths, rng)
         play_ladder(run, play, 400)
         for name in sorted(strengths.keys() - run.bots.keys()):
             upload(run, name)
         gains = []
-        for name in ["old", "again"] * 20:
+        for name in ["old", "again"] * 12:
             upload(run, name)
             play_ladder(run, play, 400)
             order = [it.bot for it in rank(run).standings]

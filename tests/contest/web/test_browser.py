@@ -120,7 +120,8 @@ def test_a_team_joins_practises_and_is_seen_by_the_organiser_on_a_phone(visitor,
     page.get_by_label("invitation code").fill(code)
     click("Register")
     click("Submit a bot", "link")
-    for act in ("turn.note('my own note')", "turn.note('my own note'); return turn.legal[-1]"):
+    talk = "turn.note('my own note'); print('my own line')"
+    for act in (talk, f"{talk}; return turn.legal[-1]"):
         page.goto(f"{server.url}submissions.html")
         upload(page, script(act))
         expect(page.get_by_role("link", name="Results and replays")).to_be_visible()
@@ -129,8 +130,8 @@ def test_a_team_joins_practises_and_is_seen_by_the_organiser_on_a_phone(visitor,
     page.get_by_label("Games").select_option("2")
     click("Play")
     page.locator("#requests a").first.click()
-    page.keyboard.press("End")
-    expect(page.locator("main")).to_contain_text("my own note")
+    expect(page.locator("#output")).to_contain_text("my own line")
+    assert "my own note" in page.content()
     assert fits_the_screen(page)
 
     page.goto(f"{server.url}submissions.html")
