@@ -119,6 +119,8 @@ def newcomer(names: list[str], minutes: float) -> None:
             ask_once(address, "submissions?filename=bot.py", tokens[name], first_legal())
             while time.monotonic() - began < 60 * minutes:
                 time.sleep(0.1)
+                if (sent := submissions.latest(name, 1)[0]).state == "rejected":
+                    raise SystemExit(f"the upload was rejected: {sent.verdicts[-1].summary}")
                 with read_run(ready.run, inspect=False) as run:
                     if run.bots[name].version == 2 and name not in run.state.provisional:
                         own, total = list(run.results_of(name)), run.last_order - before

@@ -40,4 +40,4 @@ def _replay(rules: Rules, record: GameRecord, *, views: bool) -> None:
         legal = state.legal()
         if views and len(legal) > 1 and state.seat is not None:
             observer.packed_view(state.seat)
-        state.apply(legal[index])
+        state.apply(legal[int(index)])

@@ -28,6 +28,7 @@ class Standing:
     """In a gauntlet, which ranks nobody, the ranks and ratings are None."""
 
     rank: int | None = None
+    role: str | None = None
     bot: str
     rating: float | None = None
     mu: float | None = None

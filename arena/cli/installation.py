@@ -24,12 +24,21 @@ def games(game: str | None) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-def new_game(folder: Path) -> None:
-    """Write a small, complete game, to turn into your own."""
+@click.option(
+    "--template",
+    type=click.Choice(["dice", "grid"], case_sensitive=False),
+    default="dice",
+    help="Default: dice.",
+)
+def new_game(folder: Path, template: str) -> None:
+    """Write a small, complete game, to turn into your own.
+
+    The dice game has turns and hidden rolls. In the grid game, all give orders at once, as JSON.
+    """
     from arena.cli.terminal import print_lines
     from arena.tools.kits import write_plugin
 
-    game_id = write_plugin(folder)
+    game_id = write_plugin(folder, template)
     command = f"arena check-game {shlex.quote(str(folder))}"
     print_lines([f"Wrote the game '{game_id}' to {folder}. Next: {command}"])
 

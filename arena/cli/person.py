@@ -7,9 +7,11 @@ from arena.cli.terminal import print_lines
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError
 from arena.model.names import folded
+from arena.model.results import Failure
 from arena.model.text import one_line
 from arena.referee.player import Player
 from arena.reports.narration import with_names
+from arena.tools.play import Judge
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 _WIDTH = 78
@@ -18,7 +20,8 @@ _WIDTH = 78
 class Person(Player):
     """It is never charged any time."""
 
-    def __init__(self, rules: Rules, names: Sequence[str]) -> None:
+    def __init__(self, rules: Rules, names: Sequence[str], judge: Judge) -> None:
+        self._judge = judge
         self._game = rules.game
         self._names = names
         seats = ", ".join(f"seat {at} {name}" for at, name in enumerate(names))
@@ -30,8 +33,17 @@ class Person(Player):
             self._tell(end.view.value)
         for turn in request.turns:
             self._tell(turn.view.value)
-            response.choices.add(turn_id=turn.id, index=_choose(turn.legal))
+            if turn.legal:
+                response.choices.add(turn_id=turn.id, index=_choose(turn.legal))
+            else:
+                response.choices.add(turn_id=turn.id, json=self._write_action(turn.example))
         return response, 0.0
+
+    def _write_action(self, example: str) -> str:
+        print_lines([f"For example: {example}"])
+        while isinstance(action := self._judge(_read("Your action, as JSON")), Failure):
+            print_lines([f"Try again, as {action.reason}."])
+        return action
 
     def _tell(self, packed: bytes) -> None:
         *events, standing = self._game.narrate(self._game.view_type.FromString(packed))
@@ -44,19 +56,21 @@ def _choose(legal: Sequence[str]) -> int:
     across = max(1, _WIDTH // width)
     rows = (cells[at : at + across] for at in range(0, len(cells), across))
     print_lines("".join(cell.ljust(width) for cell in row).rstrip() for row in rows)
-    while (index := _meaning(typed := _read(len(legal)), legal)) is None:
-        if typed.lower() in ("q", "quit"):
-            raise ArenaError("you have left the game, so it is not stored")
+    prompt = f"Your choice, 1 to {len(legal)}"
+    while (index := _meaning(typed := _read(prompt, legal), legal)) is None:
         print_lines([f"'{one_line(typed, 40)}' is not one of the choices."])
     print_lines([f"You choose {legal[index]}."])
     return index
 
 
-def _read(choices: int) -> str:
-    print(f"Your choice, 1 to {choices}: ", end="", flush=True)
+def _read(prompt: str, legal: Sequence[str] = ()) -> str:
+    print(f"{prompt}: ", end="", flush=True)
     if not (line := sys.stdin.buffer.readline()):
         raise ArenaError("the input has ended before the game, so it is not stored")
-    return line.decode(errors="replace").strip()
+    typed = line.decode(errors="replace").strip()
+    if typed.lower() in ("q", "quit") and _meaning(typed, legal) is None:
+        raise ArenaError("you have left the game, so it is not stored")
+    return typed
 
 
 def _meaning(typed: str, legal: Sequence[str]) -> int | None:

@@ -51,6 +51,7 @@ class BotEntry:
     env: dict[str, str] = field(default_factory=dict)
     params: dict[str, Any] = field(default_factory=dict)
     clock: OwnClock = field(default_factory=OwnClock)
+    roles: Words | None = None
 
     def __post_init__(self) -> None:
         kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]
@@ -68,6 +69,8 @@ class BotEntry:
                 raise SettingError("name", str(error)) from error
         elif kinds[0] in ("command", "address"):
             raise SettingError("name", "is missing")
+        if self.roles is not None and not self.roles:
+            raise SettingError("roles", "is empty; leave it out for a bot that plays every role")
         if self.address is not None:
             checked_address(self.address)
         for key in ("env", "params"):
@@ -110,5 +113,6 @@ class RunKeys:
 class TournamentKeys(RunKeys):
     game: str
     players: int | None = None
+    teams: bool = False
     options: dict[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)

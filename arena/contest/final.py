@@ -59,7 +59,7 @@ def open_final(
 
 def bounded(settings: Settings, bots: int) -> Settings:
     """A large field at three seats or more plays a balanced part, unless the file sets a limit."""
-    players = settings.rules.players
+    players = settings.rules.table_size
     if settings.top or settings.max_games or comb(bots, players) <= bots**2:
         return settings
     return replace(settings, max_games=max(LARGE, bots * players * settings.deals))

@@ -89,5 +89,5 @@ class Ladder:
         return self._begin_final(adoption.adopted)
 
     def _begin_final(self, in_play: Sequence[Submission]) -> bool:
-        is_enough = len(in_play) + len(self._house) >= self._run.definition.players
+        is_enough = len(in_play) + len(self._house) >= self._run.definition.table_size
         return is_enough and self._submissions.begin_final(in_play)

@@ -68,7 +68,7 @@ class Contest:
     @property
     def budget(self) -> int:
         """The most games that a version plays on the ladder. By default one table always fits."""
-        one_table = self.settings.deals * self.settings.rules.players
+        one_table = self.settings.deals * self.settings.rules.table_size
         return self.options.ladder_games or max(LADDER_GAMES, one_table)
 
     @property
@@ -115,6 +115,9 @@ def check_for_contest(settings: Settings) -> None:
     for at, entry in enumerate(settings.bots):
         if entry.baseline:
             raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
+        if entry.roles:
+            cause = "in a contest, every bot plays every role"
+            raise settings.origin.error(("bots", at, "roles"), cause)
     if settings.top and settings.max_games:  # Otherwise only the final would find out.
         raise settings.origin.error(("top",), "cannot stand beside max_games; give one of them")
 

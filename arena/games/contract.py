@@ -8,9 +8,13 @@ from random import Random
 from typing import Any
 
 from arena.games.chance import Chance
-from arena.games.interface import AnyGame, Observer, State
+from arena.games.interface import AnyGame, Observer
+from arena.games.open_actions import IllegalActionError
+from arena.games.state import State, random_choice
+from arena.model.text import one_line
 
 Policy = Callable[[Sequence[str]], str]
+"""It chooses among labels."""
 
 
 class ContractError(Exception):
@@ -64,6 +68,8 @@ class _Moment:
 
     seat: int | None
     legal: tuple[str, ...]
+    examples: tuple[str, ...]
+    """In an open turn, a few random actions."""
     scores: list[float]
     views: list[bytes]
     known: list[object]
@@ -72,8 +78,14 @@ class _Moment:
 
     def sent_to(self, seat: int) -> dict[str, object]:
         """Any seat can be sent these at any step, since a fault can end the game there."""
-        labels = self.legal if seat == self.seat else ()
-        return {"its view": self.views[seat], "its labels": labels, "the scores": self.scores}
+        sent: dict[str, object] = {"its view": self.views[seat], "the scores": self.scores}
+        sent["its labels"] = self.legal if seat == self.seat else ()
+        sent["its random action"] = self.examples if seat == self.seat else ()
+        return sent
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return self.legal or tuple(dict.fromkeys(self.examples))
 
 
 @dataclass(frozen=True)
@@ -91,11 +103,14 @@ class GameSetup:
     def has_secrets(self) -> bool:
         return self.game.known_to(self.start(Chance(b"")), 0) is not NotImplemented
 
-    def play(self, chance: Chance, policy: Policy) -> tuple[list[str], State]:
-        """The labels of a whole game, in which no view is made, and its last state."""
+    def play(
+        self, chance: Chance, rng: Random, policy: Policy | None = None
+    ) -> tuple[list[str], State]:
+        """The actions of a whole game, in which no view is made, and its last state."""
         state, labels = self.start(chance), []
         while state.seat is not None:
-            labels.append(policy(state.legal()))
+            legal = state.legal()
+            labels.append(policy(legal) if policy and legal else random_choice(state, rng))
             state.apply(labels[-1])
         return labels, state
 
@@ -108,15 +123,32 @@ class GameSetup:
             legal = () if state.seat is None else tuple(state.legal())
             views = [observer.packed_view(seat) for seat in seats]
             known = [self.game.known_to(state, seat) for seat in seats]
-            yield _Moment(state.seat, legal, list(state.scores()), views, known, len(chance.draws))
-            if label is None or label not in legal:
+            examples, scores = examples_of(state), list(state.scores())
+            yield _Moment(state.seat, legal, examples, scores, views, known, len(chance.draws))
+            if label is None or not is_legal(state, label):
                 return
             state.apply(label)
 
 
+def examples_of(state: State) -> tuple[str, ...]:
+    if state.seat is None or state.legal():
+        return ()
+    return tuple(state.random_action(state.seat, Chance(seed)) for seed in (b"one", b"other"))
+
+
+def is_legal(state: State, action: str) -> bool:
+    if state.seat is None or state.legal():
+        return state.seat is not None and action in state.legal()
+    try:
+        state.validate(state.seat, action)
+    except IllegalActionError:
+        return False
+    return True
+
+
 def check_ending(table: GameSetup, rng: Random, policy: Policy | None = None) -> int:
     """Returns the number of steps. The guard round a game raises what there is to raise."""
-    labels, state = table.play(Chance(rng.randbytes(16)), policy or rng.choice)
+    labels, state = table.play(Chance(rng.randbytes(16)), rng, policy)
     state.places()
     return len(labels)
 
@@ -124,7 +156,7 @@ def check_ending(table: GameSetup, rng: Random, policy: Policy | None = None) ->
 def check_replay(table: GameSetup, rng: Random) -> int:
     """Returns the number of steps. The two replays take turns, as the games of a batch do."""
     deal, before = rng.randbytes(16), random.getstate()
-    labels, end = table.play(Chance(deal), rng.choice)
+    labels, end = table.play(Chance(deal), rng)
     scores = list(end.scores())
     replays = [table.moments(_WatchedChance(deal), labels) for _ in range(2)]
     pairs = list(zip(*replays, strict=False))
@@ -152,13 +184,13 @@ def check_showing(table: GameSetup, rng: Random) -> int:
                 raise ContractError("its drawing must have one shape for each seat")
         if state.seat is None:
             return steps
-        state.apply(rng.choice(state.legal()))
+        state.apply(random_choice(state, rng))
         steps += 1
 
 
 def repeated_draw(table: GameSetup, rng: Random) -> Draw | None:
     chance = _WatchedChance(rng.randbytes(16))
-    table.play(chance, rng.choice)
+    table.play(chance, rng)
     seen: set[Draw] = set()
     for draw in chance.draws:
         if draw in seen:
@@ -170,9 +202,9 @@ def repeated_draw(table: GameSetup, rng: Random) -> Draw | None:
 def fingerprint(table: GameSetup, rng: Random) -> str:
     """Of all that the seats of one game are sent, for comparing two processes."""
     deal, digest = rng.randbytes(16), sha256()
-    labels, _ = table.play(Chance(deal), rng.choice)
+    labels, _ = table.play(Chance(deal), rng)
     for moment in table.moments(_WatchedChance(deal), labels):
-        digest.update(ascii((moment.seat, moment.legal, moment.scores, moment.views)).encode())
+        digest.update(ascii((moment.seat, moment.choices, moment.scores, moment.views)).encode())
     return digest.hexdigest()
 
 
@@ -182,10 +214,10 @@ def check_secrets(table: GameSetup, rng: Random, twins: int) -> int:
     Returns how often a seat's messages were compared across a difference that it may not know of.
     """
     deal = rng.randbytes(16)
-    labels, _ = table.play(Chance(deal), rng.choice)
+    labels, _ = table.play(Chance(deal), rng)
     chance = _WatchedChance(deal)
     original = list(table.moments(chance, labels))
-    choices = [step for step, moment in enumerate(original) if len(moment.legal) > 1]
+    choices = [step for step, moment in enumerate(original) if len(moment.choices) > 1]
     compared = 0
     for _ in range(twins):
         if chance.draws:
@@ -196,10 +228,11 @@ def check_secrets(table: GameSetup, rng: Random, twins: int) -> int:
             compared += _compare(original, twin, first, None, f"the {kind} '{name}'")
         if choices:
             step = rng.choice(choices)
-            chooser, legal = original[step].seat, original[step].legal
+            chooser, legal = original[step].seat, original[step].choices
             other = rng.choice([it for it in legal if it != labels[step]])
             twin = table.moments(_WatchedChance(deal), [*labels[:step], other, *labels[step + 1 :]])
-            secret = f"whether seat {chooser} chose '{labels[step]}' or '{other}' at step {step}"
+            both = " or ".join(f"'{one_line(it, 60)}'" for it in (labels[step], other))
+            secret = f"whether seat {chooser} chose {both} at step {step}"
             compared += _compare(original, twin, step + 1, chooser, secret)
     return compared
 

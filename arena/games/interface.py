@@ -3,49 +3,20 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
-from typing import Any, Generic, Self, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from google.protobuf.message import Message
 
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing
 from arena.games.simulation import Simulation
-from arena.model.results import places_by
+from arena.games.state import BaseState, State
 from arena.model.settings import Objective
 from arena.wire.v1.bot_pb2 import GenericView
-
-
-class State(ABC):
-    """One game in progress, with everything that is hidden."""
-
-    seat: int | None
-    """Whose decision it is; None once the game is over."""
-    events: Sequence[Any] = ()
-    """What has happened, in the game's own terms. It only grows."""
-
-    @abstractmethod
-    def legal(self) -> Sequence[str]:
-        """The labels open to `seat`. Their order belongs to the rules version."""
-
-    @abstractmethod
-    def apply(self, label: str) -> None:
-        """Plays one of the legal labels."""
-
-    @abstractmethod
-    def scores(self) -> Sequence[float]:
-        """By seat, higher is better. Also asked of a game that a fault cut short."""
-
-    def places(self) -> Sequence[int]:
-        return places_by(self.scores())
-
-    def copy(self) -> Self:
-        """The same game, chance included, to be played on separately. Override it for speed."""
-        return deepcopy(self)
 
 
 def generic_view(text: str = "", data: object = None, numbers: Iterable[float] = ()) -> GenericView:
@@ -60,7 +31,7 @@ class NoOptions:
 
 
 OptionsT = TypeVar("OptionsT")
-StateT = TypeVar("StateT", bound=State)
+StateT = TypeVar("StateT", bound=BaseState)
 ViewT = TypeVar("ViewT", bound=Message)
 
 
@@ -76,6 +47,8 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     options_type: type[OptionsT] = cast(Any, NoOptions)
     """A dataclass with defaults; or `dict`, for a table that `settle` alone checks."""
     view_type: type[ViewT] = cast(Any, GenericView)
+    action_type: Any = None
+    """What the JSON of an open action is read as. Without it, every action is a label."""
     builtins: Mapping[str, Path] = MappingProxyType({})
     """Python bots by name. `random` comes with the harness."""
     drawing: Drawing[ViewT] | None = None
@@ -111,6 +84,14 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
 
     def score_range(self, players: int, options: OptionsT) -> tuple[float, float] | None:
         """The lowest and the highest score that a seat can get, if the rules set such bounds."""
+        return None
+
+    def seat_teams(self, players: int, options: OptionsT) -> Sequence[int | str] | None:
+        """The team of each seat, if seats have partners. Partners must finish in one place."""
+        return None
+
+    def seat_roles(self, players: int, options: OptionsT) -> Sequence[str] | None:
+        """The role of each seat, if the seats differ so much that a bot may play only some."""
         return None
 
     def known_to(self, state: StateT, seat: int) -> object:

@@ -70,7 +70,8 @@ def _read_row(path: Path, row: Row, rules: Rules) -> tuple[int, ...]:
         if chance.was_drawn:
             cause = f"move {at + 1} comes after chance, so it may not fit a deal; use opening_moves"
             raise _RowError(path, row, at, cause)
-        legal = state.legal()
+        if not (legal := state.legal()):
+            raise _RowError(path, row, at, f"move {at + 1} is an open action; use opening_moves")
         if len(found := _matching(typed, legal)) != 1:
             labels = listed([f"'{one_line(it, 40)}'" for it in found or legal], 12)
             problem = f"fits {labels}" if found else f"is not legal; the legal ones are {labels}"
@@ -81,6 +82,9 @@ def _read_row(path: Path, row: Row, rules: Rules) -> tuple[int, ...]:
         state.apply(found[0])
         if state.seat is None:
             raise _RowError(path, row, at, f"move {at + 1} ends the game before any bot has played")
+    if state.is_within_step:
+        cause = "it ends within a step of simultaneous moves; give the move of each seat"
+        raise _RowError(path, row, len(indexes), cause)
     return tuple(indexes)
 
 

@@ -45,6 +45,8 @@ def _load(game_id: str, entry: EntryPoint) -> AnyGame:
     for path in [*game.builtins.values(), *([game.drawing.stylesheet] if game.drawing else [])]:
         if not path.is_file():
             raise BreachError(f"its file {path} is missing")
+    if game.action_type is not None:
+        msgspec.json.Decoder(game.action_type)  # It raises for a type that JSON cannot hold.
     _check_options(game)
     return game
 

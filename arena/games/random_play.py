@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.games.chance import NoticedChance
 from arena.games.rules import Rules
+from arena.games.state import random_choice
 from arena.model.settings import Objective, ScoreRange
 
 SAMPLE_STEPS = 10_000
@@ -26,10 +27,9 @@ def random_games(rules: Rules, budget: int = SAMPLE_STEPS) -> Iterator[RandomGam
         state = rules.start_with(chance := NoticedChance(rng.randbytes(16)))
         steps = decisions = 0
         while state.seat is not None:
-            legal = state.legal()
-            steps += 1
-            decisions += len(legal) > 1
-            state.apply(rng.choice(legal))
+            decisions += len(state.legal()) != 1
+            state.apply(random_choice(state, rng))
+            steps += not state.is_within_step
         budget -= max(1, steps)
         yield RandomGame(steps, decisions, list(state.scores()), chance.was_drawn)
 

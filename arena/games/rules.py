@@ -1,19 +1,25 @@
 """A game with its table size, options and clock, and the one place where those are read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from arena.config.origin import Origin
 from arena.config.tables import read_table
 from arena.games.chance import Chance
-from arena.games.interface import AnyGame, State, seats_in_words
+from arena.games.interface import AnyGame, seats_in_words
 from arena.games.plugin_errors import call
 from arena.games.registry import find_game_id, load_game
+from arena.games.state import State
 from arena.model.errors import InputError, SettingError
 from arena.model.keys import chance_seed
 from arena.model.settings import Clock, Openings
+
+
+def table_size(players: int, teams: Sequence[int]) -> int:
+    """Returns the number of bots at a table."""
+    return len(set(teams)) or players
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,12 @@ class Rules:
     options: Any
     clock: Clock = field(default_factory=Clock)
     openings: Openings = field(default_factory=Openings)
+    teams: tuple[int, ...] = ()
+    """The team of each seat. It is empty unless one bot fills all the seats of a team."""
+
+    @property
+    def table_size(self) -> int:
+        return table_size(self.players, self.teams)
 
     @property
     def game(self) -> AnyGame:
@@ -57,6 +69,12 @@ def read_rules(origin: Origin, typed: str, players: int | None, given: dict[str,
         return Rules(game_id, players, game.settle(players, options))
     except SettingError as error:
         raise origin.error(("options", error.key), error.cause) from error
+
+
+def in_teams(origin: Origin, rules: Rules) -> Rules:
+    if not (teams := rules.game.seat_teams(rules.players, rules.options)):
+        raise origin.error(("teams",), f"{rules.game.title} has no teams at {rules.players} seats")
+    return replace(rules, teams=tuple(map(int, teams)))
 
 
 def default_rules(game_id: str, players: int | None = None) -> Rules:

@@ -13,6 +13,10 @@ Table = tuple[str, ...]
 """The names of the bots that meet, sorted."""
 
 
+Action = int | str
+"""An index into a turn's legal labels, or the JSON text of an open action."""
+
+
 class Slot(NamedTuple):
     """A game's place in the schedule. Slots sort in schedule order."""
 
@@ -77,8 +81,8 @@ class Outcome:
 
     scores: tuple[float, ...]
     places: tuple[int, ...]
-    actions: Sequence[int]
-    """For each step, an index into its legal labels."""
+    actions: Sequence[Action]
+    """In the order of play. A simultaneous step has one for each acting seat."""
     move_times: tuple[Sequence[float], ...]
     """The seconds charged for each decision that the seat's bot was asked."""
     faults: tuple[Fault, ...] = ()
@@ -100,6 +104,9 @@ class GameRecord:
 
     def note_at(self, seat: int, step: int) -> str | None:
         return self.outcome.notes[seat].get(step) if self.outcome.notes else None
+
+    def seats_of(self, bot: str) -> list[int]:
+        return [seat for seat, name in enumerate(self.bots) if name == bot]
 
     def find_seat(self, typed: str) -> int:
         """By its number, or by its bot's name."""

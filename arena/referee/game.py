@@ -6,17 +6,31 @@ from functools import cached_property
 from google.protobuf import any_pb2
 from google.protobuf.message import Message
 
-from arena.games.interface import Observer, State
+from arena.games.chance import Chance
+from arena.games.interface import Observer
+from arena.games.open_actions import IllegalActionError, compact
+from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
-from arena.model.keys import chance_seed, derive_number
+from arena.games.state import State
+from arena.model.keys import chance_seed, derive, derive_number
 from arena.model.packing import Memo, field_heads
 from arena.model.protocol import NOTE_BYTES
-from arena.model.results import Failure, Fault, GameRecord, Outcome, Slot, places_by
+from arena.model.results import (
+    Action,
+    Failure,
+    Fault,
+    FaultKind,
+    GameRecord,
+    Outcome,
+    Slot,
+    places_by,
+)
 from arena.model.settings import Clock
 from arena.model.text import first_bytes, one_line
 from arena.schedules.seating import record_id, seat_game_id
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
 
+_REASON_LENGTH = 500
 _LABELS = Memo[str, bytes](lambda label: Turn(legal=[label]).SerializeToString())
 _VALUE_HEADS, _VIEW_HEADS = field_heads(any_pb2.Any, "value"), field_heads(Turn, "view")
 _VIEW_STARTS = Memo[int, bytes](
@@ -38,6 +52,7 @@ class RefereedGame:
         own_clocks: Mapping[str, Clock] | None = None,
     ) -> None:
         self.slot = slot
+        self._rules = rules
         self._bots = bots
         self._deal = deal
         self.state = rules.start(deal)
@@ -50,13 +65,17 @@ class RefereedGame:
         self._time_left = [it.move_ms / 1000 + it.reserve_ms / 1000 for it in self._clocks]
         self._notes: tuple[dict[int, str], ...] = ()
         self._turn_heads = [self._turn_head(seat) for seat in seats]
-        self._actions: list[int] = []
+        self._actions: list[Action] = []
+        self.step = 0
+        """The steps that have been played. Moves that are chosen at once are one step."""
         self._opening = 0
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
         self._absent = tuple(sorted(absent))
         self._out = set(self._absent)
+        self._teams: Sequence[int] = rules.teams or seats
         self.legal: Sequence[str] = ()
+        """The labels of the seat to act. An open turn has none."""
         self._seat = 0
         self.waiting_for: int | None = None
         """The seat to act; None once the game is over."""
@@ -76,39 +95,62 @@ class RefereedGame:
 
     def _look(self) -> None:
         seat = self.state.seat
-        if seat is None or (self._out and len(self._bots) - len(self._out) < 2):
+        if seat is None or (self._out and self._teams_left() < 2):
             self.waiting_for = None
         else:
             self._seat = seat
             self.legal = self.state.legal()
             self.waiting_for = seat
 
-    def choose(self, index: int) -> None:
-        self._actions.append(index)
-        self.state.apply(self.legal[index])
+    def _teams_left(self) -> int:
+        return len({team for seat, team in enumerate(self._teams) if seat not in self._out})
+
+    def choose(self, action: Action) -> None:
+        self._actions.append(action)
+        self.state.apply(action if isinstance(action, str) else self.legal[action])
+        self.step += not self.state.is_within_step
         self._look()
 
-    def play_opening(self, numbers: Iterable[int]) -> None:
-        for number in numbers:
-            if self.waiting_for is not None:
-                self.choose(number % len(self.legal))
-                self._opening += 1
+    def judge(self, text: str) -> str | Failure:
+        """Returns the open action of the seat to act as it is stored, or why it is illegal."""
+        try:
+            self.state.validate(self._seat, text := compact(text))
+        except IllegalActionError as error:
+            return Failure(FaultKind.ILLEGAL, one_line(str(error), _REASON_LENGTH))
+        return text
 
-    @property
-    def step(self) -> int:
-        return len(self._actions)
+    def _drawn(self, number: int) -> Action:
+        """Turns a random number into an action of the seat to act."""
+        return number % len(self.legal) if self.legal else self._random_action(b"%d" % number)
+
+    def _random_action(self, seed: bytes) -> str:
+        text: str = self.state.random_action(self._seat, Chance(seed))
+        return text
+
+    def play_opening(self, numbers: Iterable[int]) -> None:
+        """A book has a number for each action. Otherwise one number plays a whole step."""
+        for number in numbers:
+            while self.waiting_for is not None:
+                self.choose_for_opening(self._drawn(number))
+                if self._rules.openings.book or not self.state.is_within_step:
+                    break
+                number = derive_number(b"opening", number)
+
+    def choose_for_opening(self, action: Action) -> None:
+        self.choose(action)
+        self._opening += 1
 
     def needs(self, seat: int) -> bool:
         """Whether the seat may still be asked for a decision."""
         return self.waiting_for is not None and seat not in self._out
 
-    def automatic_choice(self) -> int | None:
+    def automatic_choice(self) -> Action | None:
         """The next choice if it is forced or the substitute's, and None if a bot must be asked."""
         if len(self.legal) == 1:
             return 0
         if self._seat in self._out:
             parts = ("substitute", self.slot.rotation, self._seat, self.step)
-            return derive_number(chance_seed(self._deal), *parts) % len(self.legal)
+            return self._drawn(derive_number(chance_seed(self._deal), *parts))
         return None
 
     def time_left(self) -> float:
@@ -130,8 +172,12 @@ class RefereedGame:
     def packed_turn(self) -> bytes:
         """Returns the turn of the seat to act, serialised, and still without its id."""
         view = self._observer.packed_view(self._seat)
-        labels = map(_LABELS.__getitem__, self.legal)
+        labels = map(_LABELS.__getitem__, self.legal) if self.legal else [self._packed_example()]
         return b"".join([self._turn_heads[self._seat], *labels, _VIEW_STARTS[len(view)], view])
+
+    def _packed_example(self) -> bytes:
+        seed = derive(chance_seed(self._deal), "example", self.slot.rotation, self._seat, self.step)
+        return Turn(example=self._random_action(seed)).SerializeToString()
 
     def fill_turn(self, turn: Turn) -> None:
         turn.MergeFromString(self.packed_turn())
@@ -150,14 +196,18 @@ class RefereedGame:
             self._turn_heads[seat] = self._turn_head(seat)
 
     def forfeit(self, seat: int, failure: Failure) -> None:
+        """The bot forfeits with all the seats of its team."""
         self._faults.append(Fault(seat, self.step, failure))
-        self._out.add(seat)
+        self._out.update(at for at, team in enumerate(self._teams) if team == self._teams[seat])
         self._look()
 
     @cached_property
     def _result(self) -> tuple[tuple[float, ...], tuple[int, ...]]:
         """The scores and the places, which are asked for only once the game is over."""
-        return tuple(self.state.scores()), final_places(self.state, self._out)
+        scores, places = tuple(self.state.scores()), final_places(self.state, self._out)
+        if (teams := self._rules.teams) and len({*zip(teams, places, strict=True)}) > len({*teams}):
+            raise GameError(self._rules.game_id, f"gave partners different places: {places}")
+        return scores, places
 
     def ending(self, seat: int) -> GameEnd:
         scores, places = self._result

@@ -81,10 +81,10 @@ class Match:
         for seated in self._in_play:
             game, seats = seated
             if game.waiting_for == seats[number]:
-                if (index := game.automatic_choice()) is None:
+                if (action := game.automatic_choice()) is None:
                     asked.append(game)
                 else:
-                    game.choose(index)
+                    game.choose(action)
         try:
             while asked:
                 player = self._players.get(number) or self._replace(number)
@@ -122,7 +122,9 @@ class Match:
                 games[sent.turn_id - first].note(sent.note)
         for game, choice in zip(games, choices, strict=True):
             game.charge(seconds)
-            if isinstance(choice, int):
+            if isinstance(choice, str):
+                choice = game.judge(choice)
+            if not isinstance(choice, Failure):
                 game.choose(choice)
             else:
                 if it := self.failed.get(number):  # Waiting for its output again would be slow.

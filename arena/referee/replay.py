@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import isclose
 from typing import Literal
 
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
-from arena.model.results import GameRecord
+from arena.model.results import Action, GameRecord
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
 
@@ -29,16 +30,19 @@ class OtherRelease(Rules):
 
 @dataclass(frozen=True)
 class Step:
+    """One seat's part in a step. The parts of a simultaneous step share their number."""
+
     number: int
     seat: int
     legal: Sequence[str]
-    index: int | None
+    chosen: Action | None
     """None where the bot forfeited instead of choosing."""
     by: Literal["bot", "forced", "substitute", "opening"]
 
     @property
     def action(self) -> str | None:
-        return None if self.index is None else self.legal[self.index]
+        """The label, or the JSON text of an open action."""
+        return self.legal[self.chosen] if isinstance(self.chosen, int) else self.chosen
 
 
 class Replay:
@@ -56,7 +60,7 @@ class Replay:
 
     def steps(self) -> Iterator[Step]:
         """Yields every action, also the opening's, the forced ones and the substitute's."""
-        return (step for step in self.all_steps() if step.index is not None)
+        return (step for step in self.all_steps() if step.chosen is not None)
 
     def turns(self) -> Iterator[Step]:
         """Yields every decision that a bot was asked, also one at which it forfeited."""
@@ -67,11 +71,12 @@ class Replay:
         game, outcome = self.game, self._outcome
         times = list(map(iter, outcome.move_times))
         faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}
-        for number, index in enumerate(outcome.actions[: outcome.opening]):
-            if game.waiting_for is None or not 0 <= index < len(game.legal):
-                raise self._misfit(f"its action at step {number} is not legal")
-            yield Step(number, game.waiting_for, game.legal, index, "opening")
-            game.play_opening([index])
+        actions = iter(outcome.actions)
+        for action in islice(actions, outcome.opening):
+            if game.waiting_for is None or not self._is_legal(action):
+                raise self._misfit(f"its action at step {game.step} is not legal")
+            yield Step(game.step, game.waiting_for, game.legal, action, "opening")
+            game.choose_for_opening(action)
         for (faulty, _), failure in faults.items():
             if not outcome.move_times[faulty]:  # It failed as it started, and was never asked.
                 game.forfeit(faulty, failure)
@@ -81,21 +86,26 @@ class Replay:
                 yield Step(number, seat, legal, None, "bot")
                 game.forfeit(seat, faults[seat, number])
                 continue
-            if number >= len(outcome.actions):
+            if (chosen := next(actions, None)) is None:
                 raise self._misfit(f"its actions end at step {number}, before the game does")
-            index = outcome.actions[number]
-            if not 0 <= index < len(legal) or automatic not in (None, index):
+            if not self._is_legal(chosen) or automatic not in (None, chosen):
                 raise self._misfit(f"its action at step {number} is not legal")
             if automatic is None:
-                yield Step(number, seat, legal, index, "bot")
+                yield Step(number, seat, legal, chosen, "bot")
                 game.charge(next(times[seat], 0.0))
             else:
-                yield Step(number, seat, legal, index, "substitute" if legal[1:] else "forced")
-            game.choose(index)
-        if game.step < len(outcome.actions):
+                by: Literal["forced", "substitute"] = "forced" if len(legal) == 1 else "substitute"
+                yield Step(number, seat, legal, chosen, by)
+            game.choose(chosen)
+        if next(actions, None) is not None:
             raise self._misfit("its actions go on after the game has ended")
         if not all(map(isclose, self.state.scores(), outcome.scores)):
             raise self._misfit("its scores are not those that replaying it gives")
+
+    def _is_legal(self, action: Action) -> bool:
+        if isinstance(action, int):
+            return 0 <= action < len(self.game.legal)
+        return not self.game.legal and self.game.judge(action) == action
 
     def _misfit(self, cause: str) -> ReplayError:
         rules = self._rules

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import lt
 
 from arena.model.protocol import NOTE_BYTES
-from arena.model.results import Failure, FaultKind
+from arena.model.results import Action, Failure, FaultKind
 from arena.model.text import one_line
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import Choice, PlayResponse
@@ -14,11 +14,11 @@ _UNSET = 2**32
 
 def read_choices(
     first_id: int, legal_counts: Sequence[int], response: PlayResponse
-) -> Sequence[int | Failure]:
-    """For each turn, given by its number of labels, returns the index or what was wrong.
+) -> Sequence[Action | Failure]:
+    """For each turn, given by its number of labels, returns the action or what was wrong.
 
-    The turns' ids count up from `first_id`. Raises BotError for an answer to a turn that was not
-    asked: the stream is then out of step.
+    The game has yet to judge an open action. The turns' ids count up from `first_id`.
+    Raises BotError for an answer to a turn that was not asked: the stream is then out of step.
     """
     ids, sent = range(first_id, first_id + len(legal_counts)), response.choices[:]
     if [choice.turn_id for choice in sent] == list(ids):
@@ -49,13 +49,15 @@ def _wrong_turn(answered: int, asked: list[int]) -> str:
     )
 
 
-def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> int | Failure:
+def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> Action | Failure:
     if choice is None:
         return Failure(
             FaultKind.PROTOCOL,
             f"expected a choice for turn {turn_id}, got a reply without a choice; "
             "add one Choice for each turn of the request",
         )
+    if not legal:
+        return _read_open_action(turn_id, choice)
     index = choice.index
     if not (index or choice.HasField("index")):
         return Failure(
@@ -72,3 +74,15 @@ def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> int | Failu
             "out of range; choose among the legal actions (with the SDK, return one of turn.legal)",
         )
     return index
+
+
+def _read_open_action(turn_id: int, choice: Choice) -> str | Failure:
+    if choice.json:
+        return choice.json
+    if choice.error:
+        return Failure(FaultKind.ILLEGAL, one_line(choice.error, NOTE_BYTES))
+    return Failure(
+        FaultKind.PROTOCOL,
+        f"expected JSON for the open turn {turn_id}, got a choice without any; "
+        "set Choice.json to an action in the form of Turn.example",
+    )

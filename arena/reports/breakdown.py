@@ -20,7 +20,7 @@ def breakdown(ranking: Ranking) -> Iterator[Grid]:
         shape = _matrix if len(rated) <= _LARGEST_MATRIX else _band
         yield shape(rated, ranking)
     if ranking.seats:
-        yield _seats(ranking.seats)
+        yield _seats(ranking.seats, "team" if ranking.in_teams else "seat")
     if ranking.decisions:
         yield _times(ranking.standings)
 
@@ -38,8 +38,8 @@ def _matrix(rated: Sequence[Standing], ranking: Ranking) -> Grid:
 def _band(rated: Sequence[Standing], ranking: Ranking) -> Grid:
     """The part of the matrix beside its diagonal, where the order is in doubt."""
     rows = []
-    for standing in rated[:-1]:
-        rivals = rated[standing.rank : standing.rank + _NEIGHBOURS]
+    for at, standing in enumerate(rated[:-1], 1):
+        rivals = rated[at : at + _NEIGHBOURS]
         cells = [_cell(ranking, standing, rival) for rival in rivals]
         rows.append([_ranked(standing), *cells, *[""] * (_NEIGHBOURS - len(cells))])
     figure = "wins over the bots ranked next in % (95% interval), ties half"
@@ -60,14 +60,14 @@ def _cell(ranking: Ranking, standing: Standing, rival: Standing) -> str:
     return meeting_text(ranking, standing.bot, rival.bot, "{:.0%}").replace("%", "")
 
 
-def _seats(seats: Sequence[Share]) -> Grid:
+def _seats(seats: Sequence[Share], word: str) -> Grid:
     return Grid(
-        ["Seat", "Games", "Wins", "95% interval"],
+        [word.title(), "Games", "Wins", "95% interval"],
         [
             [str(seat), f"{it.games:,}", f"{it.share:.1%}", f"{it.low:.1%} to {it.high:.1%}"]
             for seat, it in enumerate(seats)
         ],
-        f"By seat: first places, with shared ones split. Even would be {1 / len(seats):.1%}.",
+        f"By {word}: first places, with shared ones split. Even would be {1 / len(seats):.1%}.",
         name_column=None,
     )
 

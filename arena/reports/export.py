@@ -1,13 +1,15 @@
 """Games as JSON."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
+from arena.games.guard import is_simultaneous
 from arena.games.rules import Rules
 from arena.model.results import Fault, GameRecord
-from arena.referee.replay import Replay
+from arena.referee.replay import Replay, Step
 from arena.schedules.seating import deal_id, record_id
 from arena.wire.v1.bot_pb2 import Turn
 
@@ -27,13 +29,20 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
         data["absent"] = outcome.absent
     if with_steps:
         replay = Replay(with_steps, record)
+        steps = [(it, with_steps.game.reveal(replay.state)) for it in replay.steps()]
         data["steps"] = [
-            {"seat": step.seat, "action": step.action, "legal": list(step.legal), "by": step.by}
-            | with_steps.game.reveal(replay.state)
+            {"seat": step.seat, "action": _action(step), "legal": list(step.legal), "by": step.by}
+            | facts
+            | ({"step": step.number} if is_simultaneous(replay.state) else {})
             | ({"note": note} if (note := record.note_at(step.seat, step.number)) else {})
-            for step in replay.steps()
+            for step, facts in steps
         ]
     return data
+
+
+def _action(step: Step) -> Any:
+    """Returns the label, or an open action as the JSON value that it is."""
+    return json.loads(step.chosen) if isinstance(step.chosen, str) else step.action
 
 
 def views_data(record: GameRecord, rules: Rules) -> dict[str, Any]:
@@ -56,7 +65,7 @@ def views_data(record: GameRecord, rules: Rules) -> dict[str, Any]:
                 "step": game.step,
                 "seat": turn.seat,
                 "legal": list(turn.legal),
-                "action": step.action,
+                "action": _action(step),
                 "view": as_json(turn.view.value),
             }
         )

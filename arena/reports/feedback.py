@@ -88,7 +88,7 @@ def _games_by_bot(run: Run, ranking: Ranking) -> dict[str, list[tuple[object, ..
         outcome, game = record.outcome, record_id(record.deal, record.slot.rotation)
         kinds = {fault.seat: fault.failure.kind for fault in outcome.faults}
         baselines = spreadsheet_cell(
-            " / ".join(it for it in record.bots if it in ranking.baselines)
+            " / ".join(it for it in dict.fromkeys(record.bots) if it in ranking.baselines)
         )
         for seat, bot in enumerate(record.bots):
             if seat not in outcome.absent and bot not in ranking.baselines:

@@ -35,7 +35,7 @@ def forecast_data(forecast: Forecast) -> dict[str, Any]:
 def forecast_lines(forecast: Forecast) -> Iterator[str]:
     yield from _submission_lines(forecast)
     schedule = forecast.schedule
-    yield f"{forecast.rules.game.title}: {len(schedule.bots)} bots, {schedule.players} seats"
+    yield f"{forecast.rules.game.title}: {len(schedule.bots)} bots, {forecast.rules.players} seats"
     yield f"Schedule:    {schedule.kind}"
     if forecast.top:
         yield f"Race:        for {race_goal(forecast.top)}; the figures hold if no bot is dropped"

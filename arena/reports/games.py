@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from importlib.util import find_spec
+from itertools import islice
 from textwrap import wrap
 from typing import Any
 
@@ -23,6 +24,7 @@ from arena.games.registry import (
     load_game,
     spelled_as_id,
 )
+from arena.games.rules import allowed_rules
 
 
 def game_lines(typed: str | None = None) -> Iterator[str]:
@@ -46,7 +48,7 @@ def _overview() -> Iterator[str]:
         yield ""
     listed = "`arena games openspiel` lists them"
     advice = listed if find_spec("pyspiel") else f"they need the extra: {INSTALL}"
-    yield f"{OPENSPIEL}NAME: the turn-based games of OpenSpiel; {advice}"
+    yield f"{OPENSPIEL}NAME: the games of OpenSpiel; {advice}"
 
 
 def _one_game(game_id: str) -> Iterator[str]:
@@ -54,9 +56,20 @@ def _one_game(game_id: str) -> Iterator[str]:
     yield f"{game_id}: {game.title}, {seats_in_words(game)} players"
     yield from (f"  ignored, as it claims this id: {it}" for it in ignored_plugins(game_id))
     yield f"  built-in bots: {', '.join(builtin_bots(game))}"
+    yield from _features(game_id)
     for name, default, about in _options(game):
         yield f"  {name}" if default is None else f"  {name} = {_shown(default)}"
         yield from [f"      {about}"] if about else []
+
+
+def _features(game_id: str) -> Iterator[str]:
+    game = load_game(game_id)
+    if game.action_type is not None:
+        yield "  actions: open, as JSON"
+    for rules in islice(allowed_rules(game_id, game.seats), 1):
+        for word, find in (("teams", game.seat_teams), ("roles", game.seat_roles)):
+            if found := find(rules.players, rules.options):
+                yield f"  {word}, by seat: {', '.join(map(str, found))}"
 
 
 def _options(game: AnyGame) -> list[tuple[str, Any, str]]:

@@ -38,7 +38,9 @@ def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[s
 def game_log_lines(run: Run, bot: StoredBot, record: GameRecord) -> Iterator[str]:
     game = record_id(record.deal, record.slot.rotation)
     if bot.name not in record.bots:
-        raise InputError(f"{bot.name} did not play in {game}; {listed(record.bots)} did")
+        raise InputError(
+            f"{bot.name} did not play in {game}; {listed([*dict.fromkeys(record.bots)])} did"
+        )
     yield from _fault_lines(record, bot.name)
     output = run.output(bot.name)
     own = [(part, steps) for part in output if game in (steps := _steps_in(part))]
@@ -91,7 +93,7 @@ def debug_lines(result: DebugResult, *, as_list: bool) -> Iterator[str]:
     else:
         (first,) = result.differences
         yield f"After {turns} alike, the first difference is at step {first.step}:"
-        yield f"  legal:  {', '.join(first.legal) or 'none'}"
+        yield f"  legal:  {', '.join(first.legal) or 'no labels'}"
         yield f"  stored: {first.stored or 'a forfeit'}"
         yield f"  now:    {_now(first)}"
 

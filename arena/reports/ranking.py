@@ -32,7 +32,7 @@ _CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins
 _CSV_COLUMNS += ["status", "reason", "rank_low", "rank_high", "median_ms", "slowest_ms", "draws"]
 _CSV_COLUMNS += [*SCORE_KEYS, "dropped_after"]
 _GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
-_HEADINGS = ["Rank", "Range", "Bot", "Rating", "mu ± sigma", "Mean score", "95% interval"]
+_HEADINGS = ["Role", "Rank", "Range", "Bot", "Rating", "mu ± sigma", "Mean score", "95% interval"]
 _HEADINGS += ["Games", "Wins", "Draws", "Faults", "Score", "Dropped"]
 _CLOSE = "≈"
 _PROVISIONAL = "?"
@@ -43,6 +43,7 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
     data = {
         "game": ranking.game,
         "players": ranking.players,
+        "teams": ranking.in_teams,
         "objective": ranking.objective,
         "games": ranking.games,
         "distinct_games": ranking.distinct_games,
@@ -81,6 +82,7 @@ def head_to_head_data(ranking: Ranking) -> dict[str, dict[str, Any]]:
 def _row(standing: Standing) -> dict[str, Any]:
     return {
         "rank": standing.rank,
+        "role": standing.role,
         "bot": standing.bot,
         "rating": standing.rating,
         "mu": standing.score.mu,
@@ -122,7 +124,8 @@ def as_csv(ranking: Ranking) -> str:
             for it in entrants_of(ranking)
         ]
     else:
-        rows = [_columns(_row(it), _CSV_COLUMNS) for it in ranking.standings]
+        columns = _CSV_COLUMNS + ["role"] * ranking.by_role
+        rows = [_columns(_row(it), columns) for it in ranking.standings]
     if ranking.baselines or ranking.course.system:
         rows = with_students(ranking, rows)
     return spreadsheet_text([rows[0] if rows else _CSV_COLUMNS, *(row.values() for row in rows)])
@@ -150,6 +153,7 @@ def _cells(ranking: Ranking, standing: Standing) -> list[str]:
     plausible = str(low) if low == high else f"{low}-{high}"
     mark = "" if standing.separated_from_next else f"{_CLOSE} "
     return [
+        standing.role or "",
         "DQ" if standing.ban else str(standing.rank),
         "-" if standing.ban else f"{mark}{plausible}",
         shown_name(ranking, standing),
@@ -177,6 +181,7 @@ def as_grid(ranking: Ranking) -> Grid:
     if ranking.by_score:
         unwanted = ["Rating", "mu ± sigma", "Score"]
     unwanted += ["Draws"] * (not ranking.has_draws) + ["Dropped"] * (not ranking.top)
+    unwanted += ["Role"] * (not ranking.by_role)
     return grid.without(*unwanted)
 
 
@@ -213,6 +218,8 @@ def legend(ranking: Ranking) -> str:
         line += f" {_PROVISIONAL} marks one that has yet to play all its games."
     if not ranking.by_score:
         line += "\nScore: the mean of a bot's games, ± the wider side of its 95% interval."
+    if ranking.by_role:
+        line += "\nEach bot is ranked among those of its role. Figures do not compare across roles."
     if ranking.quota:
         line += (
             f"\nEach bot plays {counted(ranking.quota, 'game')} or more, against a sample of the "
@@ -228,7 +235,8 @@ def legend(ranking: Ranking) -> str:
 
 def summary(ranking: Ranking) -> str:
     line = (
-        f"{counted(ranking.games, 'game')} of {ranking.game} at {ranking.players} seats, "
+        f"{counted(ranking.games, 'game')} of {ranking.game} at {ranking.players} seats"
+        f"{' in teams' * ranking.in_teams}, "
         f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s, "
         f"sandbox {ranking.sandbox}."
     )

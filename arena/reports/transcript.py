@@ -57,17 +57,18 @@ def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
             yield from _indented([f"scores: {', '.join(standing)}"])
 
     for step in replay.all_steps():
-        yield from news()
-        facts = {key: _plain(it) for key, it in game.reveal(replay.state).items()}
+        is_first = not replay.state.is_within_step
+        yield from news() if is_first else ()
+        facts = {key: _plain(it) for key, it in game.reveal(replay.state).items() if is_first}
         state = "; ".join(
             f"{it.replace('_', ' ')} {facts[it]}" for it in facts if "\n" not in facts[it]
         )
         who = f"{record.bots[step.seat]:<{width}}"
-        yield f"{step.number:4}  {who}  {_move(step):<20}  {state}".rstrip()
+        yield f"{step.number if is_first else '+':>4}  {who}  {_move(step):<20}  {state}".rstrip()
         yield from _note(record, step)
-        yield from _indented([f"of: {', '.join(step.legal)}"] * (step.action is None))
+        yield from _indented([_others(step)] if step.action is None else [])
         last_move = step
-    yield from news()
+    yield from () if replay.state.is_within_step else news()
 
 
 def _only_repeats(event: str, step: Step) -> bool:
@@ -100,6 +101,10 @@ def _move(step: Step) -> str:
     return step.action if step.by == "bot" else f"{step.action} ({step.by})"
 
 
+def _others(step: Step) -> str:
+    return f"of: {', '.join(step.legal)}" if step.legal else ""
+
+
 def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
     replay = Replay(rules, record)
     observer = Observer(rules.game, replay.state, rules.players)
@@ -111,6 +116,6 @@ def _seat_lines(rules: Rules, record: GameRecord, seat: int) -> Iterator[str]:
     for step in replay.all_steps():
         if step.seat == seat and step.by != "forced":
             yield from told()
-            yield f"{step.number:4}  > {_move(step)}   of: {', '.join(step.legal)}"
+            yield f"{step.number:4}  > {_move(step)}   {_others(step)}".rstrip()
             yield from _note(record, step)
     yield from told()

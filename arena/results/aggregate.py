@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from math import inf, isclose
 from typing import Any
 
@@ -45,7 +46,7 @@ class Aggregate:
     decisions: int
     missing: int
     lines: list[Line]
-    """There is a line for each bot, in the order of rank."""
+    """There is a line for each bot, in the order of rank, and role by role if there are any."""
     head_to_head: dict[str, dict[str, Share]]
     scores_against: dict[str, dict[str, Mean]]
     """Each bot's mean score in its games with each rival. It is empty unless scores decide."""
@@ -99,9 +100,10 @@ def aggregate_games(run: Run) -> Aggregate:
     count = GameCount(run, progress.counts if progress else lambda game: True)
     scores = count.scores()
     order = _in_order(run, scores, race)
-    ranges = _ranges(run, count.meetings, scores, race, order[: len(count.meetings.bots)])
+    rated = groupby(order[: len(count.meetings.bots)], lambda it: run.bots[it].fingerprint.role)
+    ranges = [it for _, bots in rated for it in _ranges(run, count.meetings, scores, race, [*bots])]
     shares, schedule = count.meetings.head_to_head(), run.schedule()
-    due = schedule.playable_tables(run.banned) * schedule.players * schedule.deals
+    due = schedule.playable_tables(run.banned) * schedule.rotations * schedule.deals
     return Aggregate(
         basis=_basis(run),
         games=count.total,
@@ -173,11 +175,13 @@ def _by_rank(
 def _in_order(run: Run, scores: Mapping[str, Score], race: Race | None) -> list[str]:
     """In a race, the dropped have met weaker rivals, so they stand below all who stayed longer."""
     leaders, dropped = (race.leaders, race.dropped) if race else ([], {})
+    roles = run.definition.roles
 
     def position(bot: str) -> tuple[object, ...]:
         score, by_score = scores[bot], run.definition.objective == "score"
         return (
             bool(run.bots[bot].ban),
+            roles.index(role) if (role := run.bots[bot].fingerprint.role) else 0,
             leaders.index(bot) if bot in leaders else inf,
             -dropped.get(bot, inf),
             -score.mean_score if by_score and score.mean_score is not None else inf,

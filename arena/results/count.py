@@ -67,20 +67,20 @@ class GameCount:
     def __init__(self, run: Run, counts: Callable[[GameSummary], bool]) -> None:
         self.total = self.decisions = self.due = self.repeats = 0
         self.meetings = Meetings(run.bots.keys() - run.banned)
-        self.seats = [ShareCount() for _ in range(run.definition.players)]
+        self.seats = [ShareCount() for _ in range(run.definition.table_size)]
         self.repeating: defaultdict[str, set[str]] = defaultdict(set)
         self.scale = ScoreScale(run.definition.score_range)
         self._run = run
         self._banned = run.banned
         self._ratings = Ratings(run.bots, run.definition.trueskill)
         self._records = Records()
-        repeats = Repeats(run.draws_chance)
-        for deal in rated_deals(self._add_games(counts), self._banned):
+        repeats, rotations = Repeats(run.draws_chance), run.definition.rotations
+        for deal in rated_deals(self._add_games(counts), self._banned, rotations):
             self.scale.add(deal)
             repeats.add(deal)
         by_score = run.definition.objective == "score"
         self.means = ScoreCount(self.scale, self._banned, by_rival=by_score)
-        for deal in rated_deals(filter(counts, run.results()), self._banned):
+        for deal in rated_deals(filter(counts, run.results()), self._banned, rotations):
             self._add_deal(deal, repeats.copies_of(deal))
 
     def _add_games(self, counts: Callable[[GameSummary], bool]) -> Iterator[GameSummary]:

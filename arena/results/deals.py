@@ -18,21 +18,28 @@ def rotations_in(games: Iterable[GameSummary]) -> Iterator[list[GameSummary]]:
     return (list(same) for _, same in groupby(games, lambda it: (it.number, sorted(it.bots))))
 
 
-def deals_in(rotations: Sequence[GameSummary]) -> list[Deal]:
+def is_whole(rotations: Sequence[GameSummary], count: int | None = None) -> bool:
+    """Unless a `count` is given, a deal has one rotation for each bot."""
+    return len(rotations) >= (count or len(rotations[0].bots))
+
+
+def deals_in(rotations: Sequence[GameSummary], count: int | None = None) -> list[Deal]:
     """Returns one deal, or one for each game of a bot at an address.
 
     While a rotation is missing there is none, as the luck of a seat would pass for strength.
     """
-    if len(rotations) < len(rotations[0].bots):
+    if not is_whole(rotations, count):
         return []
     return [list(games) for _, games in groupby(rotations, lambda it: it.deal)]
 
 
-def rated_deals(games: Iterable[GameSummary], banned: Set[str]) -> Iterator[Deal]:
+def rated_deals(
+    games: Iterable[GameSummary], banned: Set[str], count: int | None = None
+) -> Iterator[Deal]:
     """Yields the complete deals that hold at least two bots which are still in."""
     for rotations in rotations_in(games):
         if sum(bot not in banned for bot in rotations[0].bots) >= 2:
-            yield from deals_in(rotations)
+            yield from deals_in(rotations, count)
 
 
 def table_of(deal: Deal) -> Table:

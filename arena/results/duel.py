@@ -37,7 +37,7 @@ class Duel:
         self._sides = sides
         self._question = question
         self._score_margin = score_margin
-        self._cycle = len(orders_round_a_table(run.definition.players))
+        self._cycle = len(orders_round_a_table(run.definition.table_size))
         self._passes = passes_up_to(run.state.deals, self._cycle)
         self.numbers = next(self._passes, None)
         """The deal numbers that are being played. They are None once the comparison is over."""
@@ -74,7 +74,7 @@ class Duel:
         while (numbers := self.numbers) and not self._run.banned:
             later = self._run.results(numbers.start)
             games = list(takewhile(lambda it: it.number in numbers, later))
-            if len(games) < len(numbers) * self._run.definition.players:
+            if len(games) < len(numbers) * self._run.definition.table_size:
                 break
             self._judge(list(rotations_in(games)))
             goes_on = self.finding is Finding.UNDECIDED and self._repeats.streak < STALE_DEALS

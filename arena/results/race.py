@@ -40,7 +40,7 @@ class RaceProgress:
     def __init__(self, run: Run) -> None:
         self.banned = run.banned
         self._run = run
-        self._players = run.definition.players
+        self._players = run.definition.table_size
         self._top = run.definition.top or 1
         self.race = Race(run.bots.keys() - self.banned, self._top, self._players)
         self._fillers = sorted(self.banned)[: max(0, self._players - len(self.race.field))]

@@ -1,7 +1,8 @@
 """A run's ranking: its aggregate, joined with what is stored about each bot."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 from arena.model.results import Failure, GameRecord
 from arena.model.settings import Clock, Objective
@@ -19,6 +20,8 @@ from arena.store.writer import RunWriter
 @dataclass(frozen=True)
 class Standing(Line):
     rank: int
+    """Where bots have roles, it is the rank among those of this role."""
+    role: str | None
     author: str
     version: int
     digest: str | None
@@ -40,6 +43,7 @@ class Standing(Line):
 class Ranking:
     game: str
     players: int
+    in_teams: bool
     objective: Objective
     top: int | None
     settled: bool
@@ -71,6 +75,10 @@ class Ranking:
     @property
     def by_score(self) -> bool:
         return self.objective == "score"
+
+    @property
+    def by_role(self) -> bool:
+        return any(standing.role for standing in self.standings)
 
     @property
     def is_open_phase(self) -> bool:
@@ -108,10 +116,13 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
         for fault in record.outcome.faults
     }
     provisional, own_clocks = run.state.provisional, run.own_clocks(run.bots)
+    roles = run.roles_of(run.bots)
+    positions = {role: count(1) for role in (None, *roles.values())}
     standings = [
         Standing(
             **vars(line),
-            rank=position,
+            rank=next(positions[roles.get(line.bot)]),
+            role=roles.get(line.bot),
             author=run.bots[line.bot].author,
             version=run.bots[line.bot].version,
             digest=run.bots[line.bot].fingerprint.digest,
@@ -121,12 +132,16 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
             unbatched=run.bots[line.bot].unbatched,
             last_fault=last_faults.get(line.bot),
         )
-        for position, line in enumerate(aggregate.lines, 1)
+        for line in aggregate.lines
+    ]
+    standings = [
+        replace(it, rank_low=it.rank, rank_high=it.rank) if it.ban else it for it in standings
     ]
     definition = run.definition
     return Ranking(
         game=definition.game,
         players=definition.players,
+        in_teams=bool(definition.teams),
         objective=definition.objective,
         top=definition.top,
         settled=aggregate.settled,

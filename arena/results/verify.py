@@ -119,6 +119,6 @@ class _Auditor:
         if numbers := self._dealer.opening(record.slot, record.deal, self._rules.openings):
             game = RefereedGame(self._rules, record.slot, record.deal, record.bots)
             game.play_opening(numbers)
-            numbers = game.record().outcome.actions
-        if list(stored) != list(numbers):
+            actions = game.record().outcome.actions
+        if list(stored) != list(actions if numbers else ()):
             raise ValueError("its opening is not the one that the seed gives")

@@ -18,7 +18,7 @@ OPEN_PHASE = "open phase"
 NOTABLE_LAG_SECONDS = 1
 _NOTABLE_LAG_SHARE = 0.01
 _MOST_GROUPS = 10
-_SETTINGS = ("env", "params", "clock")
+_SETTINGS = ("env", "params", "clock", "role")
 
 
 @dataclass(frozen=True)
@@ -87,17 +87,18 @@ def _compared(run: Run, aggregate: Aggregate) -> list[Line]:
 
 def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     lines, shares = _compared(run, aggregate), aggregate.head_to_head
+    roles = run.roles_of(run.bots)
     if run.definition.objective == "score":
         pairs = combinations([it.bot for it in lines], 2)
-        is_corrected = run.quota is not None
-        if not (run.baselines or is_corrected) and any(
-            rival not in shares[bot] for bot, rival in pairs
-        ):
+        is_even = run.baselines or run.quota is not None or (roles and not aggregate.missing)
+        if not is_even and any(rival not in shares[bot] for bot, rival in pairs):
             wording = "not all the bots have met, and a mean score depends on the rivals."
             yield RunWarning("rivals", wording)
         return
     merit = {it.bot: fmean(share.share for share in shares[it.bot].values()) for it in lines}
     for upper, lower in combinations(sorted(lines, key=lambda it: -merit[it.bot]), 2):
+        if roles.get(upper.bot) != roles.get(lower.bot):
+            continue
         above, below = upper.score.mean_score or 0, lower.score.mean_score or 0
         is_exact = upper.bot in aggregate.repeating and lower.bot in aggregate.repeating
         is_claimed = not run.baselines and upper.rank_high < lower.rank_low

@@ -27,6 +27,8 @@ class Schedule(ABC):
     def __init__(self, bots: Iterable[str], players: int, deals: int) -> None:
         self.bots = sorted(bots)
         self.players = players
+        """The bots at a table. With teams, each of them has several seats."""
+        self.rotations = players
         self.deals = deals
 
     @abstractmethod
@@ -38,14 +40,14 @@ class Schedule(ABC):
 
     @property
     def games_per_deal(self) -> int:
-        return self.table_count * self.players
+        return self.table_count * self.rotations
 
     @property
     def game_count(self) -> int:
         return self.games_per_deal * self.deals
 
     def games_of(self, bot: str) -> int:
-        return self.tables_of(bot) * self.players * self.deals
+        return self.tables_of(bot) * self.rotations * self.deals
 
     def playable_tables(self, out: Collection[str]) -> int:
         """Those that keep at least two bots."""
@@ -57,7 +59,7 @@ class Schedule(ABC):
         """Schedule order, which is that of export and of rating."""
         for number in range(self.deals):
             for table in self.tables():
-                for rotation in range(self.players):
+                for rotation in range(self.rotations):
                     yield Slot(number, table, rotation)
 
     def passes(self) -> Iterator[range]:

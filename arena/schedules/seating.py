@@ -1,7 +1,7 @@
 """The deal and the seats of each game, derived from the run's seed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from math import gcd
@@ -20,6 +20,10 @@ class Dealer:
     """The bots at an address, which could remember any deal that they met."""
     sharing: frozenset[str] = frozenset()
     """The baselines of a gauntlet in which all the entrants get the same deals."""
+    teams: tuple[int, ...] = ()
+    roles: tuple[str, ...] = ()
+    """These two are as in the run's definition."""
+    role_of: Mapping[str, str] = field(default_factory=dict)
 
     def deal_owners(self, table: Table) -> Table:
         """Returns the bots that decide a table's deals. Tables with the same ones share theirs."""
@@ -40,13 +44,25 @@ class Dealer:
         return [number, *(part for name in names for part in (name, self.versions[name]))]
 
     def seats(self, slot: Slot) -> tuple[str, ...]:
-        table = sorted(slot.table, key=self.sharing.__contains__)
-        orders = orders_round_a_table(len(table))
+        """Returns the bot in each seat."""
+        if self.roles:
+            groups = {
+                role: iter(
+                    self._rotated(slot, [it for it in slot.table if self.role_of[it] == role])
+                )
+                for role in set(self.roles)
+            }
+            bots = tuple(next(groups[role]) for role in self.roles)
+        else:
+            bots = self._rotated(slot, sorted(slot.table, key=self.sharing.__contains__))
+        return tuple(bots[team] for team in self.teams) if self.teams else bots
+
+    def _rotated(self, slot: Slot, bots: Sequence[str]) -> tuple[str, ...]:
+        orders = orders_round_a_table(len(bots)) or [(0,)]
         # Each table enters the cycle elsewhere, so a short run favours no part of the alphabet.
         first = derive_number(self.key, "order", *self.deal_owners(slot.table))
-        order = orders[(first + slot.number) % len(orders)]
-        rotated = order[slot.rotation :] + order[: slot.rotation]
-        return tuple(table[position] for position in rotated)
+        order, turn = orders[(first + slot.number) % len(orders)], slot.rotation % len(bots)
+        return tuple(bots[position] for position in order[turn:] + order[:turn])
 
     def opening(self, slot: Slot, deal: bytes, openings: Openings) -> Sequence[int]:
         """Returns a number for each step. Modulo the step's legal labels, it is an index."""

@@ -11,17 +11,17 @@ from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 class ClassBot(Protocol):
     """Made once for each game. It may also have `game_over(result)`."""
 
-    def act(self, turn: Turn, /) -> str: ...
+    def act(self, turn: Turn, /) -> object: ...
 
 
-Bot = Callable[[Turn], str] | type[ClassBot]
-BatchBot = Callable[[list[Turn]], Iterable[str]]
+Bot = Callable[[Turn], object] | type[ClassBot]
+BatchBot = Callable[[list[Turn]], Iterable[object]]
 
 
 class Stream:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._games: dict[str, tuple[Callable[[Turn], str], Random]] = {}
+        self._games: dict[str, tuple[Callable[[Turn], object], Random]] = {}
         self._instances: dict[str, ClassBot] = {}
 
     def answer(self, request: PlayRequest) -> PlayResponse:
@@ -43,8 +43,8 @@ class Stream:
             fill_choice(add_choice(), turn, act(turn))
         return response
 
-    def _begin(self, game_id: str, seed: int) -> tuple[Callable[[Turn], str], Random]:
-        act: Callable[[Turn], str]
+    def _begin(self, game_id: str, seed: int) -> tuple[Callable[[Turn], object], Random]:
+        act: Callable[[Turn], object]
         if isinstance(self._bot, type):
             self._instances[game_id] = self._bot()
             act = self._instances[game_id].act
@@ -80,7 +80,7 @@ class BatchStream:
 
 def _one_each(answers: object, turns: int) -> list[object]:
     """With any other count, nobody can tell which label was meant for which turn."""
-    if isinstance(answers, str) or not isinstance(answers, Iterable):
+    if isinstance(answers, str | dict) or not isinstance(answers, Iterable):
         raise TypeError(f"act must return a list with one label for each turn, not {answers!r:.60}")
     if len(labels := list(answers)) != turns:
         raise ValueError(f"act must return one label for each turn: {turns}, not {len(labels)}")

@@ -56,6 +56,8 @@ def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
     choice.turn_id, legal = turn._message.id, turn._legal
     if isinstance(label, str) and label in legal:
         choice.index = legal.index(label)
+    elif not legal:
+        _fill_open_action(choice, label)
     else:
         print(f"act returned {label!r}, which is not one of {legal}", file=sys.stderr, flush=True)
         choice.index = len(legal)
@@ -65,8 +67,16 @@ def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
         choice.note = turn._note
 
 
+def _fill_open_action(choice: bot_pb2.Choice, action: object) -> None:
+    try:
+        choice.json = json.dumps(action, separators=(",", ":"))
+    except (TypeError, ValueError, RecursionError) as error:
+        cause = f"act returned {action!r:.60}, which JSON cannot hold: {error}"
+        choice.error = first_bytes(cause, NOTE_BYTES)
+
+
 class Turn:
-    """One decision. Answer with one of the labels in `legal`."""
+    """One decision. Answer with one of the labels in `legal`, or with JSON if there are none."""
 
     _note = ""
     _view: Any = None
@@ -105,6 +115,11 @@ class Turn:
     def data(self) -> Any:
         """The JSON of a generic view, parsed."""
         return _data_of(self.view)
+
+    @cached_property
+    def example(self) -> Any:
+        """In an open turn, a legal action that the game has drawn at random."""
+        return json.loads(self._message.example or "null")
 
     @property
     def time_left(self) -> float:

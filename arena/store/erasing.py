@@ -39,9 +39,8 @@ def _erase_game(
 ) -> None:
     game = dict(zip(_NAMES, row, strict=True))
     bots = msgspec.json.decode(game["bots"], type=Table)
-    seat = bots.index(name)
     faults = [
-        replace(it, failure=Failure(it.failure.kind, ERASED)) if it.seat == seat else it
+        replace(it, failure=Failure(it.failure.kind, ERASED)) if bots[it.seat] == name else it
         for it in msgspec.json.decode(game["faults"], type=list[Fault])
     ]
     game["table_key"] = _table_key(game["table_key"], name, alias)
@@ -52,6 +51,6 @@ def _erase_game(
         WHERE id = :id"""
     db.execute(query, game)
     for (packed,) in db.execute("SELECT notes FROM notes WHERE game = :id", game).fetchall():
-        notes = [{} if at == seat else it for at, it in enumerate(rows.notes_from(packed))]
+        notes = [{} if bots[at] == name else it for at, it in enumerate(rows.notes_from(packed))]
         query = "UPDATE notes SET notes = ? WHERE game = ?"
         db.execute(query, [msgspec.msgpack.encode(notes), game["id"]])

@@ -18,6 +18,7 @@ from arena.model.names import STORE_NAME, same_name
 from arena.model.results import GameRecord, Printed, Table
 from arena.model.settings import Clock
 from arena.schedules.balanced import Balanced
+from arena.schedules.by_role import ByRole
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.ladder import quota_for
 from arena.schedules.race import race_schedule
@@ -137,8 +138,14 @@ class Run:
     def baselines(self) -> list[str]:
         return sorted(name for name, bot in self.bots.items() if bot.baseline)
 
+    def roles_of(self, names: Iterable[str]) -> dict[str, str]:
+        """It is empty unless the bots are ranked by role."""
+        return {name: role for name in names if (role := self.bots[name].fingerprint.role)}
+
     def schedule(self) -> Schedule:
-        players, deals = self.definition.players, self.definition.deals
+        players, deals = self.definition.table_size, self.definition.deals
+        if self.definition.roles:
+            return ByRole(self.roles_of(self.bots), self.definition.roles, deals)
         if self.definition.design:
             return Balanced(self.definition.design, deals)
         if baselines := self.baselines:
@@ -151,7 +158,9 @@ class Run:
         if self.state.budget is None:
             return None
         bots, live = len(self.bots), len(self.bots) - len(self.banned)
-        return quota_for(self.state.budget, bots, live, self.definition.players, self.state.deals)
+        return quota_for(
+            self.state.budget, bots, live, self.definition.table_size, self.state.deals
+        )
 
     def dealer(self, table: Table | None = None) -> Dealer:
         """Returns the dealer for the bots as they are now: for all, or for those of one table."""
@@ -159,7 +168,8 @@ class Run:
         remote = frozenset(name for name in versions if self.bots[name].remote)
         shared = self.definition.shared_deals
         sharing = frozenset(name for name in versions if shared and self.bots[name].baseline)
-        return Dealer(self._key, versions, remote, sharing)
+        teams, roles = self.definition.teams, self.definition.roles
+        return Dealer(self._key, versions, remote, sharing, teams, roles, self.roles_of(versions))
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
@@ -219,7 +229,7 @@ class Run:
             GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
         banned = self.banned
         for order, key in (
-            () if self.state.closed else self._db.execute(query, [bot, self.definition.players])
+            () if self.state.closed else self._db.execute(query, [bot, self.definition.rotations])
         ):
             table = set(rows.table_from(key))
             if bot in table and len(table - banned) >= 2:

@@ -10,7 +10,7 @@ from arena.games.interface import AnyGame
 from arena.games.openspiel.catalogue import requirement_for
 from arena.games.plugin_errors import call
 from arena.games.registry import OPENSPIEL, load_game
-from arena.games.rules import Rules
+from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError
 from arena.model.settings import (
     Clock,
@@ -23,6 +23,7 @@ from arena.model.settings import (
 )
 from arena.referee.replay import OtherRelease
 from arena.schedules.balanced import Design
+from arena.schedules.by_role import rotations_for
 from arena.stats.ratings import Parameters
 
 Protection = Literal["on", "partial", "off"]
@@ -57,6 +58,18 @@ class Definition:
     score_range: ScoreRange | None = None
     draws_chance: bool | None = None
     """Format 1 did not store this."""
+    teams: tuple[int, ...] = ()
+    roles: tuple[str, ...] = ()
+    """The role of each bot at a table. It is empty unless the bots are ranked by role."""
+
+    @property
+    def table_size(self) -> int:
+        return table_size(self.players, self.teams)
+
+    @property
+    def rotations(self) -> int:
+        """The games of one deal."""
+        return rotations_for(self.roles) if self.roles else self.table_size
 
     def rules(self, *, exact: bool = False) -> Rules:
         """Loads the run's rules. Unless `exact`, any open-spiel will do, as replays are checked."""
@@ -69,7 +82,8 @@ class Definition:
                 "`arena ranking` and a plain `arena export` work without them."
             ) from error
         if game.rules_version == self.rules_version:
-            return Rules(self.game, self.players, self._options(game), self.clock, self.openings)
+            options = self._options(game)
+            return Rules(self.game, self.players, options, self.clock, self.openings, self.teams)
         if not self.game.startswith(OPENSPIEL):
             raise InputError(
                 f"the run follows version {self.rules_version} of the rules of {self.game}, "
@@ -78,7 +92,9 @@ class Definition:
         release = requirement_for(self.rules_version)
         if exact:
             raise InputError(f"this needs {release}, which played the run; install it")
-        return OtherRelease(self.game, self.players, self.options, self.clock, played_with=release)
+        return OtherRelease(
+            self.game, self.players, self.options, self.clock, teams=self.teams, played_with=release
+        )
 
     def _options(self, game: AnyGame) -> Any:
         failing = "no longer takes the options of this run"
@@ -115,6 +131,10 @@ class Fingerprint:
     """The hash of all its sources."""
     closed: bool = False
     """Whether the files are all its own, so that a new or missing one is a change too."""
+
+    @property
+    def role(self) -> str | None:
+        return self.entry.get("role")
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from math import log
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.model.results import Fault, GameRecord, Outcome, Printed, Slot, Table
+from arena.model.results import Action, Fault, GameRecord, Outcome, Printed, Slot, Table, places_by
 
 COLUMNS = (
     "id, number, table_key, rotation, deal, bots, scores, places, absent, forfeited, decisions, "
@@ -28,12 +29,12 @@ _SEPARATOR = "\x1f"  # below every character of a name, so that keys sort as tab
 _names = msgspec.json.Decoder(tuple[str, ...]).decode
 _numbers = msgspec.json.Decoder(tuple[int, ...]).decode
 _scores = msgspec.json.Decoder(tuple[int | float, ...]).decode
-_actions = msgspec.msgpack.Decoder(list[int]).decode
+_actions = msgspec.msgpack.Decoder(list[Action]).decode
 _codes = msgspec.msgpack.Decoder(list[bytes]).decode
 
 
 class GameSummary(NamedTuple):
-    """The part of a game that rankings need."""
+    """The part of a game that rankings need. The seats of one bot's team count as one seat."""
 
     order: int
     """The game's number in the order of storing."""
@@ -51,7 +52,7 @@ class GameSummary(NamedTuple):
     forfeited: tuple[int, ...]
 
     @property
-    def opening_actions(self) -> tuple[int, ...]:
+    def opening_actions(self) -> tuple[Action, ...]:
         return tuple(_actions(self.packed_actions)[: self.opening]) if self.opening else ()
 
     def places_without(self, banned: Collection[str]) -> dict[str, int]:
@@ -65,8 +66,8 @@ class GameSummary(NamedTuple):
 
 class TimedGame(NamedTuple):
     summary: GameSummary
-    time_codes: list[bytes]
-    """Each seat's move times, as positions in `TIME_SCALE`."""
+    time_codes: list[tuple[str, bytes]]
+    """Each seat's bot, with its move times, as positions in `TIME_SCALE`."""
     is_retired: bool
 
 
@@ -114,11 +115,26 @@ def seal_of(key: bytes, row: Sequence[Any]) -> bytes:
 
 def summary_from(row: Sequence[Any]) -> GameSummary:
     bots, scores, *by_seat = row[7:]
-    return GameSummary._make((*row[:7], _names(bots), _scores(scores), *map(_numbers, by_seat)))
+    game = GameSummary._make((*row[:7], _names(bots), _scores(scores), *map(_numbers, by_seat)))
+    return game if len(set(game.bots)) == len(game.bots) else _by_team(game)
+
+
+def _by_team(game: GameSummary) -> GameSummary:
+    """A team has the place that its seats share, and the mean of their scores."""
+    bots = tuple(dict.fromkeys(game.bots))
+    teams = [[seat for seat, name in enumerate(game.bots) if name == bot] for bot in bots]
+    return game._replace(
+        bots=bots,
+        scores=tuple(fmean(game.scores[seat] for seat in seats) for seats in teams),
+        places=tuple(places_by([-game.places[seats[0]] for seats in teams])),
+        absent=tuple(at for at, seats in enumerate(teams) if seats[0] in game.absent),
+        forfeited=tuple(at for at, seats in enumerate(teams) if {*seats} & {*game.forfeited}),
+    )
 
 
 def timed_from(row: Sequence[Any]) -> TimedGame:
-    return TimedGame(summary_from(row[2:]), _codes(row[1]), bool(row[0]))
+    times = list(time_codes_from(row[-5], row[1]))
+    return TimedGame(summary_from(row[2:]), times, bool(row[0]))
 
 
 def time_codes_from(bots: str, times: bytes) -> Iterator[tuple[str, bytes]]:

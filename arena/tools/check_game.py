@@ -13,8 +13,10 @@ from random import Random
 from time import monotonic
 from typing import Literal
 
-from arena.games import contract
+from arena.games import action_contract, contract
+from arena.games.chance import Chance
 from arena.games.contract import ContractError, GameSetup
+from arena.games.guard import is_simultaneous
 from arena.games.plugin_errors import GameError
 from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
 from arena.games.rules import allowed_rules, default_rules
@@ -77,6 +79,11 @@ def _tables(game_id: str) -> list[GameSetup]:
     return [GameSetup(it.game, it.players, it.options) for it in allowed]
 
 
+def _has_teams_or_roles(table: GameSetup) -> bool:
+    game, arguments = table.game, (table.players, table.options)
+    return bool(game.seat_teams(*arguments) or game.seat_roles(*arguments))
+
+
 def _fingerprints(tables: list[GameSetup]) -> str:
     return " ".join(contract.fingerprint(table, Random(0)) for table in (tables[0], tables[-1]))
 
@@ -93,6 +100,12 @@ class _Suite:
         yield "load", self._load
         yield "ends", self._ends
         yield "ends without variety", self._ends_without_variety
+        if is_simultaneous(self._tables[0].start(Chance(b""))):
+            yield "pending choices", self._pending_choices
+        if self._game.action_type is not None:
+            yield "open actions", self._open_actions
+        if any(map(_has_teams_or_roles, self._tables)):
+            yield "teams and roles", self._teams
         yield "replays", self._replays
         yield "replays elsewhere", self._replays_elsewhere
         yield "chance", self._chance
@@ -115,7 +128,7 @@ class _Suite:
 
     def _ends(self) -> _Finding:
         steps = [contract.check_ending(*game) for game in self._games()]
-        lengths = f"{min(steps):,} to {max(steps):,} steps"
+        lengths = f"{min(steps):,} to {max(steps):,} moves"
         return "ok", f"{counted(len(steps), 'random game')} of {lengths}, with sound scores"
 
     def _ends_without_variety(self) -> _Finding:
@@ -123,6 +136,19 @@ class _Suite:
             for end in (0, -1):
                 contract.check_ending(table, Random(0), itemgetter(end))
         return "ok", "also when every seat always takes the first label, or the last"
+
+    def _pending_choices(self) -> _Finding:
+        checked = sum(action_contract.check_pending_choices(*game) for game in self._games())
+        return "ok", f"{counted(checked, 'choice')} stayed secret until all had chosen"
+
+    def _open_actions(self) -> _Finding:
+        tried = sum(action_contract.check_odd_actions(*game) for game in self._games())
+        return "ok", f"{counted(tried, 'odd action')} were refused, or did no harm"
+
+    def _teams(self) -> _Finding:
+        if games := sum(action_contract.check_partners(*game) for game in self._games()):
+            return "ok", f"partners shared their place in {counted(games, 'game')}"
+        return "ok", "every seat has a role"
 
     def _replays(self) -> _Finding:
         games = [contract.check_replay(*game) for game in self._games()]

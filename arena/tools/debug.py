@@ -1,7 +1,7 @@
 """Feeding the turns of a stored seat to a bot, with the clock off."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from arena.model.errors import ArenaError, InputError, SettingError
 from arena.model.listener import Listener
 from arena.model.names import folded
 from arena.model.protocol import NOTE_BYTES
-from arena.model.results import Failure, GameRecord, Printed
+from arena.model.results import Action, Failure, GameRecord, Printed
 from arena.model.settings import Build
 from arena.model.text import one_line
 from arena.referee.player import BotError
@@ -74,10 +74,13 @@ def debug_seat(run: Run, setup: DebugSetup, listener: Listener) -> DebugResult:
     rules, result = run.definition.rules(), DebugResult()
     if setup.game is None:
         name = run.find_bot(setup.seat).name
-        records: Iterator[GameRecord] = (it for it in run.games() if name in it.bots)
+        seats: Iterable[tuple[GameRecord, int]] = (
+            (record, seat) for record in run.games() for seat in record.seats_of(name)
+        )
     else:
         record = find_game(run, setup.game, listener)
-        name, records = record.bots[record.find_seat(setup.seat)], iter([record])
+        seat = record.find_seat(setup.seat)
+        name, seats = record.bots[seat], [(record, seat)]
     clocks = run.own_clocks([name])
     try:
         spec, sandboxed = _prepare(run, rules, setup, name, listener)
@@ -85,9 +88,9 @@ def debug_seat(run: Run, setup: DebugSetup, listener: Listener) -> DebugResult:
         hosting = Hosting(rules.game_id, patience, run.definition.limits, sandboxed)
         with closing(Host(hosting, name_workspace("debug"))) as host:
             bot = None
-            for record in records:
+            for record, seat in seats:
                 bot = bot or host.start(spec)
-                if not _feed(Replay(rules, record, clocks), record, name, bot, setup, result):
+                if not _feed(Replay(rules, record, clocks), record, seat, bot, setup, result):
                     _stop(host, bot, result)
                     bot = None
             _stop(host, bot, result)
@@ -135,20 +138,20 @@ def _prepare(
 def _feed(
     replay: Replay,
     record: GameRecord,
-    name: str,
+    seat: int,
     bot: HostedBot,
     setup: DebugSetup,
     result: DebugResult,
 ) -> bool:
     """Returns whether the bot's process can go on to another game."""
-    game, seat = replay.game, record.bots.index(name)
-    game_id = record_id(record.deal, record.slot.rotation)
-    result.games += 1
+    game, game_id = replay.game, record_id(record.deal, record.slot.rotation)
+    result.games += seat == record.bots.index(record.bots[seat]) or setup.game is not None
     for step in (it for it in replay.turns() if it.seat == seat):
         request = PlayRequest()
         game.fill_turn(request.turns.add(id=bot.new_turn_ids(1)[0], clock_stopped=True))
         (choice,), note = _ask(bot, request)
-        if choice == step.index:
+        choice = game.judge(choice) if isinstance(choice, str) else choice
+        if choice == step.chosen:
             result.alike += 1
             continue
         now = step.legal[choice] if isinstance(choice, int) else choice
@@ -163,7 +166,7 @@ def _feed(
     return True
 
 
-def _ask(bot: HostedBot, request: PlayRequest) -> tuple[list[int | Failure], str]:
+def _ask(bot: HostedBot, request: PlayRequest) -> tuple[list[Action | Failure], str]:
     try:
         response, _ = bot.ask(request, NO_LIMIT, NO_LIMIT)
         first = request.turns[0].id if request.turns else 0

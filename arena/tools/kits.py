@@ -36,7 +36,7 @@ def write_kit(typed: str, folder: Path) -> None:
     manifest.write_text(text, "utf-8")
 
 
-def write_plugin(folder: Path) -> str:
+def write_plugin(folder: Path, template: str) -> str:
     """Returns the game's id, which comes from the folder's name."""
     letters = unicodedata.normalize("NFKD", folder.resolve().name).encode("ascii", "ignore")
     game_id = spelled_as_id(letters.decode().replace(":", "-")[:_MAX_ID])
@@ -44,14 +44,14 @@ def write_plugin(folder: Path) -> str:
         raise InputError(f"{folder}: the game is named after it, so it needs a letter from a to z")
     check_id_is_free(game_id)
     _check_empty(folder)
-    names = {"my-game": game_id, "my_game": game_id.replace("-", "_")}
+    names, root = {"-": game_id, "_": game_id.replace("-", "_")}, bundled.PLUGIN / template
 
     def renamed(text: str) -> str:
-        return re.sub("my[-_]game", lambda found: names[found[0]], text)
+        return re.sub("my([-_])(?:game|grid)", lambda found: names[found[1]], text)
 
-    for source in bundled.PLUGIN.rglob("*"):
-        if source.suffix in (".py", ".toml", ".md"):
-            target = folder / renamed(source.relative_to(bundled.PLUGIN).as_posix())
+    for source in root.rglob("*"):
+        if source.suffix in (".py", ".toml", ".md", ".css"):
+            target = folder / renamed(source.relative_to(root).as_posix())
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(renamed(source.read_text("utf-8")), "utf-8")
     return game_id

@@ -123,7 +123,15 @@ def _entered(settings: Settings, bot: NamedBot, name: str, listener: Listener) -
         own_name = bot.manifest.name or source_name(bot.found.original)
         entry = bot.entry(name, game_id)
         listed = entry_for(settings, own_name, bot.found.original, listener) or entry
+        _check_plays_all(listed)
         return replace(entry, env=listed.env, params=listed.params, clock=listed.clock)
     if not bot.plays(game_id) and (named := entry_named(settings, bot.typed)):
+        _check_plays_all(named)
         return replace(named, name=name, baseline=False)
     return bot.entry(name, game_id)
+
+
+def _check_plays_all(entry: BotEntry) -> None:
+    if entry.roles:
+        cause = "gives this bot roles, but here it would play them all; use `arena tournament`"
+        raise InputError(cause, about="tournament")

@@ -10,7 +10,7 @@ from arena.games.rules import Rules
 from arena.model.errors import ArenaError, InputError
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME, MAX_NAME, folded
-from arena.model.results import GameRecord, Slot
+from arena.model.results import Failure, GameRecord, Slot
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
@@ -28,7 +28,9 @@ from arena.workers.local import LocalBackend
 
 PERSON = "human"
 
-Seating = Callable[[Rules, Sequence[str]], Player]
+Judge = Callable[[str], str | Failure]
+"""Tells whether an open action is legal for the seat to act."""
+Seating = Callable[[Rules, Sequence[str], Judge], Player]
 """Makes the person's player, from the rules and the names by seat."""
 
 
@@ -69,6 +71,7 @@ def play_one_game(
 def _settings_for(setup: PlaySetup, scratch: Path, listener: Listener) -> Settings:
     given = [find_named(typed, scratch, listener) for typed in setup.bots]
     settings = table_settings(setup, given, len(given) + 1)
+    settings = replace(settings, rules=replace(settings.rules, teams=()))
     if len(given) >= (players := settings.rules.players):
         raise InputError(f"you and {len(given)} bots do not fit at {players} seats")
     if setup.seat >= players:
@@ -104,7 +107,7 @@ def _play(
             except BotError as error:
                 said = error.failure.last_output()
                 raise ArenaError(f"{name} did not start: {error}\n{said}") from error
-        players = [bots.get(name) or person(rules, names) for name in names]
+        players = [bots.get(name) or person(rules, names, game.judge) for name in names]
         (record,) = Match(players, rules.clock, 1).play(iter([SeatedGame(game, range(len(names)))]))
         host.stop(bots.values())
     run.begin_playing("on" if backend.sandboxed else "off", crowded=False)

@@ -31,7 +31,7 @@ class Disqualifier:
             self._count_stored_games()
         for record in records:
             absent = record.outcome.absent
-            self._games.update(bot for seat, bot in enumerate(record.bots) if seat not in absent)
+            self._games.update({bot for seat, bot in enumerate(record.bots) if seat not in absent})
             for fault in record.outcome.faults:
                 bot = record.bots[fault.seat]
                 self._forfeits[bot] += 1

@@ -22,6 +22,7 @@ from arena.sources.manifest import read_command
 from arena.sources.naming import locate_source
 from arena.sources.opening import open_source
 from arena.store.records import Course, Fingerprint
+from arena.tournament.roles import enter_by_role, table_roles
 from arena.tournament.settings import Settings
 from arena.tournament.submissions import Submissions, too_many_bots
 
@@ -60,15 +61,27 @@ def find_field(
             raise settings.origin.error(
                 ("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}"
             )
+        if entry.address and settings.rules.teams:
+            cause = "cannot fill a team, as each seat needs a process of its own"
+            raise settings.origin.error(("bots", at, "address"), cause)
         entrants[folded(entrant.name)] = entrant
     course = submissions.enter(list(entrants.values()), finder.submitted)
-    return Field([*entrants.values(), *submissions.entrants], course)
+    if course.system and table_roles(settings):
+        raise settings.origin.error(("submissions",), "a class cannot be ranked by role")
+    return Field(enter_by_role(settings, [*entrants.values(), *submissions.entrants]), course)
 
 
 def check_seats_are_filled(settings: Settings, entrants: Sequence[Entrant]) -> None:
-    if len(entrants) < (players := settings.rules.players):
-        cause = f"has {counted(len(entrants), 'bot')}, fewer than the {players} seats at a table"
-        raise settings.origin.error(("bots",), f"{cause} (players)")
+    rules, has = settings.rules, f"has {counted(len(entrants), 'bot')}"
+    if len(entrants) >= rules.table_size:
+        return
+    if rules.teams:
+        cause = f"{has}, fewer than the {rules.table_size} teams at a table"
+    else:
+        cause = f"{has}, fewer than the {rules.players} seats at a table (players)"
+        if rules.game.seat_teams(rules.players, rules.options):
+            cause += "; with teams = true, one bot fills all the seats of a team"
+    raise settings.origin.error(("bots",), cause)
 
 
 class _Finder:

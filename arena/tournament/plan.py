@@ -11,6 +11,7 @@ from arena.model.listener import Listener
 from arena.model.settings import OwnClock
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, make_design, shape_count
+from arena.schedules.by_role import ByRole
 from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.race import race_schedule
 from arena.schedules.round_robin import RoundRobin
@@ -19,6 +20,7 @@ from arena.sources.entrant import Entrant
 from arena.system.cores import default_concurrency
 from arena.system.workspace import temporary_workspace
 from arena.tournament.entrants import Field, check_seats_are_filled, find_field
+from arena.tournament.roles import table_roles
 from arena.tournament.settings import Settings
 
 LARGE = 1_000_000
@@ -48,11 +50,14 @@ class Forecast:
 def schedule_for(
     settings: Settings, entrants: Sequence[Entrant], key: bytes, listener: Listener
 ) -> Schedule:
-    players, names = settings.rules.players, [entrant.name for entrant in entrants]
+    players, names = settings.rules.table_size, [entrant.name for entrant in entrants]
     baselines = {entrant.name for entrant in entrants if entrant.baseline}
     _check_kind(settings, entrants, is_gauntlet=bool(baselines))
-    if baselines:
-        schedule: Schedule = _gauntlet(settings, names, baselines)
+    if roles := table_roles(settings):
+        role_of = {it.name: it.fingerprint.role or "" for it in entrants}
+        schedule: Schedule = ByRole(role_of, roles, settings.deals)
+    elif baselines:
+        schedule = _gauntlet(settings, names, baselines)
     elif settings.top:
         schedule = race_schedule(names, players, settings.deals)
     else:
@@ -60,7 +65,7 @@ def schedule_for(
         if settings.max_games is not None and schedule.game_count > settings.max_games:
             schedule = _balanced(settings, names, settings.max_games, key, listener)
     games = schedule.game_count
-    advice = "lower deals" if baselines or settings.top else _ADVICE
+    advice = "lower deals" if baselines or settings.top or roles else _ADVICE
     if games > MAX_GAMES:
         cause = f"makes {games:,} games with {len(names)} bots, over the limit of {MAX_GAMES:,}"
         raise settings.origin.error(("deals",), f"{cause}; {advice}")
@@ -72,6 +77,9 @@ def schedule_for(
 
 def _check_kind(settings: Settings, entrants: Sequence[Entrant], *, is_gauntlet: bool) -> None:
     error = settings.origin.error
+    if table_roles(settings) and (is_gauntlet or settings.top or settings.max_games):
+        other = "baselines" if is_gauntlet else "top" if settings.top else "max_games"
+        raise error(("bots",), f"bots with roles play a whole round-robin, so leave out {other}")
     if settings.top and (is_gauntlet or settings.max_games):
         other = "baselines" if is_gauntlet else "max_games"
         raise error(("top",), f"a race plays whole round-robins, so it cannot have {other}")
@@ -84,7 +92,7 @@ def _check_kind(settings: Settings, entrants: Sequence[Entrant], *, is_gauntlet:
 
 
 def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gauntlet:
-    players, budget = settings.rules.players, settings.max_games
+    players, budget = settings.rules.table_size, settings.max_games
     if len(baselines) < players - 1:
         cause = f"a gauntlet at {players} seats needs {players - 1} baselines, not {len(baselines)}"
         raise settings.origin.error(
@@ -102,7 +110,7 @@ def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gaun
 def _balanced(
     settings: Settings, names: list[str], budget: int, key: bytes, listener: Listener
 ) -> Schedule:
-    players, deals = settings.rules.players, settings.deals
+    players, deals = settings.rules.table_size, settings.deals
     count = shape_count(len(names), players, budget // (players * deals))
     if count == 0:
         least = min(len(names), RoundRobin(names, players, 1).table_count) * players * deals

@@ -151,8 +151,8 @@ def _announce(run: RunWriter, listener: Listener) -> None:
     top = run.definition.top
     kind = f"a race for {race_goal(top)}, at most" if top else f"{schedule.kind},"
     listener.note(
-        f"{run.definition.rules().game.title}: {len(run.bots)} bots, {schedule.players} seats, "
-        f"{kind} {counted(schedule.game_count, 'game')}{stored}"
+        f"{run.definition.rules().game.title}: {len(run.bots)} bots, "
+        f"{run.definition.players} seats, {kind} {counted(schedule.game_count, 'game')}{stored}"
     )
     if run.definition.commitment:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")

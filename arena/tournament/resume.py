@@ -25,10 +25,11 @@ from arena.store.records import Course, Definition, Fingerprint, StoredBot, comm
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
 from arena.tournament.plan import schedule_for
+from arena.tournament.roles import name_in_role, table_roles
 from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
-_FIXED += ["sandbox", "shared_deals"]
+_FIXED += ["sandbox", "shared_deals", "teams", "roles"]
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -55,17 +56,26 @@ def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) 
         top=settings.top,
         score_range=score_range(settings.rules, settings.ranked_by),
         draws_chance=draws_chance(settings.rules),
+        teams=settings.rules.teams,
+        roles=table_roles(settings),
     )
 
 
 def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set[str]:
-    names = [entrant.name for entrant in entrants]
+    """The name of a bot that plays several roles stands for all of them."""
+    found = set()
     for word in typed:
-        if not any(same_name(word, name) for name in names):
-            raise InputError(
-                f"the file has no bot '{word}'; {suggestion(word, names)}", about="replace"
-            )
-    return {name for name in names if any(same_name(word, name) for word in typed)}
+        names = {
+            it.name
+            for it in entrants
+            if same_name(it.name, word)
+            or (it.fingerprint.role and same_name(it.name, name_in_role(word, it.fingerprint.role)))
+        }
+        if not names:
+            advice = suggestion(word, [it.name for it in entrants])
+            raise InputError(f"the file has no bot '{word}'; {advice}", about="replace")
+        found |= names
+    return found
 
 
 def as_stored(settings: Settings, out: Path) -> Settings:
@@ -142,7 +152,10 @@ def _check_fit(
     """Once the seed is revealed, even the way of ranking stays as it was."""
     gone = sorted(run.bots.keys() - {*uploaded, *(entrant.name for entrant in entrants)})
     advice = "put it back, and use `arena disqualify`"
-    differences = [*_setting_differences(run.definition, wanted), *_role_differences(run, entrants)]
+    differences = [
+        *_setting_differences(run.definition, wanted),
+        *_entry_differences(run, entrants),
+    ]
     differences += _ranking_differences(run.definition, wanted) if run.state.closed else ()
     differences += [f"the bot '{name}' is gone from the file; {advice}" for name in gone]
     differences += [f"the bot '{name}' has changed: {how}" for name, how in changed.items()]
@@ -237,11 +250,13 @@ def _describe(design: Design | None) -> str:
     return f"balanced, with {len(design.circle)} bots at {Balanced(design, 1).table_count:,} tables"
 
 
-def _role_differences(run: RunWriter, entrants: Sequence[Entrant]) -> Iterator[str]:
+def _entry_differences(run: RunWriter, entrants: Sequence[Entrant]) -> Iterator[str]:
     for entrant in entrants:
         stored = run.bots.get(entrant.name)
         if stored and stored.baseline != entrant.baseline:
             yield f"'{entrant.name}' is {'now' if entrant.baseline else 'no longer'} a baseline"
+        elif stored and stored.fingerprint.role != entrant.fingerprint.role:
+            yield f"'{entrant.name}' has another role; enter it for that under a new name"
         elif entrant.baseline and run.bots and not run.baselines:
             yield f"the baseline '{entrant.name}' would turn the run into a gauntlet"
 

@@ -34,22 +34,25 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
     """Yields results as games end. The last report has `job_over` set."""
     waiting = deque(job.numbers)
     games = _games(rules, job, waiting)
-    players: list[HostedBot | None] = [None] * len(job.table)
+    # A bot has a player for each of its seats, so partners share no process.
+    names = sorted(job.dealer.seats(job.slot(0)))
+    players: list[HostedBot | None] = [None] * len(names)
 
     def start(number: int) -> HostedBot:
         if old := players[number]:
             players[number] = None
             pool.discard(old)
-        bot = players[number] = pool.lend(job.table[number], job)
+        bot = players[number] = pool.lend(names[number], job)
         return bot
 
-    first = None
-    for number in (at for at, name in enumerate(job.table) if name not in job.absent):
+    first, out = None, set(job.absent)
+    for number in (at for at, name in enumerate(names) if name not in out):
         try:
             start(number)
         except BotError as error:
             games = iter([first := first or next(games)])
             first.game.forfeit(first.seats[number], error.failure)
+            out.add(names[number])
     match = Match(players, rules.clock, 1 if job.unbatched - job.absent else MAX_BATCH, start)
     report, reported = JobReport(), monotonic()
     for record in match.play(games):
@@ -63,7 +66,7 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
         elif bot:
             pool.forget(bot, job, list(waiting))
             bot.rest()
-    report.failed_batches = {job.table[it]: why for it, why in match.failed_batches.items()}
+    report.failed_batches = {names[it]: why for it, why in match.failed_batches.items()}
     report.job_over = True
     yield pool.account(report)
 
@@ -77,4 +80,4 @@ def _games(rules: Rules, job: Job, waiting: deque[int]) -> Iterator[SeatedGame]:
         absent = [seat for seat, name in enumerate(bots) if name in job.absent]
         game = RefereedGame(rules, slot, deal, bots, absent, job.own_clocks)
         game.play_opening(job.dealer.opening(slot, deal, rules.openings))
-        yield SeatedGame(game, [bots.index(name) for name in job.table])
+        yield SeatedGame(game, sorted(range(len(bots)), key=bots.__getitem__))

@@ -75,7 +75,7 @@ class Pool:
 
     def _make_room(self, job: Job) -> None:
         if len(self._warm) >= self._size:
-            older = self._warm[: len(self._warm) - len(job.table) + 1]
+            older = self._warm[: len(self._warm) - len(job.dealer.teams or job.table) + 1]
             self._stop([next((it for it in older if it.name not in job.keep_warm), older[0])])
 
     def discard(self, bot: HostedBot) -> None:

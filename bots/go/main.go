@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"log"
@@ -33,6 +34,7 @@ func (service) Describe(context.Context, *wire.DescribeRequest) (*wire.DescribeR
 		Name:             "go",
 		ProtocolVersion:  protocolVersion,
 		AutomaticBatches: automaticBatches,
+		OpenActions:      true,
 	}, nil
 }
 
@@ -69,8 +71,15 @@ func (games gamesInPlay) answer(request *wire.PlayRequest) *wire.PlayResponse {
 		turn.TimeLeftMs -= min(spent, turn.TimeLeftMs)
 		strategy := games.strategy(turn.GameId)
 		strategy.Note = ""
-		index := strategy.Choose(turn)
-		choice := &wire.Choice{TurnId: turn.Id, Index: proto.Uint32(uint32(index)), Note: strategy.Note}
+		choice := &wire.Choice{TurnId: turn.Id}
+		if len(turn.Legal) > 0 {
+			choice.Index = proto.Uint32(uint32(strategy.Choose(turn)))
+		} else if action, err := json.Marshal(strategy.ChooseOpen(turn)); err != nil {
+			choice.Error = err.Error()
+		} else {
+			choice.Json = string(action)
+		}
+		choice.Note = strategy.Note
 		response.Choices = append(response.Choices, choice)
 	}
 	return response

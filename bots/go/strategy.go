@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"slices"
 
 	bunnies "bot/gen/arena/wire/bad_bunnies/v1"
@@ -28,6 +29,12 @@ func (s *Strategy) Choose(turn *wire.Turn) int {
 	default:
 		return 0
 	}
+}
+
+// ChooseOpen is for a game that takes JSON in place of a label. It returns anything that
+// json.Marshal takes, in the form of turn.Example, which is a random action.
+func (s *Strategy) ChooseOpen(turn *wire.Turn) any {
+	return json.RawMessage(turn.Example)
 }
 
 // GameOver gets the scores, the places and the last view, even if this seat never had a turn.

@@ -6,8 +6,11 @@ from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as joker
 
 
 class Strategy:
-    def act(self, turn: Turn) -> str:
+    def act(self, turn: Turn) -> object:
         """Returns one of `turn.legal`. The view's `actions` are the same moves, typed."""
+        if not turn.legal:
+            # This game takes JSON. Return your own action, in the form of this random one.
+            return turn.example
         view = turn.view
         if isinstance(view, bunnies.View):
             merits = [bunnies_merit(action) for action in view.actions]

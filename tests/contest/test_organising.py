@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.contest.server import Server, script
-from tests.games.plugins import install
+from tests.games.plugins import HUNT, install
 from tests.support import builtin, by_bot, needs_linux, wait_for
 from tests.workers.dask_cluster import DaskCluster
 
@@ -154,3 +154,18 @@ def test_a_stranger_installs_arena_and_the_game_with_the_command_on_the_page(
         )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "321" in done.stdout and "my-bot" in done.stdout
+
+
+def test_a_contest_is_played_in_teams(desk):
+    install(desk, "hunt", HUNT)
+    house = [builtin("random", f"random{it}") for it in range(3)]
+    with Server(desk, house, game="hunt", players=3, teams=True, deals=8) as server:
+        server.start("--ladder-games", 16, "--final-deals", 2)
+        server.send("Ada", script("turn.note(f'seat {turn.seat}'); return '3'"))
+        assert server.settled(Ada=1)["Ada"]["games"] >= server.ranking()["ladder_games"] == 16
+        assert "teams = true" in server.get("install/contest.toml").text
+        server.form("practice", "Ada", rival="random0", games=2)
+        wait_for(lambda: "practice/2.html" in server.get("progress.html", "Ada").text)
+        desk.arena("contest", "deadline", "run", "now")
+        assert server.board_where(lambda it: it["phase"] == "finished")["games"] == 6 * 2 * 2
+    assert all("Verified" in desk.arena("verify", it).stdout for it in ("run", "run/final"))

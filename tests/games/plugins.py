@@ -1,7 +1,9 @@
 """Small plug-ins, sound or flawed, and a quick way to install one."""
 
 import os
+import shutil
 import textwrap
+import tomllib
 
 NIM = """
 import os, random, sys
@@ -75,3 +77,96 @@ class Nim(Game):
         return generic_view(data=state.moves[: len(state.moves) // 2 * 2][1 - seat :: 2])
 """
 """The iterated prisoner's dilemma, as a change for `install`. A view holds the rival's moves."""
+
+AUCTION = """
+@dataclass(frozen=True)
+class Bid:
+    amount: int
+
+class Sale(SimultaneousState):
+    def __init__(self, players, chance):
+        self.acting, self.events = list(range(players)), []
+        self.purses, self.lots = [1_000_000] * players, [0] * players
+        self.secrets = [chance.roll(f"secret {seat}", 9) for seat in self.acting]
+
+    def legal(self, seat):
+        return ["boast", "hide"] if len(self.events) == 1 else []
+
+    def validate(self, seat, action):
+        if not 0 <= action.amount <= self.purses[seat]:
+            raise IllegalActionError(f"you have only {self.purses[seat]}")
+
+    def random_action(self, seat, chance):
+        return Bid(chance.roll("bid", self.purses[seat] + 1) - 1)
+
+    def apply(self, choices):
+        bids = {seat: getattr(it, "amount", 0) for seat, it in choices.items()}
+        for seat, bid in bids.items():
+            self.purses[seat] -= bid
+            self.lots[seat] += bid == max(bids.values())
+        self.events.append(list(bids.values()))
+        self.acting = self.acting if len(self.events) < 3 else []
+
+    def scores(self):
+        return self.lots
+
+class Nim(Game):
+    seats = range(2, 5)
+    action_type = Bid
+
+    def start(self, players, options, chance):
+        return Sale(players, chance)
+
+    def view(self, state, seat, since):
+        return generic_view(data={"purse": state.purses[seat], "bids": state.events})
+
+    def known_to(self, state, seat):
+        return state.secrets[seat], state.events
+"""
+"""Three simultaneous steps: sealed bids as open actions, then labels, then bids again."""
+
+HUNT = """
+class Chase(State):
+    def __init__(self, roles, chance):
+        self.roles, self.seat, self.picks = roles, 0, []
+        self.luck = chance.roll("luck", 4)
+
+    def legal(self):
+        return ["1", "2", "3"]
+
+    def apply(self, label):
+        self.picks.append(int(label))
+        self.seat = len(self.picks) if len(self.picks) < len(self.roles) else None
+
+    def scores(self):
+        picks = dict(zip(self.roles, self.picks))
+        lead = 2 * (picks.get("hunter", 0) - picks.get("prey", 0) + self.luck) - 5
+        return [lead if role == "hunter" else -lead for role in self.roles]
+
+class Nim(Game):
+    seats = range(2, 5)
+
+    def start(self, players, options, chance):
+        return Chase(self.seat_roles(players, options), chance)
+
+    def view(self, state, seat, since):
+        return generic_view()
+
+    def seat_roles(self, players, options):
+        return ["prey"] + ["hunter"] * (players - 1)
+
+    def seat_teams(self, players, options):
+        return self.seat_roles(players, options)
+"""
+"""One prey against a team of hunters. A higher label is better for either."""
+
+
+def install_template(desk, game_id, template):
+    """Writes a game with `arena new-game`, where the desk's commands find it."""
+    desk.arena("new-game", game_id, "--template", template)
+    (module,) = (desk.path / game_id).glob("arena_*")
+    project = tomllib.loads((desk.path / game_id / "pyproject.toml").read_text("utf-8"))["project"]
+    install(desk, game_id)
+    shutil.copytree(module, desk.path / "installed" / module.name)
+    entry = f"[arena.games]\n{game_id} = {project['entry-points']['arena.games'][game_id]}\n"
+    desk.write(f"installed/{game_id}_plugin-1.dist-info/entry_points.txt", entry)

@@ -14,7 +14,7 @@ from arena.runtime.spec import MIN_THREADS, Hosting
 from arena.sources.bundle import read_bundle
 from arena.tools.kits import LANGUAGES
 from arena.wire.v1.bot_pb2 import PlayRequest, Turn
-from tests.games.plugins import install
+from tests.games.plugins import install, install_template
 from tests.support import BUNNIES, HAS_SANDBOX, JOKERS, ROOT, builtin, by_bot
 
 pytestmark = [pytest.mark.kits, pytest.mark.timeout(2400)]
@@ -67,6 +67,16 @@ def test_the_kits_play_a_game_that_they_do_not_know(desk):
     assert {(row["status"], row["games"], row["faults"]) for row in rows.values()} == {
         ("ok", 20, 0)
     }
+
+
+def test_the_kits_play_the_grid_game(desk):
+    install_template(desk, "miners", "grid")
+    keys = {"game": "miners", "options": {"turns": 20}, "deals": 2, "sandbox": SANDBOX}
+    ranking = desk.play(KITS, out="grid", **keys)
+    assert {(it["status"], it["games"], it["faults"]) for it in ranking["ranking"]} == {
+        ("ok", 20, 0)
+    }
+    assert ranking["decisions"] == 60 * 2 * 20
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

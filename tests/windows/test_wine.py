@@ -80,7 +80,7 @@ def test_a_killed_run_resumes_on_a_share_and_has_the_games_that_linux_plays(
 
 def test_a_plug_in_that_imports_numpy_as_a_game_starts_plays(windows, wine):
     site = wine[0] / "Lib/site-packages"
-    game = shutil.copytree(ROOT / "plugin/arena_my_game", site / "arena_my_game") / "game.py"
+    game = shutil.copytree(ROOT / "plugin/dice/arena_my_game", site / "arena_my_game") / "game.py"
     starting = "lambda *it, start=LiarsDice.start: __import__('numpy') and start(*it)"
     game.write_text(f"{game.read_text()}\nLiarsDice.start = {starting}\n")
     (info := site / "my_game-1.dist-info").mkdir()

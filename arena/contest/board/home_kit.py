@@ -43,6 +43,7 @@ def _public_settings(settings: Settings) -> str:
     keys = {
         "game": rules.game_id,
         "players": rules.players,
+        "teams": bool(rules.teams) or None,
         "objective": settings.ranked_by,
         "opening_moves": rules.openings.moves or None,
         "options": rules.options,

@@ -126,6 +126,7 @@ class Publisher:
             "game": definition.game,
             "title": contest.settings.rules.game.title,
             "players": definition.players,
+            "teams": bool(definition.teams),
             "objective": definition.objective,
             "season": contest.season,
             "deals": contest.settings.deals,

@@ -19,7 +19,7 @@ from arena.model.text import printable
 from arena.reports.logs import game_log_lines
 from arena.reports.site.entries import Entry, named_entries
 from arena.reports.site.frames import frames_of
-from arena.reports.site.replays import MAX_STEPS, ReplayPage, seats_of
+from arena.reports.site.replays import MAX_STEPS, ReplayPage, notes_of, seats_of
 from arena.runtime.spec import Remote
 from arena.schedules.seating import record_id
 from arena.sources.entrant import Entrant
@@ -44,7 +44,7 @@ def play_practice(send: Send, contest: Contest, practice: Practice) -> None:
         if own is None or rival is None or isinstance(rival.source, Remote):
             queue.fail(practice, f"{practice.rival if own else 'your bot'} is not available")
             return
-        players, quiet = contest.settings.rules.players, Listener()
+        players, quiet = contest.settings.rules.table_size, Listener()
         names = (rival.name if it == 1 else f"{rival.name} ({it})" for it in count(1))
         free = islice((name for name in names if name != own.name), players - 1)
         entrants = [own, *(replace(rival, name=name) for name in free)]
@@ -83,9 +83,9 @@ def _bot(contest: Contest, name: str, scratch: Path) -> Entrant | None:
 def _shown(
     contest: Contest, run: Run, record: GameRecord, entries: dict[str, Entry], own: str
 ) -> PracticeGame:
-    """The page gets the notes and the output of the entrant's own seat, and of no other."""
+    """The page gets the notes and the output of the entrant's own seats, and of no other."""
     seat, rules, outcome = record.bots.index(own), contest.settings.rules, record.outcome
-    notes = dict(outcome.notes[seat]) if outcome.notes else {}
+    notes = notes_of(record, own)
     name, seats = record_id(record.deal, record.slot.rotation), seats_of(record, entries)
     page = ReplayPage(name, seats, frames_of(rules, record), notes)
     log = contest.within_the_bot("\n".join(game_log_lines(run, run.bots[own], record)))
@@ -93,4 +93,5 @@ def _shown(
     html = template.render(
         page=page, game=rules.game, root="../", unlinked=True, log=printable(log)
     )
-    return PracticeGame(outcome.places[seat], outcome.scores[seat], bool(seats[seat].fault), html)
+    forfeited = any(seats[it].fault for it in record.seats_of(own))
+    return PracticeGame(outcome.places[seat], outcome.scores[seat], forfeited, html)

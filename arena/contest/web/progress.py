@@ -30,7 +30,7 @@ async def progress(
 
 def _page(request: Request, services: Services, user: User, entrant: str) -> Response:
     contest = services.contest
-    players = contest.settings.rules.players
+    players = contest.settings.rules.table_size
     allowed = min(most_deals(players), contest.options.practice_games // players)
     return services.page(
         request,
@@ -56,7 +56,7 @@ def put_back(user: AnEntrant, submission: OwnSubmission, services: Served) -> Re
 @router.post("/practice", dependencies=OWN_FORM)
 def ask_for_practice(user: AnEntrant, fields: Fields, services: Served) -> Response:
     contest, rows = services.contest, services.standing["rows"]
-    players = contest.settings.rules.players
+    players = contest.settings.rules.table_size
     counts = [str(players * deals) for deals in range(1, most_deals(players) + 1)]
     if fields["games"] not in counts:
         raise HTTPException(400, f"the number of games must be one of {', '.join(counts)}")

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
 from arena.games.chance import Chance
-from arena.games.interface import State
+from arena.games.state import State
 from arena.model.packing import Memo
 from arena.model.settings import setting
 

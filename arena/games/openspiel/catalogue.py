@@ -10,6 +10,10 @@ from packaging.version import Version
 from arena.model.errors import InputError, suggestion
 
 INSTALL = 'pip install ".[openspiel]" in a clone of arena'
+MADE_FROM_ANOTHER = ("nfg_game", "normal_form_extensive_game", "repeated_game")
+"""arena has defaults for these, and their number of players follows from their options."""
+PARTNERSHIPS = ("bridge", "cribbage", "euchre", "python_team_dominoes", "spades", "tiny_bridge_4p")
+"""At four seats, these have partners who sit opposite. OpenSpiel does not declare that."""
 
 
 def library() -> Any:
@@ -65,19 +69,22 @@ def seed_parameter(kind: Any) -> str | None:
     return next((it for it in ("rng_seed", "seed") if it in kind.parameter_specification), None)
 
 
+def has_observation_string(kind: Any) -> bool:
+    """The prisoner's dilemma has one, though its type does not say so."""
+    return bool(kind.provides_observation_string) or "prisoners_dilemma" in kind.short_name
+
+
 def refusal(kind: Any) -> str | None:
     if kind.dynamics.name == "MEAN_FIELD":
         return "it is a mean-field game, with a population in place of seats"
     if kind.max_num_players < 2:
         return "it has one player, so there is no rival to rank against"
-    if kind.dynamics.name != "SEQUENTIAL":
-        return "its players move simultaneously, and arena plays turn-based games"
-    if not kind.default_loadable:
+    if not (kind.default_loadable or kind.short_name in MADE_FROM_ANOTHER):
         return "it is no game by itself, but is made from another game or a file"
     if kind.short_name == "chat_game":
         return "it needs a language model"
     if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and not seed_parameter(kind):
         return "it draws its own chance and takes no seed, so a game could not be replayed"
-    if not (kind.provides_information_state_string or kind.provides_observation_string):
+    if not (kind.provides_information_state_string or has_observation_string(kind)):
         return "it does not say what a seat may see"
     return None

@@ -9,15 +9,19 @@ from typing import Any
 from arena.config.origin import plain_key
 from arena.config.tables import describe_type
 from arena.games.openspiel.catalogue import seed_parameter
+from arena.games.openspiel.loading import INNER_GAMES, OWN_DEFAULTS, Parameters
 from arena.model.errors import SettingError, suggestion
 from arena.model.text import last_lines, one_line
 
-Parameters = dict[str, Any]
-
 TRIAL_SECONDS = 20
+_FIXED_PLAYERS = "python_dynamic_routing"
+"""It has a parameter for the players, and ignores it."""
+_NAMES_A_FILE = "names a file, without which the stored run could not be replayed"
 
 
 def players_parameter(kind: Any) -> str | None:
+    if kind.short_name == _FIXED_PLAYERS:
+        return None
     names = ("players", "num_players", "numPlayers")
     return next((it for it in names if it in kind.parameter_specification), None)
 
@@ -26,18 +30,24 @@ def _withheld(kind: Any, name: str) -> str | None:
     if name == seed_parameter(kind):
         return "comes from the deal; to repeat a run, set seed at the top of the file"
     if name.endswith(("_file", "filename")):
-        return "names a file, without which the stored run could not be replayed"
+        return _NAMES_A_FILE
+    if (kind.short_name, name) == (_FIXED_PLAYERS, "players"):
+        return "has no effect in this game"
     return None
 
 
 def open_parameters(kind: Any) -> Parameters:
     """Those that a tournament may set, with OpenSpiel's defaults."""
-    return {k: v for k, v in kind.parameter_specification.items() if not _withheld(kind, k)}
+    return {name: it for name, it in _defaults(kind).items() if not _withheld(kind, name)}
+
+
+def _defaults(kind: Any) -> Parameters:
+    return {**kind.parameter_specification, **OWN_DEFAULTS.get(kind.short_name, {})}
 
 
 def spelled(kind: Any, typed: str) -> str | None:
     """OpenSpiel's name for `Num-Ranks` or `num_ranks` may be `numRanks`."""
-    names = {_bare(name): name for name in kind.parameter_specification}
+    names = {_bare(name): name for name in _defaults(kind)}
     return names.get(_bare(typed))
 
 
@@ -64,6 +74,8 @@ def read_parameters(kind: Any, options: Parameters) -> Parameters:
             wanted is float and not math.isfinite(value)
         ):
             raise SettingError(typed, f"{shown} is out of range")
+        if name == INNER_GAMES.get(kind.short_name) and "file" in str(value):
+            raise SettingError(typed, _NAMES_A_FILE)
         parameters[name] = value
     return parameters
 

@@ -28,6 +28,7 @@ TIME_BOUNDS_MS = (0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 class Overview:
     title: str
     players: int
+    in_teams: bool
     games: int
     missing: int
     decisions: int
@@ -100,7 +101,7 @@ class Counted(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> "Counted":
-        return cls(rank(run), find_notable_games(run.results(), run.state.closed), run.move_times())
+        return cls(rank(run), find_notable_games(run.results(), run), run.move_times())
 
 
 def build_report(
@@ -133,6 +134,7 @@ def build_report(
         overview=Overview(
             title=rules.game.title,
             players=ranking.players,
+            in_teams=ranking.in_teams,
             games=ranking.games,
             missing=ranking.missing,
             decisions=ranking.decisions,
@@ -201,7 +203,10 @@ def _listed(
     replays: Mapping[str, ReplayPage],
     anonymous: bool,
 ) -> ListedGame:
-    seats = seats_of(run.game(game.order), entries)
-    own = seats.pop(game.seat)
+    seats = seats_of(record := run.game(game.order), entries)
+    by_bot = {record.bots[it.number]: it for it in sorted(seats, key=lambda it: bool(it.fault))}
+    own = by_bot.pop(game.bot)
     path = replays[game.id].path if game.id in replays else None
-    return ListedGame(own, seats, path, None if anonymous else game.id)
+    return ListedGame(
+        own, sorted(by_bot.values(), key=lambda it: it.number), path, None if anonymous else game.id
+    )

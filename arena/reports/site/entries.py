@@ -18,6 +18,7 @@ class Entry:
     author: str
     version: int | None
     digest: str | None
+    role: str | None
     rank: int
     rank_low: int
     rank_high: int
@@ -47,7 +48,8 @@ def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
 
     def merit(it: Standing) -> object:
-        return bool(it.ban), it.dropped_after, ranking.by_score and it.score.mean_score, it.rating
+        score = ranking.by_score and it.score.mean_score
+        return bool(it.ban), it.role, it.dropped_after, score, it.rating
 
     for _, group in groupby(ranking.standings, merit):
         tied = list(group)
@@ -55,7 +57,7 @@ def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, Entry]:
         for position, standing in zip(tied, drawn, strict=True):
             entries[standing.bot] = replace(
                 _entry(standing, anonymous=True),
-                name=f"Bot {_letters(position.rank)}",
+                name=f"Bot {_letters(len(entries) + 1)}",
                 author="",
                 version=None,
                 digest=None,
@@ -73,6 +75,7 @@ def _entry(standing: Standing, anonymous: bool) -> Entry:
         author=standing.author,
         version=standing.version,
         digest=standing.digest,
+        role=standing.role,
         rank=standing.rank,
         rank_low=standing.rank_low,
         rank_high=standing.rank_high,

@@ -5,37 +5,50 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.games.drawing import Picture, Shape
-from arena.games.interface import AnyGame, Observer, State
+from arena.games.interface import AnyGame, Observer
 from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
+from arena.games.state import State
 from arena.model.results import GameRecord
+from arena.model.text import one_line
 from arena.referee.replay import Replay, Step
 from arena.reports.narration import open_events
 
 _NOTHING = Shape("")
 _WIDEST_BOARD = 90
+_LONGEST_ACTION = 1000
 
 
 def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
     """JSON for `replay.js`, with a frame before each step and one after the last.
 
+    A step lists its moves: one, or those that were chosen at once.
     `views` has the frames of each seat, and last those with all hands open. A frame lists the
     news, the centre and each seat, as positions in `shapes`.
     """
     replay = Replay(rules, record)
     film = _Film(rules, replay.state)
-    steps, faults = [], []
-    last_move = None
+    steps: list[list[dict[str, Any]]] = []
+    faults = []
+    moves: list[Step] = []
     for step in replay.all_steps():
         legal = [film.shapes.position(label) for label in step.legal]
-        if step.index is None:
+        if step.action is None:
             faults.append({"step": step.number, "seat": step.seat, "legal": legal})
-        else:
-            film.shoot(last_move)
-            steps.append({"seat": step.seat, "legal": legal, "chosen": step.index, "by": step.by})
-            last_move = step
-    film.shoot(last_move)
+            continue
+        if step.number == len(steps):
+            film.shoot(moves)
+            steps.append([])
+            moves = []
+        moves.append(step)
+        chosen = film.shapes.position(_shortened(step))
+        steps[-1].append({"seat": step.seat, "legal": legal, "chosen": chosen, "by": step.by})
+    film.shoot([] if replay.state.is_within_step else moves)
     return {"shapes": film.shapes.encoded, "steps": steps, "faults": faults, "views": film.views}
+
+
+def _shortened(move: Step) -> str:
+    return (move.action or "") if move.legal else one_line(move.action or "", _LONGEST_ACTION)
 
 
 class _Shapes:
@@ -68,7 +81,7 @@ class _Film:
         self._hides_nothing = rules.game.known_to(state, 0) is NotImplemented
         self._observer = Observer(rules.game, state, rules.players)
 
-    def shoot(self, last_move: Step | None) -> None:
+    def shoot(self, last_moves: Sequence[Step]) -> None:
         game = self._game
         views = [self._observer.view(seat) for seat in self._seats]
         told = [game.narrate(view) for view in views]
@@ -86,8 +99,8 @@ class _Film:
         news.append(open_events(news))
         for viewer, lines in enumerate(news):
             is_open = self._hides_nothing or viewer == len(views)
-            if last_move and not lines and (is_open or viewer == last_move.seat):
-                lines.append(f"seat {last_move.seat}: {last_move.action}")
+            seen = (it for it in last_moves if is_open or viewer == it.seat)
+            lines += [] if lines else [f"seat {it.seat}: {_shortened(it)}" for it in seen]
         for frames, lines, picture in zip(self.views, news, pictures, strict=True):
             shapes: list[Shape | str] = ["; ".join(lines), picture.centre, *picture.seats]
             frames.append([self.shapes.position(shape) for shape in shapes])

@@ -20,12 +20,12 @@ LISTED = 5
 
 
 class Notable(NamedTuple):
-    """A game that stands out for the bot in one seat. The most notable sorts first."""
+    """A game that stands out for one bot. The most notable sorts first."""
 
     merit: tuple[float, ...]
     id: str
     """The game's id breaks ties, since schedule order would hint at the names."""
-    seat: int
+    bot: str
     order: int
     """The game's number in the order of storing."""
     played_out: bool
@@ -50,12 +50,12 @@ class NotableGames:
     """The number of games whose deal a bot may meet again."""
 
 
-def find_notable_games(games: Iterable[GameSummary], closed: bool) -> NotableGames:
-    """Takes games in schedule order, and whether their run is closed."""
+def find_notable_games(games: Iterable[GameSummary], run: Run) -> NotableGames:
+    """Takes games of the run, in schedule order."""
     notable, count = NotableGames(), 0
     for _, same_number in groupby(games, lambda it: it.number):
         for rotations in rotations_in(same_number):
-            played_out = closed or _is_played_out(rotations)
+            played_out = run.state.closed or _is_played_out(rotations, run.definition.rotations)
             count += len(rotations)
             notable.withheld += 0 if played_out else len(rotations)
             for game in rotations:
@@ -76,7 +76,7 @@ class NotableByTable(TableWatcher):
         self._best: dict[str, Findings] = {}
 
     def put(self, run: Run, table: Table, games: list[GameSummary]) -> None:
-        found = find_notable_games(games, run.state.closed)
+        found = find_notable_games(games, run)
         self._withheld.pop(table, None)
         self._withheld |= {table: found.withheld} if found.withheld else {}
         for bot in table:
@@ -93,9 +93,9 @@ class NotableByTable(TableWatcher):
         return NotableGames(defaultdict(Findings, self._best), [], sum(self._withheld.values()))
 
 
-def _is_played_out(rotations: Sequence[GameSummary]) -> bool:
+def _is_played_out(rotations: Sequence[GameSummary], count: int) -> bool:
     """A game that a disqualified bot missed is played again, on that deal, if it is reinstated."""
-    return len(rotations) == len(rotations[0].bots) and not any(it.absent for it in rotations)
+    return len(rotations) == count and not any(it.absent for it in rotations)
 
 
 def _note(notable: NotableGames, game: GameSummary, played_out: bool) -> None:
@@ -110,5 +110,5 @@ def _note(notable: NotableGames, game: GameSummary, played_out: bool) -> None:
             merit = (-game.places[seat], game.scores[seat] - max(game.scores))
         else:
             continue
-        insort(kept, Notable(merit, name, seat, game.order, played_out))
+        insort(kept, Notable(merit, name, bot, game.order, played_out))
         del kept[LISTED:]

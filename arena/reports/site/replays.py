@@ -36,7 +36,8 @@ class ReplayPage:
     """The game's id, or in an anonymous report a serial number."""
     seats: list[Seat]
     frames: dict[str, Any]
-    notes: dict[int, str] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+    """Each is under the key STEP:SEAT."""
     review: dict[str, Any] | None = None
     """The findings and the standings of a review, as `replay.js` reads them."""
 
@@ -62,8 +63,14 @@ def seats_of(record: GameRecord, entries: Mapping[str, Entry]) -> list[Seat]:
     ]
 
 
-def notes_of(record: GameRecord) -> dict[int, str]:
-    return {step: note for notes in record.outcome.notes for step, note in notes.items()}
+def notes_of(record: GameRecord, only: str | None = None) -> dict[str, str]:
+    """Returns the notes of every bot, or of one."""
+    return {
+        f"{step}:{seat}": note
+        for seat, notes in enumerate(record.outcome.notes)
+        for step, note in notes.items()
+        if only in (None, record.bots[seat])
+    }
 
 
 def choose_replays(

@@ -25,8 +25,8 @@ class Estimates:
             wins[a, b], wins[b, a] = share.wins, share.games - share.wins
         for (bot, rival), mean in totals.pair_means.items():
             scores[self._positions[bot], self._positions[rival]] = mean.total
-        self._strengths = Strengths(wins, games, definition.players, definition.trueskill)
-        self._corrections = score_corrections(scores, games, definition.players)
+        self._strengths = Strengths(wins, games, definition.table_size, definition.trueskill)
+        self._corrections = score_corrections(scores, games, definition.table_size)
 
     def scores(self) -> dict[str, Score]:
         records, times = self._count.totals.records, self._count.move_times()

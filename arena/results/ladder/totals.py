@@ -25,7 +25,7 @@ class Totals:
         self.credited: Counter[str] = Counter()
         """The games that count towards each bot's quota."""
         self.repeating: Counter[Pair] = Counter()
-        self.seats = [ShareCount() for _ in range(definition.players)]
+        self.seats = [ShareCount() for _ in range(definition.table_size)]
         self.beaten: defaultdict[str, ShareCount] = defaultdict(ShareCount)
         """Each bot's wins over all its rivals."""
         self.shares: defaultdict[Pair, ShareCount] = defaultdict(ShareCount)
@@ -50,7 +50,7 @@ class Totals:
             self.games += times
             self.decisions += times * game.decisions
             self.records.add(game, times)
-            for bot, codes in zip(game.bots, time_codes, strict=False):
+            for bot, codes in time_codes:
                 (Counter.update if times > 0 else Counter.subtract)(self.time_codes[bot], codes)
         summaries = [game.summary for game in games]
         for rotations in rotations_in(summaries):

@@ -1,6 +1,7 @@
 """Games of one bot against rivals inside this process, on deals that are always the same."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from arena.games.rules import Rules
@@ -11,7 +12,7 @@ from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
 from arena.schedules.seating import Dealer
-from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse, Turn
+from arena.wire.v1.bot_pb2 import Choice, PlayRequest, PlayResponse, Turn
 
 BOT = 0
 """The number of the player under test."""
@@ -27,15 +28,14 @@ class _Sparrer(Player):
         self._rngs: dict[int, Random] = {}
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
-        response = PlayResponse()
-        for turn in request.turns:
-            response.choices.add(turn_id=turn.id, index=self.choose(turn))
-        return response, 0.0
+        return PlayResponse(choices=map(self.choose, request.turns)), 0.0
 
-    def choose(self, turn: Turn) -> int:
+    def choose(self, turn: Turn) -> Choice:
+        if not turn.legal:
+            return Choice(turn_id=turn.id, json=turn.example)
         if turn.seed not in self._rngs:
             self._rngs[turn.seed] = Random(turn.seed)
-        return self._rngs[turn.seed].randrange(len(turn.legal))
+        return Choice(turn_id=turn.id, index=self._rngs[turn.seed].randrange(len(turn.legal)))
 
 
 def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1) -> list[float]:
@@ -49,6 +49,8 @@ def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1)
 
 
 def sparring_game(rules: Rules, number: int) -> SeatedGame:
+    """The bot has one seat, also where it would fill a team."""
+    rules = replace(rules, teams=())
     slot = Slot(number, ("",) * rules.players, number % rules.players)
     seats = [(player - slot.rotation) % rules.players for player in range(rules.players)]
     game = RefereedGame(rules, slot, deal := derive(b"check", number), slot.table)
@@ -60,10 +62,11 @@ def first_choices(seated: SeatedGame) -> int:
     """Counts the legal actions in the bot's first turn, which no choice of its own affects."""
     game, rival = seated.game, _Sparrer()
     while game.waiting_for is not None:
-        if (index := game.automatic_choice()) is None:
+        if (action := game.automatic_choice()) is None:
             if game.waiting_for == seated.seats[BOT]:
                 return len(game.legal)
             game.fill_turn(turn := Turn())
-            index = rival.choose(turn)
-        game.choose(index)
+            choice = rival.choose(turn)
+            action = choice.json or choice.index
+        game.choose(action)
     return 0

@@ -11,7 +11,7 @@ from arena.builds.builder import Builder
 from arena.builds.step import BuildError
 from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules, allowed_rules
-from arena.model.results import Failure, FaultKind
+from arena.model.results import Action, Failure, FaultKind
 from arena.model.settings import Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
@@ -85,7 +85,7 @@ def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
     return max(found)
 
 
-def _actions(games: Sequence[SeatedGame]) -> list[Sequence[int]]:
+def _actions(games: Sequence[SeatedGame]) -> list[Sequence[Action]]:
     return [seated.game.record().outcome.actions for seated in games]
 
 
@@ -136,7 +136,8 @@ class _Trial:
         largest = next(allowed_rules(rules.game_id, sizes), rules)
         longest, number = _longest_first_turn(largest, numbers)
         self._play(bot, [sparring_game(largest, number)])
-        yield self._ok(f"{longest} actions, at {largest.players} seats")
+        what = f"{longest} actions" if longest or not rules.game.action_type else "an open action"
+        yield self._ok(f"{what}, at {largest.players} seats")
 
         yield from self._batch_steps(bot, numbers.stop)
 
@@ -172,7 +173,7 @@ class _Trial:
     def _compare_alone(
         self, bot: HostedBot, interleaved: list[SeatedGame], *, is_automatic: bool
     ) -> Verdict:
-        def alone() -> list[Sequence[int]]:
+        def alone() -> list[Sequence[Action]]:
             games = [sparring_game(self._rules, it.game.slot.number) for it in interleaved]
             self._play(bot, games)
             return _actions(games)

@@ -76,7 +76,7 @@ def compare(
     with temporary_workspace("compare") as scratch:
         recorder = WarningRecorder(listener)
         settings = tournament_for(setup, scratch, recorder)
-        players, score_margin = settings.rules.players, None
+        players, score_margin = settings.rules.table_size, None
         if settings.ranked_by == "score":
             score_margin = _usual_score_margin(settings.rules) if margin is None else margin
             if not 0 < score_margin < math.inf:
@@ -124,7 +124,8 @@ def compare(
 
 def _usual_score_margin(rules: Rules) -> float:
     """It is a tenth of a lead's spread in random play, as a share of 0.05 is of a coin's."""
-    leads = [game.scores[0] - game.scores[1] for game in random_games(rules)]
+    rival = rules.teams.index(1) if rules.teams else 1
+    leads = [game.scores[0] - game.scores[rival] for game in random_games(rules)]
     return float(f"{math.sqrt(fmean(lead**2 for lead in leads)) / 10 or 0.1:.2g}")
 
 

@@ -37,8 +37,8 @@ def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Se
     """Builds the settings. Revisions go to `scratch`, which must last until the bots are built."""
     bots = [find_named(it, scratch, listener) for it in (setup.new, setup.old, *setup.others)]
     settings = table_settings(setup, bots, len(bots))
-    if len(bots) > (players := settings.rules.players):
-        raise InputError(f"{len(bots)} bots do not fit at {players} seats", about="other")
+    if len(bots) > (players := settings.rules.table_size):
+        raise InputError(f"{len(bots)} bots do not fit at a table of {players}", about="other")
     others = {
         f"other {at}": it for at, it in enumerate(filling(settings, bots[2:], players - 2), 1)
     }

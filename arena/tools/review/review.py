@@ -10,7 +10,7 @@ from math import sqrt
 from time import time
 from typing import NamedTuple
 
-from arena.games.guard import unguarded
+from arena.games.guard import is_simultaneous, unguarded
 from arena.games.interface import Game
 from arena.games.rules import Rules
 from arena.games.simulation import Simulation
@@ -84,6 +84,9 @@ def review_bot(run: Run, typed: str, seconds: float, count: int, listener: Liste
     game = unguarded(rules.game)
     if type(game).imagine is Game.imagine:
         raise InputError(f"the game '{rules.game_id}' has no `imagine`, so it cannot be simulated")
+    if game.action_type is not None or is_simultaneous(rules.start(b"")):
+        cause = "has open actions or simultaneous moves, which a review cannot value"
+        raise InputError(f"the game '{rules.game_id}' {cause}")
     total = sum(run.move_times()[bot].values()) - _faults_of(run, bot)
     moments = (it for record in run.games() for it in decisions_of(rules, record, bot))
     with closing(ChildPool(default_concurrency())) as pool:

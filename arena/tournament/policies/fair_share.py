@@ -92,7 +92,7 @@ class FairShare(Policy):
 
     def _sample(self, quota: int) -> dict[str, Iterator[Pass]]:
         """A deal that has begun is played out first, as it is neither rated nor shown till then."""
-        run, players = self.run, self.run.definition.players
+        run, players = self.run, self.run.definition.table_size
         begun, live = run.rotations_stored(), run.bots.keys() - run.banned
         for table, numbers in self._in_play.items():
             begun[table] = dict.fromkeys(numbers, 0) | begun.get(table, {})
@@ -110,7 +110,7 @@ class FairShare(Policy):
 
     def _passes_of(self, name: str, others: Sequence[str]) -> Iterator[Pass]:
         """Goes table by table, so that a deal's rotations end together and it is shown soon."""
-        run, players = self.run, self.run.definition.players
+        run, players = self.run, self.run.definition.table_size
         for numbers in run.schedule().passes():
             for rivals in combinations(sorted(others), players - 1):
                 table = tuple(sorted((name, *rivals)))

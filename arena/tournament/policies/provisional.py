@@ -35,7 +35,7 @@ class ProvisionalBots:
             for name in table:
                 if order > entered.get(name, order):
                     games[name][table] += 1
-        players, live = run.definition.players, run.bots.keys() - run.banned
+        players, live = run.definition.table_size, run.bots.keys() - run.banned
         if (quota := run.quota) is not None:
             lacking = {it for it in entered if it not in live or games[it].total() < max(1, quota)}
             return {name: order for name, order in entered.items() if name in lacking}

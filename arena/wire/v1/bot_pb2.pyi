@@ -15,18 +15,20 @@ class DescribeRequest(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ..., game: _Optional[str] = ...) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("name", "protocol_version", "games", "max_batch", "automatic_batches")
+    __slots__ = ("name", "protocol_version", "games", "max_batch", "automatic_batches", "open_actions")
     NAME_FIELD_NUMBER: _ClassVar[int]
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
     AUTOMATIC_BATCHES_FIELD_NUMBER: _ClassVar[int]
+    OPEN_ACTIONS_FIELD_NUMBER: _ClassVar[int]
     name: str
     protocol_version: int
     games: _containers.RepeatedScalarFieldContainer[str]
     max_batch: int
     automatic_batches: bool
-    def __init__(self, name: _Optional[str] = ..., protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., max_batch: _Optional[int] = ..., automatic_batches: bool = ...) -> None: ...
+    open_actions: bool
+    def __init__(self, name: _Optional[str] = ..., protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., max_batch: _Optional[int] = ..., automatic_batches: bool = ..., open_actions: bool = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ("turns", "ended")
@@ -43,7 +45,7 @@ class PlayResponse(_message.Message):
     def __init__(self, choices: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view", "clock_stopped")
+    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view", "clock_stopped", "example")
     ID_FIELD_NUMBER: _ClassVar[int]
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -53,6 +55,7 @@ class Turn(_message.Message):
     MOVE_MS_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     CLOCK_STOPPED_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLE_FIELD_NUMBER: _ClassVar[int]
     id: int
     game_id: str
     seat: int
@@ -62,19 +65,22 @@ class Turn(_message.Message):
     move_ms: int
     view: _any_pb2.Any
     clock_stopped: bool
-    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., clock_stopped: bool = ...) -> None: ...
+    example: str
+    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., clock_stopped: bool = ..., example: _Optional[str] = ...) -> None: ...
 
 class Choice(_message.Message):
-    __slots__ = ("turn_id", "index", "note", "error")
+    __slots__ = ("turn_id", "index", "note", "error", "json")
     TURN_ID_FIELD_NUMBER: _ClassVar[int]
     INDEX_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
     turn_id: int
     index: int
     note: str
     error: str
-    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ..., note: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
+    json: str
+    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ..., note: _Optional[str] = ..., error: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
 
 class GameEnd(_message.Message):
     __slots__ = ("game_id", "seat", "scores", "places", "forfeited", "view")

@@ -42,7 +42,11 @@ class GamesInPlay {
       choice->set_turn_id(turn.id());
       Strategy& strategy = strategies_[turn.game_id()];
       strategy.note.clear();
-      choice->set_index(strategy.Choose(turn));
+      if (turn.legal().empty()) {
+        choice->set_json(strategy.ChooseOpen(turn));
+      } else {
+        choice->set_index(strategy.Choose(turn));
+      }
       choice->set_note(strategy.note);
     }
     return response;
@@ -60,6 +64,7 @@ class Bot final : public wire::BotService::Service {
     response->set_name("cpp");
     response->set_protocol_version(kProtocolVersion);
     response->set_automatic_batches(kAutomaticBatches);
+    response->set_open_actions(true);
     return grpc::Status::OK;
   }
 

@@ -33,6 +33,9 @@ int Strategy::Choose(const wire::Turn& turn) {
   return 0;  // Legal in any other game.
 }
 
+// To read JSON, pass a google::protobuf::Value to google::protobuf::util::JsonStringToMessage.
+std::string Strategy::ChooseOpen(const wire::Turn& turn) { return turn.example(); }
+
 void Strategy::GameOver(const wire::GameEnd& /*end*/) {}
 
 // For plug-ins and OpenSpiel, whose views hold text(), json() and numbers().

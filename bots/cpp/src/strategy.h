@@ -16,6 +16,9 @@ class Strategy {
   // Returns an index into turn.legal(). A view lists its actions() in the same order.
   int Choose(const wire::Turn& turn);
 
+  // For a game that takes JSON in place of a label. turn.example() is a random action.
+  std::string ChooseOpen(const wire::Turn& turn);
+
   // Gets the scores, the places and the last view, even if this seat never had a turn.
   void GameOver(const wire::GameEnd& end);
 

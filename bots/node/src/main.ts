@@ -29,8 +29,10 @@ class GamesInPlay {
       turn.timeLeftMs = Math.max(0, turn.timeLeftMs - spent);
       const strategy = this.strategy(turn.gameId);
       strategy.note = "";
-      const index = strategy.choose(turn);
-      return { turnId: turn.id, index, note: strategy.note };
+      const action = turn.legal.length
+        ? { index: strategy.choose(turn) }
+        : { json: JSON.stringify(strategy.chooseOpen(turn)) };
+      return { turnId: turn.id, ...action, note: strategy.note };
     });
     return { choices };
   }
@@ -48,6 +50,7 @@ const handlers: BotServiceHandlers = {
       name: "node",
       protocolVersion: PROTOCOL_VERSION,
       automaticBatches: AUTOMATIC_BATCHES,
+      openActions: true,
     });
   },
   Play(stream) {

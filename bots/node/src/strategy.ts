@@ -22,6 +22,11 @@ export class Strategy {
     return 0; // Legal in any other game.
   }
 
+  /** For a game that takes JSON in place of a label. `turn.example` is a random action. */
+  chooseOpen(turn: Turn): unknown {
+    return JSON.parse(turn.example);
+  }
+
   /** Gets the scores, the places and the last view, even if this seat never had a turn. */
   gameOver(_end: GameEnd): void {}
 

@@ -39,9 +39,15 @@ impl GamesInPlay {
             turn.move_ms = turn.move_ms.saturating_sub(spent);
             turn.time_left_ms = turn.time_left_ms.saturating_sub(spent);
             let strategy = self.0.entry(turn.game_id.clone()).or_default();
+            let (index, json) = if turn.legal.is_empty() {
+                (None, strategy.choose_open(turn).to_string())
+            } else {
+                (Some(strategy.choose(turn) as u32), String::new())
+            };
             Choice {
                 turn_id: turn.id,
-                index: Some(strategy.choose(turn) as u32),
+                index,
+                json,
                 note: std::mem::take(&mut strategy.note),
                 ..Default::default()
             }
@@ -66,6 +72,7 @@ impl BotService for Bot {
             name: "rust".to_owned(),
             protocol_version: PROTOCOL_VERSION,
             automatic_batches: AUTOMATIC_BATCHES,
+            open_actions: true,
             ..Default::default()
         }))
     }

@@ -25,6 +25,11 @@ impl Strategy {
         }
     }
 
+    /// For a game that takes JSON in place of a label. `turn.example` is a random action.
+    pub fn choose_open(&mut self, turn: &Turn) -> serde_json::Value {
+        serde_json::from_str(&turn.example).expect("the example is JSON")
+    }
+
     /// Gets the scores, the places and the last view, even if this seat never had a turn.
     pub fn game_over(self, _end: &GameEnd) {}
 

@@ -13,7 +13,8 @@ from arena.config.toml_file import TomlFile
 from arena.games import Chance
 from arena.games.contract import GameSetup, check_replay, check_secrets
 from arena.games.openspiel import catalogue
-from arena.games.openspiel.game import OpenSpielGame, SpielState
+from arena.games.openspiel.game import OpenSpielGame
+from arena.games.openspiel.state import SequentialSpielState
 from arena.model.errors import InputError
 from arena.sdk.search import sampler
 from arena.tournament.settings import read_settings
@@ -53,7 +54,7 @@ def test_every_supported_game_ends_replays_and_leaks_nothing_in_its_labels(name)
 
 def test_random_play_at_kuhn_poker_gives_seat_0_an_eighth():
     table, rng, games = table_of("kuhn_poker"), Random(0), 8000
-    ends = (table.play(Chance(rng.randbytes(16)), rng.choice)[1] for _ in range(games))
+    ends = (table.play(Chance(rng.randbytes(16)), rng)[1] for _ in range(games))
     # A return has a standard deviation of 1.45, so this is three standard errors.
     assert fmean(end.scores()[0] for end in ends) == pytest.approx(0.125, abs=0.049)
 
@@ -68,7 +69,7 @@ def test_the_deal_alone_decides_chance_and_its_seed_is_in_no_view(name):
 
 def test_a_deal_and_its_labels_never_change_since_stored_games_depend_on_them():
     table = table_of("leduc_poker")
-    labels, end = table.play(Chance(b"golden"), lambda legal: legal[-1])
+    labels, end = table.play(Chance(b"golden"), Random(0), lambda legal: legal[-1])
     assert labels == ["Raise", "Raise", "Call", "Raise", "Raise", "Call"]
     assert (end.inner.inner.history(), end.scores()) == ([2, 4, 2, 2, 1, 1, 2, 2, 1], [-13.0, 13.0])
 
@@ -106,7 +107,7 @@ def test_actions_that_share_a_string_get_their_numbers():
         def action_to_string(self, seat, action):
             return "centre" if action == 4 else "side"
 
-    state = SpielState(Terse(), Chance(b""), "")
+    state = SequentialSpielState(Terse(), Chance(b""), "", True)
     assert state.legal()[3:6] == ["side #3", "centre", "side #5"]
     state.apply("side #5")
     assert state.inner.history() == [5]

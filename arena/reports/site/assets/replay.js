@@ -2,9 +2,9 @@
 "use strict";
 
 /**
- * @typedef {{seat: number, legal: number[], chosen: number, by: string}} Step
+ * @typedef {{seat: number, legal: number[], chosen: number, by: string}} Move
  * @typedef {{step: number, seat: number, legal: number[]}} Fault
- * @typedef {{shapes: (string | number[])[], steps: Step[], faults: Fault[], views: number[][][]}} Frames
+ * @typedef {{shapes: (string | number[])[], steps: Move[][], faults: Fault[], views: number[][][]}} Frames
  * @typedef {{seat: number, findings: Record<number, string>, standings: number[][]}} Review
  */
 
@@ -15,7 +15,7 @@ const one = (selector) => all(selector)[0];
 
 /** @type {Frames} */
 const { shapes, steps, faults, views } = JSON.parse(one("#frames").textContent ?? "");
-/** @type {{notes: Record<number, string>, review: Review | null}} */
+/** @type {{notes: Record<string, string>, review: Review | null}} */
 const { notes, review } = JSON.parse(one("#remarks").textContent ?? "");
 const seats = all(".felt-seat");
 const pictures = all(".seat-picture");
@@ -94,12 +94,16 @@ const withNames = (text) =>
 /** @param {number[]} labels */
 const choices = (labels) => labels.map((label) => element("span", "choice", draw(label)));
 
-/** What a bot noted, and what a review found, about the decision at this step. */
-function remarks() {
+/**
+ * What a bot noted, and what a review found, about a seat's decision at this step.
+ * @param {number} seat
+ */
+function remarks(seat) {
   const finding = review?.findings[position];
+  const note = notes[`${position}:${seat}`];
   return [
     ...(finding ? [element("span", "finding", ` ${finding}. `)] : []),
-    ...(notes[position] ? [" ", element("q", "note", element("bdi", "", notes[position]))] : []),
+    ...(note ? [" ", element("q", "note", element("bdi", "", note))] : []),
   ];
 }
 
@@ -107,18 +111,23 @@ function remarks() {
 function mishap(seat) {
   const faced = faults.find((it) => it.step === position && it.seat === seat)?.legal;
   const what = element("span", "mishap", nameOf(seat), ` ${seats[seat].dataset.fault}, and forfeits. `);
-  return [what, ...(faced ? [...remarks(), " It had ", ...choices(faced), " "] : [])];
+  const had = faced?.length ? [" It had ", ...choices(faced), " "] : [];
+  return [what, ...(faced ? remarks(seat) : []), ...had];
 }
 
-/** @param {Step} step */
-function decision(step) {
-  const name = nameOf(step.seat);
-  const who = step.by === "substitute" ? ["the substitute for ", name] : [name];
-  const said = step.by === "bot" ? remarks() : [];
-  const others = step.legal.filter((_, index) => index !== step.chosen);
+/**
+ * @param {Move} move
+ * @param {number} at its position among the moves of its step
+ */
+function decision(move, at) {
+  const name = nameOf(move.seat);
+  const who = move.by === "substitute" ? ["the substitute for ", name] : [name];
+  const said = move.by === "bot" ? remarks(move.seat) : [];
+  const others = move.legal.filter((label) => label !== move.chosen);
   return [
-    element("span", "", "Next, ", ...who, VERBS[step.by] ?? " chooses"),
-    element("mark", "choice", draw(step.legal[step.chosen])),
+    ...(at ? [element("br", "")] : []),
+    element("span", "", at ? "At once, " : "Next, ", ...who, VERBS[move.by] ?? " chooses"),
+    element("mark", move.legal.length ? "choice" : "choice open", draw(move.chosen)),
     ...said,
     others.length ? (said.length ? " It also had " : " over ") : "",
     ...choices(others),
@@ -144,11 +153,11 @@ const mayWatch = (seat) => viewpoint === ALL_OPEN || viewpoint === seat;
 function show() {
   const [news, centre, ...held] = views[viewpoint][position];
   const over = position === steps.length;
-  const step = !over && mayWatch(steps[position].seat) ? steps[position] : null;
+  const moves = over ? [] : steps[position].filter((move) => mayWatch(move.seat));
   one("#centre").replaceChildren(draw(centre));
   seats.forEach((seat, number) => {
     pictures[number].replaceChildren(draw(held[number]));
-    seat.classList.toggle("to-act", step?.seat === number);
+    seat.classList.toggle("to-act", moves.some((move) => move.seat === number));
     const faulted = position >= Number(seat.dataset.faultStep) && (over || mayWatch(number));
     seat.querySelector(".seat-fault")?.toggleAttribute("hidden", !faulted);
     seat.querySelector(".seat-followed")?.toggleAttribute("hidden", number !== followed);
@@ -159,7 +168,7 @@ function show() {
   one("#news").replaceChildren(...withNames(String(draw(news))));
   one("#decision").replaceChildren(
     ...forfeits.flatMap(mishap),
-    ...(over ? ending() : step ? decision(step) : ["Next, another seat acts."]),
+    ...(over ? ending() : moves.length ? moves.flatMap(decision) : ["Next, another seat acts."]),
   );
   one("#commentary").scrollTop = 0;
   if (review) showStanding(review);

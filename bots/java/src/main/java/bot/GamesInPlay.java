@@ -26,7 +26,12 @@ final class GamesInPlay {
         Turn turn = withTimeSpent(sent, (int) ((System.nanoTime() - received) / 1_000_000));
         Strategy strategy = strategy(turn.getGameId());
         strategy.note = "";
-        var choice = Choice.newBuilder().setTurnId(turn.getId()).setIndex(strategy.choose(turn));
+        var choice = Choice.newBuilder().setTurnId(turn.getId());
+        if (turn.getLegalCount() == 0) {
+          choice.setJson(strategy.chooseOpen(turn).toString());
+        } else {
+          choice.setIndex(strategy.choose(turn));
+        }
         response.addChoices(choice.setNote(strategy.note));
       }
     } catch (InvalidProtocolBufferException error) {

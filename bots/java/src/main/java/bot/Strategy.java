@@ -5,6 +5,8 @@ import arena.wire.good_joker_bad_joker.v1.Phase;
 import arena.wire.v1.GameEnd;
 import arena.wire.v1.GenericView;
 import arena.wire.v1.Turn;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.List;
@@ -28,6 +30,11 @@ final class Strategy {
       return playAnotherGame(view.unpack(GenericView.class), turn.getLegalList());
     }
     return 0; // Legal in any other game.
+  }
+
+  /** For a game that takes JSON in place of a label. The turn's example is a random action. */
+  JsonElement chooseOpen(Turn turn) throws InvalidProtocolBufferException {
+    return JsonParser.parseString(turn.getExample());
   }
 
   /** Gets the scores, the places and the last view, even if this seat never had a turn. */

@@ -3,6 +3,7 @@ package bot;
 import arena.wire.v1.GenericView;
 import arena.wire.v1.PlayRequest;
 import arena.wire.v1.PlayResponse;
+import com.google.gson.JsonParser;
 import com.google.protobuf.Any;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -26,6 +27,7 @@ final class WarmUp {
 
   static void run() {
     MESSAGES.forEach(WarmUp::exercise);
+    JsonParser.parseString("{\"a\": [1]}").toString();
   }
 
   private static void exercise(Message message) {
