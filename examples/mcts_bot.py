@@ -1,17 +1,15 @@
 """OpenSpiel's own Monte Carlo tree search, for its turn-based games of perfect information.
 
-A tournament file can set params = { simulations = 50 }.
+A tournament file can set params = { simulations = 100 }.
 """
 
 from functools import cache
 
-import numpy as np
 import pyspiel
-from open_spiel.python.algorithms import mcts
 
 from arena.sdk import Turn, read_params, serve
 
-SIMULATIONS = read_params(simulations=50)["simulations"]
+SIMULATIONS = read_params(simulations=100)["simulations"]
 load_game = cache(pyspiel.load_game)
 
 
@@ -20,9 +18,18 @@ def act(turn: Turn) -> str:
     state = game.new_initial_state()
     for action in turn.data["history"]:
         state.apply_action(action)
-    rng = np.random.RandomState(turn.rng.getrandbits(32))
-    evaluator = mcts.RandomRolloutEvaluator(1, rng)
-    search = mcts.MCTSBot(game, 2, SIMULATIONS, evaluator, random_state=rng)
+    seed = turn.rng.getrandbits(31)
+    evaluator = pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed)
+    search = pyspiel.MCTSBot(
+        game,
+        evaluator,
+        uct_c=2,
+        max_simulations=SIMULATIONS,
+        max_memory_mb=100,
+        solve=True,
+        seed=seed,
+        verbose=False,
+    )
     label: str = turn.legal[turn.data["actions"].index(search.step(state))]
     return label
 

@@ -45,10 +45,12 @@ def test_every_format_has_a_fixture():
 def test_a_stored_run_gives_the_ranking_and_games_that_it_gave_when_written(desk, name):
     restore(desk, name)
     expected = json.loads((desk.path / "expected.json").read_text())
-    games = [json.loads(line) for line in invoke(desk, "export", "--steps").stdout.splitlines()]
-    assert_kept(expected["games"], games)
-    assert_kept(expected["ranking"], json.loads(invoke(desk, "ranking", "--format", "json").stdout))
-    assert invoke(desk, "verify").exit_code == 0
+    if (plugins := desk.path / "installed").exists():
+        desk.env["PYTHONPATH"] = str(plugins)
+        desk.read = lambda *arguments: desk.arena(*arguments).stdout
+    assert_kept(expected["games"], desk.export("run", "--steps"))
+    assert_kept(expected["ranking"], desk.ranking())
+    assert "Verified" in desk.read("verify", "run")
 
 
 @pytest.mark.slow

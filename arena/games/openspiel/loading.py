@@ -26,7 +26,7 @@ def load(name: str, parameters: Parameters) -> Any:
 def _load(name: str, pairs: tuple[tuple[str, Any], ...]) -> Any:
     parameters = dict(pairs)
     if name == "nfg_game":
-        return library().load_nfg_game(parameters["text"])
+        return library().load_nfg_game(parameters["text"] + "\n")  # It needs the line end.
     if key := INNER_GAMES.get(name):
         parameters[key] = library().game_parameters_from_string(parameters[key])
     return library().load_game(name, parameters)

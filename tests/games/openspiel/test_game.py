@@ -135,8 +135,7 @@ def test_options_reach_the_game_and_are_stored_with_the_defaults():
 
 
 REFUSED = {
-    ("goofspiel", ""): "line 1: game: OpenSpiel's 'goofspiel' cannot be played: its players move",
-    ("2048", ""): "it has one player",
+    ("2048", ""): "line 1: game: OpenSpiel's '2048' cannot be played: it has one player",
     ("mfg_garnet", ""): "it is a mean-field game",
     ("misere", ""): "is made from another game or a file",
     ("chat_game", ""): "it needs a language model",

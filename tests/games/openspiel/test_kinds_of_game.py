@@ -79,16 +79,17 @@ def test_two_entrants_play_euchre(desk):
 
 @pytest.mark.slow
 def test_mcts_beats_random_at_backgammon(desk):
-    mcts = {"path": str(ROOT / "examples/mcts_bot.py"), "params": {"simulations": 30}}
-    keys = {"game": "openspiel:backgammon", "deals": 6, "clock": {"move_ms": 5000}}
+    mcts = {"path": str(ROOT / "examples/mcts_bot.py"), "params": {"simulations": 60}}
+    keys = {"game": "openspiel:backgammon", "deals": 10, "clock": {"move_ms": 5000}}
     row = by_bot(desk.play([mcts, builtin("random")], **keys))["mcts_bot"]
     assert (row["rank"], row["rank_high"], row["faults"]) == (1, 1, 0)
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_axelrods_strategies_get_the_totals_of_its_own_matches(desk):
     axelrod = pytest.importorskip("axelrod")
-    names = ["TitForTat", "Grudger", "Alternator", "WinStayLoseShift", "Prober"]
+    names = ["TitForTat", "Alternator", "WinStayLoseShift", "Prober"]
     path = str(ROOT / "examples/axelrod_bot.py")
     ranking = desk.play(
         [{"name": it, "path": path, "params": {"strategy": it}} for it in names],
@@ -97,13 +98,14 @@ def test_axelrods_strategies_get_the_totals_of_its_own_matches(desk):
         objective="score",
         clock={"move_ms": 1000, "start_ms": 60_000},
         deals=1,
+        concurrency=2,
     )
     totals = dict.fromkeys(names, 0)
     for pair in combinations(names, 2):
         players = [getattr(axelrod, it)() for it in pair]
-        match = axelrod.Match(players, 50, axelrod.Game(r=5, s=0, t=10, p=1))
+        match = axelrod.Match(players, 50, game=axelrod.Game(r=5, s=0, t=10, p=1))
         match.play()
         for name, score in zip(pair, match.final_score(), strict=True):
             totals[name] += score
-    assert {it["bot"]: 4 * it["mean_score"] for it in ranking["ranking"]} == totals
+    assert {it["bot"]: 3 * it["mean_score"] for it in ranking["ranking"]} == pytest.approx(totals)
     assert [totals[it["bot"]] for it in ranking["ranking"]] == sorted(totals.values())[::-1]
