@@ -23,11 +23,21 @@ def empty_field(*robots):
     return field
 
 
-@pytest.mark.parametrize(("cargo", "left", "spilt"), [(4, {1}, 5), (5, set(), 10), (6, {0}, 6)])
-def test_the_lighter_robot_survives_a_collision_across_the_edge(cargo, left, spilt):
+@pytest.mark.parametrize(
+    ("cargo", "cells", "spilt"),
+    [(4, [(3, 3), (12, 0)], 5), (5, [(12, 0), (12, 0)], 0), (6, [(12, 0), (9, 9)], 6)],
+)
+def test_the_heavier_robot_is_rammed_also_across_the_edge(cargo, cells, spilt):
     field = empty_field(((0, 0), 5), ((11, 0), cargo))
     field.apply({0: Orders({0: "west"}), 1: Orders({1: "east"})})
-    assert (field.robots.keys() - {2, 3}, field.ore[12, 0]) == (left, spilt)
+    assert ([field.robots[it].cell for it in (0, 1)], field.ore[12, 0]) == (cells, spilt)
+
+
+def test_rivals_on_one_cell_dig_alike():
+    field = empty_field(((0, 0), 0), ((0, 0), 0))
+    field.ore[0, 0] = 15
+    field.apply({0: Orders(), 1: Orders()})
+    assert (field.robots[0].cargo, field.robots[1].cargo, field.ore[0, 0]) == (7, 7, 1)
 
 
 def test_a_robot_digs_half_as_far_as_it_has_room_and_cannot_enter_a_rivals_base():
@@ -56,7 +66,7 @@ def test_no_ore_is_made_or_lost_and_the_map_is_the_same_from_every_base(seed):
         moves = {it: field.random_action(it, Chance(rng.randbytes(8))).moves for it in field.acting}
         field.apply({seat: Orders(moves[seat], field.banks[seat] >= 2) for seat in moves})
         held = sum(it.cargo for it in field.robots.values()) + sum(field.banks)
-        assert sum(field.ore.values()) + held + 2 * (field.built - 8) == total
+        assert sum(field.ore.values()) + held + 2 * (len(field.robots) - 8) == total
 
 
 @pytest.mark.slow

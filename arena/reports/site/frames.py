@@ -99,8 +99,8 @@ class _Film:
         news.append(open_events(news))
         for viewer, lines in enumerate(news):
             is_open = self._hides_nothing or viewer == len(views)
-            seen = (it for it in last_moves if is_open or viewer == it.seat)
-            lines += [] if lines else [f"seat {it.seat}: {_shortened(it)}" for it in seen]
+            seen = (it for it in last_moves if it.legal and (is_open or viewer == it.seat))
+            lines += [] if lines else [f"seat {it.seat}: {it.action}" for it in seen]
         for frames, lines, picture in zip(self.views, news, pictures, strict=True):
             shapes: list[Shape | str] = ["; ".join(lines), picture.centre, *picture.seats]
             frames.append([self.shapes.position(shape) for shape in shapes])

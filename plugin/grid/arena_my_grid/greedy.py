@@ -1,6 +1,6 @@
 """A built-in bot: each robot goes for the best ore nearby, and home when it is full.
 
-It neither hunts nor flees, which leaves room for better bots.
+It neither rams nor flees on purpose, which leaves room for better bots.
 """
 
 from typing import Any
@@ -17,7 +17,7 @@ def act(turn: Turn) -> dict[str, Any]:
     size, turns_left = view["size"], view["turns"] - view["turn"]
     bases = [(x, y) for x, y in view["bases"]]
     home = bases.pop(turn.seat)
-    ore = {(x, y): it for y, row in enumerate(view["ore"]) for x, it in enumerate(row) if it}
+    ore = {(x, y): it for y, row in enumerate(view["ore"]) for x, it in enumerate(row) if it > 1}
 
     def distance(one: Cell, other: Cell) -> int:
         return sum(min((a - b) % size, (b - a) % size) for a, b in zip(one, other, strict=True))

@@ -42,6 +42,9 @@ class Robot:
     cell: Cell
     cargo: int = 0
 
+    def loses_to(self, other: "Robot") -> bool:
+        return other.seat != self.seat and other.cargo < self.cargo
+
 
 class Field(SimultaneousState):
     """One game in progress. Nothing is hidden, except the orders until all have been given."""
@@ -58,13 +61,12 @@ class Field(SimultaneousState):
         self.bases = [(near, near), (far, far), (far, near), (near, far)][:players]
         self.ore = mirrored_ore(options.size, chance) | dict.fromkeys(self.bases, 0)
         self.robots: dict[int, Robot] = {}
-        self.built = 0
         for seat in self.acting * FIRST_ROBOTS:
             self.add_robot(seat)
 
     def add_robot(self, seat: int) -> None:
-        self.robots[self.built] = Robot(self.built, seat, self.bases[seat])
-        self.built += 1
+        number = len(self.robots)
+        self.robots[number] = Robot(number, seat, self.bases[seat])
 
     def robots_of(self, seat: int) -> list[int]:
         return [robot.id for robot in self.robots.values() if robot.seat == seat]
@@ -108,21 +110,21 @@ class Field(SimultaneousState):
             robot.cell = cell
 
     def collide(self) -> None:
-        """Where rivals meet, the seat with the lightest robot wins. A tie wrecks them all."""
+        """A robot that meets a lighter rival drops its cargo, and is sent home."""
         for cell, robots in by_cell(list(self.robots.values())).items():
-            lightest = min(robot.cargo for robot in robots)
-            winners = {robot.seat for robot in robots if robot.cargo == lightest}
-            for robot in robots:
-                if winners != {robot.seat}:
-                    self.ore[cell] += self.robots.pop(robot.id).cargo
-                    self.events.append(f"seat {robot.seat} loses a robot with {robot.cargo} ore")
+            for robot in [it for it in robots if any(it.loses_to(other) for other in robots)]:
+                self.events.append(f"seat {robot.seat} is rammed, and drops {robot.cargo} ore")
+                self.ore[cell] += robot.cargo
+                robot.cell, robot.cargo = self.bases[robot.seat], 0
 
     def dig(self, resting: list[Robot]) -> None:
-        """Each takes half of what is left, rounded up. Only robots of one seat can share a cell."""
-        for robot in resting:
-            taken = min(ceil(self.ore[robot.cell] / 2), self.options.capacity - robot.cargo)
-            self.ore[robot.cell] -= taken
-            robot.cargo += taken
+        """Robots on one cell get equal shares, so that their order plays no part."""
+        for cell, robots in by_cell(resting).items():
+            share = min(ceil(self.ore[cell] / 2), self.ore[cell] // len(robots))
+            for robot in robots:
+                taken = min(share, self.options.capacity - robot.cargo)
+                self.ore[cell] -= taken
+                robot.cargo += taken
 
     def unload(self) -> None:
         for robot in self.robots.values():

@@ -265,6 +265,8 @@ one("#standing svg")?.addEventListener("click", (event) => {
   const found = Object.keys(review?.findings ?? {}).map(Number);
   goTo(found.find((it) => Math.abs(it - step) < steps.length / 40) ?? Math.round(step));
 });
+const mostAtOnce = steps.reduce((most, moves) => Math.max(most, moves.length), 0);
+if (mostAtOnce > 2) one("#commentary").style.setProperty("--shown", "5");
 addEventListener("hashchange", readAddress);
 addEventListener("pageshow", readAddress);
 addEventListener("keydown", (event) => {

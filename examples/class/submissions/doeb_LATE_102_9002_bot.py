@@ -1,0 +1,5 @@
+"""A sample submission, which plays at random."""
+
+from arena.sdk import serve
+
+serve(lambda turn: turn.rng.choice(turn.legal), batch="auto")

@@ -1,0 +1,1 @@
+"""A sample submission, whose author forgot to call serve."""
