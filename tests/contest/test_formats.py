@@ -51,7 +51,7 @@ def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):
 @needs_linux
 @pytest.mark.skipif(not shutil.which("sqlite3"), reason="needs the sqlite3 program")
 def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
-    manual = (ROOT / "docs/contest.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
     recipe = manual.partition("## Backing up")[2].split("```")[1].removeprefix("sh")
     with Server(desk, deals=20).start() as server:
         server.verdict(server.send("Ada", script("time.sleep(0.005)")))
