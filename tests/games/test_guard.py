@@ -9,7 +9,7 @@ from types import ModuleType
 import msgspec
 import pytest
 
-from arena.games import guard, plugin_errors
+from arena.games import guarded_state, plugin_errors
 from arena.games.chance import Chance
 from arena.games.contract import GameSetup, check_ending, check_showing
 from arena.games.plugin_errors import GameError
@@ -20,7 +20,7 @@ from tests.games.plugins import nim_but
 
 @pytest.fixture
 def load(monkeypatch):
-    monkeypatch.setattr(guard, "MAX_STEPS", 1000)
+    monkeypatch.setattr(guarded_state, "MAX_STEPS", 1000)
 
     def load(change=""):
         module = ModuleType("nim_plugin")
