@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import sys
+import sysconfig
 import textwrap
 import tomllib
+import venv
 
 NIM = """
 import os, random, sys
@@ -170,3 +173,12 @@ def install_template(desk, game_id, template):
     shutil.copytree(module, desk.path / "installed" / module.name)
     entry = f"[arena.games]\n{game_id} = {project['entry-points']['arena.games'][game_id]}\n"
     desk.write(f"installed/{game_id}_plugin-1.dist-info/entry_points.txt", entry)
+
+
+def environment_over_this_one(folder):
+    """A new Python that has all that this one has. What it installs stays its own."""
+    venv.create(folder, symlinks=sys.platform != "win32")
+    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
+    line = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})\n"
+    (folder / paths["purelib"] / "outer.pth").write_text(line)
+    return shutil.which("python", path=paths["scripts"])

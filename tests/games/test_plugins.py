@@ -5,12 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 
 import pytest
 
-from tests.games.plugins import install
+from tests.games.plugins import environment_over_this_one, install
 from tests.support import HAS_SANDBOX, JOKERS, builtin, by_bot
 
 RANDOMS = [builtin("random", "one"), builtin("random", "other")]
@@ -178,15 +176,6 @@ def test_a_built_in_bot_can_import_its_plugin_and_search_it(desk):
     bots = [builtin("search"), builtin("random")]
     rows = by_bot(desk.play(bots, game="nim", deals=20, sandbox=SANDBOX))
     assert (rows["search"]["rank"], rows["search"]["faults"]) == (1, 0)
-
-
-def environment_over_this_one(folder):
-    """A new Python that has all that this one has. What it installs stays its own."""
-    venv.create(folder, symlinks=sys.platform != "win32")
-    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
-    line = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})\n"
-    (folder / paths["purelib"] / "outer.pth").write_text(line)
-    return shutil.which("python", path=paths["scripts"])
 
 
 @pytest.mark.kits

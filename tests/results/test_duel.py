@@ -29,7 +29,7 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
                 yield GameSummary(*head, bots, scores, tuple(places_by(scores)), (), ())
 
     return SimpleNamespace(
-        definition=SimpleNamespace(players=2, score_range=known),
+        definition=SimpleNamespace(players=2, table_size=2, score_range=known),
         state=SimpleNamespace(deals=deals),
         banned=(),
         draws_chance=draws_chance,

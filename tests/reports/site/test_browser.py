@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -6,7 +7,7 @@ from arena.games.registry import load_game
 from arena.model.results import Failure, FaultKind
 from arena.reports.site.folder import write_site
 from arena.tournament.admin import disqualify
-from tests.games.plugins import install
+from tests.games.plugins import install, install_template
 from tests.reports.site.runs import HOSTILE_NAMES, site_of, store_run
 from tests.support import BUNNIES, JOKERS, builtin, needs_openspiel
 
@@ -281,3 +282,24 @@ def test_a_review_marks_its_findings_beside_the_standing_and_the_notes(desk, pag
     assert "was better by" in page.inner_text("#decision .finding")
     assert page.inner_text("#decision .note") == "<b>why</b>"
     assert page.locator("#standing .finding").count() >= 1
+
+
+def test_simultaneous_orders_are_one_step_and_a_seat_sees_only_its_own(desk, page):
+    install_template(desk, "miners", "grid")
+    desk.play([builtin("greedy"), builtin("random")], game="miners", deals=1, options={"turns": 6})
+    desk.arena("report", "run", "--out", "site")
+    open_a_replay(page, desk.path / "site")
+    games = map(json.loads, desk.arena("export", "run", "--steps").stdout.splitlines())
+    (moves,) = (it["steps"] for it in games if it["id"] in page.url)
+
+    def shown():
+        return list(map(json.loads, page.locator("#decision mark").all_inner_texts()))
+
+    for step in range(6):
+        orders = [it["action"] for it in moves if it["step"] == step]
+        assert (shown(), len(orders)) == (orders, 2)
+        page.click("#viewpoints [value='1']")
+        assert shown() == orders[1:]
+        page.click("text=All hands open")
+        page.click("#forward")
+    assert page.is_visible("#result")

@@ -70,7 +70,7 @@ def test_the_centre_shows_the_game_card(tmp_path):
 
 def test_a_seat_does_not_hear_a_choice_that_is_still_secret(tmp_path):
     frames = frames_of(*one_game(tmp_path, BUNNIES, 3))
-    shapes, steps = frames["shapes"], frames["steps"]
+    shapes, steps = frames["shapes"], [move for [move] in frames["steps"]]
     at = next(at for at, step in enumerate(steps) if shapes[step["legal"][0]] == "keep")
     *private, public = (shapes[view[at + 1][0]] for view in frames["views"])
     assert (private.pop(steps[at]["seat"]), private) == (public, ["", ""])
