@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import zipfile
+from functools import cached_property
 from urllib.parse import urljoin
 
 import httpx
@@ -52,10 +53,14 @@ class Server:
     def __init__(self, desk, bots=HOUSE, **keys):
         self.desk = desk
         self.folder = desk.path / "run"
-        self.users = Users(ContestDb.open(self.folder, create=True))
         self.tokens = {}
         self.process = None
         self.rewrite(bots, **keys)
+
+    @cached_property
+    def users(self):
+        """Opening the ledger migrates it, which a released server must not meet."""
+        return Users(ContestDb.open(self.folder, create=True))
 
     def rewrite(self, bots, **keys):
         self.desk.file(bots, **{"seed": None, "sandbox": SANDBOX, **keys})

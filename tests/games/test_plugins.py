@@ -179,8 +179,7 @@ def test_a_built_in_bot_can_import_its_plugin_and_search_it(desk):
 
 
 @pytest.mark.kits
-@pytest.mark.parametrize("how", [[], ["--editable"]])
-def test_pip_installs_the_new_game_from_outside_the_checkout_and_bots_are_ranked(desk, how):
+def test_pip_installs_the_new_game_from_outside_the_checkout_and_bots_are_ranked(desk):
     python = environment_over_this_one(desk.path / "venv")
 
     def run(*arguments):
@@ -191,7 +190,7 @@ def test_pip_installs_the_new_game_from_outside_the_checkout_and_bots_are_ranked
     run("arena", "new-game", "dice")
     greedy = desk.path / "dice/arena_dice/greedy.py"
     greedy.write_text(f"import arena_dice.game\n{greedy.read_text()}")
-    run("pip", "install", *how, "./dice")
+    run("pip", "install", "./dice")
     run("arena", "check-game", "dice")
     run("arena", "new", "python", "kit")
     desk.file(

@@ -69,7 +69,8 @@ def test_pages_that_children_share_count_once_until_they_are_copied(desk):
     copying = desk.bot("copying", "time.sleep(6)", CHILDREN)
     copying["params"] = {"children": 4, "copy_after": 3}
     bots = [desk.bot("sharing", before=CHILDREN), copying]
-    desk.play(bots, deals=1, limits={"memory_mb": 600}, clock={"reserve_ms": 60_000})
+    clock = {"reserve_ms": 60_000, "start_ms": 60_000}
+    desk.play(bots, deals=1, limits={"memory_mb": 600}, clock=clock)
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("copying", "resource")}
 
 

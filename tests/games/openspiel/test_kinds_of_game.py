@@ -98,7 +98,7 @@ def test_axelrods_strategies_get_the_totals_of_its_own_matches(desk):
         objective="score",
         clock={"move_ms": 1000, "start_ms": 60_000},
         deals=1,
-        concurrency=2,
+        concurrency=1,  # The library takes long to import, and each worker would do that again.
     )
     totals = dict.fromkeys(names, 0)
     for pair in combinations(names, 2):

@@ -187,7 +187,8 @@ def test_step_and_view_survive_a_reload_and_going_back(tmp_path, page):
     shown = page.inner_text("main")
     page.reload()
     assert (page.inner_text("main"), page.input_value("#slider")) == (shown, "2")
-    page.click(".site-name")
+    with page.expect_navigation():
+        page.click(".site-name")
     page.go_back()
     assert (page.inner_text("main"), page.input_value("#slider")) == (shown, "2")
 
