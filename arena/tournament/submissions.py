@@ -171,5 +171,5 @@ def _mismatch(system: CourseSystem, works: Sequence[Work]) -> str:
         )
     return (
         f"has the owner of none of the {counted(len(works), 'submission')}, which are laid out as "
-        f"in {system.title}; export it from the same course"
+        f"in {system.title}; export it from the same course, and keep its columns in order"
     )
