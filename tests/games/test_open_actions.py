@@ -63,6 +63,7 @@ def bidder(desk, name, bid, serve=OPEN):
     return desk.bot(name, f"turn.note(turn.data)\nif not turn.legal: return {bid}", serve=serve)
 
 
+@pytest.mark.slow
 def test_bids_are_stored_replayed_and_exported_and_no_seat_sees_one_early(desk):
     install(desk, "sale", AUCTION)
     bots = [bidder(desk, "bold", "{'amount': 400_000}"), bidder(desk, "shy", "{'amount': 7}")]

@@ -42,6 +42,7 @@ def test_a_game_of_two_methods_is_played_shown_and_outlives_its_plugin(desk):
     assert "the rules of 'nim', but it is not installed" in desk.refused("replay", "run", "1")
 
 
+@pytest.mark.slow
 def test_plugins_that_cannot_load_are_named_and_leave_the_others_working(desk):
     install(desk, "a-typo", "import no_such_module")
     install(desk, "quitter", "sys.exit('bye')")

@@ -74,6 +74,7 @@ def test_pages_that_children_share_count_once_until_they_are_copied(desk):
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("copying", "resource")}
 
 
+@pytest.mark.slow
 def test_a_bot_is_told_its_limits_and_numeric_libraries_get_its_cores(desk):
     names = ["ARENA_MEMORY_MB", "ARENA_PROCESSES", "ARENA_SCRATCH_MB", "OMP_NUM_THREADS"]
     told = f"print(*map(os.getenv, {names}), len(os.sched_getaffinity(0)), *sys.argv[1:])"

@@ -10,7 +10,7 @@ from arena.games.registry import load_game
 from arena.sdk.encoding import Encoder
 from arena.store.reader import read_run
 from tests.games.playing import start, turn_of
-from tests.support import BUNNIES, JOKERS, slow_except
+from tests.support import BUNNIES, JOKERS
 
 # It prints each array that it is given, and plays at random by action number.
 WITNESS = """
@@ -30,9 +30,8 @@ def choose(turn):
 """
 
 
-@pytest.mark.parametrize(
-    "table", slow_except([(JOKERS, 2), (JOKERS, 4), (BUNNIES, 3)], (JOKERS, 2)), ids=str
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("table", [(JOKERS, 2), (JOKERS, 4), (BUNNIES, 3)], ids=str)
 def test_a_tournament_the_environment_and_the_export_give_the_very_same_arrays(desk, table):
     game_id, players = table
     before, names = WITNESS.format(game=game_id), "abcd"[:players]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from arena.sdk import serve
-from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux, slow_except
+from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux
 
 REMEMBERING = """
 class Bot:
@@ -36,7 +36,8 @@ def test_a_class_bot_has_one_instance_a_game_and_hears_how_each_ended(desk):
     assert sorted(heard) == sorted(expected)
 
 
-@pytest.mark.parametrize("label", slow_except(["'14 higher'", "2", "None"], "None"))
+@pytest.mark.slow
+@pytest.mark.parametrize("label", ["'14 higher'", "2", "None"])
 def test_the_fault_says_what_act_returned(desk, label):
     desk.play([desk.bot("mine", f"return {label}"), builtin("random")], deals=1)
     assert desk.faults()[0]["reason"].startswith(f"act returned {label}, which is not one of")
@@ -73,8 +74,9 @@ ORDINARY = {
 }
 
 
+@pytest.mark.slow
 @needs_linux
-@pytest.mark.parametrize("what", slow_except(ORDINARY, "a database"))
+@pytest.mark.parametrize("what", ORDINARY)
 def test_what_works_in_any_script_works_in_act(desk, what):
     bots = [desk.bot("mine", ORDINARY[what], SCRIPT), builtin("random")]
     desk.play(bots, deals=4, concurrency=4, clock={"move_ms": 5000})

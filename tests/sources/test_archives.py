@@ -91,11 +91,13 @@ def test_an_archive_past_the_size_is_refused(tmp_path, make):
         archives.unpack(archive, tmp_path / "out", "bot", archives.Quota(10, 1, 10))
 
 
+@pytest.mark.slow
 def test_an_archive_past_the_file_count_is_refused(opened):
     with pytest.raises(InputError, match="more than the limit of 10,000 files"):
         opened({f"data/{number}": "" for number in range(10_001)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["venv", "my env", "node_modules"])
 def test_what_is_left_out_does_not_count_towards_the_limit(tmp_path, folder):
     litter = {f"hw/{folder}/{number}.py": "" for number in range(11_000)}
@@ -104,6 +106,7 @@ def test_what_is_left_out_does_not_count_towards_the_limit(tmp_path, folder):
     assert list(open_source(archive, "a.zip", tmp_path).hashes) == ["bot.py"]
 
 
+@pytest.mark.slow
 def test_too_many_modules_are_refused_if_no_build_would_bring_them_back(tmp_path):
     litter = {f"node_modules/{number}.js": "" for number in range(11_000)}
     archive = make_zip(tmp_path / "a.zip", {"bot.toml": 'command = "node bot.js"', **litter})

@@ -55,6 +55,7 @@ def test_without_a_clear_bot_the_candidates_are_listed(tmp_path, names, message)
         opened(tmp_path, names)
 
 
+@pytest.mark.slow
 def test_check_and_a_plain_folder_name_the_doubt(desk):
     for name in ("ann", "bob"):
         desk.bot(f"class/{name}")

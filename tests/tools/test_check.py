@@ -29,12 +29,14 @@ def test_each_kind_of_broken_bot_is_told_what_was_expected_what_came_and_the_fix
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_bot_that_misses_a_package_is_told_where_to_list_it(desk):
     desk.bot("mine", before="import not_installed")
     verdict = desk.arena("check", "mine", code=1).stdout
     assert re.search(r"failed +start: exited with code 1 .*requirements\.txt", verdict), verdict
 
 
+@pytest.mark.slow
 def test_a_new_python_bot_passes_every_step_of_both_games(desk):
     desk.arena("new", "Python", "my bot")
     verdict = desk.arena("check", "my bot").stdout

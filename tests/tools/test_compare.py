@@ -69,6 +69,7 @@ def test_a_larger_table_is_filled_and_stops_at_a_whole_cycle_of_orders(desk):
     assert result["share"] == pytest.approx(won / 6)
 
 
+@pytest.mark.slow
 def test_forfeits_are_reported_and_count_as_losses(desk):
     desk.bot("sloppy", "return 'no such move'")
     flags = ["--max-deals", 1, "--game", BUNNIES]
@@ -77,6 +78,7 @@ def test_forfeits_are_reported_and_count_as_losses(desk):
     assert "new forfeited 2 games" in text
 
 
+@pytest.mark.slow
 def test_beating_a_bot_that_does_not_start_is_no_verdict(desk):
     desk.bot("broken", before="sys.exit('no weights')")
     result = desk.arena("compare", "greedy", "broken", code=1)

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from tests.support import BUNNIES, JOKERS, needs_linux, needs_openspiel, slow_except
+from tests.support import BUNNIES, JOKERS, needs_linux, needs_openspiel
 
 PROMPT = re.compile(rb"Your choice, 1 to (\d+): $")
 
@@ -33,8 +33,9 @@ def play_in_a_terminal(desk, arguments, first_keys=(), pause=0):
     return screen.decode(errors="replace"), process.returncode
 
 
+@pytest.mark.slow
 @needs_linux
-@pytest.mark.parametrize("game", slow_except([JOKERS, BUNNIES], JOKERS))
+@pytest.mark.parametrize("game", [JOKERS, BUNNIES])
 def test_a_whole_game_is_played_despite_slips_and_stored(desk, game):
     slips = [b"\n", b"99\n", b"\xff\xfe\n", b"0\n"]
     flags = ["greedy", "random", "--game", game, "--seat", 1, "--seed", 1, "--out", "run"]

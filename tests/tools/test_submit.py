@@ -63,6 +63,7 @@ def test_a_refused_submission_leaves_nothing_behind(desk):
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_folder_of_submissions_enters_each_by_its_file_and_lists_the_broken(desk):
     desk.arena("new", "python", "kit")
     folder = desk.path / "hand in"

@@ -39,6 +39,7 @@ def test_by_place_the_defector_wins_with_a_warning_and_by_the_games_default_it_i
     assert "objective was" in desk.refused("tournament", "t.toml", "--out", "run")
 
 
+@pytest.mark.slow
 def test_a_gauntlet_grades_by_score_in_every_form(desk):
     bots = [builtin("random"), builtin("greedy") | {"baseline": True}]
     grade = desk.play(bots, deals=4, objective="Score")["grades"][0]
@@ -71,6 +72,7 @@ def test_a_refactoring_is_no_worse_and_a_weaker_bot_is_worse(desk):
     assert json.loads(worse.stdout)["verdict"] == "worse"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

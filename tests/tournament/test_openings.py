@@ -79,6 +79,7 @@ def test_a_table_plays_every_row_of_a_book_before_any_again(size):
     assert sorted(rows) == list(openings.book)
 
 
+@pytest.mark.slow
 def test_every_rotation_gets_the_same_opening_and_its_bots_are_told(desk):
     first = "seen = set()"
     act = """

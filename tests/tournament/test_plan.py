@@ -75,6 +75,7 @@ def graded(module_desk):
     return module_desk
 
 
+@pytest.mark.slow
 def test_a_gauntlet_gives_each_entrants_share_against_each_baseline_and_no_rank(graded):
     tables = Counter(tuple(sorted(game["bots"])) for game in graded.games)
     assert sorted(tables.values()) == [4] * 4
@@ -103,6 +104,7 @@ def test_the_csv_of_a_gauntlet_is_a_gradebook(graded):
     assert (third["low vs random"], "cannot be unpacked" in third["reason"]) == ("", True)
 
 
+@pytest.mark.slow
 def test_a_feedback_folder_holds_its_entrants_results_and_nobody_elses(graded):
     graded.arena("feedback", "run", "--out", "back")
     texts = {
@@ -122,6 +124,7 @@ def test_a_gauntlet_has_no_report_of_ranks(graded):
     assert "is a gauntlet" in graded.refused("report", "run", "--out", "site")
 
 
+@pytest.mark.slow
 def test_a_baseline_cannot_change_its_role_in_a_run(graded):
     graded.file(
         [BASELINES[0], builtin("greedy")], submissions="class", disqualify={"min_faults": 99}

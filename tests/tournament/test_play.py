@@ -30,6 +30,7 @@ def recomputed(ranking, games):
     return {bot: (rating.mu, rating.sigma) for bot, rating in ratings.items()}
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_run_at_any_concurrency_and_in_any_order(desk):
     one = desk.play(FIELD, out="one", game=BUNNIES, deals=3, concurrency=1)
     two = desk.play(FIELD[::-1], out="two", game=BUNNIES, deals=3, concurrency=2)
@@ -169,6 +170,7 @@ def test_the_portable_path_plays_the_same_games_over_tcp(desk):
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_run_goes_by_default_into_a_folder_named_after_its_file(desk):
     desk.file(FIELD[:2], name="my files/cup.toml", deals=1)
     table = desk.arena("tournament", "my files/cup.toml").stdout

@@ -11,6 +11,7 @@ def first(turn):
 """
 
 
+@pytest.mark.slow
 def test_every_entrant_gets_the_same_cards_and_seats_whatever_its_name(desk):
     baselines = [builtin("random", name) | {"baseline": True} for name in "mn"]
     entrants = [desk.bot(name) for name in "az"]
@@ -42,6 +43,7 @@ def test_no_process_of_a_baseline_meets_a_deal_twice_and_a_second_try_is_flagged
     assert "Verified 16 games" in desk.read("verify", "run")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("second", "keys", "cause"),
     [

@@ -264,6 +264,7 @@ def test_tls_as_the_manual_sets_it_up_admits_only_holders_of_the_key(idle_dask, 
     assert "cannot reach the scheduler" in error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [
@@ -278,6 +279,7 @@ def test_a_bot_that_cannot_travel_is_refused_before_any_connection(desk, entry, 
     assert "t.toml" in error and "'mine' cannot play on a cluster" in error and cause in error
 
 
+@pytest.mark.slow
 def test_an_empty_address_does_not_start_a_cluster_of_its_own(desk):
     assert "expected tls://HOST:PORT" in desk.refused("tournament", "--scheduler", "")
 

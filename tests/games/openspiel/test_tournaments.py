@@ -10,7 +10,7 @@ from arena.model.errors import InputError
 from arena.referee.replay import Replay, ReplayError
 from arena.store.reader import read_run
 from tests.reports.site.runs import report_of, store_run
-from tests.support import builtin, slow_except
+from tests.support import builtin
 
 REBUILDS_THE_GAME = """
     if not games:
@@ -29,7 +29,8 @@ def randoms(count):
     return [builtin("random", f"random {it}") for it in range(count)]
 
 
-@pytest.mark.parametrize("name", slow_except(["chess", "connect_four", "hearts"], "connect_four"))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["chess", "connect_four", "hearts"])
 def test_a_tournament_is_played_verified_exported_replayed_and_reported(desk, name):
     players = 4 if name == "hearts" else 2
     ranking = desk.play(randoms(players), game=f"openspiel:{name}", deals=3, concurrency=1)

@@ -97,6 +97,7 @@ def test_repeats_give_no_rank_and_no_verdict_until_openings_vary_the_games(desk)
     assert [it["by"] for it in steps[:5]] == ["opening"] * 4 + ["bot"]
 
 
+@pytest.mark.slow
 def test_a_bot_is_told_the_opening_only_where_nothing_is_hidden(desk):
     told = [desk.bot(name, "print(*turn.data['moves'] or ['hidden'])") for name in "ab"]
     desk.write("book.csv", '"x(0,0)","o(1,1)"\n')

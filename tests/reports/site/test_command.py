@@ -1,3 +1,5 @@
+import pytest
+
 from tests.reports.site.runs import store_run
 
 
@@ -27,6 +29,7 @@ def test_a_file_cannot_be_the_sites_folder(desk):
     assert "cannot hold a report" in desk.refused("report", "run", "--out", "site")
 
 
+@pytest.mark.slow
 def test_withheld_replays_are_counted_with_the_command_that_frees_them(desk):
     store_run(desk.path / "run", ["a", "b", "c"], players=3, absent=lambda slot: "c")
     said = desk.arena("report", "run", "--out", "site").stderr

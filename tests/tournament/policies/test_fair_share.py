@@ -61,6 +61,7 @@ def test_a_long_job_is_broken_off_so_that_other_tables_get_their_turn(run):
     assert backend.reported[-1].slot.table == ("b", "c")
 
 
+@pytest.mark.slow
 def test_a_table_at_which_the_harness_fails_is_set_aside_until_many_fail_in_a_row(run):
     now, error = [0], HarnessError("broken")
     policy = FairShare(run, Listener(), lambda: now[0])
