@@ -25,7 +25,8 @@ class Person(Player):
         self._game = rules.game
         self._names = names
         seats = ", ".join(f"seat {at} {name}" for at, name in enumerate(names))
-        print_lines([f"{rules.game.title}: {seats}", "Type a choice's number, or q to leave."])
+        answer = "a choice's number" if rules.game.action_type is None else "your action"
+        print_lines([f"{rules.game.title}: {seats}", f"Type {answer}, or q to leave."])
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         response = PlayResponse()

@@ -76,6 +76,7 @@ def test_bids_are_stored_replayed_and_exported_and_no_seat_sees_one_early(desk):
     replay = desk.arena("replay", "run", "1").stdout
     assert re.findall(r"(?m)^ +(\S)  (?:bold|shy) ", replay) == [*"0+1+2+"]
     assert "Verified 2" in desk.arena("verify", "run").stdout
+    assert "has open actions" in desk.refused("review", "run", "bold")
 
 
 @pytest.mark.slow

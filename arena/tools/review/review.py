@@ -82,11 +82,11 @@ def review_bot(run: Run, typed: str, seconds: float, count: int, listener: Liste
     """Reviews the bot's decisions in schedule order, for as long as the time lasts."""
     began, bot, rules = time(), run.find_bot(typed).name, run.definition.rules()
     game = unguarded(rules.game)
-    if type(game).imagine is Game.imagine:
-        raise InputError(f"the game '{rules.game_id}' has no `imagine`, so it cannot be simulated")
     if game.action_type is not None or is_simultaneous(rules.start(b"")):
         cause = "has open actions or simultaneous moves, which a review cannot value"
         raise InputError(f"the game '{rules.game_id}' {cause}")
+    if type(game).imagine is Game.imagine:
+        raise InputError(f"the game '{rules.game_id}' has no `imagine`, so it cannot be simulated")
     total = sum(run.move_times()[bot].values()) - _faults_of(run, bot)
     moments = (it for record in run.games() for it in decisions_of(rules, record, bot))
     with closing(ChildPool(default_concurrency())) as pool:
