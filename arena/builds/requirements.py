@@ -1,6 +1,7 @@
 """What a Python bot says that it needs."""
 
 import ast
+import os
 import re
 import warnings
 from contextlib import suppress
@@ -72,7 +73,8 @@ def _inline(bundle: Bundle) -> list[str]:
     command = bundle.manifest.command
     modules = [f"{word.replace('.', '/')}.py" for flag, word in pairwise(command) if flag == "-m"]
     for word in dict.fromkeys([*command, *modules]):
-        if word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes:
+        is_own = word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes
+        if is_own and os.path.isfile(bundle.folder / word):  # A link may lead nowhere.
             with (bundle.folder / word).open(encoding="utf-8-sig", errors="replace") as script:
                 block = _INLINE.search(script.read(2**16))
             if block:

@@ -1,5 +1,6 @@
 """Opening a bot in any of the forms in which it is handed in."""
 
+import errno
 import shutil
 import tempfile
 from collections.abc import Collection
@@ -14,6 +15,7 @@ from arena.sources.candidates import choose_bot, look_alikes
 from arena.sources.manifest import find_file
 
 MAX_NESTING = 2
+_BAD_FILES = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.ELOOP)
 
 
 def is_submission(path: Path) -> bool:
@@ -54,7 +56,9 @@ def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] 
                 is_trimmed = unpack(source, folder, shown)
             source = folder
         raise InputError(f"{shown}: holds archives within archives, more than {MAX_NESTING} deep")
-    except PermissionError as error:
+    except OSError as error:
+        if error.errno not in _BAD_FILES:
+            raise
         raise InputError(f"{shown}: cannot be read: {error.strerror}") from error
 
 

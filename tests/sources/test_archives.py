@@ -7,6 +7,7 @@ import pytest
 from arena.model.errors import InputError
 from arena.sources import archives
 from arena.sources.opening import open_source, source_name
+from arena.sources.packed.entry import Quota
 
 MANIFEST = 'command = ["./run.sh"]\r\n'
 
@@ -88,7 +89,7 @@ def test_an_entry_that_leaves_the_folder_is_refused(opened, tmp_path, entries, m
 def test_an_archive_past_the_size_is_refused(tmp_path, make):
     archive = make(tmp_path / "bot", {"bot.toml": MANIFEST, "zeros": "0" * (2**20 + 1)})
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
-        archives.unpack(archive, tmp_path / "out", "bot", archives.Quota(10, 1, 10))
+        archives.unpack(archive, tmp_path / "out", "bot", Quota(10, 1, 10))
 
 
 @pytest.mark.slow
@@ -118,7 +119,7 @@ def test_too_many_modules_are_refused_if_no_build_would_bring_them_back(tmp_path
 def test_what_is_left_out_is_bounded_too(tmp_path, make):
     archive = make(tmp_path / "bot", {f"venv/{number}": "" for number in range(21)})
     with pytest.raises(InputError, match="lists more than the limit of 20 entries"):
-        archives.unpack(archive, tmp_path / "out", "bot", archives.Quota(10, 1, 20))
+        archives.unpack(archive, tmp_path / "out", "bot", Quota(10, 1, 20))
 
 
 @pytest.mark.parametrize("make", [make_zip, make_tar])

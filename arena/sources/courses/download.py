@@ -10,9 +10,10 @@ from pathlib import Path
 
 from arena.model.errors import InputError
 from arena.model.names import DEFAULT_RUNS, STORE_NAME
-from arena.sources.archives import MAX_DEPTH, Quota, unpack
+from arena.sources.archives import MAX_DEPTH, unpack
 from arena.sources.courses.roster import PLAIN, SYSTEMS, Roster
 from arena.sources.courses.system import CourseSystem, Member, Part
+from arena.sources.packed.entry import Quota
 from arena.sources.scan import is_secret, visible_entries
 
 WHOLE_CLASS = Quota(files=200_000, mb=8192, entries=1_000_000)

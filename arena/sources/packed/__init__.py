@@ -1,0 +1,1 @@
+"""Reading zip and tar files in bounded memory, whatever their headers claim."""
