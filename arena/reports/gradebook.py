@@ -2,20 +2,23 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from arena.model.text import counted
+from arena.model.text import counted, printable
 from arena.reports.feedback import feedback_for, text_of, write_files
-from arena.reports.ranking import spreadsheet_text, warning_lines
+from arena.reports.ranking import spreadsheet_cell, warning_lines
 from arena.reports.students import course_summary, who, whose
 from arena.results.points import Mark, points_of
 from arena.sources.courses.roster import SYSTEMS, Roster
 from arena.store.reader import Run
 from arena.store.records import Student, Submission
 from arena.tournament.grading import Grades
+
+_SIGNED_NUMBER = re.compile(r" *-([0-9][0-9.,]*%?)? *")
 
 
 def write_grades(run: Run, grades: Grades, out: Path) -> list[str]:
@@ -55,10 +58,22 @@ def _gradebook(grades: Grades) -> str:
     if grades.roster is None:
         students = [it for it, _ in grades.ranking.course.members()]
         rows = [(it.id, it.name, points[it.id]) for it in students]
-        return spreadsheet_text([("student_id", "name", "points"), *rows]) + "\n"
+        return _csv([("student_id", "name", "points"), *rows], "\n")
+    return _csv(_filled_in(grades.roster, grades, points), "\r\n")
+
+
+def _csv(rows: Iterable[Iterable[str]], line_end: str) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(_filled_in(grades.roster, grades, points))
+    csv.writer(text, lineterminator=line_end).writerows(map(_harmless, row) for row in rows)
     return text.getvalue()
+
+
+def _harmless(cell: str) -> object:
+    """Canvas and Moodle match a row by its number, so a name may gain an apostrophe or an escape.
+
+    They also read grades and dates back, so a signed number or a lone dash stays as it is.
+    """
+    return cell if _SIGNED_NUMBER.fullmatch(cell) else spreadsheet_cell(printable(cell))
 
 
 def _filled_in(roster: Roster, grades: Grades, points: dict[str, str]) -> Iterator[list[str]]:
