@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
-
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines
 from arena.runtime.output import Output, StreamName
@@ -17,7 +15,7 @@ from arena.sandbox.availability import sandbox_obstacle
 from arena.sandbox.bubblewrap import Confinement, start_confined
 from arena.system.memory import MemoryMeter
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
-from arena.system.processes import detached, kill_group
+from arena.system.processes import UNREADABLE, detached, kill_group
 
 BAD_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
 """The reasons for a failed start that lie with the program, and not with the machine."""
@@ -115,7 +113,7 @@ class Child:
             self.tree.set_suspended(False)
             for pid, process in self.tree.members.items():
                 if pid not in self._keepers:
-                    with suppress(psutil.Error):
+                    with suppress(*UNREADABLE):
                         process.terminate()
 
     def kill(self) -> None:

@@ -89,11 +89,13 @@ class Watchdog:
         try:
             while not self._closed.wait(seconds):
                 work()
-        except Exception:
+        except BaseException:
             # Without these threads, a hanging bot would be awaited for ever.
-            traceback.print_exc()
-            self._tracker.kill_all()
-            os._exit(1)
+            try:
+                traceback.print_exc()
+                self._tracker.kill_all()
+            finally:  # Killing the bots may fail in the same way.
+                os._exit(1)
 
     def _in_long_wait(self, now: float) -> tuple[WatchedBot, Stopwatch] | None:
         awaited = self._awaited

@@ -10,6 +10,7 @@ from time import perf_counter, thread_time
 
 import psutil
 
+from arena.system.cgroups import groups_of
 from arena.system.platforms import NATIVE
 
 _PROBE_SECONDS = 0.03
@@ -22,13 +23,15 @@ def default_concurrency() -> int:
 
 
 def _cpu_quota() -> float:
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError, ValueError):
-            text = " ".join(Path("/sys/fs/cgroup", name).read_text() for name in names if NATIVE)
-            quota, period = map(int, text.split())
-            if quota > 0:
-                return quota / period
-    return math.inf
+    quotas = [math.inf]
+    for folder in groups_of("cpu") if NATIVE else ():
+        for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            with suppress(OSError, ValueError):  # Without a quota, the file says "max" or -1.
+                quota, period = map(
+                    int, " ".join((folder / it).read_text() for it in names).split()
+                )
+                quotas += [quota / period] if quota > 0 else []
+    return min(quotas)
 
 
 def usable_cores() -> list[int]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import psutil
 
 from arena.system.platforms import NATIVE
+from arena.system.processes import UNREADABLE
 
-_GONE = (psutil.Error, OSError)
 _SHARED_MAPPING = re.compile(
     rb"(?m)^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +(?:/dev/zero \(deleted\)|\[anon_shmem:.*)$"
 )
@@ -49,7 +49,7 @@ class MemoryMeter:
     def sample(self, processes: Collection[psutil.Process]) -> Collection[Sample]:
         earlier, self._samples = self._samples, {}
         for process in processes:
-            with suppress(*_GONE):
+            with suppress(*UNREADABLE):
                 new = self._samples[process.pid] = _sample(process)
                 old = earlier.get(process.pid, Sample(0, 0, 0))
                 # A fault can add a page that the resident size does not show, as a copy does.

@@ -8,10 +8,16 @@ import psutil
 
 from arena.system.cores import free_share
 from arena.system.platforms import NATIVE
-from arena.system.processes import core_waits, cpu_seconds, is_runnable, newest_pid, set_suspended
+from arena.system.processes import (
+    UNREADABLE,
+    core_waits,
+    cpu_seconds,
+    is_runnable,
+    newest_pid,
+    set_suspended,
+)
 
 MARKER_VARIABLE = "ARENA_PROCESS"
-_GONE = (psutil.Error, OSError)
 
 
 class ProcessTree:
@@ -44,7 +50,7 @@ class ProcessTree:
             for pid, process in self.members.items():
                 try:  # noqa: SIM105 - runs for every move, and suppress() is slow
                     self._cpu[pid] = cpu_seconds(process)
-                except _GONE:
+                except UNREADABLE:
                     pass
             return self._cpu_of_departed + sum(self._cpu.values())
 
@@ -90,7 +96,7 @@ class ProcessTracker:
     def adopt(self, pid: int, marker: str) -> ProcessTree:
         """Begins a tree. Hold `lock` from before the process starts, or children may be missed."""
         tree = self._owners[pid] = self._trees[marker] = ProcessTree(marker)
-        with suppress(*_GONE):
+        with suppress(*UNREADABLE):
             tree.add(psutil.Process(pid))
         return tree
 
@@ -105,7 +111,7 @@ class ProcessTracker:
                 if tree := self._owners.pop(pid):
                     tree.remove(pid)
             for pid in sorted(pids - self._owners.keys()):
-                with suppress(*_GONE):
+                with suppress(*UNREADABLE):
                     self._sort(psutil.Process(pid))
 
     def _sort(self, process: psutil.Process) -> None:
@@ -125,7 +131,7 @@ class ProcessTracker:
             self.update()
             while living := tree.members.keys() - killed:
                 for pid in living:
-                    with suppress(*_GONE):
+                    with suppress(*UNREADABLE):
                         tree.members[pid].kill()
                 killed |= living
                 self.update()
@@ -141,11 +147,11 @@ def kill_marked(prefix: str) -> None:
     """Ends what a killed worker has left behind."""
     for process in psutil.process_iter():
         if _marker_of(process).startswith(prefix):
-            with suppress(*_GONE):
+            with suppress(*UNREADABLE):
                 process.kill()
 
 
 def _marker_of(process: psutil.Process) -> str:
-    with suppress(*_GONE):
+    with suppress(*UNREADABLE):
         return process.environ().get(MARKER_VARIABLE, "")
     return ""

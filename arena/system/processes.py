@@ -13,6 +13,9 @@ import psutil
 
 from arena.system.platforms import NATIVE
 
+UNREADABLE = (psutil.Error, OSError, SystemError)
+"""What psutil raises for a process that is gone or is another user's. The last is its own slip."""
+
 
 def detached() -> dict[str, Any]:
     """Returns the Popen arguments that keep the terminal's Ctrl-C away from a child."""
@@ -27,7 +30,7 @@ def newest_pid() -> str | None:
 
 
 def cpu_seconds(process: psutil.Process) -> float:
-    """Raises OSError or psutil.Error for a process that is gone."""
+    """Raises one of UNREADABLE for a process that is gone."""
     if sys.platform == "linux" and NATIVE:
         return time.clock_gettime(~process.pid << 3 | 2)  # as clock_getcpuclockid(3) makes it
     return sum(process.cpu_times()[:2])

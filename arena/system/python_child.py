@@ -13,7 +13,7 @@ from typing import IO, Any, NoReturn, cast
 import psutil
 
 from arena.model.errors import ArenaError, HarnessError, explained
-from arena.system.processes import detached
+from arena.system.processes import UNREADABLE, detached
 
 EXIT_SECONDS = 10
 _HUNG_UP = (EOFError, pickle.UnpicklingError)
@@ -108,7 +108,7 @@ def serve_parent(main: Callable[[Parent], None]) -> NoReturn:
 def _exit(code: int) -> NoReturn:
     try:
         for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
+            with suppress(*UNREADABLE):
                 child.kill()
     finally:
         os._exit(code)
