@@ -12,6 +12,7 @@ from pathlib import Path
 from arena.config.text_file import MAX_BYTES, read_text
 from arena.config.toml_file import TomlFile
 from arena.model.errors import InputError
+from arena.model.text import one_line
 from arena.sources.bundle import Bundle
 from arena.sources.manifest import find_file
 
@@ -73,8 +74,10 @@ def _inline(bundle: Bundle) -> list[str]:
     command = bundle.manifest.command
     modules = [f"{word.replace('.', '/')}.py" for flag, word in pairwise(command) if flag == "-m"]
     for word in dict.fromkeys([*command, *modules]):
-        is_own = word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes
-        if is_own and os.path.isfile(bundle.folder / word):  # A link may lead nowhere.
+        if word.lower().endswith(".py") and Path(word).as_posix() in bundle.hashes:
+            if not os.path.isfile(bundle.folder / word):
+                cause = f"{one_line(word, 80)} is a link that leads to no file"
+                raise InputError(f"its files cannot be used: {cause}")
             with (bundle.folder / word).open(encoding="utf-8-sig", errors="replace") as script:
                 block = _INLINE.search(script.read(2**16))
             if block:

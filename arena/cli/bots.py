@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -68,6 +69,7 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
 @click.argument("source", type=PATH)
 @click.argument("file", type=PATH, required=False)
 @click.option("--server", metavar="URL", help="A contest, in place of FILE. Set ARENA_TOKEN.")
+@click.option("--allow-http", is_flag=True, help="Send the token unencrypted to another machine.")
 @click.option("--name", help="Default: the name in its bot.toml, else that of SOURCE.")
 @click.option("--game", help="The game of a FILE that does not exist yet.")
 @network_option
@@ -75,6 +77,7 @@ def submit(
     source: Path,
     file: Path | None,
     server: str | None,
+    allow_http: bool,
     name: str | None,
     game: str | None,
     network: bool,
@@ -93,15 +96,15 @@ def submit(
     elif network:
         raise InputError("in a contest the organiser decides that", about="network")
     else:
-        _send(source, server)
+        _send(source, server, allow_http)
 
 
-def _send(source: Path, server: str) -> None:
+def _send(source: Path, server: str, allow_http: bool) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.contest.client import TOKEN_VARIABLE, Client
 
     terminal = Terminal()
-    client = Client(server, os.environ.get(TOKEN_VARIABLE, ""), terminal)
+    client = Client(server, os.environ.get(TOKEN_VARIABLE, ""), terminal, allow_http=allow_http)
     sent = client.send(source)
     name = f"{sent.entrant}, version {sent.version},"
     terminal.note(f"{name} is stored and queued: {client.url}submissions/{sent.id}.html")
@@ -114,10 +117,13 @@ def _send(source: Path, server: str) -> None:
 
 def _enter(source: Path, file: Path, name: str | None, game: str | None, network: bool) -> None:
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
+    from arena.sources.secret_files import without_secrets
     from arena.tools.check.candidate import open_candidate
     from arena.tools.submit import enter, position_of
 
-    with open_candidate(source, Terminal(), name) as bot:
+    with open_candidate(source, Terminal(), name) as found:
+        # The check must go without them too, or a bot that needs one would pass.
+        bot = replace(found, bundle=without_secrets(found.bundle, found.listener))
         created = not file.exists()
         settings = bot.tournament_at(file, game)
         position_of(settings, bot.name)  # a taken name is refused before a long build

@@ -28,6 +28,7 @@ def _count(flag: str, low: int, high: int, about: str) -> Callable[[F], F]:
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Its name behind a proxy."
 )
+@click.option("--allow-http", is_flag=True, help="Take tokens unencrypted from other machines.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @click.option("--deadline", metavar="TIME", help="As in 2027-05-01T17:00+02:00, now or never.")
 @_count("--final-deals", 1, 10_000_000, "For each table of the final. Default: the file's deals.")
@@ -39,7 +40,7 @@ def _count(flag: str, low: int, high: int, about: str) -> Callable[[F], F]:
 @click.option(
     "--share-game/--no-share-game",
     default=None,
-    help="Whether anyone may download a plug-in game. Default: yes.",
+    help="Whether anyone may download a plug-in game. Default: no.",
 )
 def serve(
     file: Path,
@@ -47,6 +48,7 @@ def serve(
     port: int,
     host: str,
     names: tuple[str, ...],
+    allow_http: bool,
     scheduler: str | None,
     deadline: str | None,
     rules: Path | None,
@@ -72,7 +74,7 @@ def serve(
     flags = serving.KeptFlags(
         operator(), deadline, options | {"rules": rules and read_rules(rules)}
     )
-    serving.serve(contest, serving.Address(host, port, names), flags, click.echo)
+    serving.serve(contest, serving.Address(host, port, names, allow_http), flags, click.echo)
 
 
 @click.group()

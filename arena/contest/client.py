@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import ssl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +21,9 @@ from arena.model.listener import Listener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
 from arena.sources.naming import locate_source
-from arena.sources.opening import is_submission, open_source
+from arena.sources.opening import open_source
+from arena.sources.secret_files import without_secrets
+from arena.system.http_client import client_for, trusted_certificates
 from arena.system.workspace import temporary_workspace
 
 T = TypeVar("T")
@@ -58,7 +59,9 @@ class _Refusal:
 
 
 class Client:
-    def __init__(self, url: str, token: str, listener: Listener) -> None:
+    def __init__(
+        self, url: str, token: str, listener: Listener, *, allow_http: bool = False
+    ) -> None:
         self.url = _base_of(url)
         token = token.strip().strip("\"'")  # cmd.exe keeps the quotes
         self._listener = listener
@@ -66,15 +69,15 @@ class Client:
             raise InputError(f"set {TOKEN_VARIABLE} to the token that the organiser gave you")
         address = urlsplit(self.url)
         is_local = is_loopback(address.hostname or "")
-        if address.scheme == "http" and not is_local:
-            listener.warn(f"{self.url} is plain http: anyone on the way can read your token")
+        if address.scheme == "http" and not (is_local or allow_http):
+            raise InputError(
+                f"{self.url} is plain http, so anyone on the way could read your token; use https",
+                allow_http="sends it anyway, on a network that you trust",
+            )
         # It follows no redirect, since the token would go along.
-        self._http = httpx.Client(
-            base_url=f"{self.url}api/v1/",
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=_TIMEOUT_SECONDS,
-            trust_env=not is_local,
-            verify=ssl.create_default_context(),
+        headers = {"Authorization": f"Bearer {token}"}
+        self._http = client_for(
+            self.url, trusted_certificates(), _TIMEOUT_SECONDS, headers, direct=is_local
         )
 
     def send(self, source: Path) -> Progress:
@@ -104,11 +107,17 @@ class Client:
         return progress
 
     def _call(self, path: str, kind: type[T], body: IO[bytes] | None = None) -> T:
+        url = f"{self.url}api/v1/{path}"
         try:
-            with self._http.stream("POST" if body else "GET", path, content=body) as answer:
+            with self._http.stream("POST" if body else "GET", url, content=body) as answer:
                 content = next(answer.iter_bytes(_LONGEST_ANSWER), b"")
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = one_line(str(error), 200)
+            if "CERTIFICATE_VERIFY_FAILED" in cause:
+                raise HarnessError(
+                    f"{self.url}: its certificate is not trusted: {cause}; "
+                    "if its organiser has their own authority, name its file in SSL_CERT_FILE"
+                ) from error
             raise _UnreachableError(f"{self.url}: cannot be reached: {cause}") from error
         if not answer.is_success:
             raise self._explained(answer, content)
@@ -155,11 +164,14 @@ def _base_of(typed: str) -> str:
 
 @contextmanager
 def _packed(typed: Path, listener: Listener) -> Iterator[Path]:
-    """Gives the file to upload. A folder is packed without its history and build output."""
+    """Gives the file to upload. An archive is packed anew, as it may hold history and secrets."""
     with temporary_workspace("source") as scratch:
         source = locate_source(str(typed), scratch, listener).path
-        if source.is_file() and is_submission(source):
+        if source.is_file() and source.suffix.lower() == ".py":
             yield source
-        else:
-            open_source(source, str(typed), scratch).copy_to(scratch / "bot")
-            yield Path(shutil.make_archive(str(scratch / "bot"), "gztar", scratch, "bot"))
+            return
+        bundle = open_source(source, str(typed), scratch)
+        if bundle.doubt:
+            listener.warn(f"{typed}: {bundle.doubt}")
+        without_secrets(bundle, listener).copy_to(scratch / "bot")
+        yield Path(shutil.make_archive(str(scratch / "bot"), "gztar", scratch, "bot"))

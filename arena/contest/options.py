@@ -26,7 +26,7 @@ class Options:
     ladder_games: int | None = None
     practice_games: int = 100
     """An entrant may ask for so many in 24 hours."""
-    share_game: bool = True
+    share_game: bool = False
 
 
 def read_options(contest_db: ContestDb) -> Options:

@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import uvicorn
 from filelock import Timeout
@@ -32,6 +33,8 @@ class Address:
     port: int
     names: Collection[str]
     """The host names under which visitors reach the server, beside localhost."""
+    allow_http: bool = False
+    """Whether tokens may come from other machines unencrypted."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,11 @@ def serve(
 ) -> None:
     """Hosts the contest until an error or a KeyboardInterrupt ends it."""
     pin_to(contest.cores.for_the_rest)
+    place = place_to_listen(address)
     with ExitStack() as stack:
         contest_db = ContestDb.open(contest.folder, create=True)
         stack.enter_context(_sole_server(contest_db))
-        listening = stack.enter_context(_listen(address))
+        listening = stack.enter_context(_listen(address, place))
         if flags.deadline is not None:
             Organiser(contest_db, flags.given_by).move_deadline(flags.deadline)
         assert contest.settings.origin.file
@@ -63,10 +67,10 @@ def serve(
         stack.callback(supervisor.stop)
         supervisor.start()
         host, port = listening.getsockname()[:2]
-        _describe(contest, host)
+        _describe(contest)
         names = address.names if address.names or is_loopback(host) else None
         config = uvicorn.Config(
-            make_app(supervisor, names),
+            make_app(supervisor, names, allow_http=address.allow_http),
             log_config=None,
             log_level="error",
             access_log=False,
@@ -91,13 +95,30 @@ def _sole_server(contest_db: ContestDb) -> Iterator[None]:
         yield
 
 
-def _listen(address: Address) -> socket.socket:
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+def place_to_listen(address: Address) -> tuple[Any, ...]:
+    """Resolves the address, and refuses one that would take tokens in the clear unasked."""
     try:
-        place = socket.getaddrinfo(address.host, address.port, family, socket.SOCK_STREAM)[0][4]
-        return socket.create_server(place, family=family, backlog=1024)
+        found = socket.getaddrinfo(address.host, address.port, _family(address), socket.SOCK_STREAM)
     except (socket.gaierror, UnicodeError):
         raise InputError(f"'{address.host}' is no address of this machine", about="host") from None
+    place = found[0][4]
+    if not (address.allow_http or is_loopback(str(place[0]))):
+        raise InputError(
+            f"on {address.host}, anyone on the way could read the tokens; "
+            "stay on 127.0.0.1, behind a proxy with TLS",
+            about="host",
+            allow_http="takes them unencrypted, on a network that you trust",
+        )
+    return place
+
+
+def _family(address: Address) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in address.host else socket.AF_INET
+
+
+def _listen(address: Address, place: tuple[Any, ...]) -> socket.socket:
+    try:
+        return socket.create_server(place, family=_family(address), backlog=1024)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise HarnessError(f"port {address.port} is in use", port="names another") from None
@@ -105,12 +126,13 @@ def _listen(address: Address) -> socket.socket:
         raise InputError(f"cannot listen on {address.host}, port {address.port}: {cause}") from None
 
 
-def _describe(contest: Contest, host: str) -> None:
-    if not is_loopback(host):
-        LOG.warning("tokens travel unencrypted; beyond a network that you trust, use a TLS proxy")
+def _describe(contest: Contest) -> None:
     at, final = read_deadline(contest.db).at, counted(contest.final_deals, "deal")
-    if contest.options.share_game and plugin_distribution(game := contest.settings.rules.game_id):
-        LOG.info(f"Anyone can download the code of {game}, with its built-in bots")
+    if plugin_distribution(game := contest.settings.rules.game_id):
+        if contest.options.share_game:
+            LOG.info(f"Anyone can download the code of {game}, with its built-in bots")
+        else:
+            LOG.info(f"The code of {game} is private; until you share it, nobody can play at home")
     if at is None:
         LOG.info("No deadline, and so no final")
     else:

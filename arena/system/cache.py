@@ -14,6 +14,18 @@ def cache_root() -> Path:
     return Path(os.environ.get("ARENA_CACHE") or user_cache_path("arena")).resolve()
 
 
+def private_folder(kind: str) -> Path:
+    """Makes a folder of the cache that no other user can enter, or closes one that is open.
+
+    A root that exists keeps its rights, since ARENA_CACHE may name a folder with other uses.
+    """
+    folder = cache_root() / kind
+    folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+    folder.mkdir(0o700, exist_ok=True)
+    folder.chmod(0o700)
+    return folder
+
+
 def _folder(kind: str, key: str) -> Path:
     return cache_root() / kind / key[:24]
 
@@ -27,7 +39,7 @@ def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     """Returns the folder for this key. `make` fills it, unless it has once succeeded."""
     folder = _folder(kind, key)
     done = folder.with_suffix(".done")
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    private_folder(kind)
     with FileLock(folder.with_suffix(".lock")):
         if not is_cached(kind, key):
             done.unlink(missing_ok=True)

@@ -1,5 +1,7 @@
 """`arena submit --server` against what is not a working contest."""
 
+import gzip
+import os
 import tarfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from io import BytesIO
@@ -12,6 +14,7 @@ from arena.cli.main import arena
 from arena.contest.client import Client
 from arena.model.errors import InputError
 from arena.model.listener import Listener
+from tests.courses import zipped
 
 ACCOUNT = (200, '{"limits": {"upload_mb": 1}, "refusal": null}')
 
@@ -39,10 +42,13 @@ def submit(tmp_path):
         def log_message(self, *_):
             pass
 
-    def invoke(*given):
+    def invoke(*given, source="", url=None, proxies=(), more=()):
         answers.extend(given)
-        words = ["submit", str(tmp_path), "--server", f"http://127.0.0.1:{server.server_port}"]
-        return CliRunner().invoke(arena, words, env={"ARENA_TOKEN": "t\r\n"}), bodies
+        own = f"http://127.0.0.1:{server.server_port}"
+        env = {name: None for name in os.environ if name.lower().endswith("_proxy")}
+        env |= dict.fromkeys(proxies, own) | {"ARENA_TOKEN": "t\r\n"}
+        words = ["submit", str(tmp_path / source), "--server", url or own, *more]
+        return CliRunner().invoke(arena, words, env=env), bodies
 
     (tmp_path / "bot.py").write_text("")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -82,15 +88,35 @@ def test_a_refusal_is_passed_on_as_text(submit, answers, code, cause):
     assert (result.exit_code, cause in result.stderr) == (code, True), result.stderr
 
 
-@pytest.mark.parametrize(
-    ("url", "warned"),
-    [("http://example.org", True), ("https://example.org", False), ("http://[::1]:80", False)],
-)
-def test_plain_http_to_another_machine_gets_a_warning(url, warned):
-    listener, warnings = Listener(), []
-    listener.warn = warnings.append
-    Client(url, "token", listener)
-    assert bool(warnings) == warned
+@pytest.mark.parametrize("form", ["folder", "zip"])
+def test_files_of_secrets_are_not_uploaded_and_that_is_said(submit, tmp_path, form):
+    secret = [".env", "config/.env.local", "PROD.ENV", ".netrc", ".ssh/key", ".npmrc"]
+    files = dict.fromkeys(secret, "made-up") | {"bot.py": "", "env.py": "", ".gitignore": ""}
+    if form == "zip":
+        (tmp_path / "bot.zip").write_bytes(zipped(files | {".git/config": "made-up"}))
+    for name in files if form == "folder" else ():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(files[name])
+    result, bodies = submit(ACCOUNT, progress("playing"), source="bot.zip" * (form == "zip"))
+    assert b"made-up" not in gzip.decompress(bodies[1])
+    with tarfile.open(fileobj=BytesIO(bodies[1])) as archive:
+        assert archive.getnames() == ["bot", "bot/.gitignore", "bot/bot.py", "bot/env.py"]
+    assert all(name in result.stderr for name in secret)
+
+
+def test_a_token_goes_over_plain_http_to_another_machine_only_with_the_flag(submit):
+    """The listener is the proxy, so nothing leaves this machine."""
+    result, requests = submit(url="http://contest.invalid", proxies=["http_proxy"])
+    assert (result.exit_code, requests) == (2, [])
+    assert "use https; --allow-http sends it anyway" in result.stderr
+    flags = {"url": "http://contest.invalid", "proxies": ["http_proxy"], "more": ["--allow-http"]}
+    result, requests = submit(ACCOUNT, progress("playing"), **flags)
+    assert (result.exit_code, len(requests), "warning" in result.stderr) == (0, 2, False)
+
+
+@pytest.mark.parametrize("url", ["https://example.org", "http://[::1]:80", "http://localhost"])
+def test_https_and_loopback_need_no_flag(url):
+    assert Client(url, "token", Listener()).url == f"{url}/"
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_a_stranger_installs_arena_and_the_game_with_the_command_on_the_page(
         "installed/nim_plugin-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true"
     )
     home = tmp_path_factory.mktemp("home")
-    with Server(desk, game="nim", clock={"move_ms": 321}).start() as server:
+    with Server(desk, game="nim", clock={"move_ms": 321}).start("--share-game") as server:
         page = server.get("contest.html").text
         (home / "contest.toml").write_text(server.get("install/contest.toml").text)
         commands = [

@@ -114,3 +114,23 @@ def test_a_submission_goes_through_when_nobody_reads_the_verdicts(desk):
         command.stdout.close()
         assert command.wait() == 0
     assert 'name = "mine"' in (desk.path / "cup.toml").read_text()
+
+
+@pytest.mark.slow
+def test_a_submission_is_checked_and_copied_without_its_secrets(desk):
+    desk.env["ARENA_CACHE"] = str(desk.path / "cache")
+    desk.write("cup.toml", CONTEST)
+    desk.write("mine/.env", "KEY=made-up")
+    desk.bot("mine", before="open('.env')")
+    assert "hold secrets: .env" in desk.arena("submit", "mine", "cup.toml", code=1).stderr
+    desk.bot("mine")
+    desk.arena("submit", "mine", "cup.toml")
+    assert list(desk.path.rglob(".env")) == [desk.path / "mine/.env"]
+
+
+@pytest.mark.slow
+def test_a_bot_that_is_entered_by_its_path_keeps_its_secrets_and_so_its_hash(desk):
+    desk.write("mine/.env", "KEY=made-up")
+    desk.bot("mine", before="open('.env')")
+    assert by_bot(desk.play([{"path": "mine"}, builtin("random")], deals=1))["mine"]["games"] == 2
+    assert desk.faults() == []

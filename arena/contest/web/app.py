@@ -17,14 +17,19 @@ from arena.model.errors import ArenaError
 from arena.model.listener import LOG
 
 
-def make_app(supervisor: Supervisor, names: Collection[str] | None) -> FastAPI:
+def make_app(
+    supervisor: Supervisor, names: Collection[str] | None, *, allow_http: bool = False
+) -> FastAPI:
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     services = app.state.services = Services(supervisor)
     for routes in (public, api, forms, joining, progress, organiser):
         app.include_router(routes.router)
     app.add_middleware(
-        Guard, names=names, drained_bytes=2 * services.contest.upload_limits.upload_bytes
+        Guard,
+        names=names,
+        allow_http=allow_http,
+        drained_bytes=2 * services.contest.upload_limits.upload_bytes,
     )
 
     async def explain(request: Request, error: Exception) -> Response:

@@ -1,4 +1,4 @@
-"""Middleware that checks the Host header, and adds security headers to every answer."""
+"""Middleware that checks the host and the scheme, and adds security headers to every answer."""
 
 from collections.abc import Collection
 
@@ -20,15 +20,19 @@ _HEADERS = {
 _OTHER_HOST = (
     "this contest does not answer to that name; its organiser can add it to the allowed hosts"
 )
+_PLAIN_HTTP = "this contest is not served over plain http, where a token could be read; use https"
 
 
 class Guard:
     """It answers only to these `names` and localhost. With None, any Host header will do."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str] | None, drained_bytes: int) -> None:
+    def __init__(
+        self, app: ASGIApp, names: Collection[str] | None, drained_bytes: int, allow_http: bool
+    ) -> None:
         self._app = app
         self._names = None if names is None else set(map(host_in, names))
         self._drained_bytes = drained_bytes
+        self._allow_http = allow_http
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asked = Headers(scope=scope)
@@ -45,8 +49,16 @@ class Guard:
                     headers["Connection"] = "close"
             await send(message)
 
+        await (self._refusal(asked) or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, asked: Headers) -> JSONResponse | None:
+        if is_loopback(host := host_in(asked.get("host", ""))):
+            return None
         # Otherwise a page elsewhere could point its own name at 127.0.0.1, and read the answers.
-        host = host_in(asked.get("host", ""))
-        is_ours = self._names is None or host in self._names or is_loopback(host)
-        app = self._app if is_ours else JSONResponse({"error": _OTHER_HOST}, 421)
-        await app(scope, receive, send_with_headers)
+        if self._names is not None and host not in self._names:
+            return JSONResponse({"error": _OTHER_HOST}, 421)
+        # Only the proxy and the browser know whether the way to the proxy was encrypted.
+        schemes = (asked.get("x-forwarded-proto", ""), asked.get("origin", "").partition(":")[0])
+        if "http" in schemes and not self._allow_http:
+            return JSONResponse({"error": _PLAIN_HTTP}, 403)
+        return None

@@ -1,0 +1,21 @@
+import stat
+
+import pytest
+
+from arena.contest.build_cache import cache_of, open_cache
+from arena.system.cache import cached
+from tests.support import needs_linux
+
+
+@needs_linux
+@pytest.mark.parametrize("is_old", [False, True])
+def test_no_other_user_can_enter_the_cache(tmp_path, monkeypatch, is_old):
+    root = tmp_path / "cache"
+    monkeypatch.setenv("ARENA_CACHE", str(root))
+    for kind in ("builds", "contests") if is_old else ():
+        (root / kind).mkdir(0o755, parents=True)
+    cached("builds", "key", lambda folder: (folder / ".env").touch())
+    open_cache(cache_of(tmp_path / "run"))
+    assert {it.name: stat.S_IMODE(it.stat().st_mode) for it in root.iterdir()} == dict.fromkeys(
+        ["builds", "contests", "dependencies"], 0o700
+    )
