@@ -69,6 +69,7 @@ class RefereedGame:
         self.step = 0
         """The steps that have been played. Moves that are chosen at once are one step."""
         self._opening = 0
+        self.is_abandoned = False
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
         self._absent = tuple(sorted(absent))
@@ -77,6 +78,8 @@ class RefereedGame:
         self.legal: Sequence[str] = ()
         """The labels of the seat to act. An open turn has none."""
         self._seat = 0
+        self.last_chooser: int | None = None
+        """The seat whose bot was the last to be asked."""
         self.waiting_for: int | None = None
         """The seat to act; None once the game is over."""
         self._look()
@@ -188,7 +191,7 @@ class RefereedGame:
 
     def charge(self, seconds: float) -> None:
         """Counts a decision asked of the seat to act."""
-        seat = self._seat
+        seat = self.last_chooser = self._seat
         self._move_times[seat].append(seconds)
         if seconds > self._move_seconds[seat]:
             reserve = max(0.0, self._time_left[seat] - seconds)
@@ -200,6 +203,11 @@ class RefereedGame:
         self._faults.append(Fault(seat, self.step, failure))
         self._out.update(at for at, team in enumerate(self._teams) if team == self._teams[seat])
         self._look()
+
+    def abandon(self) -> None:
+        """Ends a game whose rules have failed. It has no result."""
+        self.is_abandoned = True
+        self.waiting_for = None
 
     @cached_property
     def _result(self) -> tuple[tuple[float, ...], tuple[int, ...]]:

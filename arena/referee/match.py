@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from arena.games.plugin_errors import GameError
 from arena.model.packing import field_heads
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.model.settings import Clock
@@ -34,12 +35,18 @@ class Match:
         clock: Clock,
         max_batch: int,
         restart: Callable[[int], Player] | None = None,
+        on_break: Callable[[RefereedGame, GameError], None] | None = None,
     ) -> None:
-        """`restart` gives a player a new process, and may raise BotError."""
+        """`restart` gives a player a new process, and may raise BotError.
+
+        `on_break` hears of a game whose rules fail, and the others go on. Without it, that raises.
+        """
         self._numbers = range(len(players))
         self._players = {number: it for number, it in enumerate(players) if it}
         self._time_for_endings = (clock.move_ms + clock.reserve_ms) / 1000
         self._restart = restart
+        self._on_break = on_break
+        self.has_broken = False
         self._max_batch = max_batch
         self._requests = {number: PlayRequest() for number in self._players}
         self._ended: dict[int, list[RefereedGame]] = {number: [] for number in self._numbers}
@@ -55,13 +62,13 @@ class Match:
         """The players that failed with several games in play."""
 
     def play(self, games: Iterator[SeatedGame]) -> Iterator[GameRecord]:
-        """Yields games as they end, and begins no more once a player has failed."""
+        """Yields games as they end, and begins no more once a player or a game has failed."""
         self._begin(games)
         while self._in_play:
             for number in self._numbers:
                 if self._give_turns(number):
                     yield from self._end_games()
-                    if not self.failed:
+                    if not (self.failed or self.has_broken):
                         self._begin(games)
                     elif self._paused and not self._in_play:
                         self._in_play.append(self._paused.popleft())
@@ -81,10 +88,13 @@ class Match:
         for seated in self._in_play:
             game, seats = seated
             if game.waiting_for == seats[number]:
-                if (action := game.automatic_choice()) is None:
-                    asked.append(game)
-                else:
-                    game.choose(action)
+                try:
+                    if (action := game.automatic_choice()) is None:
+                        asked.append(game)
+                    else:
+                        game.choose(action)
+                except GameError as error:
+                    self._abandon(game, error)
         try:
             while asked:
                 player = self._players.get(number) or self._replace(number)
@@ -94,9 +104,25 @@ class Match:
             self._lose(number, error.failure)
         return None in [game.waiting_for for game, _ in self._in_play]
 
+    def _abandon(self, game: RefereedGame, error: GameError) -> None:
+        if self._on_break is None:
+            raise error
+        game.abandon()
+        self.has_broken = True
+        self._on_break(game, error)
+
     def _ask(self, number: int, player: Player, games: list[RefereedGame]) -> None:
+        turns = []
+        for game in games:
+            try:
+                turns.append(game.packed_turn())
+            except GameError as error:
+                self._abandon(game, error)
+        if not turns:
+            return
+        if len(turns) < len(games):
+            games = [game for game in games if not game.is_abandoned]
         request, self._requests[number] = self._requests[number], PlayRequest()
-        turns = [game.packed_turn() for game in games]
         packed = b"".join([_TURN_HEADS[len(turn)] + turn for turn in turns])
         is_large = request.ByteSize() + len(packed) + 8 * len(turns) > MAX_REQUEST_BYTES
         request.MergeFromString(packed)
@@ -125,7 +151,10 @@ class Match:
             if isinstance(choice, str):
                 choice = game.judge(choice)
             if not isinstance(choice, Failure):
-                game.choose(choice)
+                try:
+                    game.choose(choice)
+                except GameError as error:
+                    self._abandon(game, error)
             else:
                 if it := self.failed.get(number):  # Waiting for its output again would be slow.
                     self.failed[number] = replace(choice, stdout=it.stdout, stderr=it.stderr)
@@ -185,10 +214,18 @@ class Match:
         over = [it for it in self._in_play if it.game.waiting_for is None]
         self._in_play = [it for it in self._in_play if it.game.waiting_for is not None]
         for game, seats in over:
-            for number in self._players:
-                self._requests[number].ended.append(game.ending(seats[number]))
+            if game.is_abandoned:
+                continue
+            try:
+                endings = {number: game.ending(seats[number]) for number in self._players}
+                record = game.record()
+            except GameError as error:
+                self._abandon(game, error)
+                continue
+            for number, ending in endings.items():
+                self._requests[number].ended.append(ending)
                 self._ended[number].append(game)
-            yield game.record()
+            yield record
 
     def _deliver_endings(self) -> None:
         """No game is at stake any more, so a failure here only costs the bot its process."""

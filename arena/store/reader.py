@@ -15,7 +15,7 @@ from arena.games.random_play import draws_chance
 from arena.model.errors import ArenaError, InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
-from arena.model.results import GameRecord, Printed, Table
+from arena.model.results import GameRecord, Printed, Slot, Table
 from arena.model.settings import Clock
 from arena.schedules.balanced import Balanced
 from arena.schedules.by_role import ByRole
@@ -29,10 +29,12 @@ from arena.store import rows
 from arena.store.records import UNREPORTED, Course, Definition, Protection, RunState, StoredBot
 from arena.store.run_file import open_store
 from arena.store.sqlite import damaged
+from arena.store.voids import LEFT_OUT, SET_ASIDE, Breakage, LeftOut
 
 T = TypeVar("T")
 
 _IN_ORDER = "ORDER BY number, table_key, rotation"
+_IS_LEFT_OUT = f"instr(reason, '{LEFT_OUT}') = 1"
 
 
 class Run:
@@ -114,7 +116,8 @@ class Run:
     @property
     def revision(self) -> object:
         """A value that changes whenever the games, the bots or the state do."""
-        return self.last_order, self.bots, self.state
+        voids = self._number(f"SELECT count(*) FROM voids WHERE {_IS_LEFT_OUT}")
+        return self.last_order, self.bots, self.state, voids
 
     @property
     def game_count(self) -> int:
@@ -122,7 +125,9 @@ class Run:
 
     @property
     def void_count(self) -> int:
-        return int(self._number(f"SELECT count(*) FROM voids WHERE reason != '{UNREPORTED}'"))
+        query = f"""SELECT count(*) FROM voids
+            WHERE reason NOT IN ('{UNREPORTED}', '{SET_ASIDE}') AND NOT {_IS_LEFT_OUT}"""
+        return int(self._number(query))
 
     @property
     def held_back(self) -> int:
@@ -267,11 +272,51 @@ class Run:
         return ((row[:-2], row[-2], bool(row[-1])) for row in self._db.execute(query))
 
     def missing(self, table: Table, rotation: int, numbers: range) -> list[int]:
-        """Returns those of the deal numbers that have no game."""
+        """Returns those of the deal numbers that have no game, and are not left out."""
         query = f"""SELECT number FROM games WHERE NOT retired AND table_key = ? AND rotation = ?
             AND number IN ({",".join(map(str, numbers))})"""
         played = {it for (it,) in self._db.execute(query, [rows.table_key(table), rotation])}
-        return [number for number in numbers if number not in played]
+        settled = played | self.left_out_among(table, numbers).keys()
+        return [number for number in numbers if number not in settled]
+
+    def left_out(self) -> list[LeftOut]:
+        """Returns the deals in which the rules broke, in order. Their games are retired."""
+        return self._left_out("TRUE")
+
+    def left_out_among(self, table: Table, numbers: Iterable[int]) -> dict[int, LeftOut]:
+        """Returns those of these deals of one table, by number."""
+        condition = f"table_key = ? AND number IN ({','.join(map(str, numbers))})"
+        return {it.number: it for it in self._left_out(condition, rows.table_key(table))}
+
+    def _left_out(self, condition: str, *values: str) -> list[LeftOut]:
+        query = f"""SELECT number, table_key, rotation, reason FROM voids
+            WHERE {condition} AND {_IS_LEFT_OUT} {_IN_ORDER}"""
+        found = []
+        for number, key, rotation, reason in self._db.execute(query, values):
+            slot = Slot(number, rows.table_from(key), rotation)
+            breakage = Breakage.from_reason(reason)
+            if breakage.versions == self.version_sum(slot.table):
+                found.append(LeftOut(slot, breakage, self._bot_in(slot, breakage.seat)))
+        return found
+
+    def _bot_in(self, slot: Slot, seat: int | None) -> str | None:
+        """The seats follow from the names, so they cannot be told once a name is erased."""
+        if seat is None or any(self.bots[it].erased_at is not None for it in slot.table):
+            return None
+        return self.dealer(slot.table).seats(slot)[seat]
+
+    def version_sum(self, table: Table) -> int:
+        return sum(self.bots[name].version for name in table)
+
+    def was_set_aside(self, slot: Slot) -> bool:
+        """Whether a game in this slot may be retired, though none of its bots was replaced."""
+        query = f"""SELECT 1 FROM voids WHERE number = ? AND table_key = ?
+            AND (rotation = ? AND reason = '{SET_ASIDE}' OR {_IS_LEFT_OUT})"""
+        return self._db.execute(query, rows.slot_key(slot)).fetchone() is not None
+
+    def orders_of_deal(self, table: Table, number: int) -> list[int]:
+        query = "SELECT id FROM games WHERE NOT retired AND number = ? AND table_key = ?"
+        return [it for (it,) in self._db.execute(query, [number, rows.table_key(table)])]
 
     def voids(self, table: Table, rotation: int) -> dict[int, int]:
         """Returns, by deal number, how often the game was void."""

@@ -10,14 +10,15 @@ from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Failure, GameRecord, Slot
 from arena.results.warnings import NOTABLE_LAG_SECONDS
-from arena.store.records import UNREPORTED, Protection
+from arena.store.records import UNREPORTED, Ban, Protection
 from arena.store.writer import RunWriter
+from arena.tournament.broken_deals import BreakageJudge, leave_out, take_back_all
 from arena.tournament.disqualification import Disqualifier
 from arena.tournament.job_queue import JobQueue
 from arena.tournament.policies.policy import Policy
 from arena.tournament.resume import closed_error
 from arena.workers.backend import Workers
-from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, WorkerDeath
+from arena.workers.jobs import DISPATCH_SECONDS, BrokenGame, Job, JobReport, WorkerDeath
 
 MAX_VOIDS = 3
 _POLL_SECONDS = 0.25
@@ -54,7 +55,10 @@ class Coordinator:
         self._queue = JobQueue(run, policy, workers)
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
-        self._stored, self._total = run.game_count, run.schedule().game_count
+        self._breakage_judge = BreakageJudge(run)
+        self._total = run.schedule().game_count
+        self._settled = run.game_count + len(run.left_out()) * run.definition.rotations
+        """The games that are stored or left out."""
         self._unstored_seconds = self._lag_seconds = 0.0
         self._dispatches: dict[int, _Dispatch] = {}
         self._job_sizes: dict[int, float] = {}
@@ -78,7 +82,7 @@ class Coordinator:
                     break
             self._run.put_state(policy.state())
             self._run.commit()
-            self._listener.progress(self._stored + self._queue.skipped, self._total)
+            self._listener.progress(self._settled + self._queue.skipped, self._total)
             is_done = numbers and not self._dispatches and not policy.open_ended
             if is_done or (left := policy.deadline - self._now()) <= 0 or until():
                 break
@@ -139,6 +143,8 @@ class Coordinator:
         for name, failure in () if self._is_outdated(job) else report.failed_batches.items():
             self._unbatch(name, failure)
         self._note_lag(report.lag_seconds)
+        for game in () if self._is_outdated(job) else report.broken:
+            self._leave_out(worker, game)
         job = replace(job, numbers=tuple(it for it in job.numbers if it not in reported))
         if report.job_over:
             dispatch.unplayed.append(job)
@@ -167,12 +173,36 @@ class Coordinator:
     def _store(self, job: Job, records: Sequence[GameRecord]) -> None:
         """Games that a bot ended after it was replaced are kept, but never count."""
         run, is_outdated = self._run, self._is_outdated(job)
+        if not is_outdated and (left_out := run.left_out_among(job.table, job.numbers)):
+            # Another worker has met the break in another rotation, while these were in play.
+            run.add_games([it for it in records if it.slot.number in left_out], retired=True)
+            records = [it for it in records if it.slot.number not in left_out]
         for name, ban in () if is_outdated else self._disqualifier.judge(records):
-            run.ban(name, ban)
-            self._listener.warn(f"{name} is disqualified: it {ban.reason}")
+            self._ban(name, ban)
         run.add_games(records, retired=is_outdated)
-        self._stored += len(records)
+        self._settled += len(records)
         self._policy.hear(job, records)
+
+    def _ban(self, name: str, ban: Ban) -> None:
+        self._run.ban(name, ban)
+        self._listener.warn(f"{name} is disqualified: it {ban.reason}")
+
+    def _leave_out(self, worker: int, game: BrokenGame) -> None:
+        run = self._run
+        stored = len(run.orders_of_deal(game.slot.table, game.slot.number))
+        if not (deal := leave_out(run, game)):
+            return
+        self._settled += run.definition.rotations - stored
+        ban, must_stop = self._breakage_judge.judge(deal)
+        if must_stop:
+            try:
+                self._fail(worker, f"the rules break in most deals; the last was {deal.text()}")
+            except HarnessError:
+                take_back_all(run)
+                raise
+        self._listener.warn(f"a deal is left out, as the rules broke: {deal.text()}")
+        if ban and deal.mover:
+            self._ban(deal.mover, ban)
 
     def _unbatch(self, name: str, failure: Failure) -> None:
         if not (bot := self._run.bots[name]).unbatched:

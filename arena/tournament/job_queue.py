@@ -147,8 +147,11 @@ class JobQueue:
                 yield table, tuple(missing[at : at + size])
 
     def _job(self, series: _Series, table: Table, numbers: tuple[int, ...]) -> Job | None:
-        """Fills in how the bots stand now. Returns None for a table with too few of them left."""
+        """Fills in how the bots stand now. Returns None if that leaves nothing to play."""
         run = self._run
+        left_out = run.left_out_among(table, numbers)
+        if not (numbers := tuple(it for it in numbers if it not in left_out)):
+            return None
         absent = frozenset(name for name in table if run.bots[name].ban)
         if len(table) - len(absent) < 2:
             self.skipped += len(numbers)

@@ -58,11 +58,21 @@ class Job:
         return Slot(number, self.table, self.rotation)
 
 
+class BrokenGame(NamedTuple):
+    """A game that has no result, as its rules failed."""
+
+    slot: Slot
+    cause: str
+    seat: int | None
+    """The seat whose bot made the last choice."""
+
+
 @dataclass
 class JobReport:
     """What has happened in a worker since its last report."""
 
     records: list[GameRecord] = field(default_factory=list)
+    broken: list[BrokenGame] = field(default_factory=list)
     output: dict[tuple[str, int], list[Printed]] = field(default_factory=dict)
     """What the bots printed, by name and version."""
     starts: int = 0
