@@ -288,6 +288,18 @@ class Run:
         condition = f"table_key = ? AND number IN ({','.join(map(str, numbers))})"
         return {it.number: it for it in self._left_out(condition, rows.table_key(table))}
 
+    def games_left_out_of(self, schedule: Schedule, numbers: range) -> int:
+        """Counts the games of these deals, at the schedule's tables, that will never be stored."""
+        found = self._left_out(f"number BETWEEN {numbers.start:d} AND {numbers.stop - 1:d}")
+        tables = set(schedule.tables()) if found else set()
+        return schedule.rotations * sum(it.table in tables for it in found)
+
+    def games_left_out(self) -> Counter[str]:
+        """Counts each bot's games that are left out, at tables whose bots are all still in."""
+        banned, rotations = self.banned, self.definition.rotations
+        tables = (it.table for it in self.left_out() if banned.isdisjoint(it.table))
+        return Counter(bot for table in tables for bot in table * rotations)
+
     def _left_out(self, condition: str, *values: str) -> list[LeftOut]:
         query = f"""SELECT number, table_key, rotation, reason FROM voids
             WHERE {condition} AND {_IS_LEFT_OUT} {_IN_ORDER}"""
