@@ -22,6 +22,7 @@ from arena.store.reader import read_run
 ROOT = Path(__file__).resolve().parent.parent
 BUNNIES = "bad-bunnies"
 JOKERS = "good-joker-bad-joker"
+LONG_SEED = "5b0c7e1d94a2f63848d1c09be7a53f26"
 
 # CI sets the variable, so that a missing sandbox fails there instead of skipping.
 HAS_SANDBOX = bool(os.environ.get("ARENA_TEST_SANDBOX")) or sandbox_obstacle() is None
@@ -81,6 +82,8 @@ class Desk:
         return {"name": name, "path": name}
 
     def file(self, bots, name="t.toml", **keys):
+        if "submissions" in keys:
+            keys = {"seed": LONG_SEED, "sandbox": None if HAS_SANDBOX else "off", **keys}
         keys = {"game": JOKERS, "deals": 2, "seed": 1, **keys, "bots": bots}
         return self.write(name, tomlkit.dumps({k: v for k, v in keys.items() if v is not None}))
 

@@ -52,6 +52,7 @@ class BotEntry:
     params: dict[str, Any] = field(default_factory=dict)
     clock: OwnClock = field(default_factory=OwnClock)
     roles: Words | None = None
+    network: bool | None = None
 
     def __post_init__(self) -> None:
         kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]
@@ -76,12 +77,19 @@ class BotEntry:
         for key in ("env", "params"):
             if getattr(self, key) and self.address is not None:
                 raise SettingError(key, "cannot reach a bot that is already running")
+        if self.network is not None and self.address is not None:
+            raise SettingError("network", "cannot be decided for a bot that is already running")
         for variable in self.env:
             if not re.fullmatch(r"[A-Za-z_]\w*", variable):
-                raise SettingError("env", f"'{variable}' is no name for a variable")
+                name, sign, _ = variable.partition("=")  # What follows may be a secret.
+                raise SettingError("env", f"'{name}{sign}' is no name for a variable")
             if variable.upper() == PARAMS_VARIABLE:
                 raise SettingError("env", f"{variable} is set by the key params; use that")
         params_json(self.params)
+
+    @property
+    def has_network(self) -> bool:
+        return self.transport == "tcp" if self.network is None else self.network
 
 
 @dataclass(frozen=True, kw_only=True)

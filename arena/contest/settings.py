@@ -86,7 +86,9 @@ class Contest:
 
     @property
     def protection(self) -> Protection:
-        return "off" if self.settings.sandbox == "off" else "on"
+        if self.settings.sandbox == "off":
+            return "off"
+        return "partial" if any(it.has_network for it in self.settings.bots) else "on"
 
     @property
     def environment(self) -> dict[str, str]:
@@ -97,7 +99,7 @@ class Contest:
         return re.sub(rf"{re.escape(str(self.cache))}/builds/[^/\s]+/(\./)?", "", text)
 
     def builder(self) -> Builder:
-        return Builder(self.settings.build, self.protection == "on", LogListener(), self.hidden)
+        return Builder(self.settings.build, self.protection != "off", LogListener(), self.hidden)
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from threading import Lock, Thread
 from typing import IO, Literal
 
+from arena.model.masking import Mask
 from arena.model.results import Printed
 from arena.model.text import printable
 
@@ -17,7 +18,8 @@ StreamName = Literal["stdout", "stderr"]
 
 
 class Output:
-    def __init__(self, keep: int) -> None:
+    def __init__(self, keep: int, mask: Mask | None = None) -> None:
+        self.mask = mask or Mask({})
         self._room = keep
         self._parts: list[Printed] = []
         self._new = bytearray()
@@ -80,7 +82,7 @@ class Output:
     def label(self, moments: str) -> None:
         with self._lock:
             if self._new:
-                self._parts.append(Printed(moments, bytes(self._new)))
+                self._parts.append(Printed(moments, self.mask.output(bytes(self._new))))
                 self._new.clear()
 
     def wait_until_closed(self, seconds: float) -> None:
@@ -89,7 +91,7 @@ class Output:
             reader.join(seconds)
 
     def tail(self, name: StreamName) -> str:
-        return printable(self._tails[name].decode(errors="replace")).rstrip()
+        return printable(self.mask.output(self._tails[name]).decode(errors="replace")).rstrip()
 
     def take(self) -> list[Printed]:
         """Returns the output that was kept since the last call."""

@@ -28,6 +28,8 @@ class Program:
     tcp: bool = False
     cached: bool = False
     """Whether other runs use the same folder, so that the bot must not write to it."""
+    network: bool = False
+    """Whether it has the host's network in the sandbox. No file of the bot's may decide that."""
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,17 @@ def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
         return False
     obstacle = sandbox_obstacle()
     if obstacle and mode == "required":
-        raise HarnessError(f'sandbox = "required", but there is no sandbox: {obstacle}')
+        raise refusal(obstacle)
     if obstacle:
         listener.warn(f"bots run with all your rights, as there is no sandbox: {obstacle}")
     return obstacle is None
+
+
+def refusal(obstacle: str) -> HarnessError:
+    return HarnessError(
+        f"the sandbox is required, as it always is for submissions, and there is none: {obstacle}. "
+        'To run the bots with all your rights instead, put sandbox = "off" in the tournament file'
+    )
 
 
 def sandbox_obstacle() -> str | None:

@@ -23,6 +23,8 @@ class Entrant:
     author: str = ""
     baseline: bool = False
     version: int = 1
+    network: bool = False
+    """Whether the organiser gave it the host's network."""
 
     @property
     def env(self) -> dict[str, str]:
@@ -30,8 +32,7 @@ class Entrant:
 
     @property
     def has_network(self) -> bool:
-        source = self.source.manifest if isinstance(self.source, Bundle) else self.source
-        return isinstance(source, Remote) or getattr(source, "tcp", False)
+        return self.network or isinstance(self.source, Remote)
 
 
 def variables_of(fingerprint: Fingerprint) -> dict[str, str]:

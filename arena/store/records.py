@@ -159,6 +159,8 @@ class StoredBot:
     """Faults up to this game, in the order of storing, no longer count towards a ban."""
     erased_at: int | None = None
     """The games up to this one were dealt under a name that has been erased since."""
+    deal_set: int = 0
+    """With shared deals, the entrants with the same number get the same ones."""
 
 
 @dataclass(frozen=True)

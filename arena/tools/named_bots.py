@@ -124,7 +124,8 @@ def _entered(settings: Settings, bot: NamedBot, name: str, listener: Listener) -
         entry = bot.entry(name, game_id)
         listed = entry_for(settings, own_name, bot.found.original, listener) or entry
         _check_plays_all(listed)
-        return replace(entry, env=listed.env, params=listed.params, clock=listed.clock)
+        own = replace(entry, env=listed.env, params=listed.params, clock=listed.clock)
+        return replace(own, network=listed.network)
     if not bot.plays(game_id) and (named := entry_named(settings, bot.typed)):
         _check_plays_all(named)
         return replace(named, name=name, baseline=False)

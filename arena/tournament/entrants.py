@@ -14,7 +14,7 @@ from arena.model.names import MANIFEST_NAME, folded
 from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_hash, builtin_program
-from arena.runtime.spec import Remote
+from arena.runtime.spec import Program, Remote
 from arena.sources.bundle import Bundle, digest_of, hashes_of
 from arena.sources.entrant import Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
@@ -25,8 +25,6 @@ from arena.store.records import Course, Fingerprint
 from arena.tournament.roles import enter_by_role, table_roles
 from arena.tournament.settings import Settings
 from arena.tournament.submissions import Submissions, too_many_bots
-
-_NEEDS_NETWORK = 'cannot run in the sandbox, and the tournament says sandbox = "required"'
 
 
 class Field(NamedTuple):
@@ -56,11 +54,8 @@ def find_field(
         if folded(entrant.name) in entrants:
             cause = f"duplicate name '{entrant.name}'; give each bot its own"
             raise settings.origin.error(("bots", at, "name"), cause)
-        if entrant.has_network and settings.sandbox == "required":
-            kind = "at an address" if entry.address else "that listens on TCP"
-            raise settings.origin.error(
-                ("bots", at), f"'{entrant.name}', a bot {kind}, {_NEEDS_NETWORK}"
-            )
+        if settings.sandbox == "required" and (cause := _why_unconfined(entry)):
+            raise settings.origin.error(("bots", at), f"'{entrant.name}' {cause}")
         if entry.address and settings.rules.teams:
             cause = "cannot fill a team, as each seat needs a process of its own"
             raise settings.origin.error(("bots", at, "address"), cause)
@@ -69,6 +64,14 @@ def find_field(
     if course.system and table_roles(settings):
         raise settings.origin.error(("submissions",), "a class cannot be ranked by role")
     return Field(enter_by_role(settings, [*entrants.values(), *submissions.entrants]), course)
+
+
+def _why_unconfined(entry: BotEntry) -> str | None:
+    if entry.address:
+        return "is at an address, so it cannot run in the sandbox, which is required"
+    if entry.has_network and entry.network is None:
+        return "listens on TCP, and the sandbox is required; add network = false, or true"
+    return None
 
 
 def check_seats_are_filled(settings: Settings, entrants: Sequence[Entrant]) -> None:
@@ -120,6 +123,8 @@ class _Finder:
             entrant = Entrant(
                 "", program, _fingerprint(hashes_of(files), command=list(bot.command), tcp=tcp)
             )
+        if entry.has_network and isinstance(entrant.source, Program):
+            entrant = replace(entrant, source=replace(entrant.source, network=True))
         params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key
         own = {"env": entry.env, "params": params, "version": entry.version}
         keys = entrant.fingerprint.entry | own | {"clock": entry.clock.given}
@@ -127,6 +132,7 @@ class _Finder:
             entrant,
             name=entry.name or entrant.name,
             baseline=entry.baseline,
+            network=entry.has_network,
             author=one_line(entry.author or entrant.author, 200),
             fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
         )
@@ -159,10 +165,7 @@ class _Finder:
         return self._bundled(found.bot_name(bundle.manifest), bundle)
 
     def submitted(self, name: str, path: Path, shown: str) -> Entrant:
-        entrant = self._bundled(name, self._open(path, shown))
-        if entrant.has_network and self._settings.sandbox == "required":
-            raise InputError(f"{shown}: listens on TCP, so it {_NEEDS_NETWORK}")
-        return entrant
+        return self._bundled(name, self._open(path, shown))
 
     def _open(self, path: Path, shown: str) -> Bundle:
         # A script in a bot's own folder is its own, even if it is also entered by itself.

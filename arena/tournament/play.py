@@ -190,5 +190,5 @@ def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener
     if not sandboxed:
         return "off"
     if names := [entrant.name for entrant in entrants if entrant.has_network]:
-        listener.warn(f"these bots use TCP or an address, so have the network: {', '.join(names)}")
+        listener.note(f"As the file says, these bots have the network: {', '.join(names)}")
     return "partial" if names else "on"

@@ -176,14 +176,6 @@ def test_a_bubblewrap_that_cannot_run_is_no_sandbox(desk):
     assert "To get the sandbox:" in report
 
 
-@pytest.mark.slow
-def test_a_tcp_bot_keeps_the_network_under_auto_and_the_run_says_so(desk):
-    bot = desk.bot("mine", "assert not os.path.exists('../t.toml')") | {"transport": "tcp"}
-    assert desk.play([bot, builtin("random")])["sandbox"] == "partial"
-    assert "have the network: mine" in desk.stderr
-    assert desk.faults() == []
-
-
 OLD_BUBBLEWRAP = """\
 #!/bin/sh
 # As in Ubuntu 22.04, two options are missing.
