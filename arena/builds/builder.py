@@ -7,20 +7,25 @@ import shutil
 import sys
 import sysconfig
 import venv
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from arena.builds.outages import OutageError, probe_kits, probe_pip, unless_down
 from arena.builds.requirements import imports_arena, is_plain, requirements_of, sdk_conflicts
+from arena.builds.settings_files import MAVEN_SETTINGS, files_with_credentials
 from arena.builds.step import BuildError, BuildSite
+from arena.builds.tool_versions import tool_versions
 from arena.model import bundled
-from arena.model.errors import InputError
+from arena.model.errors import HarnessError, InputError
 from arena.model.listener import Listener
-from arena.model.settings import Build
+from arena.model.settings import Build, Words
 from arena.model.text import one_line
+from arena.runtime.shims import which
 from arena.runtime.spec import Program
-from arena.runtime.toolchains import MissingProgramError, locate, site_folders, toolchain_of
+from arena.runtime.toolchains import Toolchain, site_folders, toolchain_of
 from arena.sources.bundle import Bundle, digest_of, hashes_of, read_bundle
 from arena.system.cache import cached
 from arena.system.folders import remove_folder
@@ -28,6 +33,7 @@ from arena.system.platforms import platform_name, python_in
 from arena.system.workspace import temporary_workspace
 
 _BAD_SOURCES = (errno.ENAMETOOLONG, errno.EISDIR, errno.ELOOP, errno.ENOENT, errno.EEXIST)
+_PROBE_LIMITS = Build(seconds=120)
 _NETWORK_ADVICE = "set `network = true` under [build] in the tournament file"
 
 
@@ -37,9 +43,11 @@ class Builder:
     sandboxed: bool
     listener: Listener
     hidden: tuple[Path, ...] = ()
+    holder: str | None = None
+    """The cache notes this beside all that holds the bot's sources, so that it can be purged."""
 
     def build(self, name: str, bundle: Bundle) -> Program:
-        """Raises BuildError."""
+        """Raises BuildError, or OutageError if a package index is at fault."""
         try:
             return self._build(name, bundle)
         except OSError as error:
@@ -56,14 +64,15 @@ class Builder:
         def make(folder: Path) -> None:
             if manifest.build:
                 self.listener.note(f"Building {name}")
-                self._compile(bundle, folder, python, extra)
+                self._compile(name, bundle, folder, python, extra)
             else:
                 bundle.copy_to(folder)
 
-        folder = cached("builds", self._key(bundle, str(python)), make)
+        tools = [sys.version, *tool_versions(manifest.build)] if manifest.build else []
+        folder = cached("builds", self._key(bundle, str(python), *tools), make, self.holder)
         visible = (folder, *extra)
         return Program(
-            manifest.command, folder, visible, self.hidden, python, tcp=manifest.tcp, cached=True
+            manifest.command, folder, visible, self._hidden, python, tcp=manifest.tcp, cached=True
         )
 
     def _key(self, bundle: Bundle, *more: object) -> str:
@@ -72,22 +81,52 @@ class Builder:
         conditions = (self.sandboxed, self.settings.network)
         return digest_of(bundle.digest, hashes_of(protos), machine, conditions, more)
 
-    def _site(self, folder: Path, network: bool, **more: Any) -> BuildSite:
-        return BuildSite(folder, self.settings, self.sandboxed, network, self.hidden, **more)
+    @cached_property
+    def _hidden(self) -> tuple[Path, ...]:
+        return (*self.hidden, *files_with_credentials()) if self.sandboxed else self.hidden
 
-    def _compile(self, bundle: Bundle, folder: Path, python: Path, extra: tuple[Path, ...]) -> None:
+    def _site(self, folder: Path, network: bool, **more: Any) -> BuildSite:
+        return BuildSite(folder, self.settings, self.sandboxed, network, self._hidden, **more)
+
+    def _probe_site(self, folder: Path) -> BuildSite:
+        """It has limits of its own, or tight ones for builds would look like an outage."""
+        return replace(self._site(folder, network=True, trusted=True), limits=_PROBE_LIMITS)
+
+    def _compile(
+        self, name: str, bundle: Bundle, folder: Path, python: Path, extra: tuple[Path, ...]
+    ) -> None:
+        commands = bundle.manifest.build
+        self._check_maven_settings(commands)
         # Each build has its own copy of the package caches, so none can poison another's.
         home = folder.with_suffix(".home") if self.sandboxed else None
+        primed, outage = None, None
         try:
+            primed = self._kit_home(name, commands[0][0]) if home else None
+        except OutageError as error:  # A bot that brings its dependencies along can do without.
+            outage = error
+
+        def attempt() -> None:
+            _empty(folder)
             if home:
-                self._fill_home(home, bundle.manifest.build[0][0])
+                _empty(home)
+            if home and primed:
+                shutil.copytree(primed, home, symlinks=True, dirs_exist_ok=True)
             _lay_out(bundle, folder)  # after the home, since Cargo goes by the age of files
             site = self._site(
                 folder, self.settings.network, home=home, visible=extra, python=python
             )
-            for command in bundle.manifest.build:
+            for command in commands:
                 site.run(command)
+
+        try:
+            if self.settings.network or not self.sandboxed:
+                toolchains = {it for command in commands if (it := _downloading(command[0]))}
+                self._fetching(name, attempt, toolchains)
+            else:
+                attempt()
         except BuildError as error:
+            if outage:
+                raise outage from error
             if self.sandboxed and not self.settings.network and error.output:
                 error.output += f"\n(The build had no network. If it needs it, {_NETWORK_ADVICE}.)"
             raise
@@ -95,29 +134,44 @@ class Builder:
             if home:
                 remove_folder(home)
 
-    def _fill_home(self, home: Path, program: str) -> None:
-        """Gives a build the dependencies of its language's starter kit."""
-        remove_folder(home)
-        home.mkdir()
-        toolchain = toolchain_of(program)
-        if not (toolchain and toolchain.downloads):
-            return
+    def _fetching(self, name: str, build: Callable[[], None], toolchains: set[Toolchain]) -> None:
+        if toolchains:
+            unless_down(name, build, partial(probe_kits, self._probe_site, toolchains))
+        else:
+            build()
+
+    def _check_maven_settings(self, commands: tuple[Words, ...]) -> None:
+        """Maven cannot start while its settings are hidden, and that is not the bot's fault."""
+        for file in self._hidden if any(it[0] == "mvn" for it in commands) else ():
+            if file.name == MAVEN_SETTINGS:
+                raise HarnessError(
+                    f"{file} holds a password, which a build could read; "
+                    "take it out, and name a proxy in HTTPS_PROXY"
+                )
+
+    def _kit_home(self, name: str, program: str) -> Path | None:
+        """Returns a home that holds the dependencies of this language's starter kit."""
+        if (toolchain := _downloading(program)) is None:
+            return None
         kit = read_bundle(bundled.BOTS / toolchain.kit, toolchain.kit)
+
+        def make(folder: Path) -> None:
+            self._fetching(name, partial(self._build_kit, toolchain.kit, kit, folder), {toolchain})
+
         try:
-            tool = Path(locate(kit.manifest.build[0], kit.folder, Path())[0]).resolve()
-            key = self._key(kit, str(tool), tool.stat().st_mtime)
-            primed = cached("dependencies", key, partial(self._build_kit, toolchain.kit, kit))
-        except MissingProgramError:
-            return  # the build itself will say so
+            return (
+                cached("dependencies", self._key(kit, tool_versions(kit.manifest.build)), make)
+                / "home"
+            )
         except BuildError as error:
             cause = f"{error.reason}\n{error.output[-1000:]}"
             self.listener.warn(f"the {toolchain.kit} kit's dependencies are missing: {cause}")
-            return
-        shutil.copytree(primed / "home", home, symlinks=True, dirs_exist_ok=True)
+            return None
 
     def _build_kit(self, language: str, kit: Bundle, folder: Path) -> None:
         """The kit is our own code, so its build may use the network."""
         self.listener.note(f"Fetching and compiling the dependencies of the {language} kit, once")
+        _empty(folder)
         (folder / "home").mkdir()
         _lay_out(kit, folder / "kit")
         site = self._site(folder / "kit", network=True, home=folder / "home")
@@ -139,8 +193,8 @@ class Builder:
             line = one_line(unusual[0], 100)
             raise BuildError(f"'{line}' is more than a package's name; {_NETWORK_ADVICE}")
 
-        def make(folder: Path) -> None:
-            self.listener.note(f"Installing the requirements of {name}")
+        def install(folder: Path) -> None:
+            _empty(folder)
             venv.create(folder, symlinks=os.name == "posix")
             if unusual:
                 bundle.copy_to(folder / "sources")
@@ -152,8 +206,12 @@ class Builder:
             pip += ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"]
             pip += ["--ignore-installed", "--no-cache-dir", "--requirement", str(listing)]
             pip += [] if unrestricted else ["--only-binary", ":all:"]
+            self._site(folder, network=True, trusted=not unrestricted).run(pip, subfolder)
+
+        def make(folder: Path) -> None:
+            self.listener.note(f"Installing the requirements of {name}")
             try:
-                self._site(folder, network=True).run(pip, subfolder)
+                unless_down(name, partial(install, folder), partial(probe_pip, self._probe_site))
             except BuildError as error:
                 cause = (
                     f"its requirements cannot be installed: pip {error.reason.rpartition('` ')[2]}"
@@ -161,8 +219,10 @@ class Builder:
                 raise BuildError(cause, error.output) from error
 
         sources = bundle.digest if unusual else ""
-        key = digest_of(lines, sources, sys.executable, sys.version, unrestricted, self.sandboxed)
-        environment = cached("environments", key, make)
+        tools = tool_versions(()) if unrestricted else []  # Pip may compile a source package.
+        conditions = (sys.executable, sys.version, unrestricted, self.sandboxed, tools)
+        key = digest_of(lines, sources, conditions)
+        environment = cached("environments", key, make, self.holder)
         self._check_sdk(environment, bundle)
         return environment
 
@@ -180,6 +240,17 @@ class Builder:
                     raise BuildError(
                         f"its requirements install {conflicts}", error.output
                     ) from error
+
+
+def _downloading(program: str) -> Toolchain | None:
+    """Returns the program's toolchain, if that is installed and downloads packages."""
+    toolchain = toolchain_of(program)
+    return toolchain if toolchain and toolchain.fetch and which(toolchain.programs[0]) else None
+
+
+def _empty(folder: Path) -> None:
+    remove_folder(folder)
+    folder.mkdir()
 
 
 def _lay_out(bundle: Bundle, folder: Path) -> None:

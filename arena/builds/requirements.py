@@ -25,6 +25,10 @@ _ARENA = re.compile(r"(?i)^arena([-_.]harness)?($|[\s\[<>=!~;@])|#egg=arena[-_.]
 def requirements_of(bundle: Bundle) -> list[str]:
     """Returns lines for pip, from the script, or else requirements.txt, or else pyproject.toml."""
     lines = _inline(bundle) or _listed(bundle.folder) or _declared(bundle.folder)
+    for line in (it for it in lines if "${" in it):  # Pip would fill it in, and print it.
+        raise InputError(
+            f"the requirement '{one_line(line, 100)}' names a variable; write its value"
+        )
     return [line for line in lines if not _ARENA.search(line)]
 
 

@@ -3,15 +3,17 @@
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
+from arena.builds.downloads import download_environment
 from arena.model.errors import HarnessError
 from arena.model.settings import Build
 from arena.model.text import one_line, printable
 from arena.runtime.child import BAD_PROGRAM, Child, ProcessLimits
-from arena.runtime.environment import base_environment, download_environment
+from arena.runtime.environment import base_environment
 from arena.runtime.output import Output
 from arena.runtime.spec import MAX_THREADS
 from arena.runtime.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
@@ -33,6 +35,10 @@ class BuildError(Exception):
         self.output = output
 
 
+class LimitError(BuildError):
+    """The build passed a limit on its time, memory or disk."""
+
+
 @dataclass(frozen=True)
 class BuildSite:
     folder: Path
@@ -44,6 +50,8 @@ class BuildSite:
     """This folder stands in for the user's home in the sandbox."""
     visible: tuple[Path, ...] = ()
     python: Path = Path(sys.executable)
+    trusted: bool = False
+    """Whether none of a stranger's code runs here."""
     began: float = field(default_factory=monotonic)
 
     @property
@@ -55,21 +63,24 @@ class BuildSite:
         """Returns the output. Raises BuildError, or HarnessError if the disk is full."""
         remove_folder(self._scratch)
         self._scratch.mkdir(mode=0o700)
+        # Without a sandbox, hiding a file's name from a build would protect nothing.
+        online = download_environment(with_client_key=self.trusted or not self.sandboxed)
         try:
-            return self._run(command, subfolder)
+            with online if self.network or not self.sandboxed else nullcontext(_OFFLINE) as more:
+                return self._run(command, subfolder, more)
         finally:
             remove_folder(self._scratch)
 
-    def _run(self, command: Sequence[str], subfolder: str) -> str:
+    def _run(self, command: Sequence[str], subfolder: str, downloads: Mapping[str, str]) -> str:
         shown = f"`{one_line(' '.join(command), 80)}`"
         output, tracker = Output(_OUTPUT_BYTES), ProcessTracker()
-        env = self._environment(command[0])
+        env = {**self._environment(command[0]), **downloads}
         try:
             child = Child(
                 locate(command, self.folder, self.python),
                 self.folder / subfolder,
                 env,
-                self._confinement(command[0], env) if self.sandboxed else None,
+                self._confinement(command[0], downloads) if self.sandboxed else None,
                 ProcessLimits(self.limits.memory_mb, _PROCESSES, _PROCESSES + MAX_THREADS),
                 tracker,
                 output,
@@ -100,7 +111,9 @@ class BuildSite:
             raise HarnessError(
                 f"the disk of {self.folder.parent} is full; make room for the builds"
             )
-        raise BuildError(f"{shown} {excess or child.describe_exit()}", text)
+        if excess:
+            raise LimitError(f"{shown} {excess}", text)
+        raise BuildError(f"{shown} {child.describe_exit()}", text)
 
     def _await(self, child: Child, tracker: ProcessTracker, free: list[int]) -> str | None:
         """Returns the limit that the build passed, if any. Adds the disk's free bytes to `free`."""
@@ -126,19 +139,14 @@ class BuildSite:
     def _environment(self, program: str) -> dict[str, str]:
         scratch = SCRATCH if self.sandboxed else str(self._scratch)
         env = base_environment(self.python, program, scratch, private_home=self.sandboxed)
-        env |= download_environment() if self.network or not self.sandboxed else _OFFLINE
         env[MARKER_VARIABLE] = str(self.folder)
         if self.home:
             # Cargo then keeps compiled dependencies in the home, as Go does.
             env |= {"HOME": BUILD_HOME, "CARGO_BUILD_BUILD_DIR": f"{BUILD_HOME}/cargo-build"}
         return env
 
-    def _confinement(self, program: str, env: Mapping[str, str]) -> Confinement:
-        certificates = [
-            Path(value)
-            for name, value in download_environment().items()
-            if name in env and Path(value).is_absolute()
-        ]
+    def _confinement(self, program: str, downloads: Mapping[str, str]) -> Confinement:
+        certificates = [Path(it) for it in downloads.values() if Path(it).is_absolute()]
         return Confinement(
             visible=(*sdk_paths(), *toolchain_paths(program), *certificates, *self.visible),
             hidden=(Path.home(), *self.hidden),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
 from arena.contest.bans import apply_bans
 from arena.contest.build_cache import empty_trash, set_aside_unused
@@ -77,6 +78,9 @@ class Adoption:
                     self._arrivals[name] = self._begin(submission)
         for arrival in [it for it in self._arrivals.values() if it.built.done()]:
             with self._arrivals.pop(arrival.entrant.name).workspace:
+                if isinstance(outage := arrival.built.exception(), OutageError):
+                    LOG.warning(str(outage))  # The others play on, and it arrives again.
+                    continue
                 self._enter(arrival.submission, arrival.entrant)
                 if error := arrival.built.result():
                     self._run.ban(arrival.entrant.name, build_ban(error))
@@ -121,7 +125,8 @@ class Adoption:
         for entrant in entrants:
             self._local_builds.pop(entrant.name, None)
             if isinstance(entrant.source, Bundle) and not self._run.bots[entrant.name].ban:
-                with suppress(BuildError):  # The check has cached it, and practice needs it.
+                # The check has cached it, and practice needs it.
+                with suppress(BuildError, OutageError):
                     program = self._contest.builder().build(entrant.name, entrant.source)
                     self._local_builds[entrant.name] = program
 

@@ -4,8 +4,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 from threading import Event, Lock
+from time import monotonic
 
+from arena.builds.outages import OutageError
+from arena.contest.bans import check_not_banned
 from arena.contest.helper import Helpers, Send
+from arena.contest.refusals import ForbiddenError
 from arena.contest.settings import Contest
 from arena.contest.submissions import Submission, Submissions
 from arena.model import bundled
@@ -19,6 +23,7 @@ from arena.system.workspace import temporary_workspace
 from arena.tools.check.candidate import Candidate
 
 MAX_ATTEMPTS = 3
+OUTAGE_PAUSE_SECONDS = 10
 SHOWN_AS = "the submission"
 _SOUND_BOT = bundled.BOTS / "random_bot.py"
 
@@ -34,13 +39,17 @@ class Checker:
         self._helpers = helpers
         self._submissions = Submissions(contest.db)
         self._under_way: set[int] = set()
+        self._postponed: dict[int, float] = {}
+        """When each submission that met an outage gets its next turn."""
         self._lock = Lock()
 
     def check_next(self) -> None:
         """Raises ArenaError if the machine is at fault. The submission then gets another turn."""
         self.called.clear()
         with self._lock:
-            self._submissions.requeue(sparing=self._under_way)
+            now = monotonic()
+            self._postponed = {it: due for it, due in self._postponed.items() if due > now}
+            self._submissions.requeue(sparing={*self._under_way, *self._postponed})
             if submission := self._submissions.take_next():
                 self._under_way.add(submission.id)
         if submission is None:
@@ -59,6 +68,9 @@ class Checker:
             try:
                 verdicts = self._verdicts_on(submission)
                 break
+            except OutageError as error:
+                self._postpone(submission, error)
+                return
             except ArenaError as error:
                 self._try_a_sound_bot()
                 LOG.warning(f"{name} could not be checked, at attempt {attempt}: {error}")
@@ -70,6 +82,22 @@ class Checker:
         else:
             self._submissions.advance(submission, "playing", verdicts)
             LOG.info(f"{name} is in play")
+
+    def _postpone(self, submission: Submission, error: OutageError) -> None:
+        """The others are checked meanwhile. A ban ends the wait, which would hold up the final."""
+        LOG.warning(str(error))
+        try:
+            with self.contest.db.reading() as db:
+                check_not_banned(db, submission.entrant)
+        except ForbiddenError as ban:
+            self._submissions.advance(
+                submission, "rejected", [Verdict("check", "failed", str(ban))]
+            )
+            return
+        cause = "the package index is down; that is not your fault, and the build is tried again"
+        self._submissions.advance(submission, "building", [Verdict("build", "warning", cause)])
+        with self._lock:
+            self._postponed[submission.id] = monotonic() + OUTAGE_PAUSE_SECONDS
 
     def _verdicts_on(self, submission: Submission) -> list[Verdict]:
         verdicts = []

@@ -13,7 +13,6 @@ from urllib.parse import urlencode, urlsplit
 import httpx
 import msgspec
 
-from arena.contest.hosts import is_loopback
 from arena.contest.submissions import PENDING
 from arena.contest.upload_limits import UploadLimits
 from arena.model.errors import ArenaError, HarnessError, InputError
@@ -23,6 +22,7 @@ from arena.model.verdict import Verdict
 from arena.sources.naming import locate_source
 from arena.sources.opening import open_source
 from arena.sources.secret_files import without_secrets
+from arena.system.hosts import is_loopback
 from arena.system.http_client import client_for, trusted_certificates
 from arena.system.workspace import temporary_workspace
 

@@ -15,7 +15,6 @@ from arena.contest.build_cache import open_cache
 from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline, timestamp
-from arena.contest.hosts import is_loopback
 from arena.contest.options import keep_options
 from arena.contest.settings import Contest
 from arena.contest.supervisor import Supervisor
@@ -25,6 +24,7 @@ from arena.model.errors import HarnessError, InputError
 from arena.model.listener import LOG
 from arena.model.text import counted
 from arena.system.cores import pin_to
+from arena.system.hosts import is_loopback
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from arena.contest.game_runner import run_games
 from arena.contest.helper import Helpers
 from arena.contest.practice.playing import play_practice
 from arena.contest.practice.requests import PracticeQueue
+from arena.contest.purging import count_erasures, purge_workers
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
 from arena.model.errors import ArenaError
@@ -47,6 +48,8 @@ class Supervisor:
         for _ in range(self.contest.cores.checkers):
             self._keep_up("checks", self.checker.check_next)
         self._keep_up("practice", self._play_practice)
+        if self.contest.scheduler:
+            self._keep_up("purges", self._purge_workers)
         self._published.wait(_FIRST_UPDATE_SECONDS)
 
     def stop(self) -> None:
@@ -81,6 +84,13 @@ class Supervisor:
             if not self._stopping.is_set():
                 LOG.warning(f"the practice games of {practice.entrant} failed: {error}")
                 queue.fail(practice, "the server could not play them")
+
+    def _purge_workers(self) -> None:
+        if not count_erasures(self.contest.db):
+            self._stopping.wait(_LOOK_SECONDS)
+            return
+        for _ in self._helpers.run(purge_workers, self.contest):
+            pass
 
     def _publish(self) -> None:
         if self._is_outdated():

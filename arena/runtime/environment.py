@@ -4,9 +4,7 @@ import os
 import re
 import site
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from arena.runtime.spec import Hosting
 from arena.runtime.toolchains import folders_behind_shims, toolchain_variables
@@ -20,18 +18,13 @@ _KEPT |= {"COMMONPROGRAMW6432", "OS", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCE
 # A developer prompt of Visual Studio sets these for its compiler.
 _KEPT |= {"INCLUDE", "LIB", "LIBPATH", "VCINSTALLDIR", "VSINSTALLDIR", "VSCMD_ARG_TGT_ARCH"}
 
-_FOR_DOWNLOADS = {"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"}
-_FOR_DOWNLOADS |= {"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "PIP_CERT"}
-_FOR_DOWNLOADS |= {"PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_NO_INDEX"}
-_FOR_DOWNLOADS |= {"GOPROXY", "GOSUMDB", "NPM_CONFIG_REGISTRY", "CARGO_HTTP_CAINFO"}
-
 _THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON", "ORT_INTRA_OP")
 
 
 def base_environment(
     python: Path, program: str, scratch: str, *, private_home: bool
 ) -> dict[str, str]:
-    env = _inherited(_KEPT) | toolchain_variables()
+    env = inherited(_KEPT) | toolchain_variables()
     env["PATH"] = os.pathsep.join(
         [str(python.parent), *folders_behind_shims(program), os.environ.get("PATH", os.defpath)]
     )
@@ -65,36 +58,5 @@ def with_limits(word: str, limits: Mapping[str, str]) -> str:
     return re.sub(r"\$\{(ARENA_\w+)\}", lambda found: limits.get(found[1], found[0]), word)
 
 
-def download_environment() -> dict[str, str]:
-    """Returns the proxies, mirrors and certificates for a build that has the network."""
-    env = _inherited(_FOR_DOWNLOADS)
-    if options := _maven_proxy_options(
-        {it.lower().removesuffix("_proxy"): env[it] for it in sorted(env)}
-    ):
-        env["MAVEN_OPTS"] = " ".join(options)
-    return env
-
-
-def _maven_proxy_options(proxies: Mapping[str, str]) -> list[str]:
-    """Java reads its proxies from system properties, and never from the environment."""
-    settings: dict[str, object] = {}
-    for scheme in filter(proxies.get, ("http", "https")):
-        with suppress(ValueError):
-            proxy = urlsplit(
-                proxies[scheme] if "://" in proxies[scheme] else f"//{proxies[scheme]}"
-            )
-            settings |= {
-                f"{scheme}.proxyHost": proxy.hostname,
-                f"{scheme}.proxyPort": proxy.port or 80,
-            }
-            settings[f"{scheme}.proxyUser"] = unquote(proxy.username or "")
-            settings[f"{scheme}.proxyPassword"] = unquote(proxy.password or "")
-    if settings:
-        hosts = (host.strip().lstrip("*.") for host in proxies.get("no", "").split(","))
-        settings["http.nonProxyHosts"] = "|".join(f"{it}|*.{it}" for it in hosts if it)
-        settings["aether.connector.http.useSystemProperties"] = "true"
-    return [f"-D{name}={value}" for name, value in settings.items() if value]
-
-
-def _inherited(names: set[str]) -> dict[str, str]:
+def inherited(names: set[str]) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.upper() in names}

@@ -19,26 +19,38 @@ class Toolchain:
     programs: tuple[str, ...]
     """The first of these programs is the one that builds."""
     how_to_get: str
-    downloads: bool = True
-    """Whether the kit's build fetches dependencies."""
+    fetch: tuple[str, ...] = ()
+    """A command that downloads a little of what the kit needs, if it needs anything."""
 
 
 TOOLCHAINS = [
-    Toolchain("node", ("npm", "node"), "install Node.js 20 or later from https://nodejs.org"),
-    Toolchain("go", ("go",), "install Go from https://go.dev/dl"),
-    Toolchain("rust", ("cargo", "rustc"), "install Rust from https://rustup.rs"),
+    Toolchain(
+        "node",
+        ("npm", "node"),
+        "install Node.js 20 or later from https://nodejs.org",
+        fetch=("npm", "view", "--fetch-retries=0", "@grpc/grpc-js", "version"),
+    ),
+    Toolchain(
+        "go",
+        ("go",),
+        "install Go from https://go.dev/dl",
+        fetch=("go", "mod", "download", "google.golang.org/protobuf"),
+    ),
+    Toolchain(
+        "rust", ("cargo", "rustc"), "install Rust from https://rustup.rs", fetch=("cargo", "fetch")
+    ),
     Toolchain(
         "java",
         ("mvn", "java", "javac"),
         "install a JDK (17 or later) and Maven: `apt install default-jdk maven`, "
         "`brew install maven`",
+        fetch=("mvn", "--batch-mode", "--quiet", "clean"),
     ),
     Toolchain(
         "cpp",
         ("cmake", "protoc", "grpc_cpp_plugin"),
         "install CMake, a compiler and gRPC: `apt install cmake g++ pkg-config libgrpc++-dev "
         "libprotobuf-dev protobuf-compiler-grpc`, `brew install cmake grpc`",
-        downloads=False,
     ),
 ]
 

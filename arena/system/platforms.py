@@ -1,6 +1,7 @@
 """What differs between Linux, macOS and Windows."""
 
 import os
+import platform
 import shlex
 import sys
 from pathlib import Path
@@ -20,6 +21,12 @@ def split_command(command: str) -> list[str]:
 
 def platform_name() -> str:
     return {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+
+
+def host_identity() -> str:
+    """Cloned machines may have one name, and containers one kernel, so it takes both."""
+    boot = Path("/proc/sys/kernel/random/boot_id")
+    return f"{platform.node()} {boot.read_text().strip() if os.path.exists(boot) else ''}"
 
 
 def python_in(environment: Path) -> Path:

@@ -3,7 +3,7 @@ import stat
 import pytest
 
 from arena.contest.build_cache import cache_of, open_cache
-from arena.system.cache import cached
+from arena.system.cache import cached, holders, release
 from tests.support import needs_linux
 
 
@@ -19,3 +19,14 @@ def test_no_other_user_can_enter_the_cache(tmp_path, monkeypatch, is_old):
     assert {it.name: stat.S_IMODE(it.stat().st_mode) for it in root.iterdir()} == dict.fromkeys(
         ["builds", "contests", "dependencies"], 0o700
     )
+
+
+def test_a_folder_goes_with_the_last_of_its_holders(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARENA_CACHE", str(tmp_path))
+    own = cached("builds", "own", lambda _: None, "run-a")
+    shared, _ = (cached("builds", "shared", lambda _: None, it) for it in ("run-a", "other-b"))
+    assert holders("run-") == {"run-a"}
+    release("run-a")
+    assert (own.exists(), shared.exists(), holders("")) == (False, True, {"other-b"})
+    release("other-b")
+    assert not shared.exists()

@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from arena.contest.hosts import host_in
 from arena.contest.submissions import Submission
 from arena.contest.users import SESSION_SECONDS, User
 from arena.contest.web.services import Served, Services
+from arena.system.hosts import host_in
 
 MAX_BUSY = 3
 LARGEST_ID = 2**53

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from arena.contest.hosts import host_in, is_loopback
+from arena.system.hosts import host_in, is_loopback
 
 _HEADERS = {
     # Inline styles carry the figures of bars and heat maps. No other origin is ever asked.

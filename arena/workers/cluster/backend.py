@@ -7,6 +7,7 @@ from functools import partial
 from time import sleep
 from typing import TypeVar
 
+from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
 from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
@@ -16,11 +17,13 @@ from arena.model.settings import SandboxMode
 from arena.model.text import counted
 from arena.sources.entrant import Entrant
 from arena.workers.backend import Workers, setup_for
+from arena.workers.cluster.cores import referees_by_host
 from arena.workers.cluster.machine import (
     POLL_SECONDS,
     Machine,
     MachineError,
     MachineGoneError,
+    MachineOutageError,
     Transfer,
 )
 from arena.workers.cluster.packing import Archives
@@ -50,10 +53,8 @@ class ClusterBackend:
         self._listener = listener
         machines = self._wait_for_machines(keys.concurrency)
         self.sandboxed = self._decide_on_sandbox(keys.sandbox, machines)
-        self._setup = setup_for(
-            rules, keys, self.sandboxed, max(it.worker_count for it in machines)
-        )
-        self._transfer = Transfer(rules.game_id, keys, self.sandboxed, {}, archives)
+        self._setup = setup_for(rules, keys, self.sandboxed, max(referees_by_host(machines)))
+        self._transfer = Transfer(rules.game_id, keys, self.sandboxed, {}, archives, owner)
         self._workers: ClusterWorkers | None = None
 
     def _wait_for_machines(self, concurrency: int | None) -> list[Machine]:
@@ -78,7 +79,7 @@ class ClusterBackend:
         packed = {it.name: self._transfer.archives.pack(it) for it in entrants}
         new = replace(self._transfer, packed_bots=packed)
         safe = self._safe_machines()
-        cores = counted(sum(machine.worker_count for machine in safe), "core")
+        cores = counted(sum(referees_by_host(safe)), "core")
         self._listener.note(f"Sending the bots to {counted(len(safe), 'worker')}, with {cores}")
         failures = self._on_each(safe, lambda it: it.build(new), _RESUME)
         if not failures:
@@ -116,16 +117,20 @@ class ClusterBackend:
         self, machines: Sequence[Machine], work: Callable[[Machine], T], advice: str
     ) -> dict[Machine, T]:
         """Works on all the machines at once. Those that leave meanwhile have no result."""
-        results = {}
+        results, outages = {}, []
         threads = ThreadPoolExecutor(len(machines) or 1)
         futures = {machine: threads.submit(work, machine) for machine in machines}
         threads.shutdown(wait=False)  # After an interrupt, they end as the scheduler is closed.
         for machine, future in futures.items():
             try:
                 results[machine] = future.result()
+            except MachineOutageError as error:
+                outages.append(OutageError(f"{machine} {error}"))
             except MachineError as error:
                 if not (isinstance(error, MachineGoneError) or machine.gone.wait(2 * POLL_SECONDS)):
                     raise HarnessError(f"{machine} {error}; {advice}") from error
+        if outages and not results:  # Otherwise those machines are tried again during play.
+            raise outages[0]
         return results
 
 

@@ -1,7 +1,8 @@
 """One Dask worker, as the coordinator sees it."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event, Lock
@@ -9,9 +10,12 @@ from typing import Any, TypeVar
 
 from distributed import Client
 
+from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
 from arena.config.tournament_keys import RunKeys
 from arena.model.text import one_line
+from arena.sources.bundle import digest_of
+from arena.system import cache
 from arena.workers.cluster import remote_worker
 from arena.workers.cluster.packing import Archives
 from arena.workers.cluster.transfer import PackedBot, has_files, make_ready, unpack
@@ -32,6 +36,10 @@ class MachineGoneError(MachineError):
         super().__init__("has left the cluster")
 
 
+class MachineOutageError(MachineError):
+    """The machine cannot reach a package index just now."""
+
+
 @dataclass(frozen=True)
 class Transfer:
     """The bots that every machine needs, and how it must build them."""
@@ -41,6 +49,8 @@ class Transfer:
     sandboxed: bool
     packed_bots: Mapping[str, PackedBot]
     archives: Archives
+    owner: str
+    """The mark of the run."""
 
 
 class Machine:
@@ -50,6 +60,8 @@ class Machine:
         self.address = address
         self.gone = Event()
         self.worker_count = threads
+        self.host = address
+        self.core_shares: list[list[int]] = []
         self.is_greeted = False
         self.sandbox_obstacle: str | None = None
         self._ready: dict[tuple[str, int], ReadyBot] = {}
@@ -62,15 +74,14 @@ class Machine:
 
     def greet(self, game_id: str, concurrency: int | None) -> None:
         try:  # not as a task, which a Dask of another version might garble
-            greeting = self._client.run(remote_worker.greet, game_id, workers=[self.address])[
-                self.address
-            ]
+            greeting = self._run(remote_worker.greet, game_id, concurrency)
         except Exception as error:
             raise MachineError(complaint(error)) from error
         if mismatch := differences(software_for(game_id), greeting.software):
             raise MachineError(mismatch)
         self.sandbox_obstacle = greeting.sandbox_obstacle
-        self.worker_count = min(self.worker_count, concurrency or greeting.cores)
+        self.host, self.core_shares = greeting.host, greeting.core_shares
+        self.worker_count = min(self.worker_count, len(self.core_shares))
         self.is_greeted = True
 
     def build(self, transfer: Transfer) -> dict[str, BuildError]:
@@ -80,10 +91,14 @@ class Machine:
             with self._building[name, bot.version]:
                 if (name, bot.version) in self._ready:
                     continue
-                if bot.digest and not self.call(has_files, bot.digest):
+                holder = _holder(transfer.owner, name)
+                if bot.digest and not self.call(has_files, bot.digest, holder):
                     self.call(unpack, bot.digest, self._place(transfer.archives.get(bot.digest)))
                 how = (transfer.game_id, transfer.keys.build, transfer.sandboxed)
-                if isinstance(built := self.call(make_ready, bot, *how), BuildError):
+                built = self.call(make_ready, bot, holder, *how)
+                if isinstance(built, OutageError):
+                    raise MachineOutageError(f"failed on {name}: {built}")
+                if isinstance(built, BuildError):
                     failures[name] = built
                 else:
                     self._ready[name, bot.version] = ReadyBot(bot.version, built)
@@ -98,6 +113,21 @@ class Machine:
         for name, error in self.build(transfer).items():
             raise MachineError(f"cannot build {name}: {error.reason}")
         return {name: self._ready[name, it.version] for name, it in transfer.packed_bots.items()}
+
+    def purge(self, owner: str, names_to_keep: Callable[[], Collection[str]]) -> bool:
+        """Removes the files of a run's other bots from the cache. Returns whether it found any."""
+        try:  # not as tasks, which would wait for a thread that is playing
+            held = self._run(cache.holders, f"{owner}-")
+            # Asked only now, so that a bot which has arrived meanwhile is among them.
+            unwanted = held - {_holder(owner, name) for name in names_to_keep()}
+            for holder in unwanted:
+                self._run(_release, holder)
+        except Exception as error:
+            raise MachineError(complaint(error)) from error
+        return bool(unwanted)
+
+    def _run(self, function: Callable[..., Any], *arguments: object) -> Any:
+        return self._client.run(function, *arguments, workers=[self.address])[self.address]
 
     def _place(self, data: bytes) -> Any:
         """Sends large data outside a task, since the scheduler would keep a task's arguments."""
@@ -135,6 +165,14 @@ class Machine:
             if self.gone.is_set():
                 raise MachineGoneError
         return future.result(timeout=60)
+
+
+def _holder(owner: str, name: str) -> str:
+    return f"{owner}-{digest_of(name)[:16]}"
+
+
+async def _release(holder: str) -> None:
+    await asyncio.to_thread(cache.release, holder)  # It is too slow for Dask's event loop.
 
 
 def complaint(error: BaseException) -> str:

@@ -13,6 +13,7 @@ from time import monotonic
 
 from arena.sandbox.availability import sandbox_obstacle
 from arena.system.cores import core_shares, default_concurrency
+from arena.system.platforms import host_identity
 from arena.system.tasks import tightest_task_limit
 from arena.workers.backend import within_task_limit
 from arena.workers.cluster.versions import software_for
@@ -28,7 +29,9 @@ _workers: dict[str, LocalWorkers] = {}
 class Greeting:
     software: dict[str, str]
     sandbox_obstacle: str | None
-    cores: int
+    host: str
+    """It is the same for the Dask workers that share a computer."""
+    core_shares: list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -38,17 +41,16 @@ class Lease:
     worker_id: str
 
 
-def greet(game_id: str) -> Greeting:
-    return Greeting(software_for(game_id), sandbox_obstacle(), default_concurrency())
+def greet(game_id: str, concurrency: int | None = None) -> Greeting:
+    shares = core_shares(concurrency or default_concurrency())
+    return Greeting(software_for(game_id), sandbox_obstacle(), host_identity(), shares)
 
 
-def open_worker(setup: Setup, position: int, worker_count: int, owner: str) -> Lease:
+def open_worker(setup: Setup, cores: list[int], owner: str) -> Lease:
     setup = within_task_limit(setup, tightest_task_limit())
     # Named here, so that a task which Dask repeats on a restarted worker finds no such worker.
     lease = Lease(secrets.token_hex(16))
-    _workers[lease.worker_id] = LocalWorkers(
-        setup, {}, [core_shares(worker_count)[position]], owner
-    )
+    _workers[lease.worker_id] = LocalWorkers(setup, {}, [cores], owner)
     weakref.finalize(lease, _close, lease.worker_id).atexit = False
     return lease
 

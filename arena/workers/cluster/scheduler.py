@@ -8,11 +8,13 @@ from contextlib import closing, contextmanager, suppress
 from threading import Event, Thread
 from typing import Any
 
+import dask.config
 from distributed import Client
 from distributed.versions import VersionMismatchWarning
 
 from arena.model.errors import HarnessError, InputError
 from arena.model.text import one_line
+from arena.system.hosts import host_in, is_loopback
 from arena.workers.cluster.machine import POLL_SECONDS, Machine, complaint
 from arena.workers.cluster.versions import differences, software
 
@@ -76,6 +78,7 @@ def connect(address: str) -> Iterator[Scheduler]:
         raise InputError(
             f"expected tls://HOST:PORT or tcp://HOST:PORT, got '{address}'", about="scheduler"
         )
+    _check_encryption(address)
     with _quiet("distributed"), _quiet("tornado"):
         client = _open(address)
         try:
@@ -84,6 +87,18 @@ def connect(address: str) -> Iterator[Scheduler]:
         finally:
             with suppress(Exception):
                 client.close(timeout=3)
+
+
+def _check_encryption(address: str) -> None:
+    """The seed and the bots go there. Dask's own setting is unset unless someone has chosen."""
+    is_waived = dask.config.get("distributed.comm.require-encryption", None) is False
+    if not (address.startswith("tls://") or is_loopback(host_in(address)) or is_waived):
+        raise InputError(
+            f"{address} is not encrypted, so anyone on that network could read the seed and run "
+            "code on the workers; use tls://. On a network that you trust, set "
+            "DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False",
+            about="scheduler",
+        )
 
 
 class _Client(Client):

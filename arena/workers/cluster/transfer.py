@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.builds.builder import Builder
+from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
 from arena.games.registry import builtin_bots, load_game
 from arena.model.errors import InputError
@@ -36,8 +37,8 @@ class PackedBot:
     tcp: bool = False
 
 
-def has_files(digest: str) -> bool:
-    return is_cached(_KIND, digest)
+def has_files(digest: str, holder: str) -> bool:
+    return is_cached(_KIND, digest, holder)
 
 
 def unpack(digest: str, packed: bytes) -> None:
@@ -50,8 +51,8 @@ def unpack(digest: str, packed: bytes) -> None:
 
 
 def make_ready(
-    packed_bot: PackedBot, game_id: str, settings: Build, sandboxed: bool
-) -> Program | BuildError:
+    packed_bot: PackedBot, holder: str, game_id: str, settings: Build, sandboxed: bool
+) -> Program | BuildError | OutageError:
     """Builds a bot on the machine that will run it, once its files have arrived."""
     hidden = (cache_root(),)
     if packed_bot.digest is None:
@@ -67,10 +68,10 @@ def make_ready(
             return replace(program, cached=True)
         files = scan_folder(folder, (), limit=2**31).files
         bundle = Bundle(folder, read_manifest(folder, "its folder"), hashes_of(files))
-        program = Builder(settings, sandboxed, Listener(), hidden).build("", bundle)
+        program = Builder(settings, sandboxed, Listener(), hidden, holder).build("", bundle)
         locate(program.command, program.folder, program.python)
         return replace(program, env=packed_bot.env)
-    except BuildError as error:
+    except (BuildError, OutageError) as error:
         return error
     except (InputError, MissingProgramError) as error:
         return BuildError(str(error))

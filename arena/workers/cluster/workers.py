@@ -10,11 +10,13 @@ from time import monotonic
 
 from arena.model.listener import Listener
 from arena.workers.cluster import remote_worker
+from arena.workers.cluster.cores import HostCores
 from arena.workers.cluster.machine import (
     POLL_SECONDS,
     Machine,
     MachineError,
     MachineGoneError,
+    MachineOutageError,
     Transfer,
 )
 from arena.workers.cluster.scheduler import Scheduler
@@ -22,6 +24,8 @@ from arena.workers.jobs import Job, JobReport, ReadyBot, Setup, WorkerDeath, Wor
 
 _STOP_SECONDS = 15
 _MAX_FAILURES = 3
+_PASSING = (MachineGoneError, MachineOutageError)
+"""After these, a machine that is still there is tried again, however often."""
 
 _Orders = SimpleQueue[tuple[Transfer, Sequence[Job]] | None]
 
@@ -44,6 +48,7 @@ class ClusterWorkers:
         self._failures: Counter[str] = Counter()
         self._workers: dict[int, _Orders] = {}
         self._numbers = count()
+        self._cores = HostCores()
         self._stopping = False
 
     @property
@@ -89,16 +94,18 @@ class ClusterWorkers:
         try:
             machine.ready_bots(self.transfer)
         except MachineError as error:
-            self._lose(machine, error, for_good=not isinstance(error, MachineGoneError))
+            self._lose(machine, error, for_good=not isinstance(error, _PASSING))
         else:
-            for position in range(machine.worker_count):
-                Thread(target=self._drive, args=(machine, position), daemon=True).start()
+            for _ in range(machine.worker_count):
+                Thread(target=self._drive, args=(machine,), daemon=True).start()
 
-    def _drive(self, machine: Machine, position: int) -> None:
+    def _drive(self, machine: Machine) -> None:
         number = next(self._numbers)
-        place = (position, machine.worker_count, self._owner)
         try:
-            with machine.holding(remote_worker.open_worker, self.setup, *place) as lease:
+            with (
+                self._cores.share_of(machine) as cores,
+                machine.holding(remote_worker.open_worker, self.setup, cores, self._owner) as lease,
+            ):
                 orders = self._workers[number] = SimpleQueue()
                 if not self._stopping:
                     for event in _events_of(machine, lease.worker_id, orders):
@@ -112,7 +119,7 @@ class ClusterWorkers:
         machine.gone.set()
         with suppress(KeyError):  # Only the first of its threads reports the loss.
             self._machines.remove(machine)
-            if not isinstance(error, MachineGoneError):
+            if not isinstance(error, _PASSING):
                 self._failures[machine.address] += _MAX_FAILURES if for_good else 1
             if not self._stopping:
                 ending = "" if self._machines else "; waiting for another"

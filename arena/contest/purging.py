@@ -1,0 +1,54 @@
+"""Removing erased entrants' sources from the caches of a cluster's workers."""
+
+import time
+from contextlib import suppress
+
+from arena.contest.commands.queue import commands_of
+from arena.contest.db import ContestDb
+from arena.contest.entrants import house_bots
+from arena.contest.helper import Send
+from arena.contest.settings import Contest
+from arena.contest.users import Users
+from arena.model.listener import LOG
+from arena.store.reader import read_run
+from arena.system.workspace import temporary_workspace
+from arena.tournament.play import owner_of
+
+_POLL_SECONDS = 1
+_AGAIN_SECONDS = 300
+"""A build that was under way at the erasure may leave something after the first visit."""
+
+
+def count_erasures(contest_db: ContestDb) -> int:
+    return sum(it.action == "erase" and it.done for it in commands_of(contest_db))
+
+
+def purge_workers(_send: Send, contest: Contest) -> None:
+    """Visits every worker after each erasure, and each one that joins later. It never returns."""
+    from arena.workers.cluster.machine import Machine, MachineError
+    from arena.workers.cluster.scheduler import connect
+
+    assert contest.scheduler
+    with temporary_workspace("source") as scratch:
+        house = {it.name for it in house_bots(contest.settings, contest.db, scratch)}
+    visited: dict[Machine, object] = {}
+    with connect(contest.scheduler) as scheduler:
+        while True:
+            visit = (count_erasures(contest.db), time.monotonic() // _AGAIN_SECONDS)
+            for machine in scheduler.machines():
+                if visited.get(machine) == visit:
+                    continue
+                with suppress(MachineError):  # It is asked again, for as long as it is there.
+                    if machine.purge(owner_of(contest.folder), lambda: house | _names(contest.db)):
+                        LOG.info(f"Erased sources are purged from {machine}")
+                    visited[machine] = visit
+            time.sleep(_POLL_SECONDS)
+
+
+def _names(contest_db: ContestDb) -> set[str]:
+    """Returns the names of all whose bots may still be built or played."""
+    names = {user.name for user in Users(contest_db).all()}
+    for folder in contest_db.runs():
+        with read_run(folder, inspect=False) as run:
+            names |= run.bots.keys()
+    return names
