@@ -79,8 +79,11 @@ def entry_for(
     entry = entry_named(settings, name)
     if copies and entry not in copies:
         entry = copies[0]
-    own = {"env": entry.env, "params": entry.params, "clock": entry.clock.given} if entry else {}
-    if entry is None or not (keys := [key for key, value in own.items() if value]):
+    if entry is None:
+        return None
+    own = {"env": entry.env, "params": entry.params, "clock": entry.clock.given}
+    keys = [key for key, value in (own | {"network": entry.network}).items() if value]
+    if not keys:
         return None
     listener.note(
         f"{name} gets the {' and '.join(keys)} of '{entry.name or name}' in {settings.origin.shown}"

@@ -15,6 +15,7 @@ from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.settings import SandboxMode
 from arena.model.text import counted
+from arena.sandbox.availability import refusal
 from arena.sources.entrant import Entrant
 from arena.workers.backend import Workers, setup_for
 from arena.workers.cluster.cores import referees_by_host
@@ -70,7 +71,7 @@ class ClusterBackend:
             return mode != "off"
         cause = f"no worker has a sandbox; {machines[0]} says: {machines[0].sandbox_obstacle}"
         if mode == "required":
-            raise HarnessError(f'sandbox = "required", but {cause}')
+            raise refusal(cause)
         self._listener.warn(f"bots run with all the rights of the workers, as {cause}")
         return False
 

@@ -36,7 +36,8 @@ class Archives:
         return replace(earlier[1], version=entrant.version)
 
     def _pack(self, entrant: Entrant) -> PackedBot:
-        source, packed = entrant.source, PackedBot(entrant.version, entrant.env)
+        source = entrant.source
+        packed = PackedBot(entrant.version, entrant.env, network=entrant.network)
         if isinstance(source, Bundle):
             return replace(packed, digest=self._put(source.folder, list(source.hashes)))
         if not isinstance(source, Program):

@@ -35,6 +35,7 @@ class PackedBot:
     command: tuple[str, ...] | None = None
     """Without a command, the files are built and run as their manifest says."""
     tcp: bool = False
+    network: bool = False
 
 
 def has_files(digest: str, holder: str) -> bool:
@@ -57,7 +58,8 @@ def make_ready(
     hidden = (cache_root(),)
     if packed_bot.digest is None:
         script = builtin_bots(load_game(game_id))[packed_bot.builtin or ""]
-        return builtin_program(game_id, script, hidden, packed_bot.env)
+        program = builtin_program(game_id, script, hidden, packed_bot.env)
+        return replace(program, network=packed_bot.network)
     folder = cached(_KIND, packed_bot.digest, _vanished)
     try:
         if packed_bot.command:
@@ -65,12 +67,12 @@ def make_ready(
             program, _ = InPlace(packed_bot.command, folder).resolve(
                 hidden, (), packed_bot.env, packed_bot.tcp
             )
-            return replace(program, cached=True)
+            return replace(program, cached=True, network=packed_bot.network)
         files = scan_folder(folder, (), limit=2**31).files
         bundle = Bundle(folder, read_manifest(folder, "its folder"), hashes_of(files))
         program = Builder(settings, sandboxed, Listener(), hidden, holder).build("", bundle)
         locate(program.command, program.folder, program.python)
-        return replace(program, env=packed_bot.env)
+        return replace(program, env=packed_bot.env, network=packed_bot.network)
     except (BuildError, OutageError) as error:
         return error
     except (InputError, MissingProgramError) as error:
