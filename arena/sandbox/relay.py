@@ -41,7 +41,7 @@ def _copy(source: socket.socket, target: socket.socket) -> None:
 def _serve(socket_path: str) -> None:
     if sys.platform == "linux":
         _dial().close()  # The referee takes the socket as the sign that the bot listens.
-        server = socket.create_server(socket_path, family=socket.AF_UNIX)  # type: ignore[arg-type]
+        server = socket.create_server(socket_path, family=socket.AF_UNIX)
         while True:
             referee, _ = server.accept()
             bot = _dial()

@@ -10,11 +10,12 @@ from pathlib import Path
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import installation, sdk_paths
 from arena.sandbox.bubblewrap import SCRATCH
-from arena.sources.scan import SourceScan, scan_folder
+from arena.sources.scan import SourceScan, find_secrets, scan_folder
 
 CODE_SUFFIXES = {".py", ".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".java", ".jar", ".kt", ".cs"}
 CODE_SUFFIXES |= {".c", ".cc", ".cpp", ".h", ".hpp", ".rb", ".php", ".lua", ".sh", ".dll", ".so"}
 _SURVEY_LIMIT = 20_000
+"""So many entries of a folder are watched for changes to the bot."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class InPlace:
         for root in roots:
             shown, found = _look_into(root, {*secrets, *foreign})
             visible += shown
-            hidden += found.secrets
+            if root in shown:
+                hidden += find_secrets(root, {*hidden, *sdk_paths()})
             files += filter(_is_lasting, found.files.values())
         program = Program(
             tuple(self.command), self.folder, tuple(visible), tuple(hidden), env=env, tcp=tcp

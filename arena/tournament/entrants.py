@@ -54,8 +54,8 @@ def find_field(
         if folded(entrant.name) in entrants:
             cause = f"duplicate name '{entrant.name}'; give each bot its own"
             raise settings.origin.error(("bots", at, "name"), cause)
-        if settings.sandbox == "required" and (cause := _why_unconfined(entry)):
-            raise settings.origin.error(("bots", at), f"'{entrant.name}' {cause}")
+        if settings.sandbox == "required" and (obstacle := _why_unconfined(entry)):
+            raise settings.origin.error(("bots", at), f"'{entrant.name}' {obstacle}")
         if entry.address and settings.rules.teams:
             cause = "cannot fill a team, as each seat needs a process of its own"
             raise settings.origin.error(("bots", at, "address"), cause)
@@ -119,7 +119,10 @@ class _Finder:
             entrant = Entrant("", Remote(entry.address), Fingerprint({"address": entry.address}))
         else:
             bot, tcp = self._in_place[at], entry.transport == "tcp"
-            program, files = bot.resolve(self._secrets, self._bot_paths, env, tcp)
+            try:
+                program, files = bot.resolve(self._secrets, self._bot_paths, env, tcp)
+            except InputError as error:
+                raise self._settings.origin.error(("bots", at, "dir"), str(error)) from error
             entrant = Entrant(
                 "", program, _fingerprint(hashes_of(files), command=list(bot.command), tcp=tcp)
             )
