@@ -8,17 +8,20 @@ from pathlib import Path
 
 from arena.model.errors import HarnessError, InputError
 from arena.model.names import STORE_NAME
+from arena.store.journal import choose_journal, has_write_ahead_log
 from arena.store.sqlite import Schema, connect, damaged, plain_errors
 
 SCHEMA = Schema("store", b"Arna", Path(__file__).with_name("migrations"))
 
 
 def store_files(folder: Path) -> list[Path]:
-    return [folder / f"{STORE_NAME}{suffix}" for suffix in ("", "-wal", "-shm")]
+    return [folder / f"{STORE_NAME}{suffix}" for suffix in ("", "-wal", "-shm", "-journal")]
 
 
-def create_store(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
-    """The store appears whole or not at all."""
+def create_store(
+    folder: Path, fill: Callable[[sqlite3.Connection], None], *, in_use: bool = True
+) -> None:
+    """The store appears whole or not at all. Unless it is `in_use`, it stays a single file."""
     draft = folder / f"{STORE_NAME}.new"
     for stale in [draft, draft.with_suffix(".new-journal"), *store_files(folder)[1:]]:
         stale.unlink(missing_ok=True)
@@ -26,7 +29,8 @@ def create_store(folder: Path, fill: Callable[[sqlite3.Connection], None]) -> No
     with plain_errors(draft), closing(SCHEMA.open(draft, "mode=rw", may_be_blank=True)) as db:
         with db:
             fill(db)
-        db.execute("PRAGMA journal_mode = WAL")
+        if in_use:
+            choose_journal(db, folder)
     draft.replace(folder / STORE_NAME)
 
 
@@ -50,25 +54,46 @@ def empty_log(db: sqlite3.Connection, folder: Path) -> None:
 @contextmanager
 def open_store(folder: Path, *, write: bool, inspect: bool = True) -> Iterator[sqlite3.Connection]:
     """Opens the store. Inspecting reads the whole file, so a frequent reader does it once."""
-    path, log, _ = store_files(folder)
+    path, log, _, journal = store_files(folder)
     if not path.is_file():
         cause = f"holds no {STORE_NAME}" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: is not a run: {cause}")
-    # Without a log there is no writer, and `immutable` reads without leaving any file behind.
-    resting = not log.exists()
+    # Without a log or a journal there is no writer, and `immutable` leaves no file behind.
+    resting = not (log.exists() or journal.exists())
+    # Only a connection that may write can undo the half commit of a writer that was killed.
+    reading = "mode=rw" if journal.exists() else "mode=ro"
     with plain_errors(path):
         try:
             if inspect:
-                _inspect(path, "immutable=1" if resting else "mode=ro")
+                _inspect(path, "immutable=1" if resting else reading)
         except (InputError, sqlite3.DatabaseError):
-            if not (resting and log.exists()):
+            if not (resting and (log.exists() or journal.exists())):
                 raise
             _inspect(path, "mode=ro")
-        reading = "immutable=1" if resting and not os.access(folder, os.W_OK) else "mode=ro"
-        with closing(SCHEMA.open(path, "mode=rw" if write else reading)) as db:
-            # A reader keeps one snapshot, whatever is written meanwhile.
-            db.execute("PRAGMA synchronous = NORMAL" if write else "BEGIN")
+        if resting and not os.access(folder, os.W_OK):
+            reading = "immutable=1"
+        with closing(_writer(path) if write else _reader(path, reading)) as db:
             yield db
+
+
+def _writer(path: Path) -> sqlite3.Connection:
+    db = SCHEMA.open(path, "mode=rw")
+    try:
+        choose_journal(db, path.parent)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _reader(path: Path, mode: str) -> sqlite3.Connection:
+    """A reader keeps one snapshot, whatever is written meanwhile."""
+    with closing(connect(path, mode)) as db:
+        # Without a write-ahead log, a writer would have to wait for as long as this one reads.
+        must_copy = mode != "immutable=1" and not has_write_ahead_log(db)
+    db = SCHEMA.open(path, mode, copy=must_copy)
+    db.execute("BEGIN")
+    return db
 
 
 def _inspect(path: Path, mode: str) -> None:

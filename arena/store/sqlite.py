@@ -23,14 +23,17 @@ class Schema:
         self._migrations = sorted(migrations.glob("[0-9][0-9][0-9]_*.sql"))
         self.format = len(self._migrations)
 
-    def open(self, path: Path, mode: str, *, may_be_blank: bool = False) -> sqlite3.Connection:
+    def open(
+        self, path: Path, mode: str, *, may_be_blank: bool = False, copy: bool = False
+    ) -> sqlite3.Connection:
         """Migrates an older file: in place with "mode=rw", and else in a temporary copy."""
         db = connect(path, mode)
         try:
-            if self.format_of(db, path, may_be_blank=may_be_blank) < self.format:
-                if mode != "mode=rw":
-                    with closing(db) as original:
-                        original.backup(db := sqlite3.connect(""))
+            is_older = self.format_of(db, path, may_be_blank=may_be_blank) < self.format
+            if copy or (is_older and mode != "mode=rw"):
+                with closing(db) as original:
+                    original.backup(db := sqlite3.connect(""))
+            if is_older:
                 self._migrate(db, path)
         except BaseException:
             db.close()
