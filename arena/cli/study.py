@@ -55,10 +55,13 @@ def review(
     """List a bot's costliest decisions, found by simulation."""
     from arena.cli.terminal import Terminal, print_grid, print_lines
     from arena.reports.review import review_grids, review_json, review_notes
+    from arena.reports.site.folder import check_folder, write_site
     from arena.store.reader import read_run
     from arena.tools.review.review import review_bot
 
     seconds = parse_duration(time)
+    if out:
+        check_folder(out, "review")
     with read_run(folder) as run:
         with closing(Terminal(may_stop_early=True, unit="decisions")) as terminal:
             result = review_bot(run, bot, seconds, moves, terminal)
@@ -69,10 +72,9 @@ def review(
                 print_grid(grid)
             print_lines(["", *review_notes(result)])
         if out:
-            from arena.reports.site.folder import write_site
             from arena.reports.site.review import render_review
 
-            write_site(render_review(run, result, notes=notes), out)
+            write_site(render_review(run, result, notes=notes), out, "review")
             terminal.note(f"The replays are in {out / 'index.html'}")
 
 

@@ -2,50 +2,62 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal, get_args
 
 from arena.model.errors import InputError
 
 _COMMENTS = {".html": "<!-- {} -->\n", ".css": "/* {} */\n", ".js": "// {}\n"}
 _SUBFOLDERS = ("assets", "bots", "replays")
 
+Kind = Literal["report", "review"]
 
-def write_site(files: Iterable[tuple[str, str]], folder: Path) -> None:
+
+def check_folder(folder: Path, kind: Kind) -> None:
+    """Raises InputError if the folder holds a site of another kind, which has the same names."""
+    for other in get_args(Kind):
+        if other != kind and _is_ours(folder / "index.html", "index.html", other):
+            cause = f"holds a {other}, which this {kind} would replace"
+            raise InputError(f"{folder}: {cause}", out="names another folder")
+
+
+def write_site(files: Iterable[tuple[str, str]], folder: Path, kind: Kind = "report") -> None:
     """Raises InputError, with nothing changed, if someone else's file is in the way."""
     texts = dict(files)
     try:
-        earlier = _earlier_report(folder)
+        check_folder(folder, kind)
+        earlier = _earlier_site(folder, kind)
         for name in sorted(texts.keys() - earlier):
             if (folder / name).exists() or (folder / name).is_symlink():
                 raise InputError(
-                    f"{folder / name}: is not part of an earlier report, and would be overwritten; "
+                    f"{folder / name}: is not part of an earlier {kind}, and would be overwritten; "
                     "move it",
                     out="names another folder",
                 )
         for subfolder in sorted({(folder / name).parent for name in texts}):
             subfolder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{error.filename}: cannot hold a report: {error.strerror}") from error
+        raise InputError(f"{error.filename}: cannot hold a {kind}: {error.strerror}") from error
     for name, text in texts.items():
-        _replace(folder / name, _stamp(name) + text.encode())
+        _replace(folder / name, _stamp(name, kind) + text.encode())
     for name in earlier - texts.keys():
         (folder / name).unlink()
 
 
-def _stamp(name: str) -> bytes:
+def _stamp(name: str, kind: Kind) -> bytes:
     """A file's first line. It names the file, so that a copy which someone made is not ours."""
-    return _COMMENTS[Path(name).suffix].format(f"Written by arena report as {name}").encode()
+    return _COMMENTS[Path(name).suffix].format(f"Written by arena {kind} as {name}").encode()
 
 
-def _earlier_report(folder: Path) -> set[str]:
+def _earlier_site(folder: Path, kind: Kind) -> set[str]:
     paths = [folder / "index.html", *(it for sub in _SUBFOLDERS for it in folder.glob(f"{sub}/*"))]
     names = (path.relative_to(folder).as_posix() for path in paths if path.suffix in _COMMENTS)
-    return {name for name in names if _is_ours(folder / name, name)}
+    return {name for name in names if _is_ours(folder / name, name, kind)}
 
 
-def _is_ours(path: Path, name: str) -> bool:
+def _is_ours(path: Path, name: str, kind: Kind) -> bool:
     if path.is_symlink() or not path.is_file() or not name.isascii():
         return False
-    stamp = _stamp(name)
+    stamp = _stamp(name, kind)
     with path.open("rb") as file:
         return file.read(len(stamp)) == stamp
 

@@ -28,3 +28,14 @@ def test_someone_elses_file_in_the_way_is_refused_and_nothing_is_written(tmp_pat
     with pytest.raises(InputError, match=name):
         write_site([("assets/a.js", "a"), ("bots/a.html", "a"), ("index.html", "new")], tmp_path)
     assert files_in(tmp_path) == {name: "mine"}
+
+
+@pytest.mark.parametrize(("first", "second"), [("report", "review"), ("review", "report")])
+def test_a_report_and_a_review_never_replace_each_other(tmp_path, first, second):
+    write_site([("index.html", "old"), ("replays/a.html", "a")], tmp_path, first)
+    before = files_in(tmp_path)
+    with pytest.raises(InputError, match=f"holds a {first}"):
+        write_site([("index.html", "new")], tmp_path, second)
+    assert files_in(tmp_path) == before
+    write_site([("index.html", "new")], tmp_path, first)
+    assert files_in(tmp_path).keys() == {"index.html"}
