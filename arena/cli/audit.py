@@ -1,23 +1,45 @@
 """The commands with which an organiser defends a result."""
 
+import sys
 from pathlib import Path
 
 import click
 
-from arena.cli.arguments import format_option, run_argument
+from arena.cli.arguments import PATH, format_option, run_argument
 from arena.cli.organiser import contest_around, organiser_of
 from arena.model.errors import InputError
 from arena.model.names import STORE_NAME
+from arena.model.text import printable
 
 
 @click.command()
 @run_argument
-def reveal(folder: Path) -> None:
-    """Print the seed, and close the run to further games."""
-    from arena.cli.terminal import print_lines
+@click.option("--out", metavar="DIR", type=PATH, help="Also write a copy to hand out.")
+@click.option("--yes", is_flag=True, help="Do not ask first if the run is unfinished.")
+def reveal(folder: Path, out: Path | None, yes: bool) -> None:
+    """Print the seed, and close the run to further games.
+
+    The copy verifies, and has no notes, output, params or env, and no student's name.
+    """
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.store.copies import require_new
+    from arena.store.public_copy import write_public_copy
     from arena.tournament.admin import reveal_seed
 
-    print_lines([reveal_seed(folder)])
+    if out:
+        require_new(out)
+    print_lines([reveal_seed(folder) if yes else reveal_seed(folder, _confirm_closing)])
+    if out:
+        terminal = Terminal()
+        for bot, alias in write_public_copy(folder, out).items():
+            terminal.note(f"{bot} is {alias}")
+        terminal.note(f"The copy to hand out is in {out}")
+
+
+def _confirm_closing(loss: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"{loss} once its seed is revealed", yes="reveals it all the same")
+    click.confirm(f"{printable(loss)}. Reveal its seed?", abort=True, err=True)
 
 
 @click.command()
@@ -34,8 +56,9 @@ def verify(folder: Path, commitment: str | None) -> None:
         print(f"Verified {games}: deals, seats, actions, places and ratings.")
         if underived := underived_games(run):
             print(
-                f"In {counted(underived, 'game')} of an erased entrant, only the play and the "
-                "seal were checked: the deals and seats came from a name that is gone."
+                f"In {counted(underived, 'game')} of an erased entrant or a renamed student, "
+                "only the play and the seal were checked: the deals and seats came from a name "
+                "that is gone."
             )
         if run.definition.commitment:
             print(f"The seed matches the commitment sha256:{run.definition.commitment}")

@@ -1,25 +1,43 @@
 """What an organiser may decide about a stored run."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from arena.model.errors import InputError
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
 from arena.model.text import one_line
-from arena.results.ranking import Ranking, rank_and_cache
+from arena.results.ranking import Ranking, rank, rank_and_cache
+from arena.store.reader import Run
 from arena.store.records import Ban
 from arena.store.writer import write_run
 
 
-def reveal_seed(folder: Path) -> str:
-    """Returns the seed, and closes the run, since whoever knows the seed knows every deal."""
+def reveal_seed(folder: Path, confirm: Callable[[str], None] = lambda loss: None) -> str:
+    """Returns the seed, and closes the run, since whoever knows the seed knows every deal.
+
+    If the run is unfinished, `confirm` hears what closing would lose, and may raise.
+    """
     with write_run(folder) as run:
         if not run.state.closed and run.held_back > run.game_count / 2:
             raise InputError(
                 f"{folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, as "
                 "time ran out before all tables had played them; resume the run first"
             )
+        if not run.state.closed and (loss := _unplayed(run)):
+            confirm(f"{folder}: {loss}")
         run.put_state(replace(run.state, closed=True))
         return run.definition.seed
+
+
+def _unplayed(run: Run) -> str | None:
+    if (run.folder / CONTEST_DB_NAME).exists():
+        is_over = (run.folder / FINAL_NAME / STORE_NAME).exists()
+        return None if is_over else "is a contest's open phase, and would play no more games"
+    ranking = rank(run)
+    if ranking.missing or run.horizon < run.state.deals:
+        return "is unfinished, and its missing games could never be played"
+    return None
 
 
 def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
