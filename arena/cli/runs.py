@@ -83,10 +83,11 @@ def feedback(folder: Path, out: Path) -> None:
     """Write a folder for each entrant, with only its own results and logs."""
     from arena.cli.terminal import print_lines
     from arena.reports.feedback import write_feedback
-    from arena.store.reader import read_run
+    from arena.tournament.safeguards import open_for_feedback
 
-    with read_run(folder) as run:
-        print_lines(f"{bot}: {path}" for bot, path in write_feedback(run, out).items())
+    with open_for_feedback(folder) as run:
+        folders = write_feedback(run, out)
+    print_lines(f"{bot}: {path}" for bot, path in folders.items())
 
 
 @click.command()
@@ -117,4 +118,16 @@ def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
     print_lines([str(out / "index.html")])
 
 
-COMMANDS = [ranking, export, replay, logs, feedback, report]
+@click.command()
+@run_argument
+@click.option("--out", metavar="DIR", required=True, type=PATH, help="A new or empty folder.")
+def backup(folder: Path, out: Path) -> None:
+    """Copy a run or a whole contest, also while it is played. Keep the copy private."""
+    from arena.cli.terminal import Terminal
+    from arena.contest.backup import back_up
+
+    back_up(folder, out)
+    Terminal().note(f"The backup is in {out}")
+
+
+COMMANDS = [ranking, export, replay, logs, feedback, report, backup]

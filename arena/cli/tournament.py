@@ -53,8 +53,11 @@ def tournament(
         from arena.reports.forecast import forecast_data, forecast_lines
         from arena.tournament.plan import forecast
         from arena.tournament.resume import as_stored
+        from arena.tournament.safeguards import check_seed
 
-        plan = forecast(as_stored(settings, kept) if kept and not fresh else settings, Terminal())
+        resumed = None if fresh else kept
+        check_seed(settings, resumed, Terminal())
+        plan = forecast(as_stored(settings, resumed) if resumed else settings, Terminal())
         print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
         return
     with ExitStack() as stack:
@@ -88,12 +91,13 @@ def grade(file: Path, out: Path, folder: Path | None) -> None:
     from arena.cli.terminal import Terminal, print_lines
     from arena.reports.feedback import require_empty
     from arena.reports.gradebook import write_grades
-    from arena.store.reader import read_run
     from arena.tournament import grading
+    from arena.tournament.safeguards import open_for_feedback
     from arena.tournament.settings import read_tournament
 
     settings, terminal = read_tournament(file), Terminal()
     require_empty(out)
-    with read_run(folder or Path(DEFAULT_RUNS, file.stem)) as run:
-        print_lines(write_grades(run, grading.grade(settings, run, terminal), out))
+    with open_for_feedback(folder or Path(DEFAULT_RUNS, file.stem)) as run:
+        summary = write_grades(run, grading.grade(settings, run, terminal), out)
+    print_lines(summary)
     terminal.note(f"To upload: {out / 'gradebook.csv'} and {out / 'feedback.zip'}")

@@ -8,6 +8,9 @@ from arena.model.errors import InputError
 KeyPath = tuple[str | int, ...]
 """The way to a key. A number in it is a position in a list, from 0."""
 
+SECRET_KEYS = ("env", "seed")
+"""No message shows their values."""
+
 
 def plain_key(key: str) -> str:
     """Folds the spellings of a key into one, so that `Move-MS` means `move_ms`."""

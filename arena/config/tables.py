@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
-from arena.config.origin import KeyPath, Origin, plain_key
+from arena.config.origin import SECRET_KEYS, KeyPath, Origin, plain_key
 from arena.model.errors import SettingError, suggestion
 
 T = TypeVar("T")
@@ -64,7 +64,8 @@ def _read_value(origin: Origin, hint: Any, value: object, path: KeyPath) -> Any:
     try:
         return msgspec.convert(value, hint)
     except msgspec.ValidationError:
-        raise origin.error(path, f"expected {describe_type(hint)}, got {_shown(value)}") from None
+        got = "" if path[-1] in SECRET_KEYS else f", got {_shown(value)}"
+        raise origin.error(path, f"expected {describe_type(hint)}{got}") from None
 
 
 def _choices(hint: Any) -> list[str]:
@@ -108,5 +109,7 @@ def describe_type(hint: Any) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, dict):
         return "a table"
+    if isinstance(value, list) and any(isinstance(it, dict) for it in value):
+        return "a list that holds a table"  # It may hold an `env`.
     text = json.dumps(value, default=str, ensure_ascii=False)
     return text if len(text) <= 60 else f"{text[:57]}..."

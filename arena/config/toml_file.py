@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from arena.config.origin import KeyPath, Origin, plain_key
+from arena.config.origin import SECRET_KEYS, KeyPath, Origin, plain_key
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 
@@ -16,6 +16,7 @@ MAX_DIGITS = 100
 
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
+_BARE_KEY = re.compile(r"\s*[\w.-]+\s*=")
 _TEXT_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\[^\n]|[^"\\\n])*"?'
     r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*",
@@ -65,7 +66,15 @@ class TomlFile(Origin):
         line = lines[number - 1][:200]
         hint = next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, line)), "")
         cause = message[: found.start()] if found else message
+        if self._may_be_secret(lines[:number]):
+            line = f"{key[0]} ..." if (key := _BARE_KEY.match(line)) else "..."
         return InputError(f"{self.shown}, line {number}: not valid TOML: {cause}{hint}\n  {line}")
+
+    @staticmethod
+    def _may_be_secret(lines: list[str]) -> bool:
+        """Whether the last line may hold a seed, or a part of an `env` that began earlier."""
+        *earlier, last = (set(re.findall(r"\w+", it.lower())) for it in lines)
+        return not last.isdisjoint(SECRET_KEYS) or any("env" in words for words in earlier)
 
     def _place_of(self, path: KeyPath) -> str:
         """Adds the line of the key, or else of the nearest table around it."""

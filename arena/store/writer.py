@@ -16,6 +16,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from arena.model.errors import HarnessError, InputError
+from arena.model.masking import Mask
 from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Printed, Slot
 from arena.store import rows
@@ -73,6 +74,15 @@ class RunWriter(Run):
         keys = {it: getattr(wanted, it) for it in ("objective", "top", "score_range")}
         self.definition = replace(self.definition, **keys)
         _put(self._db, "definition", self.definition)
+
+    @property
+    def deal_set(self) -> int:
+        """The set of shared deals for an entrant who comes now."""
+        stored = self._value("deal_set", int)
+        return 1 if stored is None else stored  # An older run cannot say if it gave feedback.
+
+    def begin_deal_set(self) -> None:
+        _put(self._db, "deal_set", self.deal_set + 1)
 
     def put_course(self, course: Course) -> None:
         if course != self.course:
@@ -168,6 +178,9 @@ class RunWriter(Run):
     def _add_notes(self, order: int, record: GameRecord) -> None:
         sizes, kept = self._note_sizes, []
         for bot, notes in zip(record.bots, record.outcome.notes, strict=True):
+            if notes and (env := self.bots[bot].fingerprint.entry.get("env")):
+                mask = Mask(env)
+                notes = {step: mask.text(note) for step, note in notes.items()}
             sizes[bot] += _size_of(notes)
             is_over = notes and sizes[bot] > self.definition.limits.notes_mb * 2**20
             kept.append({min(notes): NOTES_DROPPED} if is_over else notes)
@@ -225,7 +238,11 @@ class RunFolder:
         return (self.path / STORE_NAME).exists()
 
     def create(self, definition: Definition) -> None:
-        create_store(self.path, lambda db: _put(db, "definition", definition))
+        def fill(db: sqlite3.Connection) -> None:
+            _put(db, "definition", definition)
+            _put(db, "deal_set", 0)
+
+        create_store(self.path, fill)
 
     @contextmanager
     def open(self) -> Iterator[RunWriter]:

@@ -28,6 +28,7 @@ from arena.tournament.policies.policy import Policy, WholeSchedule
 from arena.tournament.policies.race import Racing
 from arena.tournament.policies.time_limit import TimeLimit
 from arena.tournament.resume import as_stored, define, follow_course, names_to_replace, resume
+from arena.tournament.safeguards import check_seed, confined
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
 from arena.workers.local import LocalBackend
@@ -54,6 +55,7 @@ def play_tournament(
         raise InputError(
             f"{out}: holds a contest, which `arena serve` plays", out="names another folder"
         )
+    check_seed(settings, None if fresh else out, listener)
     owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
@@ -62,10 +64,11 @@ def play_tournament(
         check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(settings, entrants, listener)
+        hosted = confined(settings)
         backend: Backend = (
-            LocalBackend(settings.rules, settings, hidden, owner, listener)
+            LocalBackend(settings.rules, hosted, hidden, owner, listener)
             if scheduler is None
-            else stack.enter_context(open_cluster(scheduler, settings, entrants, owner, listener))
+            else stack.enter_context(open_cluster(scheduler, hosted, entrants, owner, listener))
         )
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)

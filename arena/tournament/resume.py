@@ -29,7 +29,7 @@ from arena.tournament.roles import name_in_role, table_roles
 from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
-_FIXED += ["sandbox", "shared_deals", "teams", "roles"]
+_FIXED += ["shared_deals", "teams", "roles"]
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -185,7 +185,8 @@ def _extend(
             enter_version(run, entrant, 1)
         elif entrant.name in changed:
             enter_version(run, entrant, old.version + 1)
-            deals = "the same" if wanted.shared_deals and not entrant.baseline else "new"
+            is_shared = wanted.shared_deals and not entrant.baseline
+            deals = "the same" if is_shared and old.deal_set == run.deal_set else "new"
             listener.note(f"{entrant.name} is replaced, and plays its games again on {deals} deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
@@ -195,6 +196,8 @@ def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
     """The version inherits no game from an earlier one, and no ban but the organiser's."""
     new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
     new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
+    if run.definition.shared_deals and not entrant.baseline:
+        new = replace(new, deal_set=run.deal_set)
     if (old := run.bots.get(entrant.name)) and old.ban and old.ban.by == "organiser":
         new = replace(new, ban=old.ban)
     run.add_version(new)
@@ -226,6 +229,8 @@ def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str
             asdict(it) if isinstance(it, Clock | Limits | Disqualification) else it for it in values
         )
         yield from _value_differences(key, *map(_plain, tables))
+    if stored.sandbox != "auto":  # That promised nothing, and the ranking says what held.
+        yield from _value_differences("sandbox", stored.sandbox, wanted.sandbox)
     yield from _value_differences("opening_moves", stored.openings.moves, wanted.openings.moves)
     if stored.openings.book != wanted.openings.book:
         yield "openings has changed"
@@ -267,7 +272,11 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
             yield from _value_differences(
                 f"{key}.{inner}".lstrip("."), old.get(inner), new.get(inner)
             )
-    elif repr(old) != repr(new):  # a bot can tell 1 from 1.0 and from true
+    elif repr(old) == repr(new):  # a bot can tell 1 from 1.0 and from true
+        return
+    elif key.startswith("env."):  # Its value may be a secret.
+        yield f"{key} {'is new' if old is None else 'is gone' if new is None else 'has changed'}"
+    else:
         was, now = ("unset" if it is None else to_json(it) for it in (old, new))
         yield f"{key} was {was} and is now {now}"
 
@@ -275,7 +284,7 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
 def _difference(old: Fingerprint, entrant: Entrant, expected: bool) -> str:
     """Says how a bot has changed. In a shared folder, a new file counts only if `expected`."""
     new = entrant.fingerprint
-    found = list(_value_differences("", old.entry, new.entry))
+    found = list(_value_differences("", {"env": {}} | old.entry, {"env": {}} | new.entry))
     found += [
         f"{it} was edited"
         for it, digest in new.files.items()

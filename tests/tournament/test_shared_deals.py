@@ -1,7 +1,11 @@
+import sqlite3
 from collections import Counter, defaultdict
+from contextlib import closing
 
 import pytest
 
+from arena.store.writer import write_run
+from tests.reports.site.runs import store_run
 from tests.support import builtin
 
 FIRST = """
@@ -9,6 +13,10 @@ seen = set()
 def first(turn):
     return turn.game_id not in seen and not seen.add(turn.game_id)
 """
+
+
+def deals_of(desk, bot):
+    return {game["deal"] for game in desk.export() if bot in game["bots"]}
 
 
 @pytest.mark.slow
@@ -27,7 +35,7 @@ def test_every_entrant_gets_the_same_cards_and_seats_whatever_its_name(desk):
 
 
 @pytest.mark.slow
-def test_no_process_of_a_baseline_meets_a_deal_twice_and_a_second_try_is_flagged(desk):
+def test_no_process_of_a_baseline_meets_a_deal_twice_and_feedback_ends_the_sharing(desk):
     remember = "print(os.environ['ARENA_PROCESS']) if first(turn) else None"
     baseline = desk.bot("base", remember, FIRST) | {"baseline": True}
     bots = [baseline, *(desk.bot(name, f"{name!r}") for name in "abc")]
@@ -37,10 +45,28 @@ def test_no_process_of_a_baseline_meets_a_deal_twice_and_a_second_try_is_flagged
 
     deals = {game["deal"] for game in desk.export()}
     bots[1] = desk.bot("a", "return turn.legal[-1]")
-    ranking = desk.play(bots, "--replace", "a", **keys)
+    desk.play(bots, "--replace", "a", **keys)
     assert {game["deal"] for game in desk.export()} == deals
-    assert "a new version of a was graded on deals" in ranking["warnings"][0]
-    assert "Verified 16 games" in desk.read("verify", "run")
+
+    desk.read("feedback", "run", "--out", str(desk.path / "feedback"))
+    bots[1] = desk.bot("a", "return turn.legal[len(turn.legal) // 2]")
+    desk.play([*bots, desk.bot("late")], "--replace", "a", **keys)
+    assert "plays its games again on new deals" in desk.stderr
+    assert deals_of(desk, "a") == deals_of(desk, "late")
+    assert (len(deals_of(desk, "a") - deals), deals_of(desk, "b")) == (2, deals)
+    assert "Verified 24 games" in desk.read("verify", "run")
+
+
+def test_a_run_that_cannot_say_whether_it_gave_feedback_is_taken_to_have(tmp_path):
+    store_run(tmp_path, ["a", "b"])
+    with write_run(tmp_path) as run:
+        assert run.deal_set == 0
+    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db, db:
+        db.execute("DELETE FROM run WHERE key = 'deal_set'")
+    with write_run(tmp_path) as run:
+        assert run.deal_set == 1
+        run.begin_deal_set()
+        assert run.deal_set == 2
 
 
 @pytest.mark.slow
