@@ -45,11 +45,14 @@ def tool_versions(commands: Iterable[Sequence[str]]) -> list[object]:
     """Describes the programs that these commands may call. One that a bot names is never run."""
     words = (it for command in commands for it in re.findall(r"[\w+./\\:-]+", " ".join(command)))
     named = [it for it in dict.fromkeys(words) if Path(it).is_absolute() or Path(it).name == it]
-    found = {it: which(it) for it in sorted({*_CALLED_UNNAMED, *named[:_MAX_WORDS]})}
     homes = toolchain_variables()
-    files = [*filter(None, found.values())]
-    files += [f"{homes['JAVA_HOME']}/release"] if "JAVA_HOME" in homes else []
-    return [homes, *map(_stamp, files), *(_version(path) for it in _FRONTS if (path := found[it]))]
+    java = _stamp(f"{homes['JAVA_HOME']}/release") if "JAVA_HOME" in homes else None
+    stamps = stamps_of(sorted({*_CALLED_UNNAMED, *named[:_MAX_WORDS]}))
+    return [homes, java, stamps, *map(_version, filter(None, map(which, _FRONTS)))]
+
+
+def stamps_of(programs: Iterable[str]) -> list[object]:
+    return [_stamp(file) for file in map(which, programs) if file]
 
 
 def _stamp(file: str) -> tuple[str, int, int] | None:

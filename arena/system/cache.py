@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_cache_path
 
-from arena.system.folders import remove_folder
+from arena.system.folders import empty_folder, remove_folder
 
 _KEY_LENGTH = 24
 _HOLDERS = ".holders"
@@ -61,8 +61,7 @@ def cached(kind: str, key: str, make: Callable[[Path], None], holder: str | None
         _hold(folder, holder)
         if not _is_made(folder):
             done.unlink(missing_ok=True)
-            remove_folder(folder)
-            folder.mkdir()
+            empty_folder(folder)
             try:
                 make(folder)
             except BaseException:

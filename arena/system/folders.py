@@ -73,3 +73,8 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):  # what cannot be removed must at least free its name
         folder.rename(folder.with_name(f"{folder.name}-{secrets.token_hex(4)}.trash"))
+
+
+def empty_folder(folder: Path) -> None:
+    remove_folder(folder)
+    folder.mkdir()

@@ -62,7 +62,8 @@ class _Relay:
         answer = self._client.send(asking, auth=self._login, stream=True, follow_redirects=True)
         with closing(answer):
             kind = answer.headers.get("Content-Type", "")
-            if answer.is_success and request.command == "GET" and re.search("html|json", kind):
+            is_page = _FILES not in request.path and re.search("html|json", kind)
+            if is_page and answer.is_success and request.command == "GET":
                 with self._reading:
                     page = self._relinked(answer)
                 request.reply(200, {"Content-Type": kind, "Content-Length": str(len(page))}, [page])

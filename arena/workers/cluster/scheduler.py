@@ -4,7 +4,7 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from threading import Event, Thread
 from typing import Any
 
@@ -21,6 +21,8 @@ from arena.workers.cluster.versions import differences, software
 CONNECT_SECONDS = 10
 SAME_VERSIONS = "install the same Python, Dask and arena on every machine, and restart Dask there"
 
+_LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application")
+"""Dask gives each of these a handler of its own."""
 _ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}/?")
 
 
@@ -79,7 +81,9 @@ def connect(address: str) -> Iterator[Scheduler]:
             f"expected tls://HOST:PORT or tcp://HOST:PORT, got '{address}'", about="scheduler"
         )
     _check_encryption(address)
-    with _quiet("distributed"), _quiet("tornado"):
+    with ExitStack() as stack:
+        for name in _LOGGERS:
+            stack.enter_context(_quiet(name))
         client = _open(address)
         try:
             with closing(Scheduler(client, address)) as scheduler:
