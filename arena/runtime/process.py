@@ -8,12 +8,14 @@ from pathlib import Path
 from threading import Lock
 
 from arena.games.registry import plugin_code
+from arena.model.masking import Mask
 from arena.model.protocol import LISTEN_VARIABLE
 from arena.runtime.child import Child, ProcessLimits
 from arena.runtime.environment import base_environment, limit_variables, with_limits
 from arena.runtime.output import Output
 from arena.runtime.spec import Hosting, Program
 from arena.runtime.toolchains import locate, runs_python, sdk_paths, toolchain_paths
+from arena.sandbox import relay
 from arena.sandbox.bubblewrap import SCRATCH, SCRATCH_MOUNTS, Confinement
 from arena.sandbox.inside import bytes_used, hold_inside, hold_socket_inside
 from arena.system.folders import folder_excess, remove_folder
@@ -44,10 +46,15 @@ class BotProcess:
             for it in locate(program.command, program.folder, program.python)
         ]
         own_scratch = SCRATCH if hosting.sandboxed else str(scratch)
-        if program.tcp or not NATIVE:
-            self.address = f"127.0.0.1:{_free_port()}"
-        else:
-            self.address = f"unix:{own_scratch}/{secrets.token_hex(4)}.sock"
+        socket_path = f"{own_scratch}/{secrets.token_hex(4)}.sock"
+        self.address = self._dialled = f"unix:{socket_path}"
+        processes = self._limits.processes
+        if program.tcp and hosting.sandboxed and not program.network:
+            self.address = f"127.0.0.1:{relay.PORT}"
+            command = relay.with_relay(command, socket_path)
+            processes += 1
+        elif program.tcp or not NATIVE:
+            self.address = self._dialled = f"127.0.0.1:{_free_port()}"
         env = base_environment(
             program.python, program.command[0], own_scratch, private_home=hosting.sandboxed
         )
@@ -58,15 +65,15 @@ class BotProcess:
             visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
             scratch_mb=self._limits.scratch_mb,
-            network=program.tcp,
+            network=program.network,
         )
-        output = Output(self._limits.log_kb * 1024)
+        output = Output(self._limits.log_kb * 1024, Mask(program.env))
         self.child = Child(
             command,
             program.folder,
             env,
             confinement if hosting.sandboxed else None,
-            ProcessLimits(self._limits.memory_mb, self._limits.processes, hosting.threads),
+            ProcessLimits(self._limits.memory_mb, processes, hosting.threads),
             tracker,
             output,
         )
@@ -84,7 +91,7 @@ class BotProcess:
 
     def reachable_at(self) -> str | None:
         """Returns the address to dial, or None while the bot does not listen yet."""
-        address = self.address
+        address = self._dialled
         if (inside := self.child.inside) and address.startswith("unix:"):
             # The socket stays in the sandbox's own memory, so a bot can write to no host folder.
             try:

@@ -50,7 +50,8 @@ class LocalBackend:
             assert not isinstance(source, Broken)
             try:
                 if isinstance(source, Bundle):
-                    source = replace(self._builder.build(name, source), env=entrant.env)
+                    built = self._builder.build(name, source)
+                    source = replace(built, env=entrant.env, network=entrant.network)
             except BuildError as error:
                 yield name, error
             else:

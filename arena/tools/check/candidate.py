@@ -46,10 +46,6 @@ class Candidate:
         self, settings: Settings, *, network: bool = False, source: Path | None = None
     ) -> Iterator[Verdict]:
         self._games(settings.rules.game_id)
-        if self.bundle.manifest.tcp and settings.sandbox == "required":
-            raise InputError(
-                f"{self.name} listens on TCP, and {settings.origin.shown} requires the sandbox"
-            )
         builder = self.builder(
             settings.sandbox, replace(settings.build, network=network or settings.build.network)
         )
@@ -64,6 +60,7 @@ class Candidate:
             builder,
             any_table=False,
             env=env,
+            network=bool(entry and entry.has_network),
         )
 
     def tournament_at(self, path: Path, game: str | None) -> Settings:
