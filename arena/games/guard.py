@@ -12,19 +12,20 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, get_args
 
 from google.protobuf.message import Message
 
 from arena.games.chance import Chance
 from arena.games.drawing import Drawing, Picture, Shape
-from arena.games.guarded_state import GuardedState, check_size, guarded
+from arena.games.guarded_state import MAX_STEPS, GuardedState, check_size, guarded
 from arena.games.interface import AnyGame, Game
 from arena.games.plugin_errors import BreachError, GameError
 from arena.games.state import SimultaneousState, State
 from arena.games.turn_taking import TurnTaking
 from arena.model.errors import SettingError
 from arena.model.names import folded
+from arena.model.settings import Objective
 
 _KEYS_OF_A_STEP = {"seat", "action", "legal", "by", "view"}
 _ROLE = re.compile("[a-z]{1,20}")
@@ -65,6 +66,12 @@ class GuardedGame(Game[Any, GuardedState, Any]):
     def usual_players(self, options: Any) -> int:
         return self.inner.usual_players(options)
 
+    @guarded("usual_objective()")
+    def usual_objective(self, players: int, options: Any) -> Objective:
+        if (given := self.inner.usual_objective(players, options)) not in get_args(Objective):
+            raise BreachError(f'it must return "place" or "score", not {brief(given)}')
+        return given
+
     @guarded("score_range()")
     def score_range(self, players: int, options: Any) -> tuple[float, float] | None:
         if (given := self.inner.score_range(players, options)) is None:
@@ -73,6 +80,14 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         if not -math.inf < lowest <= highest < math.inf:
             raise BreachError(f"it must return two finite numbers in order, not {brief(given)}")
         return lowest, highest
+
+    @guarded("longest_game()")
+    def longest_game(self, players: int, options: Any) -> int:
+        if (given := self.inner.longest_game(players, options)) is None:
+            return MAX_STEPS
+        if type(given) is not int or given < 1:
+            raise BreachError(f"it must return None or a whole number above 0, not {brief(given)}")
+        return min(given, MAX_STEPS)
 
     @guarded("seat_teams()")
     def seat_teams(self, players: int, options: Any) -> Sequence[int] | None:

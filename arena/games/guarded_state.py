@@ -18,6 +18,7 @@ from arena.games.turn_taking import TurnTaking
 from arena.model.results import places_by
 
 MAX_STEPS = 100_000
+"""The referee calls a draw here. Anything else that plays on gets an error."""
 MAX_BYTES = 2**20
 """Of a view, and of a turn's labels. Most gRPC servers refuse a request over 4 MB."""
 
@@ -64,7 +65,7 @@ class GuardedState(State):
         if not _is_whole(seat) or not 0 <= seat < self._players:
             last = self._players - 1
             raise BreachError(f"seat is {brief(seat)}; it must be 0 to {last}, or None at the end")
-        if self._steps >= MAX_STEPS:
+        if self._steps > MAX_STEPS:
             raise BreachError(f"a game had not ended after {MAX_STEPS:,} steps")
         self.seat, self._legal = int(seat), self._ask_legal()
 
@@ -88,6 +89,12 @@ class GuardedState(State):
         self.inner.apply(label if self._legal else typed(label, self._action_type))
         self._steps += not (isinstance(self.inner, TurnTaking) and self.inner.is_within_step)
         self._look()
+
+    @guarded("apply()")
+    def pass_over(self) -> bool:
+        if has_next := isinstance(self.inner, TurnTaking) and self.inner.pass_over():
+            self._look()
+        return has_next
 
     def validate(self, seat: int, action: str) -> None:
         """A bot chooses what the game is given, so no slip in reading that may stop a run."""

@@ -82,8 +82,16 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """The table size for a tournament that names none."""
         return self.seats[0]
 
+    def usual_objective(self, players: int, options: OptionsT) -> Objective:
+        """Override it where `objective` would depend on the table size or the options."""
+        return self.objective
+
     def score_range(self, players: int, options: OptionsT) -> tuple[float, float] | None:
         """The lowest and the highest score that a seat can get, if the rules set such bounds."""
+        return None
+
+    def longest_game(self, players: int, options: OptionsT) -> int | None:
+        """The steps after which the referee calls a draw, in a game that bots could keep going."""
         return None
 
     def seat_teams(self, players: int, options: OptionsT) -> Sequence[int | str] | None:

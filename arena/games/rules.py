@@ -14,7 +14,7 @@ from arena.games.registry import find_game_id, load_game
 from arena.games.state import State
 from arena.model.errors import InputError, SettingError
 from arena.model.keys import chance_seed
-from arena.model.settings import Clock, Openings
+from arena.model.settings import Clock, Objective, Openings
 
 
 def table_size(players: int, teams: Sequence[int]) -> int:
@@ -41,6 +41,11 @@ class Rules:
     @property
     def game(self) -> AnyGame:
         return load_game(self.game_id)
+
+    @property
+    def usual_objective(self) -> Objective:
+        """What a tournament ranks by, unless it says otherwise."""
+        return self.game.usual_objective(self.players, self.options)
 
     def start(self, deal: bytes) -> State:
         return self.start_with(Chance(chance_seed(deal)))

@@ -52,6 +52,13 @@ class State(BaseState):
     def apply(self, label: Any) -> None:
         """Plays one of the legal labels, or an open action that is valid."""
 
+    def pass_over(self) -> bool:
+        """Goes on to the next seat of a simultaneous step, which then is never played.
+
+        Returns False if there is none. Only the referee calls it, and a game need not define it.
+        """
+        return False
+
 
 class SimultaneousState(BaseState):
     """A game in which several seats can choose at once, with everything that is hidden."""

@@ -33,12 +33,16 @@ class TurnTaking(State):
     def apply(self, label: Any) -> None:
         assert self.seat is not None
         self._choices = self._choices | {self.seat: label}
-        if len(self._choices) < len(self._acting):
-            self.seat = self._acting[len(self._choices)]
-            self.is_within_step = True
-        else:
+        if not self.pass_over():
             self.inner.apply(self._choices)
             self._begin_step()
+
+    def pass_over(self) -> bool:
+        if self.seat is None or self.seat == self._acting[-1]:
+            return False
+        self.seat = self._acting[self._acting.index(self.seat) + 1]
+        self.is_within_step = True
+        return True
 
     def scores(self) -> Sequence[float]:
         return self.inner.scores()

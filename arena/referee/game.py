@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from math import inf
 
 from google.protobuf import any_pb2
 from google.protobuf.message import Message
@@ -11,7 +12,6 @@ from arena.games.interface import Observer
 from arena.games.open_actions import IllegalActionError, compact
 from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
-from arena.games.state import State
 from arena.model.keys import chance_seed, derive, derive_number
 from arena.model.packing import Memo, field_heads
 from arena.model.protocol import NOTE_BYTES
@@ -69,6 +69,11 @@ class RefereedGame:
         self.step = 0
         """The steps that have been played. Moves that are chosen at once are one step."""
         self._opening = 0
+        self._longest = game.longest_game(rules.players, rules.options) or inf
+        self.is_cut_off = False
+        """Whether it is drawn, as it was not played to its end."""
+        self.is_decided = False
+        """Whether forfeits have ended it, though seats of the same step may still be asked."""
         self.is_abandoned = False
         self._move_times: tuple[list[float], ...] = tuple([] for _ in seats)
         self._faults: list[Fault] = []
@@ -100,16 +105,42 @@ class RefereedGame:
         seat = self.state.seat
         if seat is None or (self._out and self._teams_left() < 2):
             self.waiting_for = None
+        elif self.step >= self._longest:
+            self.cut_off()
         else:
-            self._seat = seat
+            self._seat = self.waiting_for = seat
             self.legal = self.state.legal()
-            self.waiting_for = seat
+
+    def _look_within_step(self) -> None:
+        """Seats that choose at once are all asked, or the last would be safe from any fault."""
+        self.waiting_for = None
+        while self.state.pass_over():
+            seat, legal = self.state.seat, self.state.legal()
+            if seat is not None and seat not in self._out and len(legal) != 1:
+                self._seat = self.waiting_for = seat
+                self.legal = legal
+                return
+
+    def cut_off(self) -> None:
+        """Ends the game where it stands, as a draw."""
+        self.waiting_for, self.is_cut_off = None, True
+
+    def lift_step_limit(self) -> None:
+        self._longest, self.is_cut_off = inf, False
+        self._look()
+
+    def end_unasked(self) -> None:
+        """Ends a decided game without asking the other seats of its last step."""
+        self.waiting_for = None
 
     def _teams_left(self) -> int:
         return len({team for seat, team in enumerate(self._teams) if seat not in self._out})
 
     def choose(self, action: Action) -> None:
         self._actions.append(action)
+        if self.is_decided:
+            self._look_within_step()
+            return
         self.state.apply(action if isinstance(action, str) else self.legal[action])
         self.step += not self.state.is_within_step
         self._look()
@@ -202,7 +233,12 @@ class RefereedGame:
         """The bot forfeits with all the seats of its team."""
         self._faults.append(Fault(seat, self.step, failure))
         self._out.update(at for at, team in enumerate(self._teams) if team == self._teams[seat])
-        self._look()
+        was_asked = seat == self.waiting_for and self._move_times[seat]
+        if was_asked and self._teams_left() < 2:
+            self.is_decided = True
+            self._look_within_step()
+        else:
+            self._look()
 
     def abandon(self) -> None:
         """Ends a game whose rules have failed. It has no result."""
@@ -212,7 +248,9 @@ class RefereedGame:
     @cached_property
     def _result(self) -> tuple[tuple[float, ...], tuple[int, ...]]:
         """The scores and the places, which are asked for only once the game is over."""
-        scores, places = tuple(self.state.scores()), final_places(self.state, self._out)
+        scores = tuple(self.state.scores())
+        own = [1] * len(scores) if self.is_cut_off else self.state.places()
+        places = final_places(own, self._out)
         if (teams := self._rules.teams) and len({*zip(teams, places, strict=True)}) > len({*teams}):
             raise GameError(self._rules.game_id, f"gave partners different places: {places}")
         return scores, places
@@ -239,9 +277,9 @@ class RefereedGame:
         return GameRecord(self.slot, self._deal, self._bots, outcome)
 
 
-def final_places(state: State, out: Collection[int]) -> tuple[int, ...]:
+def final_places(own: Sequence[int], out: Collection[int]) -> tuple[int, ...]:
     """The game's own places, except that the seats which are out share the last."""
     if not out:
-        return tuple(state.places())
-    merits = [-float("inf") if seat in out else -place for seat, place in enumerate(state.places())]
+        return tuple(own)
+    merits = [-inf if seat in out else -place for seat, place in enumerate(own)]
     return tuple(places_by(merits))

@@ -39,14 +39,14 @@ class Match:
     ) -> None:
         """`restart` gives a player a new process, and may raise BotError.
 
-        `on_break` hears of a game whose rules fail, and the others go on. Without it, that raises.
+        `on_break` must end a game whose rules fail, and the others go on. Without it, that raises.
         """
         self._numbers = range(len(players))
         self._players = {number: it for number, it in enumerate(players) if it}
         self._time_for_endings = (clock.move_ms + clock.reserve_ms) / 1000
         self._restart = restart
         self._on_break = on_break
-        self.has_broken = False
+        self.has_abandoned = False
         self._max_batch = max_batch
         self._requests = {number: PlayRequest() for number in self._players}
         self._ended: dict[int, list[RefereedGame]] = {number: [] for number in self._numbers}
@@ -68,7 +68,7 @@ class Match:
             for number in self._numbers:
                 if self._give_turns(number):
                     yield from self._end_games()
-                    if not (self.failed or self.has_broken):
+                    if not (self.failed or self.has_abandoned):
                         self._begin(games)
                     elif self._paused and not self._in_play:
                         self._in_play.append(self._paused.popleft())
@@ -94,7 +94,7 @@ class Match:
                     else:
                         game.choose(action)
                 except GameError as error:
-                    self._abandon(game, error)
+                    self._end_broken(game, error)
         try:
             while asked:
                 player = self._players.get(number) or self._replace(number)
@@ -104,12 +104,11 @@ class Match:
             self._lose(number, error.failure)
         return None in [game.waiting_for for game, _ in self._in_play]
 
-    def _abandon(self, game: RefereedGame, error: GameError) -> None:
+    def _end_broken(self, game: RefereedGame, error: GameError) -> None:
         if self._on_break is None:
             raise error
-        game.abandon()
-        self.has_broken = True
         self._on_break(game, error)
+        self.has_abandoned |= game.is_abandoned
 
     def _ask(self, number: int, player: Player, games: list[RefereedGame]) -> None:
         turns = []
@@ -117,11 +116,11 @@ class Match:
             try:
                 turns.append(game.packed_turn())
             except GameError as error:
-                self._abandon(game, error)
+                self._end_broken(game, error)
         if not turns:
             return
         if len(turns) < len(games):
-            games = [game for game in games if not game.is_abandoned]
+            games = [game for game in games if game.waiting_for is not None]
         request, self._requests[number] = self._requests[number], PlayRequest()
         packed = b"".join([_TURN_HEADS[len(turn)] + turn for turn in turns])
         is_large = request.ByteSize() + len(packed) + 8 * len(turns) > MAX_REQUEST_BYTES
@@ -154,13 +153,19 @@ class Match:
                 try:
                     game.choose(choice)
                 except GameError as error:
-                    self._abandon(game, error)
+                    self._end_broken(game, error)
             else:
                 if it := self.failed.get(number):  # Waiting for its output again would be slow.
                     self.failed[number] = replace(choice, stdout=it.stdout, stderr=it.stderr)
                 else:
                     self.failed[number] = player.with_output(choice)
-                game.forfeit(game.waiting_for or 0, self.failed[number])
+                self._forfeit(game, game.waiting_for or 0, self.failed[number])
+
+    def _forfeit(self, game: RefereedGame, seat: int, failure: Failure) -> None:
+        try:
+            game.forfeit(seat, failure)
+        except GameError as error:
+            self._end_broken(game, error)
 
     def _send(
         self, number: int, player: Player, request: PlayRequest, free: float, allowed: float
@@ -193,7 +198,7 @@ class Match:
         for game, seats in blamed:
             if game.waiting_for == seats[number]:
                 game.charge(game.time_left() if failure.timing else 0.0)
-                game.forfeit(seats[number], failure)
+                self._forfeit(game, seats[number], failure)
         if len(needing) > 1:
             self.failed_batches[number] = failure
             self._paused.extend(it for it in self._in_play[1:] if it.game.waiting_for is not None)
@@ -220,7 +225,7 @@ class Match:
                 endings = {number: game.ending(seats[number]) for number in self._players}
                 record = game.record()
             except GameError as error:
-                self._abandon(game, error)
+                self._end_broken(game, error)
                 continue
             for number, ending in endings.items():
                 self._requests[number].ended.append(ending)

@@ -1,5 +1,6 @@
 """A stored game, played again from its deal and actions."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -80,15 +81,17 @@ class Replay:
         for (faulty, _), failure in faults.items():
             if not outcome.move_times[faulty]:  # It failed as it started, and was never asked.
                 game.forfeit(faulty, failure)
-        while (seat := game.waiting_for) is not None:
+        left = deque(actions)
+        while (seat := self._next_seat(left)) is not None:
             number, legal, automatic = game.step, game.legal, game.automatic_choice()
             if automatic is None and (seat, number) in faults:
                 yield Step(number, seat, legal, None, "bot")
+                game.charge(next(times[seat], 0.0))
                 game.forfeit(seat, faults[seat, number])
                 continue
-            if (chosen := next(actions, None)) is None:
+            if not left:
                 raise self._misfit(f"its actions end at step {number}, before the game does")
-            if not self._is_legal(chosen) or automatic not in (None, chosen):
+            if not self._is_legal(chosen := left.popleft()) or automatic not in (None, chosen):
                 raise self._misfit(f"its action at step {number} is not legal")
             if automatic is None:
                 yield Step(number, seat, legal, chosen, "bot")
@@ -97,10 +100,21 @@ class Replay:
                 by: Literal["forced", "substitute"] = "forced" if len(legal) == 1 else "substitute"
                 yield Step(number, seat, legal, chosen, by)
             game.choose(chosen)
-        if next(actions, None) is not None:
+        if left:
             raise self._misfit("its actions go on after the game has ended")
         if not all(map(isclose, self.state.scores(), outcome.scores)):
             raise self._misfit("its scores are not those that replaying it gives")
+
+    def _next_seat(self, actions_left: Sequence[Action]) -> int | None:
+        """A game stored by 0.1 had no limit on its steps, and ended at once when it was decided."""
+        game = self.game
+        if game.is_cut_off or game.is_decided:
+            later = [it for it in self._outcome.faults if it.step >= game.step]
+            if game.is_cut_off and (actions_left or later):
+                game.lift_step_limit()
+            elif not actions_left and all(it.seat != game.waiting_for for it in later):
+                game.end_unasked()
+        return game.waiting_for
 
     def _is_legal(self, action: Action) -> bool:
         if isinstance(action, int):
@@ -114,3 +128,17 @@ class Replay:
             advice = f"install {rules.played_with}, which played it"
         message = f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}"
         return ReplayError(message, cause)
+
+
+def cut_off_at(rules: Rules, record: GameRecord) -> int | None:
+    """Returns the step at which the referee called a draw, if it did."""
+    longest = rules.game.longest_game(rules.players, rules.options)
+    if longest is None or len(record.outcome.actions) < longest:
+        return None
+    replay = Replay(rules, record)
+    deque(replay.all_steps(), maxlen=0)
+    return longest if replay.game.is_cut_off else None
+
+
+def cut_off_in_words(step: int) -> str:
+    return f"A draw, as the game had not ended after {step:,} steps, the most that it may take."

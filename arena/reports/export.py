@@ -37,6 +37,8 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
             | ({"note": note} if (note := record.note_at(step.seat, step.number)) else {})
             for step, facts in steps
         ]
+        if replay.game.is_cut_off:
+            data["cut_off"] = True
     return data
 
 

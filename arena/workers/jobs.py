@@ -37,7 +37,10 @@ class ReadyBot(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """Some deals of one table in one rotation. A worker stops at the first fault."""
+    """Some deals of one table in one rotation. A worker stops at the first fault.
+
+    A job of one bot and no deals only tries whether that bot starts.
+    """
 
     table: Table
     rotation: int
@@ -80,6 +83,8 @@ class JobReport:
     """The time by which the machine made moves late, which was charged to no bot."""
     failed_batches: dict[str, Failure] = field(default_factory=dict)
     job_over: bool = False
+    has_started: bool = False
+    """The answer to a job without deals."""
 
 
 @dataclass(frozen=True)

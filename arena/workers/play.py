@@ -24,10 +24,18 @@ def play_jobs(rules: Rules, pool: Pool, jobs: Sequence[Job]) -> Iterator[JobRepo
         if at and (trouble or monotonic() > deadline):
             yield JobReport(job_over=True)
             continue
-        for report in _play_job(rules, pool, job):
+        for report in _play_job(rules, pool, job) if job.numbers else [_try_to_start(pool, job)]:
             trouble |= bool(report.failed_batches or report.broken)
             trouble |= any(it.outcome.faults for it in report.records)
             yield report
+
+
+def _try_to_start(pool: Pool, job: Job) -> JobReport:
+    try:
+        pool.lend(job.table[0], job).rest()
+    except BotError:
+        return pool.account(JobReport(job_over=True))
+    return pool.account(JobReport(job_over=True, has_started=True))
 
 
 def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
@@ -47,6 +55,7 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
         return bot
 
     def on_break(game: RefereedGame, error: GameError) -> None:
+        game.abandon()
         broken.append(BrokenGame(game.slot, str(error), game.last_chooser))
 
     first, out = None, set(job.absent)
@@ -69,7 +78,7 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
             report, reported = JobReport(), monotonic()
     for number, bot in enumerate(players):
         # No bot is told of the end of a broken game, so each might carry it into its next.
-        if bot and (number in match.failed or match.has_broken):
+        if bot and (number in match.failed or match.has_abandoned):
             pool.discard(bot)
         elif bot:
             pool.forget(bot, job, list(waiting))

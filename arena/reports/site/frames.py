@@ -11,7 +11,7 @@ from arena.games.rules import Rules
 from arena.games.state import State
 from arena.model.results import GameRecord
 from arena.model.text import one_line
-from arena.referee.replay import Replay, Step
+from arena.referee.replay import Replay, Step, cut_off_in_words
 from arena.reports.narration import open_events
 
 _NOTHING = Shape("")
@@ -43,7 +43,9 @@ def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
         moves.append(step)
         chosen = film.shapes.position(_shortened(step))
         steps[-1].append({"seat": step.seat, "legal": legal, "chosen": chosen, "by": step.by})
-    film.shoot([] if replay.state.is_within_step else moves)
+    game = replay.game
+    closing = [cut_off_in_words(game.step)] if game.is_cut_off else []
+    film.shoot(moves if len(steps) == game.step else [], closing)
     return {"shapes": film.shapes.encoded, "steps": steps, "faults": faults, "views": film.views}
 
 
@@ -81,7 +83,7 @@ class _Film:
         self._hides_nothing = rules.game.known_to(state, 0) is NotImplemented
         self._observer = Observer(rules.game, state, rules.players)
 
-    def shoot(self, last_moves: Sequence[Step]) -> None:
+    def shoot(self, last_moves: Sequence[Step], closing: Sequence[str] = ()) -> None:
         game = self._game
         views = [self._observer.view(seat) for seat in self._seats]
         told = [game.narrate(view) for view in views]
@@ -101,6 +103,7 @@ class _Film:
             is_open = self._hides_nothing or viewer == len(views)
             seen = (it for it in last_moves if it.legal and (is_open or viewer == it.seat))
             lines += [] if lines else [f"seat {it.seat}: {it.action}" for it in seen]
+            lines += closing
         for frames, lines, picture in zip(self.views, news, pictures, strict=True):
             shapes: list[Shape | str] = ["; ".join(lines), picture.centre, *picture.seats]
             frames.append([self.shapes.position(shape) for shape in shapes])
