@@ -99,24 +99,38 @@ FLAWS = {
     "no labels": ("state.legal = list", "seat 0 has no labels"),
     "no seat": ("state.seat = 5", "seat is 5"),
     "nan": ("state.scores = lambda: [1, float('nan')]", "must return finite numbers"),
-    "endless": ("state.apply, state.left = len, 1", "had not ended after 100,000 steps"),
 }
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("flaw", FLAWS)
-def test_a_plugin_that_breaks_in_a_worker_stops_the_run_and_costs_no_bot_a_game(desk, flaw):
+def test_a_plugin_that_breaks_in_some_deals_costs_the_run_those_and_no_bot_a_game(desk, flaw):
     change, cause = FLAWS[flaw]
     install(desk, "nim", AT_HEAP_SEVEN.format(change))
-    desk.file(RANDOMS, game="nim", deals=20, concurrency=1)
-    error = desk.arena("tournament", "t.toml", "--out", "run", code=1).stderr
-    assert re.search(f"error: the game 'nim' .*{cause}", error), error
-    desk.assert_nothing_left()
-
-    install(desk, "nim")
-    assert desk.play(RANDOMS, game="nim", deals=20, concurrency=1)["games"] == 40
+    ranking = desk.play(RANDOMS, game="nim", deals=20, concurrency=1)
+    named = re.findall(f"left out, as the rules broke: deal .*'nim' .*{cause}", desk.stderr)
+    assert named and (ranking["games"], ranking["missing"]) == (40 - 2 * len(named), 0)
     assert desk.faults() == []
+    desk.assert_nothing_left()
     desk.arena("verify", "run")
+
+
+@pytest.mark.slow
+def test_a_plugin_that_breaks_in_every_deal_stops_the_run_until_it_is_mended(desk):
+    install(desk, "nim", "Nim.view = lambda *_: 1 / 0")
+    desk.file(RANDOMS, game="nim", deals=3, concurrency=1)
+    error = desk.arena("tournament", "t.toml", "--out", "run", code=1).stderr
+    assert re.search("error: the rules break in most deals.*ZeroDivisionError", error), error
+    install(desk, "nim")
+    assert desk.play(RANDOMS, game="nim", deals=3, concurrency=1)["games"] == 6
+    desk.arena("verify", "run")
+
+
+@pytest.mark.slow
+def test_a_bot_passes_its_check_though_the_rules_break_in_some_games(desk):
+    install(desk, "nim", AT_HEAP_SEVEN.format(FLAWS["exception"][0]))
+    desk.bot("mine", serve="serve(act, batch=32)")
+    assert "ok      games kept apart" in desk.arena("check", "mine", "--game", "nim").stdout
 
 
 @pytest.mark.slow

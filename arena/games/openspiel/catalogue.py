@@ -14,6 +14,12 @@ MADE_FROM_ANOTHER = ("nfg_game", "normal_form_extensive_game", "repeated_game")
 """arena has defaults for these, and their number of players follows from their options."""
 PARTNERSHIPS = ("bridge", "cribbage", "euchre", "python_team_dominoes", "spades", "tiny_bridge_4p")
 """At four seats, these have partners who sit opposite. OpenSpiel does not declare that."""
+WON_OR_LOST = ("chinese_checkers", "maedn")
+"""Their returns say only who has won, though their bounds are not -1 and 1."""
+WON_BY_POINTS = ("skat", *MADE_FROM_ANOTHER)
+"""Their returns may say more than who has won, though their bounds are -1 and 1."""
+GUESSED_LENGTH = ("universal_poker",)
+"""These always end, and may outlast the length that they declare."""
 
 
 def library() -> Any:

@@ -11,8 +11,11 @@ from arena.games.chance import Chance
 from arena.games.interface import Game, generic_view
 from arena.games.openspiel.boards import DRAWINGS, chess_text
 from arena.games.openspiel.catalogue import (
+    GUESSED_LENGTH,
     MADE_FROM_ANOTHER,
     PARTNERSHIPS,
+    WON_BY_POINTS,
+    WON_OR_LOST,
     find_kind,
     has_observation_string,
     installed_release,
@@ -27,9 +30,11 @@ from arena.games.openspiel.parameters import (
     read_parameters,
     spelled,
 )
+from arena.games.openspiel.repairs import REPAIRED, changes_results, repairs_for
 from arena.games.openspiel.state import SequentialSpielState, SimultaneousSpielState, SpielState
 from arena.games.plugin_errors import BreachError
 from arena.model.errors import SettingError
+from arena.model.settings import Objective
 from arena.wire.v1.bot_pb2 import GenericView
 
 # OpenSpiel's seeds are C ints, and one game adds 1 to its seed.
@@ -63,18 +68,21 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def settle(self, players: int, options: Parameters) -> Parameters:
         """With OpenSpiel's defaults written out, since a later release may change them."""
+        repaired = {REPAIRED: True} if changes_results(self._name, players) else {}
+        options = {it: options[it] for it in options if it not in repaired}
         given = read_parameters(self.kind, options)
         key = self._players_key
         if key and (typed := given.pop(key, players)) != players:
             raise SettingError(key, f"is {typed}, but the table has {players} players; remove it")
         parameters = given | ({key: players} if key else {})
         unusual = given or players != self._own_players
-        if unusual and (cause := objection(self._name, players, parameters)):
+        if unusual and (cause := objection(self._name, players, parameters | repaired)):
             these = "these options" if given else "its default options"
             cause = f"{self.title} does not work at {players} seats with {these}: {cause}"
             raise SettingError(next(iter(options)) if len(options) == 1 else "", cause)
         filled = self._filled(parameters)
-        return {it: filled[it] for it in open_parameters(self.kind) if it in filled} | parameters
+        defaults = {it: filled[it] for it in open_parameters(self.kind) if it in filled}
+        return defaults | parameters | repaired
 
     def default_parameters(self) -> Parameters:
         """None where OpenSpiel names no default."""
@@ -82,7 +90,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         return {it: filled.get(it) for it in open_parameters(self.kind) if it != self._players_key}
 
     def _game(self, parameters: Parameters) -> Any:
-        return load(self._name, parameters)
+        return load(self._name, {it: parameters[it] for it in parameters if it != REPAIRED})
 
     def _filled(self, parameters: Parameters) -> Parameters:
         return {**self._game(parameters).get_parameters(), **OWN_DEFAULTS.get(self._name, {})}
@@ -97,6 +105,19 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
                 return game.min_utility(), game.max_utility()
         return None
 
+    def usual_objective(self, players: int, options: Parameters) -> Objective:
+        """Places decide only where the returns say no more than win, draw and loss."""
+        if self._name in WON_OR_LOST:
+            return "place"
+        has_unit_bounds = self.score_range(players, options) == (-1, 1)
+        return "place" if has_unit_bounds and self._name not in WON_BY_POINTS else "score"
+
+    def longest_game(self, players: int, options: Parameters) -> int | None:
+        if self._name not in GUESSED_LENGTH:
+            with suppress(RuntimeError):  # A few games do not say.
+                return max(0, int(self._game(options).max_game_length())) or None
+        return None
+
     def start(self, players: int, options: Parameters, chance: Chance) -> SpielState:
         game = public = self._game(options)
         if key := seed_parameter(self.kind):
@@ -109,7 +130,8 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         hides_nothing = all(it.information.name == "PERFECT_INFORMATION" for it in kinds)
         is_sequential = self.kind.dynamics.name == "SEQUENTIAL"
         state_type = SequentialSpielState if is_sequential else SimultaneousSpielState
-        return state_type(game.new_initial_state(), chance, str(public), hides_nothing)
+        repairs = repairs_for(self._name, options)
+        return state_type(game.new_initial_state(), chance, str(public), hides_nothing, repairs)
 
     def view(self, state: SpielState, seat: int, since: int) -> GenericView:
         information, observation, numbers = self._observe(state, seat)
@@ -139,12 +161,12 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         if kind.provides_information_state_string:
             information = inner.information_state_string(seat)
         if has_observation_string(kind):
-            observation = inner.observation_string(seat)
+            observation = state.repairs.observation(inner.observation_string(seat))
         if kind.provides_information_state_tensor:
             numbers = inner.information_state_tensor(seat)
         elif kind.provides_observation_tensor:
             numbers = inner.observation_tensor(seat)
-        return information, observation, numbers
+        return information, observation, state.repairs.numbers(inner, numbers)
 
     def narrate(self, view: GenericView) -> list[str]:
         text = chess_text(view.text) if self._name == "chess" else view.text.rstrip() or view.json
@@ -154,4 +176,4 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         return [f"{text}\nlast move: {last}"]
 
     def reveal(self, state: SpielState) -> dict[str, Any]:
-        return {"state": str(state.inner)}
+        return {"state": state.repairs.text(state.inner)}

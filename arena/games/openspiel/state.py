@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any, Self
 
 from arena.games.chance import Chance
+from arena.games.openspiel.repairs import Repairs
 from arena.games.state import BaseState, SimultaneousState, State
 
 _NO_ACTION = 0
@@ -15,8 +16,11 @@ _NO_ACTION = 0
 class SpielState(BaseState):
     """It plays the chance nodes itself, so it always stands at a decision or at the end."""
 
-    def __init__(self, inner: Any, chance: Chance, game_string: str, hides_nothing: bool) -> None:
+    def __init__(
+        self, inner: Any, chance: Chance, game_string: str, hides_nothing: bool, repairs: Repairs
+    ) -> None:
         self.inner = inner
+        self.repairs = repairs
         self.game_string = game_string
         self.hides_nothing = hides_nothing
         self.actions: dict[int, dict[str, int]] = {}
@@ -65,7 +69,9 @@ class SpielState(BaseState):
             self.history += (joint,)
             self.moves += (list(map(labels.get, seats)),)
         else:
-            self._apply_one(*numbers.values())
+            (action,) = numbers.values()
+            self.repairs.check_action(self.inner, action)
+            self._apply_one(action)
             self.moves += tuple(labels.values())
         self._advance()
 
@@ -73,7 +79,7 @@ class SpielState(BaseState):
         """Returns before the end are not promised to be public."""
         if self.actions:
             return [0.0] * int(self.inner.num_players())
-        return [score + 0.0 for score in self.inner.returns()]  # never -0.0
+        return [score + 0.0 for score in self.repairs.returns(self.inner)]  # never -0.0
 
     def copy(self) -> Self:
         twin = copy(self)

@@ -9,6 +9,8 @@ from arena.games.plugin_errors import GameError
 from arena.games.registry import OPENSPIEL, load_game
 
 _MAX_BYTES = 4 * 2**30
+_ATTEMPTS = 3
+"""Rules that break only now and then can be played, as such deals are left out."""
 
 
 def main() -> None:
@@ -24,14 +26,18 @@ def main() -> None:
             limit = psutil.Process().memory_info().vms + _MAX_BYTES
             resource.setrlimit(resource.RLIMIT_AS, (limit, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    try:
-        state = game.start(players, parameters, Chance(b"trial"))
-        while state.seat is not None:
-            game.packed_view(state, state.seat, 0)
-            state.apply(rng.choice(state.legal()))
-        state.places()
-    except GameError as error:
-        sys.exit(error.cause.partition(": ")[2].removeprefix("SpielError: "))
+    for _ in range(_ATTEMPTS):
+        try:
+            state = game.start(players, parameters, Chance(b"trial"))
+            while state.seat is not None:
+                game.packed_view(state, state.seat, 0)
+                state.apply(rng.choice(state.legal()))
+            state.places()
+        except GameError as error:
+            complaint = error.cause.partition(": ")[2].removeprefix("SpielError: ")
+        else:
+            return
+    sys.exit(complaint)
 
 
 if __name__ == "__main__":

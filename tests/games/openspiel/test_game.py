@@ -14,6 +14,7 @@ from arena.games import Chance
 from arena.games.contract import GameSetup, check_replay, check_secrets
 from arena.games.openspiel import catalogue
 from arena.games.openspiel.game import OpenSpielGame
+from arena.games.openspiel.repairs import Repairs
 from arena.games.openspiel.state import SequentialSpielState
 from arena.model.errors import InputError
 from arena.sdk.search import sampler
@@ -107,7 +108,7 @@ def test_actions_that_share_a_string_get_their_numbers():
         def action_to_string(self, seat, action):
             return "centre" if action == 4 else "side"
 
-    state = SequentialSpielState(Terse(), Chance(b""), "", True)
+    state = SequentialSpielState(Terse(), Chance(b""), "", True, Repairs())
     assert state.legal()[3:6] == ["side #3", "centre", "side #5"]
     state.apply("side #5")
     assert state.inner.history() == [5]
