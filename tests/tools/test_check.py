@@ -116,6 +116,14 @@ seen = []
     [
         ("seen.append(1); count = len(seen)", "auto", "failed  games kept apart: it chooses other"),
         pytest.param(
+            "time.sleep(0.06 * (self.steps == 2 and len(seen) == 1)); seen.append(1); "
+            "count = len(seen)",
+            "auto",
+            "failed  games kept apart",
+            marks=pytest.mark.slow,
+            id="with some slow moves, as on a busy machine",
+        ),
+        pytest.param(
             "count = self.steps", "auto", "ok      games kept apart", marks=pytest.mark.slow
         ),
         pytest.param(

@@ -1,9 +1,11 @@
 """Games of one bot against rivals inside this process, on deals that are always the same."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
 from arena.model.keys import derive
 from arena.model.results import Slot
@@ -17,6 +19,8 @@ from arena.wire.v1.bot_pb2 import Choice, PlayRequest, PlayResponse, Turn
 BOT = 0
 """The number of the player under test."""
 LARGEST_BATCH = 64
+_FEW_BREAKS = 2
+"""Rules that break only now and then must not keep a bot from passing its check."""
 
 
 class _Sparrer(Player):
@@ -40,7 +44,16 @@ class _Sparrer(Player):
 
 def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1) -> list[float]:
     """Returns the seconds of each of the bot's decisions. Raises BotError at its first fault."""
-    match = Match([bot, *(_Sparrer() for _ in games[0].seats[1:])], rules.clock, batch)
+    broken: list[RefereedGame] = []
+
+    def on_break(game: RefereedGame, error: GameError) -> None:
+        if game in broken or len(broken) >= max(_FEW_BREAKS, len(games) // 2):
+            raise error
+        broken.append(game)
+        game.cut_off()
+
+    rivals = [_Sparrer() for _ in games[0].seats[1:]]
+    match = Match([bot, *rivals], rules.clock, batch, on_break=on_break)
     for _ in match.play(iter(games)):
         pass
     if BOT in match.failed:
@@ -53,9 +66,18 @@ def sparring_game(rules: Rules, number: int) -> SeatedGame:
     rules = replace(rules, teams=())
     slot = Slot(number, ("",) * rules.players, number % rules.players)
     seats = [(player - slot.rotation) % rules.players for player in range(rules.players)]
-    game = RefereedGame(rules, slot, deal := derive(b"check", number), slot.table)
+    deal = derive(b"check", number)
+    for _ in range(2 * _FEW_BREAKS):
+        with suppress(GameError):
+            return SeatedGame(_opened(rules, slot, deal), seats)
+        deal = derive(deal, "another")
+    return SeatedGame(_opened(rules, slot, deal), seats)
+
+
+def _opened(rules: Rules, slot: Slot, deal: bytes) -> RefereedGame:
+    game = RefereedGame(rules, slot, deal, slot.table)
     game.play_opening(Dealer(b"check", {}).opening(slot, deal, rules.openings))
-    return SeatedGame(game, seats)
+    return game
 
 
 def first_choices(seated: SeatedGame) -> int:

@@ -1,7 +1,7 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from statistics import median
 from time import monotonic
@@ -27,6 +27,7 @@ from arena.tools.check.sparring import BOT, LARGEST_BATCH, first_choices, spar, 
 
 _GAMES_IN_A_ROW = 4
 _MIXED_GAMES = 4
+_MIXED_REPEATS = 4
 _DEALS_SEARCHED = 1000
 _SEARCH_SECONDS = 2
 
@@ -40,13 +41,14 @@ def check_bot(
     *,
     any_table: bool,
     env: Mapping[str, str] | None = None,
+    network: bool = False,
 ) -> Iterator[Verdict]:
     """With `any_table`, a bot may decline some of the games, and meets their largest tables."""
     if bundle.doubt:
         yield Verdict("sources", "warning", bundle.doubt)
     began = monotonic()
     try:
-        program = replace(builder.build(name, bundle), env=env or {})
+        program = replace(builder.build(name, bundle), env=env or {}, network=network)
     except BuildError as error:
         yield Verdict("build", "failed", error.reason, error.output)
         return
@@ -79,10 +81,11 @@ def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
     """Returns the most labels in a first turn, and that deal. A slow game is searched less."""
     deadline, found = monotonic() + _SEARCH_SECONDS, []
     for number in numbers:
-        found.append((first_choices(sparring_game(rules, number)), number))
+        with suppress(GameError):
+            found.append((first_choices(sparring_game(rules, number)), number))
         if monotonic() > deadline:
             break
-    return max(found)
+    return max(found, default=(0, numbers.start))
 
 
 def _actions(games: Sequence[SeatedGame]) -> list[Sequence[Action]]:
@@ -165,20 +168,24 @@ class _Trial:
         self._play(bot, games, size)
         yield self._ok(f"{size} games at once")
         self.step = "games kept apart"
-        yield self._compare_alone(bot, games[:_MIXED_GAMES], is_automatic=own.is_automatic)
+        yield self._compare_alone(bot, games, size, is_automatic=own.is_automatic)
 
     def _slowest_is_quick(self) -> bool:
         return not is_slow(self._slowest, self._rules.clock.move_ms / 1000)
 
     def _compare_alone(
-        self, bot: HostedBot, interleaved: list[SeatedGame], *, is_automatic: bool
+        self, bot: HostedBot, played: list[SeatedGame], batch: int, *, is_automatic: bool
     ) -> Verdict:
-        def alone() -> list[Sequence[Action]]:
-            games = [sparring_game(self._rules, it.game.slot.number) for it in interleaved]
-            self._play(bot, games)
-            return _actions(games)
+        def again(count: int, at_once: int) -> list[Sequence[Action]]:
+            games = [sparring_game(self._rules, it.game.slot.number) for it in played[:count]]
+            self._play(bot, games, at_once)
+            return _actions(games[:_MIXED_GAMES])
 
-        if (choices := alone()) == _actions(interleaved):
+        def alone() -> list[Sequence[Action]]:
+            return again(_MIXED_GAMES, 1)
+
+        interleaved = _actions(played[:_MIXED_GAMES])
+        if (choices := alone()) == interleaved:
             return self._ok("it chooses alike in games that are interleaved and alone")
         if choices != alone():
             cause = "its choices differ from one try to the next, so this cannot be checked"
@@ -187,8 +194,12 @@ class _Trial:
             "it chooses otherwise when its games are interleaved; keep what it remembers for each "
             "game apart, or turn batches off"
         )
-        # A network's sums may round otherwise in a batch, and a search may run out of time.
-        is_sure = is_automatic and self._slowest_is_quick()
+        # A network's sums may round otherwise in a fixed batch. A search may run out of time,
+        # but not in just the same way at each repeat, however busy the machine is.
+        is_sure = is_automatic and all(
+            again(len(played), batch) == interleaved and alone() == choices
+            for _ in range(_MIXED_REPEATS)
+        )
         return Verdict(self.step, "failed" if is_sure else "warning", summary)
 
     def _ok(self, summary: str) -> Verdict:
