@@ -11,7 +11,7 @@ from arena.model.errors import HarnessError
 from arena.model.results import Failure, FaultKind
 from arena.model.settings import Clock
 from arena.referee.player import BotError
-from arena.runtime.bot import HostedBot
+from arena.runtime.bot import HostedBot, OtherGameError
 from arena.runtime.child import BAD_PROGRAM
 from arena.runtime.process import BotProcess
 from arena.runtime.spec import MIN_THREADS, BotSpec, Hosting, Program, Remote
@@ -22,6 +22,7 @@ from arena.system.process_tracker import ProcessTracker
 from arena.system.tasks import tightest_task_limit
 
 STOP_SECONDS = 1.0
+START_ATTEMPTS = 3
 
 
 class Host:
@@ -34,10 +35,25 @@ class Host:
         self._watchdog = Watchdog(self._tracker)
 
     def start(self, spec: BotSpec, own_clock: Clock | None = None) -> HostedBot:
-        """Raises BotError, or HarnessError if the machine is why the bot could not start."""
+        """Raises BotError, or HarnessError if the machine is why the bot could not start.
+
+        A start can fail through no fault of the bot, as when the kernel kills it for memory. So it
+        is tried again, though only once after it has used up its time.
+        """
         hosting = self._hosting
         if own_clock:
             hosting = replace(hosting, start_seconds=own_clock.start_ms / 1000)
+        last_try_at = time.monotonic() + 1.5 * hosting.start_seconds
+        for _ in range(START_ATTEMPTS - 1):
+            try:
+                return self._start_once(spec, hosting)
+            except BotError as error:
+                is_final = isinstance(error, OtherGameError) or time.monotonic() > last_try_at
+                if is_final or error.failure.kind is not FaultKind.START:
+                    raise
+        return self._start_once(spec, hosting)
+
+    def _start_once(self, spec: BotSpec, hosting: Hosting) -> HostedBot:
         if isinstance(spec, Remote):
             bot = HostedBot(spec.address, None, hosting, self._watchdog)
         else:

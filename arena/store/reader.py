@@ -15,7 +15,7 @@ from arena.games.random_play import draws_chance
 from arena.model.errors import ArenaError, InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
-from arena.model.results import GameRecord, Printed, Slot, Table
+from arena.model.results import FaultKind, GameRecord, Printed, Slot, Table
 from arena.model.settings import Clock
 from arena.schedules.balanced import Balanced
 from arena.schedules.by_role import ByRole
@@ -254,6 +254,17 @@ class Run:
                 if not wanted:
                     break
         return [self.game(order) for order in reversed(orders)]
+
+    def failed_starts(self) -> list[tuple[int, Slot, set[str]]]:
+        """Returns the order and slot of each game for which bots did not start, and those bots."""
+        query = f"SELECT {rows.COLUMNS} FROM games WHERE NOT retired AND forfeited != '[]'"
+        found = []
+        for row in self._db.execute(query):
+            game = rows.record_from(row)
+            faults = (it for it in game.outcome.faults if it.failure.kind is FaultKind.START)
+            if bots := {game.bots[it.seat] for it in faults}:
+                found.append((row[0], game.slot, bots))
+        return found
 
     def move_times(self) -> dict[str, dict[float, int]]:
         """Returns, for each bot, how many of its moves took each time, in seconds."""

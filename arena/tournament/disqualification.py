@@ -7,6 +7,13 @@ from arena.model.results import Failure, FaultKind, GameRecord
 from arena.store.reader import Run
 from arena.store.records import Ban
 
+_COULD_NOT_START = "could not start: "
+"""Stored runs are read by these words, so they must stay."""
+
+
+def is_for_starting(ban: Ban | None) -> bool:
+    return ban is not None and ban.by == "faults" and ban.reason.startswith(_COULD_NOT_START)
+
 
 class Disqualifier:
     def __init__(self, run: Run) -> None:
@@ -43,7 +50,7 @@ class Disqualifier:
         if (quota := self._run.quota) is not None:
             scheduled = max(quota, self._games[bot])
         if last.kind is FaultKind.START:
-            return f"could not start: {last.reason}"
+            return _COULD_NOT_START + last.reason
         if forfeits == self._games[bot] >= rule.first_games:
             count = f"its first {forfeits} games"
         elif forfeits >= rule.min_faults and forfeits / scheduled > rule.fault_share:
