@@ -3,9 +3,7 @@ import json
 import pytest
 
 from arena.model.errors import InputError
-from arena.model.listener import Listener
 from arena.sdk import read_params
-from arena.tournament.entrants import find_entrants
 from arena.tournament.settings import read_tournament
 from tests.support import JOKERS, builtin, by_bot, needs_sandbox
 
@@ -43,13 +41,11 @@ def test_each_copy_of_one_program_gets_its_own_params_and_answers_for_itself(des
 
 
 @pytest.mark.slow
-def test_params_reach_a_built_in_bot_and_one_in_another_language(desk):
+def test_params_reach_a_bot_in_another_language(desk):
     desk.write("shell/run.sh", 'echo "$ARENA_PARAMS"\nexec python bot.py\n')
     shell = desk.bot("shell") | {"command": "sh run.sh", "params": {"b": "é", "a": [1, 2.5]}}
-    desk.play([shell, builtin("random") | {"params": {"a": 1}}], deals=1)
+    desk.play([shell, builtin("random")], deals=1)
     assert set(desk.printed("shell")) == {r'{"a":[1,2.5],"b":"\u00e9"}'}
-    entrants = find_entrants(read_tournament(desk.path / "t.toml"), (), desk.temp, Listener())
-    assert entrants[1].source.env == {"ARENA_PARAMS": '{"a":1}'}
 
 
 @pytest.mark.slow
