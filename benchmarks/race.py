@@ -46,7 +46,7 @@ def run_race(strengths: Strengths, seed: int, deals: int, *, drops: bool = True)
     race = Race(strengths, top=1, seats=2 if drops else len(strengths))
     for numbers in race_passes(RoundRobin(strengths, 2, deals)):
         tables = list(RoundRobin(race.field, 2, deals).tables()) * len(numbers)
-        race.add_pass([play_deal(rng, strengths, *table) for table in tables], 1, numbers.stop)
+        race.add_pass([play_deal(rng, strengths, *table) for table in tables], 0, 1, numbers.stop)
         games += 2 * len(tables)
         if race.leaders:
             break

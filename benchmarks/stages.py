@@ -8,7 +8,7 @@ from time import process_time
 from arena.games.interface import Observer
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.stats.ratings import Ratings
+from arena.stats.ratings import Results
 from arena.store.reader import read_run
 
 _GAMES = 200
@@ -18,7 +18,6 @@ def stage_seconds(folder: Path) -> dict[str, float]:
     """For each decision."""
     with read_run(folder) as run:
         rules, games = run.definition.rules(), list(islice(run.games(), _GAMES))
-        ratings = Ratings(run.bots, run.definition.trueskill)
     decisions = sum(len(times) for game in games for times in game.outcome.move_times)
 
     def cost(stage: Callable[[GameRecord], object]) -> float:
@@ -29,7 +28,8 @@ def stage_seconds(folder: Path) -> dict[str, float]:
 
     with_views = cost(lambda game: _replay(rules, game, views=True))
     bare = cost(lambda game: _replay(rules, game, views=False))
-    rating = cost(lambda game: ratings.add_game(game.bots, game.outcome.places))
+    results = Results()
+    rating = cost(lambda game: results.add(dict(zip(game.bots, game.outcome.places, strict=True))))
     return {"rules": bare, "views": with_views - bare, "ratings": rating}
 
 

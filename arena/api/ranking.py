@@ -21,6 +21,10 @@ class Share:
     score_low: float | None = None
     score_high: float | None = None
     """Where scores decide, the bot's mean in these games, with its 95% interval."""
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
+    """The share and its interval as a lead in Elo. Each is None where it is infinite."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +44,7 @@ class Standing:
     mean_score: float | None = None
     score_low: float | None = None
     score_high: float | None = None
+    score_adjusted: bool = False
     dropped_after: int | None = None
     rank_low: int | None = None
     rank_high: int | None = None

@@ -52,8 +52,9 @@ def verify(folder: Path, commitment: str | None) -> None:
     from arena.store.reader import read_run
 
     with read_run(folder) as run:
-        games = counted(verify_run(run, commitment), "game")
-        print(f"Verified {games}: deals, seats, actions, places and ratings.")
+        verified = verify_run(run, commitment)
+        print(f"Verified {counted(verified.games, 'game')}: deals, seats, actions and places.")
+        print(verified.table)
         if underived := underived_games(run):
             print(
                 f"In {counted(underived, 'game')} of an erased entrant or a renamed student, "

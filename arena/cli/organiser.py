@@ -95,16 +95,17 @@ def season(folder: Path) -> None:
 
     People, tokens, bans and everyone's latest version are kept.
     """
-    from arena.contest.commands.carrying_out import SEASONS
     from arena.contest.db import ContestDb
     from arena.contest.options import tournament_file
+    from arena.model.names import SEASONS_NAME
 
     with organiser_of(folder) as organiser:
         contest_db = ContestDb(folder)
         number = organiser.new_season(
             tournament_file(contest_db) if contest_db.is_served() else None
         )
-    print(f"Season {number} has begun. The old games are in {folder / SEASONS / str(number - 1)}.")
+    old = folder / SEASONS_NAME / str(number - 1)
+    print(f"Season {number} has begun. The old games are in {old}.")
 
 
 @contest.command(context_settings={"show_default": True})

@@ -51,13 +51,13 @@ def tournament(
     kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     if dry_run:
         from arena.reports.forecast import forecast_data, forecast_lines
+        from arena.tournament.defaults import with_defaults
         from arena.tournament.plan import forecast
-        from arena.tournament.resume import as_stored
         from arena.tournament.safeguards import check_seed
 
         resumed = None if fresh else kept
         check_seed(settings, resumed, Terminal())
-        plan = forecast(as_stored(settings, resumed) if resumed else settings, Terminal())
+        plan = forecast(with_defaults(settings, resumed, Terminal()), Terminal())
         print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
         return
     with ExitStack() as stack:

@@ -20,6 +20,7 @@ from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
 from arena.system.cores import core_shares, default_concurrency
+from arena.tournament.defaults import with_defaults
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings, read_tournament
 
@@ -135,6 +136,7 @@ def contest_from(
     cores = cores or _share_cores()
     workers = settings.concurrency or (None if scheduler else cores.workers)
     settings = replace(settings, seed=None, concurrency=workers)
+    settings = with_defaults(settings, folder, LogListener())
     if settings.sandbox == "off":
         LOG.warning("the sandbox is off: whoever has a token can run any code with your rights")
     elif obstacle := sandbox_obstacle():

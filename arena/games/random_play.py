@@ -10,7 +10,7 @@ from arena.games.state import random_choice
 from arena.model.settings import Objective, ScoreRange
 
 SAMPLE_STEPS = 10_000
-_CHANCE_STEPS = 1000
+_FEW_STEPS = 1000
 
 
 class RandomGame(NamedTuple):
@@ -35,14 +35,14 @@ def random_games(rules: Rules, budget: int = SAMPLE_STEPS) -> Iterator[RandomGam
 
 
 def draws_chance(rules: Rules) -> bool:
-    return any(game.drew_chance for game in random_games(rules, _CHANCE_STEPS))
+    return any(game.drew_chance for game in random_games(rules, _FEW_STEPS))
 
 
-def score_range(rules: Rules, objective: Objective) -> ScoreRange | None:
-    """Returns the game's own bounds. Where scores decide, random play stands in for them."""
+def score_range(rules: Rules, objective: Objective) -> ScoreRange:
+    """Returns the game's own bounds, or else those of random play."""
     if declared := rules.game.score_range(rules.players, rules.options):
         return ScoreRange(*declared, declared=True)
-    if objective == "place":
-        return None
-    scores = [score for game in random_games(rules) for score in game.scores]
+    # Where places decide, the bounds only widen the intervals of the scores that are shown.
+    games = random_games(rules, SAMPLE_STEPS if objective == "score" else _FEW_STEPS)
+    scores = [score for game in games for score in game.scores]
     return ScoreRange(min(scores), max(scores), declared=False)

@@ -75,7 +75,7 @@ class Replay:
         actions = iter(outcome.actions)
         for action in islice(actions, outcome.opening):
             if game.waiting_for is None or not self._is_legal(action):
-                raise self._misfit(f"its action at step {game.step} is not legal")
+                raise misfit(self._rules, f"its action at step {game.step} is not legal")
             yield Step(game.step, game.waiting_for, game.legal, action, "opening")
             game.choose_for_opening(action)
         for (faulty, _), failure in faults.items():
@@ -90,9 +90,9 @@ class Replay:
                 game.forfeit(seat, faults[seat, number])
                 continue
             if not left:
-                raise self._misfit(f"its actions end at step {number}, before the game does")
+                raise misfit(self._rules, f"its actions end at step {number}, before the game does")
             if not self._is_legal(chosen := left.popleft()) or automatic not in (None, chosen):
-                raise self._misfit(f"its action at step {number} is not legal")
+                raise misfit(self._rules, f"its action at step {number} is not legal")
             if automatic is None:
                 yield Step(number, seat, legal, chosen, "bot")
                 game.charge(next(times[seat], 0.0))
@@ -101,9 +101,9 @@ class Replay:
                 yield Step(number, seat, legal, chosen, by)
             game.choose(chosen)
         if left:
-            raise self._misfit("its actions go on after the game has ended")
+            raise misfit(self._rules, "its actions go on after the game has ended")
         if not all(map(isclose, self.state.scores(), outcome.scores)):
-            raise self._misfit("its scores are not those that replaying it gives")
+            raise misfit(self._rules, "its scores are not those that replaying it gives")
 
     def _next_seat(self, actions_left: Sequence[Action]) -> int | None:
         """A game stored by 0.1 had no limit on its steps, and ended at once when it was decided."""
@@ -121,24 +121,10 @@ class Replay:
             return 0 <= action < len(self.game.legal)
         return not self.game.legal and self.game.judge(action) == action
 
-    def _misfit(self, cause: str) -> ReplayError:
-        rules = self._rules
-        advice = "the rules have changed without a new rules_version, or fail `arena check-game`"
-        if isinstance(rules, OtherRelease):
-            advice = f"install {rules.played_with}, which played it"
-        message = f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}"
-        return ReplayError(message, cause)
 
-
-def cut_off_at(rules: Rules, record: GameRecord) -> int | None:
-    """Returns the step at which the referee called a draw, if it did."""
-    longest = rules.game.longest_game(rules.players, rules.options)
-    if longest is None or len(record.outcome.actions) < longest:
-        return None
-    replay = Replay(rules, record)
-    deque(replay.all_steps(), maxlen=0)
-    return longest if replay.game.is_cut_off else None
-
-
-def cut_off_in_words(step: int) -> str:
-    return f"A draw, as the game had not ended after {step:,} steps, the most that it may take."
+def misfit(rules: Rules, cause: str) -> ReplayError:
+    advice = "the rules have changed without a new rules_version, or fail `arena check-game`"
+    if isinstance(rules, OtherRelease):
+        advice = f"install {rules.played_with}, which played it"
+    message = f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}"
+    return ReplayError(message, cause)

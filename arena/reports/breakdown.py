@@ -1,63 +1,79 @@
 """What lies behind a ranking: results by rival and by seat, and the time that moves took."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from arena.model.text import one_line
 from arena.reports.grades import meeting_text
 from arena.reports.grid import Grid
+from arena.reports.notes import score_heading
+from arena.reports.numbers import elo_text
 from arena.results.ranking import Ranking, Standing
 from arena.stats.shares import Share
 
 _LARGEST_MATRIX = 12
+_LARGEST_IN_ELO = 6
 _NEIGHBOURS = 3
 """In a larger field, the rivals shown for each bot: what fits 80 columns beside any name."""
 _HEADING_WIDTH = 12
 
 
+class _Figure(NamedTuple):
+    """What the cells of a head-to-head table hold."""
+
+    title: str
+    text: Callable[[str, str], str]
+
+
 def breakdown(ranking: Ranking) -> Iterator[Grid]:
     if any(ranking.head_to_head.values()):
         rated = [standing for standing in ranking.standings if not standing.ban]
-        shape = _matrix if len(rated) <= _LARGEST_MATRIX else _band
-        yield shape(rated, ranking)
+        deciding, in_elo = _figures(ranking)
+        yield (_matrix if len(rated) <= _LARGEST_MATRIX else _band)(rated, deciding)
+        yield (_matrix if len(rated) <= _LARGEST_IN_ELO else _band)(rated, in_elo)
     if ranking.seats:
         yield _seats(ranking.seats, "team" if ranking.in_teams else "seat")
     if ranking.decisions:
         yield _times(ranking.standings)
 
 
-def _matrix(rated: Sequence[Standing], ranking: Ranking) -> Grid:
+def _figures(ranking: Ranking) -> list[_Figure]:
+    def deciding(bot: str, rival: str) -> str:
+        return meeting_text(ranking, bot, rival, "{:.0%}").replace("%", "")
+
+    def in_elo(bot: str, rival: str) -> str:
+        share = ranking.head_to_head[bot].get(rival)
+        return elo_text(share).replace(" to ", ", ") if share else "-"
+
+    title = "wins in % (95% interval), ties half"
+    if ranking.by_score:
+        title = f"{score_heading(ranking).lower()} (95% interval)"
+    return [_Figure(title, deciding), _Figure("lead in Elo, by places (95% interval)", in_elo)]
+
+
+def _matrix(rated: Sequence[Standing], figure: _Figure) -> Grid:
     return Grid(
         ["Bot", *(one_line(_ranked(it), _HEADING_WIDTH) for it in rated)],
-        [[_ranked(it), *(_cell(ranking, it, rival) for rival in rated)] for it in rated],
-        "Head to head: the row's mean score in its games with the column (95% interval)."
-        if ranking.by_score
-        else "Head to head: the row's wins over the column in % (95% interval), ties half.",
+        [[_ranked(it), *(figure.text(it.bot, rival.bot) for rival in rated)] for it in rated],
+        f"Head to head, row against column: {figure.title}.",
     )
 
 
-def _band(rated: Sequence[Standing], ranking: Ranking) -> Grid:
+def _band(rated: Sequence[Standing], figure: _Figure) -> Grid:
     """The part of the matrix beside its diagonal, where the order is in doubt."""
     rows = []
     for at, standing in enumerate(rated[:-1], 1):
-        rivals = rated[at : at + _NEIGHBOURS]
-        cells = [_cell(ranking, standing, rival) for rival in rivals]
+        cells = [figure.text(standing.bot, it.bot) for it in rated[at : at + _NEIGHBOURS]]
         rows.append([_ranked(standing), *cells, *[""] * (_NEIGHBOURS - len(cells))])
-    figure = "wins over the bots ranked next in % (95% interval), ties half"
-    if ranking.by_score:
-        figure = "mean score with the bots ranked next (95% interval)"
     return Grid(
         ["Bot", *(f"{step} below" for step in range(1, _NEIGHBOURS + 1))],
         rows,
-        f"Head to head: {figure}.\nThe ranking's JSON has every pair.",
+        f"Head to head with the bots ranked next: {figure.title}.\nThe JSON has every pair.",
     )
 
 
 def _ranked(standing: Standing) -> str:
     return f"{standing.rank} {standing.bot}"
-
-
-def _cell(ranking: Ranking, standing: Standing, rival: Standing) -> str:
-    return meeting_text(ranking, standing.bot, rival.bot, "{:.0%}").replace("%", "")
 
 
 def _seats(seats: Sequence[Share], word: str) -> Grid:

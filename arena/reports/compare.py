@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from arena.model.text import counted
-from arena.reports.numbers import rounded
+from arena.reports.notes import adjustments
+from arena.reports.numbers import elo_data, elo_text, rounded
 from arena.reports.ranking import quoted, summary, trouble
 from arena.results.deals import Deal
 from arena.results.ranking import Ranking
 from arena.schedules.seating import deal_id, record_id
 from arena.stats.sequential import Finding
+from arena.stats.shares import ShareInterval
 from arena.tools.compare.comparison import Comparison
 from arena.tools.compare.setup import NEW, OLD
 
@@ -19,14 +21,15 @@ _LOST_SHOWN = 5
 
 
 def comparison_json(comparison: Comparison) -> str:
-    ranking = comparison.ranking
+    ranking, share = comparison.ranking, ShareInterval(*comparison.share)
     data = {
         "verdict": comparison.finding,
         "new": comparison.new,
         "old": comparison.old,
         "objective": ranking.objective,
-        **dict(zip(("share", "low", "high"), comparison.share, strict=True)),
+        **asdict(share),
         **dict(zip(("lead", "lead_low", "lead_high"), comparison.lead or [None] * 3, strict=True)),
+        **elo_data(share),
         **asdict(comparison.question),
         "margin": comparison.score_margin or comparison.question.margin,
         "game": ranking.game,
@@ -50,7 +53,8 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         noun, even, margin = "lead", 0.0, comparison.score_margin
         width = comparison.lead.high - comparison.lead.low
         value, low, high = (rounded(it, width) for it in comparison.lead)
-        told = [f"{new} led {old} by a mean score of {value}", f"in the games on {deals}."]
+        score = "an adjusted" if comparison.ranking.has_adjusted_scores else "a mean"
+        told = [f"{new} led {old} by {score} score of {value}", f"in the games on {deals}."]
     else:
         noun, even, margin = "share", 0.5, question.margin
         value, low, high = (f"{it:.1%}" for it in comparison.share)
@@ -63,12 +67,14 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         meaning = f"may be {lower} or {upper}{'' if has_repeats else '; allow more deals'}"
     else:
         meaning = f"is above {lower}" if comparison.finding.passes else f"is below {upper}"
+    elo = elo_text(ShareInterval(*comparison.share))
     confidence = _percent(1 - question.alpha - question.beta)
     return [
         comparison.finding,
         "",
         *told,
         f"{confidence} interval: {low} to {high}, so its true {noun} {meaning}.",
+        f"{'By places, the' if comparison.lead else 'The'} difference in Elo is {elo}.",
         "",
         *_lost_lines(comparison),
         summary(comparison.ranking),
@@ -94,7 +100,8 @@ def _lost_lines(comparison: Comparison) -> Iterator[str]:
 
 def fault_lines(comparison: Comparison) -> list[str]:
     paragraphs = trouble(comparison.ranking)
-    return ["", "Forfeits count as losses.", *paragraphs] if paragraphs else []
+    notes = ["Forfeits count as losses.", *adjustments(comparison.ranking)]
+    return ["", *notes, *paragraphs] if paragraphs else []
 
 
 def last_output(ranking: Ranking) -> list[str]:

@@ -14,6 +14,7 @@ from arena.model.names import file_name, folded
 from arena.model.text import counted, printable
 from arena.reports.grades import entrants_of, grades_legend, meeting_text
 from arena.reports.logs import log_lines
+from arena.reports.notes import adjustments
 from arena.reports.numbers import score_text
 from arena.reports.ranking import spreadsheet_cell
 from arena.reports.students import NOTHING, whose
@@ -106,7 +107,8 @@ def _result_lines(ranking: Ranking, standing: Standing, more: list[str]) -> Iter
     wins = counted(score.wins, "win")
     yield ", ".join([counted(score.games, "game"), wins, *draws, counted(score.faults, "fault")])
     if score.mean_score is not None:
-        yield f"Mean score {score_text(score)}"
+        yield f"{'Adjusted' if score.score_adjusted else 'Mean'} score {score_text(score)}"
+        yield from adjustments(ranking) if score.score_adjusted else ()
     if score.median_ms is not None:
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"
     if standing.ban:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.reports.grid import Grid
-from arena.reports.numbers import score_text
+from arena.reports.numbers import elo_data, score_text
 from arena.reports.students import shown_name
 from arena.results.ranking import Ranking, Standing
 
@@ -13,7 +13,7 @@ SCORE_KEYS = ["mean_score", "score_low", "score_high"]
 
 def grades_legend(ranking: Ranking) -> str:
     if ranking.by_score:
-        return "The mean score of each in its games with the baseline, with its 95% interval."
+        return "The score of each in its games with the baseline, with its 95% interval."
     return "The share of games that each finished ahead of the baseline, with its 95% interval."
 
 
@@ -28,7 +28,7 @@ def meeting_data(ranking: Ranking, bot: str, rival: str) -> dict[str, Any] | Non
     if (share := ranking.head_to_head[bot].get(rival)) is None:
         return None
     mean = ranking.scores_against.get(bot, {}).get(rival)
-    return vars(share) | {key: mean and getattr(mean, key) for key in SCORE_KEYS}
+    return vars(share) | elo_data(share) | {key: mean and getattr(mean, key) for key in SCORE_KEYS}
 
 
 def meeting_text(ranking: Ranking, bot: str, rival: str, form: str = "{:.1%}") -> str:

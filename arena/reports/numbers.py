@@ -1,9 +1,10 @@
-"""Mean scores in words, with as many digits as their intervals bear."""
+"""Scores and Elo in words, with as many digits as their intervals bear."""
 
 from math import floor, log10
 
-from arena.results.count import Score
+from arena.results.records import Score
 from arena.stats.means import Mean
+from arena.stats.shares import ShareInterval, elo
 
 
 def rounded(value: float, width: float) -> str:
@@ -33,3 +34,23 @@ def short_score(it: Score) -> str:
         return "-"
     reach = max(it.mean_score - it.score_low, it.score_high - it.mean_score)
     return f"{rounded(it.mean_score, 2 * reach)} ± {rounded(reach, 2 * reach)}"
+
+
+def elo_data(it: ShareInterval) -> dict[str, float | None]:
+    return {"elo": elo(it.share), "elo_low": elo(it.low), "elo_high": elo(it.high)}
+
+
+def elo_parts(it: ShareInterval) -> tuple[str, str]:
+    """Returns the lead in Elo and its interval."""
+    lead, low, high = map(_elo_number, (it.share, it.low, it.high))
+    return lead, f"{low} to {high}"
+
+
+def elo_text(it: ShareInterval) -> str:
+    return "{} ({})".format(*elo_parts(it))
+
+
+def _elo_number(share: float) -> str:
+    if (lead := elo(share)) is None:
+        return "+inf" if share > 0.5 else "-inf"
+    return f"{round(lead):+d}"

@@ -24,6 +24,7 @@ from arena.reports.grades import (
     meeting_data,
 )
 from arena.reports.grid import Grid, escaped
+from arena.reports.notes import figure_notes, score_heading
 from arena.reports.numbers import score_parts, short_score
 from arena.reports.students import course_summary, shown_name, students_data, with_students
 from arena.results.ranking import Ranking, Standing
@@ -34,6 +35,7 @@ _CSV_COLUMNS += [*SCORE_KEYS, "dropped_after"]
 _GRADEBOOK_COLUMNS = ["bot", "author", "status", "reason", "games", "wins", "faults"]
 _HEADINGS = ["Role", "Rank", "Range", "Bot", "Rating", "mu ± sigma", "Mean score", "95% interval"]
 _HEADINGS += ["Games", "Wins", "Draws", "Faults", "Score", "Dropped"]
+_RATING_KEYS = ("rating", "mu", "sigma")
 _CLOSE = "≈"
 _PROVISIONAL = "?"
 _DETAIL_LINES = 6
@@ -54,6 +56,7 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "sandbox": ranking.sandbox,
         "commitment": ranking.commitment,
         "forfeit_score": ranking.forfeit_score,
+        "substitute_games": ranking.substituted,
         "warnings": [warning.text() for warning in ranking.warnings],
     }
     if ranking.course.system:
@@ -99,7 +102,7 @@ def _facts(standing: Standing) -> dict[str, Any]:
     """What holds of a bot without any rating."""
     return {
         "bot": standing.bot,
-        **{key: it for key, it in asdict(standing.score).items() if key not in ("mu", "sigma")},
+        **{key: it for key, it in asdict(standing.score).items() if key not in _RATING_KEYS},
         "status": "disqualified" if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
         "clock": standing.own_clock and asdict(standing.own_clock),
@@ -172,12 +175,12 @@ def as_grid(ranking: Ranking) -> Grid:
     if ranking.baselines:
         return grades_grid(ranking)
     grid = Grid(
-        _HEADINGS,
+        [score_heading(ranking) if it == "Mean score" else it for it in _HEADINGS],
         [_cells(ranking, it) for it in ranking.standings],
         dimmed={at for at, standing in enumerate(ranking.standings) if standing.ban},
         name_column=_HEADINGS.index("Bot"),
     )
-    unwanted = ["Mean score", "95% interval"]
+    unwanted = [score_heading(ranking), "95% interval"]
     if ranking.by_score:
         unwanted = ["Rating", "mu ± sigma", "Score"]
     unwanted += ["Draws"] * (not ranking.has_draws) + ["Dropped"] * (not ranking.top)
@@ -210,20 +213,22 @@ def title(ranking: Ranking) -> list[str]:
 
 def legend(ranking: Ranking) -> str:
     if ranking.baselines:
-        return grades_legend(ranking)
+        return "\n".join([grades_legend(ranking), *figure_notes(ranking)])
     line = "Range: the ranks plausible at 95%."
     if not all(standing.separated_from_next for standing in ranking.standings):
         line += f" {_CLOSE} marks a bot not separated from the next."
     if any(standing.provisional and not standing.ban for standing in ranking.standings):
         line += f" {_PROVISIONAL} marks one that has yet to play all its games."
     if not ranking.by_score:
-        line += "\nScore: the mean of a bot's games, ± the wider side of its 95% interval."
+        line += "\nRating: mu, less an allowance that shrinks with the games played."
+        line += "\nAfter a score, ± gives the wider side of its 95% interval."
+    line = "\n".join([line, *figure_notes(ranking)])
     if ranking.by_role:
         line += "\nEach bot is ranked among those of its role. Figures do not compare across roles."
     if ranking.quota:
         line += (
             f"\nEach bot plays {counted(ranking.quota, 'game')} or more, against a sample of the "
-            "field. Ratings and scores are corrected for its rivals."
+            "field. Ratings allow for the rivals met."
         )
     if ranking.top:
         line += (

@@ -1,27 +1,26 @@
-"""The figures and the order of a ranking. They are costly, so the store caches them."""
+"""The figures and the order of a ranking."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import inf, isclose
-from typing import Any
+from math import inf
 
-import msgspec
-
-from arena.results.count import GameCount, Score
+from arena.results.count import GameCount
 from arena.results.ladder.count import LadderCount
+from arena.results.objectives.objective import Objective
 from arena.results.race import RaceProgress
+from arena.results.records import Score
+from arena.results.totals import Totals
+from arena.schedules.schedule import is_playable
 from arena.stats.means import Mean
-from arena.stats.meetings import Meetings
 from arena.stats.race import Race
 from arena.stats.ranges import RankRange, ranges_from, rank_ranges
-from arena.stats.ratings import Skill
 from arena.stats.shares import Share
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 
-METHOD = 3
-"""Raise this when the same games would give another aggregate, so that cached ones are dropped."""
+METHOD = 4
+"""Raise this when the same games would give another aggregate, so open runs are ranked anew."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,9 @@ class Line:
 
 @dataclass(frozen=True)
 class Aggregate:
-    """The figures of a run. The store caches them for as long as `basis` describes the run."""
+    """The figures of a run. A closed run keeps them, so these fields are part of the format."""
 
+    method: int
     basis: str
     games: int
     decisions: int
@@ -56,39 +56,28 @@ class Aggregate:
     repeating: dict[str, list[str]]
     """For each bot of those games, the rivals in them."""
     forfeit_score: float | None
-    """What a forfeit scores, if there is any."""
+    """What a forfeit scores, if there is any, and if that is not the game's own score."""
     settled: bool
     """Whether a race has found its best bots and their order."""
-
-    def agrees_with(self, other: "Aggregate") -> bool:
-        return _alike(msgspec.to_builtins(self), msgspec.to_builtins(other))
-
-
-def _alike(ours: Any, theirs: Any) -> bool:
-    """Compares two aggregates, allowing for another machine's rounding of the last digits."""
-    if isinstance(ours, dict):
-        return ours.keys() == theirs.keys() and all(_alike(ours[it], theirs[it]) for it in ours)
-    if isinstance(ours, list):
-        return len(ours) == len(theirs) and all(map(_alike, ours, theirs))
-    if isinstance(ours, float) and isinstance(theirs, float):
-        return isclose(ours, theirs, abs_tol=1e-6)
-    return bool(ours == theirs)
+    substituted: int = 0
+    """The rated games in which the substitute played a seat."""
+    corrected: bool = False
+    """Whether the scores are corrected for the rivals that each bot has met."""
+    first: "Aggregate | None" = None
+    """In a closed run, the table with which it was closed, if a ban has changed that since."""
 
 
-def cached_aggregate(run: Run) -> Aggregate | None:
-    aggregate = run.cached_aggregate(Aggregate)
-    return aggregate if aggregate and aggregate.basis == _basis(run) else None
-
-
-def _basis(run: Run) -> str:
+def basis_of(run: Run) -> str:
+    """Describes all that the figures depend on. A closed run's table is found by it."""
     bots = [(name, bot.version, bool(bot.ban)) for name, bot in sorted(run.bots.items())]
     games = (run.last_order, run.game_count, run.horizon, run.definition.deals)
     ladder = () if run.quota is None else (run.quota, sorted(run.state.provisional))
-    return ascii((METHOD, *games, run.definition.objective, run.definition.top, bots, *ladder))
+    left_out = [(it.number, it.table) for it in run.left_out()]
+    return ascii((*games, run.definition.objective, run.definition.top, bots, *ladder, *left_out))
 
 
 def game_filter(run: Run) -> Callable[[GameSummary], bool]:
-    """Returns the test of whether a stored game counts towards the ratings."""
+    """Returns the test of whether a stored game counts."""
     return RaceProgress(run).advance().counts if run.definition.top else lambda game: True
 
 
@@ -98,54 +87,72 @@ def aggregate_games(run: Run) -> Aggregate:
     progress = RaceProgress(run).advance() if run.definition.top else None
     race = progress.race if progress else None
     count = GameCount(run, progress.counts if progress else lambda game: True)
-    scores = count.scores()
-    order = _in_order(run, scores, race)
+    scores, corrected = count.totals.figures(run, count.objective, run.move_times())
+    order = _in_order(run, count.objective, scores, race)
     rated = groupby(order[: len(count.meetings.bots)], lambda it: run.bots[it].fingerprint.role)
-    ranges = [it for _, bots in rated for it in _ranges(run, count.meetings, scores, race, [*bots])]
-    shares, schedule = count.meetings.head_to_head(), run.schedule()
-    due = schedule.playable_tables(run.banned) * schedule.rotations * schedule.deals
-    return Aggregate(
-        basis=_basis(run),
-        games=count.total,
-        decisions=count.decisions,
-        missing=progress.missing if progress else due - count.due,
-        lines=_lines(order, scores, ranges, race.dropped if race else {}),
-        head_to_head=_by_rank(shares, order),
-        scores_against=count.means.by_rival(),
-        seats=[seat.share() for seat in count.seats if seat.games],
-        repeats=count.repeats,
-        repeating={bot: sorted(it - {bot}) for bot, it in sorted(count.repeating.items())},
-        forfeit_score=count.scale.forfeit if count.scale.has_forfeits else None,
+    ranges = [it for _, bots in rated for it in _ranges(run, count, scores, race, list(bots))]
+    return _aggregate(
+        run,
+        count.totals,
+        count.objective,
+        _lines(order, scores, ranges, race.dropped if race else {}),
+        count.meetings.head_to_head(),
+        missing=progress.missing if progress else _games_due(run) - count.due,
+        corrected=corrected,
         settled=bool(race and race.leaders),
     )
 
 
-def aggregate_ladder(run: Run, count: LadderCount) -> Aggregate:
-    """Takes a count that is up to date. The work does not grow with the number of games."""
-    from arena.results.ladder.estimates import Estimates  # NumPy is slow to load.
+def _games_due(run: Run) -> int:
+    schedule, out = run.schedule(), (run.banned, run.unbuilt)
+    left_out = sum(is_playable(it.table, *out) for it in run.left_out())
+    return schedule.rotations * (schedule.playable_tables(*out) * schedule.deals - left_out)
 
-    estimates, totals, quota = Estimates(run, count), count.totals, run.quota or 0
-    scores = estimates.scores()
-    order = _in_order(run, scores, None)
+
+def aggregate_ladder(run: Run, count: LadderCount) -> Aggregate:
+    """Takes a count that is up to date, and reads no game."""
+    totals, objective, quota = count.totals, count.objective(run), run.quota or 0
+    scores, corrected = totals.figures(run, objective, count.move_times())
+    order = _in_order(run, objective, scores, None)
     live = order[: len(order) - len(run.banned)]
-    by_place = run.definition.objective == "place"
-    ranges = ranges_from(estimates.separations(live) if by_place else _by_score(scores, live))
+    above = _by_score(scores, live) if objective.ranks_by_score else totals.separations(live)
+    lines = _lines(order, scores, ranges_from(above), {})
+    credited = totals.credited + run.games_left_out()
+    missing = max(totals.unfinished, sum(max(0, quota - credited[it]) for it in live))
+    shares = count.head_to_head
+    return _aggregate(run, totals, objective, lines, shares, missing=missing, corrected=corrected)
+
+
+def _aggregate(
+    run: Run,
+    totals: Totals,
+    objective: Objective,
+    lines: list[Line],
+    shares: Mapping[str, Mapping[str, Share]],
+    *,
+    missing: int,
+    corrected: bool,
+    settled: bool = False,
+) -> Aggregate:
     repeating: dict[str, list[str]] = {}
     for bot, rival in sorted(+totals.repeating):
         repeating.setdefault(bot, []).append(rival)
     return Aggregate(
-        basis=_basis(run),
+        method=METHOD,
+        basis=basis_of(run),
         games=totals.games,
         decisions=totals.decisions,
-        missing=max(totals.unfinished, sum(max(0, quota - totals.credited[it]) for it in live)),
-        lines=_lines(order, scores, ranges, {}),
-        head_to_head=_by_rank(count.head_to_head, order),
-        scores_against={bot: dict(it) for bot, it in count.scores_against.items() if it},
+        missing=missing,
+        lines=lines,
+        head_to_head=_by_rank(shares, [line.bot for line in lines]),
+        scores_against=totals.means_by_rival(objective),
         seats=[seat.share() for seat in totals.seats if seat.games],
         repeats=totals.repeats,
         repeating=repeating,
-        forfeit_score=totals.scale.forfeit if totals.scale.has_forfeits else None,
-        settled=False,
+        forfeit_score=objective.forfeit_value,
+        settled=settled,
+        substituted=totals.substituted,
+        corrected=corrected,
     )
 
 
@@ -172,20 +179,22 @@ def _by_rank(
     }
 
 
-def _in_order(run: Run, scores: Mapping[str, Score], race: Race | None) -> list[str]:
+def _in_order(
+    run: Run, objective: Objective, scores: Mapping[str, Score], race: Race | None
+) -> list[str]:
     """In a race, the dropped have met weaker rivals, so they stand below all who stayed longer."""
     leaders, dropped = (race.leaders, race.dropped) if race else ([], {})
     roles = run.definition.roles
 
     def position(bot: str) -> tuple[object, ...]:
-        score, by_score = scores[bot], run.definition.objective == "score"
+        score, by_score = scores[bot], objective.ranks_by_score
         return (
             bool(run.bots[bot].ban),
             roles.index(role) if (role := run.bots[bot].fingerprint.role) else 0,
             leaders.index(bot) if bot in leaders else inf,
             -dropped.get(bot, inf),
             -score.mean_score if by_score and score.mean_score is not None else inf,
-            -Skill(score.mu, score.sigma).rating,
+            -score.rating,
             bot,
         )
 
@@ -193,14 +202,16 @@ def _in_order(run: Run, scores: Mapping[str, Score], race: Race | None) -> list[
 
 
 def _ranges(
-    run: Run, meetings: Meetings, scores: Mapping[str, Score], race: Race | None, rated: list[str]
+    run: Run, count: GameCount, scores: Mapping[str, Score], race: Race | None, rated: list[str]
 ) -> list[RankRange]:
     if race:
         return race.rank_ranges(rated)
-    if run.definition.objective == "place":
-        return rank_ranges(meetings, rated)
-    return ranges_from(_by_score(scores, rated))
+    if run.baselines:  # A gauntlet shows no ranks.
+        return [RankRange(1, len(rated), False)] * len(rated)
+    if count.objective.ranks_by_score:
+        return ranges_from(_by_score(scores, rated))
+    return rank_ranges(count.meetings, rated)
 
 
-def _by_score(scores: Mapping[str, Score], rated: list[str]) -> list[list[bool]]:
+def _by_score(scores: Mapping[str, Score], rated: Sequence[str]) -> list[list[bool]]:
     return [[scores[it].outscores(scores[rival]) for rival in rated] for it in rated]

@@ -48,16 +48,16 @@ def table_of(deal: Deal) -> Table:
 
 @dataclass(slots=True)
 class _Original:
-    course: int
     order: int
     copies: int = 0
 
 
 class Repeats:
-    """Finds the tables at which one start always gives the same games, move for move.
+    """Finds the deals whose games equal those of another, move for move after the opening.
 
-    Bots that randomise also repeat a game now and then. That is evidence like any other, so a
-    table at which one start has ever led to different games has no repeats.
+    Different openings can lead to one position, so their own moves do not count. Bots that
+    randomise also repeat a game now and then. That is evidence like any other, so a table at
+    which one opening has ever led to different games has no repeats.
     """
 
     def __init__(self, draws_chance: bool) -> None:
@@ -65,15 +65,19 @@ class Repeats:
         self.streak = 0
         """How many of the latest deals, in a row, were repeats."""
         self._draws_chance = draws_chance
+        self._courses: dict[int, int] = {}
+        """What first came of each start."""
         self._originals: dict[int, _Original] = {}
 
     def add(self, deal: Deal) -> int:
         """Takes deals in schedule order. Returns which copy of its games this one is, from 1."""
         copy = 1
         if self._may_repeat(deal):
-            course = hash(tuple(game.packed_actions for game in deal))
-            original = self._originals.setdefault(_start(deal), _Original(course, deal[0].order))
-            if original.course == course:
+            course = _course(deal)
+            # A fault or the substitute changes a game, but does not show that the bots vary.
+            is_disturbed = any(game.forfeited or game.absent for game in deal)
+            if is_disturbed or self._courses.setdefault(_start(deal), course) == course:
+                original = self._originals.setdefault(course, _Original(deal[0].order))
                 copy = original.copies = original.copies + 1
             else:
                 self.varied.add(table_of(deal))
@@ -84,7 +88,7 @@ class Repeats:
         """Returns how many of the added deals this one stands for, which for a repeat is none."""
         if not self._may_repeat(deal):
             return 1
-        original = self._originals[_start(deal)]
+        original = self._originals[_course(deal)]
         return original.copies if original.order == deal[0].order else 0
 
     def _may_repeat(self, deal: Deal) -> bool:
@@ -92,10 +96,11 @@ class Repeats:
 
 
 def _start(deal: Deal) -> int:
-    """A fault or the substitute changes a game, but does not show that the bots vary their play."""
-    disturbed = any(game.forfeited or game.absent for game in deal)
-    starts = [
-        (it.bots, it.forfeited, it.packed_actions if disturbed else it.opening_actions)
-        for it in deal
-    ]
-    return hash(tuple(starts))
+    return hash(tuple((it.bots, it.actions[: it.opening] if it.opening else ()) for it in deal))
+
+
+def _course(deal: Deal) -> int:
+    """It holds the results, as the same choices may mean other moves after another opening."""
+    moves = (it.actions[it.opening :] if it.opening else it.packed_actions for it in deal)
+    results = [(it.bots, it.scores, it.places, it.forfeited, it.absent) for it in deal]
+    return hash((*moves, repr(results)))  # Python gives -1 and -2 one hash.

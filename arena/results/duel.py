@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 from math import ceil
-from statistics import fmean
 
 from arena.results.deals import STALE_DEALS, Deal, Repeats, rotations_in
-from arena.results.scores import ScoreScale
+from arena.results.objectives import objective_of
+from arena.results.objectives.objective import Objective
+from arena.results.objectives.place import ByPlace
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question, SequentialTest
-from arena.stats.shares import points
 from arena.store.reader import Run
 
 SHORTEST_PASS = 10
@@ -28,7 +28,7 @@ def passes_up_to(deals: int, cycle: int) -> Iterator[range]:
 
 
 class Duel:
-    """With a `score_margin`, the lead in score decides, in place of the share of games won."""
+    """The margin of the question is a share. Where scores decide, `score_margin` replaces it."""
 
     def __init__(
         self, run: Run, sides: tuple[str, str], question: Question, score_margin: float | None
@@ -42,39 +42,42 @@ class Duel:
         self.numbers = next(self._passes, None)
         """The deal numbers that are being played. They are None once the comparison is over."""
         self.done = 0
-        self.scale = ScoreScale(run.definition.score_range)
+        self._objective = objective_of(run.definition)
+        self._places = ByPlace(None)
         self._repeats = Repeats(run.draws_chance)
         self._cycles: list[Sequence[Deal]] = []
         self._basis: object = None
-        self.by_place = self.by_score = SequentialTest(question)
+        self.by_place = self.deciding = SequentialTest(question)
+        """Both test a lead as a part of the widest, moved to lie between 0 and 1."""
 
     @property
     def finding(self) -> Finding:
-        return (self.by_place if self._score_margin is None else self.by_score).finding
+        return self.deciding.finding
 
     @property
     def widest_lead(self) -> float:
-        return max(self.scale.highest - self.scale.forfeit, 2 * (self._score_margin or 0.5))
+        return max(self._objective.widest_lead(self._sides), 2 * (self._score_margin or 0))
 
-    def leads(self) -> list[float]:
+    def score_leads(self) -> list[float]:
         """Returns the new bot's lead in score, in each deal that the verdict rests on."""
-        return [self._lead(deal) for cycle in self._cycles for deal in self._distinct(cycle)]
+        return list(map(self._score_lead, self._deals()))
 
     def lost_deals(self) -> list[Deal]:
         """Returns the deals that the new bot lost from every seat, the worst in score first."""
-        deals = [deal for cycle in self._cycles for deal in self._distinct(cycle)]
-        merit = self._share if self._score_margin is None else self._lead
-        even = 0.5 if self._score_margin is None else 0
-        return sorted(
-            (it for it in deals if all(merit([game]) < even for game in it)), key=self._lead
+        lost = (
+            deal
+            for deal in self._deals()
+            if all(self._objective.lead([game], *self._sides) < 0 for game in deal)
         )
+        return sorted(lost, key=self._score_lead)
 
     def advance(self) -> "Duel":
         """Judges every further pass whose games are all stored."""
         while (numbers := self.numbers) and not self._run.banned:
             later = self._run.results(numbers.start)
             games = list(takewhile(lambda it: it.number in numbers, later))
-            if len(games) < len(numbers) * self._run.definition.table_size:
+            left_out = self._run.games_left_out_of(self._run.schedule(), numbers)
+            if len(games) + left_out < len(numbers) * self._run.definition.table_size:
                 break
             self._judge(list(rotations_in(games)))
             goes_on = self.finding is Finding.UNDECIDED and self._repeats.streak < STALE_DEALS
@@ -83,38 +86,37 @@ class Duel:
 
     def _judge(self, deals: Sequence[Deal]) -> None:
         for deal in deals:
-            self.scale.add(deal)
+            self._objective.learn(deal, ())
             self._repeats.add(deal)
-        basis = (self.widest_lead, self.scale.best_seen, len(self._repeats.varied))
+        basis = (*map(self._objective.bounds, self._sides), len(self._repeats.varied))
         if basis != self._basis:  # The earlier deals count differently now.
             self._basis = basis
             self._begin_tests()
-        for at in range(0, len(deals), self._cycle):
-            self._cycles.append(deals[at : at + self._cycle])
+        for _, cycle in groupby(deals, lambda deal: deal[0].number // self._cycle):
+            self._cycles.append(list(cycle))
             self._feed(self._cycles[-1])
             if self.finding is not Finding.UNDECIDED:
                 return
 
     def _begin_tests(self) -> None:
-        self.by_place = SequentialTest(self._question)
+        self.by_place = self.deciding = SequentialTest(self._question)
         if self._score_margin is not None:
             margin = self._score_margin / (2 * self.widest_lead)
-            self.by_score = SequentialTest(replace(self._question, margin=margin))
+            self.deciding = SequentialTest(replace(self._question, margin=margin))
         for cycle in self._cycles:
             self._feed(cycle)
 
     def _feed(self, cycle: Sequence[Deal]) -> None:
-        deals = self._distinct(cycle)
-        self.by_place.add(list(map(self._share, deals)))
-        if self._score_margin is not None:
-            self.by_score.add([0.5 + self._lead(it) / (2 * self.widest_lead) for it in deals])
+        deals = list(filter(self._repeats.copies_of, cycle))
+        self.by_place.add([self._part(self._places, it, 1) for it in deals])
+        if self.deciding is not self.by_place:
+            self.deciding.add([self._part(self._objective, it, self.widest_lead) for it in deals])
 
-    def _distinct(self, cycle: Sequence[Deal]) -> list[Deal]:
-        return list(filter(self._repeats.copies_of, cycle))
+    def _deals(self) -> list[Deal]:
+        return [deal for cycle in self._cycles for deal in cycle if self._repeats.copies_of(deal)]
 
-    def _share(self, deal: Deal) -> float:
-        return fmean(points(*(it.places[it.bots.index(bot)] for bot in self._sides)) for it in deal)
+    def _part(self, objective: Objective, deal: Deal, widest: float) -> float:
+        return 0.5 + objective.lead(deal, *self._sides) / (2 * widest)
 
-    def _lead(self, deal: Deal) -> float:
-        new, old = map(self.scale.by_bot(deal, ()).__getitem__, self._sides)
-        return fmean(new) - fmean(old)
+    def _score_lead(self, deal: Deal) -> float:
+        return self._objective.scores.lead(deal, *self._sides)

@@ -1,6 +1,7 @@
 """How a race stands. That follows from the stored games alone, so no drop is ever stored.
 
-A run's verdict therefore depends on these passes and on the test, which must stay as they are.
+A run's verdict therefore depends on these passes and on the test. A change to either reopens the
+stored races that are not closed.
 """
 
 from collections.abc import Iterator
@@ -9,13 +10,12 @@ from math import ceil, inf
 
 from arena.model.results import Table
 from arena.results.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
-from arena.results.scores import ScoreScale
+from arena.results.objectives import objective_of
 from arena.schedules.race import LargeRace
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.race import Race, RaceDeal
-from arena.stats.shares import points
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 
@@ -43,16 +43,18 @@ class RaceProgress:
         self._players = run.definition.table_size
         self._top = run.definition.top or 1
         self.race = Race(run.bots.keys() - self.banned, self._top, self._players)
-        self._fillers = sorted(self.banned)[: max(0, self._players - len(self.race.field))]
+        lacking = max(0, self._players - len(self.race.field))
+        self._fillers = sorted(self.banned - run.unbuilt)[:lacking]
         self._repeats = Repeats(run.draws_chance)
-        self._scale = ScoreScale(run.definition.score_range)
+        self._objective = objective_of(run.definition)
         self._whole = run.schedule()
         self._drawn: dict[int, set[Table]] = {}
         """The tables of each deal number that did not have them all."""
         self.done = self._stored = 0
         self.schedule: Schedule = self._whole
         """The tables that are being played."""
-        self.numbers = self._begin_pass() if len(self.race.field) >= 2 else None
+        can_play = len(self.race.field) >= 2 and len(self._fillers) == lacking
+        self.numbers = self._begin_pass() if can_play else None
         """The deal numbers that are being played. They are None once the race is over."""
 
     def _begin_pass(self) -> range | None:
@@ -93,33 +95,21 @@ class RaceProgress:
         while numbers := self.numbers:
             later = self._run.results(numbers.start)
             games = list(filter(self.counts, takewhile(lambda it: it.number in numbers, later)))
-            self._stored = len(games)
-            if len(games) < len(numbers) * self.schedule.games_per_deal:
+            self._stored = len(games) + self._run.games_left_out_of(self.schedule, numbers)
+            if self._stored < len(numbers) * self.schedule.games_per_deal:
                 break
             deals = [deal for rotations in rotations_in(games) for deal in deals_in(rotations)]
-            self._judge(deals, numbers.stop)
+            if deals:
+                self._judge(deals, numbers.stop)
             is_stale = self._repeats.streak >= max(len(deals), STALE_DEALS)
             self.done = numbers.stop
             self.numbers = None if self.race.leaders or is_stale else self._begin_pass()
         return self
 
     def _judge(self, deals: list[Deal], deals_so_far: int) -> None:
+        objective = self._objective
         for deal in deals:
-            self._scale.add(deal)
-        by_score = self._run.definition.objective == "score"
-        judged = []
-        for deal in deals:
-            won = self._scale.by_bot(deal, self.banned) if by_score else self._rivals_beaten(deal)
-            means = {bot: sum(it) / len(it) for bot, it in won.items()}
-            judged.append(RaceDeal(means, self._repeats.add(deal)))
-        span = self._scale.highest - self._scale.lowest if by_score else 1
-        self.race.add_pass(judged, span, deals_so_far)
-
-    def _rivals_beaten(self, deal: Deal) -> dict[str, list[float]]:
-        shares: dict[str, list[float]] = {}
-        for game in deal:
-            places = game.places_without(self.banned)
-            for bot, place in places.items():
-                beaten = sum(points(place, rival) for rival in places.values()) - 0.5
-                shares.setdefault(bot, []).append(beaten / (len(places) - 1))
-        return shares
+            objective.learn(deal, self.banned)
+        judged = [RaceDeal(objective.means(it, self.banned), self._repeats.add(it)) for it in deals]
+        lowest, highest = zip(*map(objective.bounds, self.race.field), strict=True)
+        self.race.add_pass(judged, min(lowest), max(highest), deals_so_far)

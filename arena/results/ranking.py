@@ -6,11 +6,12 @@ from itertools import count
 
 from arena.model.results import Failure, GameRecord
 from arena.model.settings import Clock, Objective
-from arena.results.aggregate import Aggregate, Line, aggregate_games, cached_aggregate
+from arena.results.aggregate import METHOD, Aggregate, Line, aggregate_games
+from arena.results.stored import keep_aggregate, stored_aggregate
 from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
 from arena.schedules.seating import record_id
 from arena.stats.means import Mean
-from arena.stats.ratings import Parameters, Skill
+from arena.stats.ratings import Parameters
 from arena.stats.shares import Share
 from arena.store.reader import Run
 from arena.store.records import Ban, Course, Protection
@@ -36,7 +37,7 @@ class Standing(Line):
 
     @property
     def rating(self) -> float:
-        return Skill(self.score.mu, self.score.sigma).rating
+        return self.score.rating
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ class Ranking:
     baselines: list[str]
     """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
     forfeit_score: float | None
+    corrected: bool
+    """Whether the scores are corrected for the rivals that each bot has met."""
+    substituted: int
+    is_current: bool
+    """It is false for the table of a closed run that an earlier arena worked out."""
     warnings: list[RunWarning]
     course: Course
 
@@ -90,18 +96,20 @@ class Ranking:
         return bool(self.top or self.quota)
 
     @property
+    def has_adjusted_scores(self) -> bool:
+        return any(standing.score.score_adjusted for standing in self.standings)
+
+    @property
     def has_draws(self) -> bool:
         return any(standing.score.draws for standing in self.standings)
 
 
 def rank(run: Run) -> Ranking:
-    return _ranking(run, cached_aggregate(run) or aggregate_games(run))
+    return _ranking(run, stored_aggregate(run) or aggregate_games(run))
 
 
 def rank_and_cache(run: RunWriter) -> Ranking:
-    aggregate = cached_aggregate(run) or aggregate_games(run)
-    run.cache_aggregate(aggregate)
-    return _ranking(run, aggregate)
+    return _ranking(run, keep_aggregate(run))
 
 
 def _ranking(run: Run, aggregate: Aggregate) -> Ranking:
@@ -161,6 +169,9 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
         seats=aggregate.seats,
         baselines=run.baselines,
         forfeit_score=aggregate.forfeit_score,
+        corrected=aggregate.corrected,
+        substituted=aggregate.substituted,
+        is_current=aggregate.method == METHOD,
         warnings=warnings_for(run, aggregate),
         course=run.course,
     )

@@ -1,28 +1,30 @@
 """Checking that a stored run is what its seed and the rules give."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.model.errors import ArenaError
 from arena.model.keys import seed_key
 from arena.model.results import GameRecord
 from arena.referee.game import RefereedGame
-from arena.referee.replay import Replay, ReplayError
-from arena.results.aggregate import aggregate_games, cached_aggregate
+from arena.referee.replay import Replay, ReplayError, misfit
+from arena.results.verify_table import AuditError, verify_table
+from arena.schedules.schedule import is_playable
 from arena.schedules.seating import record_id
 from arena.store import rows
 from arena.store.reader import Run
 from arena.store.records import commitment_to
 
 
-class AuditError(ArenaError):
-    """The run has been altered."""
+class Verified(NamedTuple):
+    games: int
+    """The games that were replayed."""
+    table: str
+    """Says what was compared of the ranking."""
 
 
-def verify_run(run: Run, published: str | None = None) -> int:
-    """Returns the number of games that were replayed."""
+def verify_run(run: Run, published: str | None = None) -> Verified:
     _verify_commitment(run, published)
     auditor = _Auditor(run)
     orders = set()
@@ -30,15 +32,14 @@ def verify_run(run: Run, published: str | None = None) -> int:
         try:
             auditor.check(row, seal, retired)
         except (ReplayError, msgspec.DecodeError, LookupError, TypeError, ValueError) as error:
+            if isinstance(error, ReplayError) and auditor.is_sealed(row, seal):
+                raise AuditError(f"{run.folder}: {_name(row)} has its seal, but {error}") from error
             cause = error.cause if isinstance(error, ReplayError) else error
             raise AuditError(f"{run.folder}: {_name(row)} was altered: {cause}") from error
         orders.add(row[0])
     if len(orders) != run.last_order:
         raise AuditError(f"{run.folder}: {_first_gap(run)} was deleted from the store")
-    remembered = cached_aggregate(run)
-    if remembered and not remembered.agrees_with(aggregate_games(run)):
-        raise AuditError(f"{run.folder}: the stored ratings are not those that its games give")
-    return len(orders)
+    return Verified(len(orders), verify_table(run))
 
 
 def underived_games(run: Run) -> int:
@@ -72,7 +73,7 @@ def _first_gap(run: Run) -> str:
     for slot in () if run.definition.top else run.schedule().slots():
         if slot == following:
             following = next(stored, None)
-        elif len(set(slot.table) - run.banned) >= 2:
+        elif is_playable(slot.table, run.banned, run.unbuilt) and not run.was_set_aside(slot):
             name = record_id(run.dealer().deal(slot), slot.rotation)
             return f"a game, perhaps {name} ({', '.join(slot.table)}; deal {slot.number}),"
     return "a game"
@@ -91,8 +92,11 @@ class _Auditor:
             self._check_deal(record, retired)
             self._check_opening(record)
         self._check_play(record)
-        if seal != rows.seal_of(self._key, row):
+        if not self.is_sealed(row, seal):
             raise ValueError("it does not match its seal")
+
+    def is_sealed(self, row: Sequence[Any], seal: bytes) -> bool:
+        return seal == rows.seal_of(self._key, row)
 
     def _check_deal(self, record: GameRecord, retired: bool) -> None:
         slot = record.slot
@@ -100,7 +104,7 @@ class _Auditor:
         current = any(record.deal == self._dealer.deal(slot, it) for it in range(voids + 1))
         if not current and not retired:
             raise ValueError("its deal is not the one that the seed gives")
-        if current and retired and not record.outcome.absent:
+        if current and retired and not (record.outcome.absent or self._run.was_set_aside(slot)):
             raise ValueError("it is marked as retired, though none of its bots was replaced")
         if record.bots != self._dealer.seats(slot):
             raise ValueError("its seats are not those that the seed gives")
@@ -112,7 +116,7 @@ class _Auditor:
         replayed = replay.game.record().outcome
         for part in ("actions", "faults", "scores", "places"):
             if list(getattr(replayed, part)) != list(getattr(record.outcome, part)):
-                raise ValueError(f"its {part} are not those that replaying it gives")
+                raise misfit(self._rules, f"its {part} are not those that replaying it gives")
 
     def _check_opening(self, record: GameRecord) -> None:
         stored = record.outcome.actions[: record.outcome.opening]
@@ -121,4 +125,4 @@ class _Auditor:
             game.play_opening(numbers)
             actions = game.record().outcome.actions
         if list(stored) != list(actions if numbers else ()):
-            raise ValueError("its opening is not the one that the seed gives")
+            raise misfit(self._rules, "its opening is not the one that the seed gives")

@@ -1,18 +1,19 @@
 """One version's results, and two versions side by side against the rivals that both have met."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Set
 from dataclasses import astuple, dataclass, replace
 from math import hypot
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.results.count import Records
-from arena.results.deals import Repeats, rated_deals
-from arena.results.scores import ScoreScale
+from arena.results.deals import Deal, Repeats, rated_deals
+from arena.results.objectives import objective_of
+from arena.results.records import Records
+from arena.results.scores import ScoreCount
 from arena.sources.bundle import digest_of
 from arena.stats.means import Mean, MeanCount
-from arena.stats.ratings import Skill
-from arena.stats.shares import Share, ShareCount, points
+from arena.stats.shares import Share, ShareCount, pair_wins
 from arena.store.reader import Run
 from arena.store.records import StoredBot
 
@@ -76,31 +77,38 @@ class SideBySide:
 
 
 def results_of_version(run: Run, name: str) -> tuple[Summary, Evidence]:
+    """The mean is the ranking's, before any correction for the rivals."""
     games, banned = list(run.results_of(name)), run.banned - {name}
-    records, repeats = Records(), Repeats(run.draws_chance)
-    scale = ScoreScale(run.definition.score_range)
+    records, repeats, objective = Records(), Repeats(run.draws_chance), objective_of(run.definition)
     for game in games:
         records.add(game)
     deals = list(rated_deals(games, banned))
     for deal in deals:
-        scale.add(deal)
+        objective.learn(deal, banned)
         repeats.add(deal)
-    keys = {it.name: _key_of(it) for it in run.bots.values()}
-    results = []
+    scores, keys = objective.scores, {it.name: _key_of(it) for it in run.bots.values()}
+    count, results = ScoreCount(name, scores), []
     for deal in deals:
-        copies, scores = repeats.copies_of(deal), scale.by_bot(deal, banned).get(name)
-        wins: defaultdict[str, list[float]] = defaultdict(list)
-        for places in (game.places_without(banned) for game in deal):
-            for rival in places.keys() - {name} if name in places else ():
-                wins[keys[rival]].append(points(places[name], places[rival]))
-        if copies and scores:
-            played = copies * len(scores)
-            won = {rival: played * fmean(it) for rival, it in wins.items()}
-            results.append(DealResult(played, copies * sum(scores), won))
-    evidence = Evidence(results, *((scale.lowest, scale.highest) if results else (0, 0)))
-    beaten, mean = evidence.against(evidence.rivals()) if results else (None, None)
-    record = records.score(name, Skill(0, 0), {}, None)
+        if (copies := repeats.copies_of(deal)) and (value := scores.values(deal, banned).get(name)):
+            count.add(value, copies)
+            played, total = copies * value.games, copies * scores.total(name, value)
+            wins = {key: played * it for key, it in _shares(deal, name, banned, keys).items()}
+            results.append(DealResult(played, total, wins))
+    evidence = Evidence(results, *(scores.bounds(name) if results else (0, 0)))
+    beaten = evidence.against(evidence.rivals())[0] if results else None
+    record, mean = records.of(name), count.mean(scores) if results else None
     return Summary(record.games, record.wins, record.faults, beaten, mean), evidence
+
+
+def _shares(deal: Deal, name: str, banned: Set[str], keys: Mapping[str, str]) -> dict[str, float]:
+    """Returns the bot's share of wins over each rival, by the rival's key."""
+    shares: defaultdict[str, list[float]] = defaultdict(list)
+    for pair, (wins, games) in pair_wins(it.places_without(banned) for it in deal).items():
+        if name == pair[0]:
+            shares[keys[pair[1]]].append(wins / games)
+        elif name == pair[1]:
+            shares[keys[pair[0]]].append(1 - wins / games)
+    return {key: fmean(it) for key, it in shares.items()}
 
 
 def _key_of(bot: StoredBot) -> str:

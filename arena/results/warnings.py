@@ -18,6 +18,7 @@ OPEN_PHASE = "open phase"
 NOTABLE_LAG_SECONDS = 1
 _NOTABLE_LAG_SHARE = 0.01
 _MOST_GROUPS = 10
+_MOST_DEALS = 5
 _SETTINGS = ("env", "params", "clock", "role")
 
 
@@ -36,8 +37,8 @@ class RunWarning:
 
 
 def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
-    finders = [_open_phase, _repeats, _unsettled, _scores, _forfeits, _circle]
-    finders += [_time_odds, _copies, _seen_deals, _machine]
+    finders = [_open_phase, _too_few, _left_out, _repeats, _unsettled, _scores, _circle]
+    finders += [_time_odds, _copies, _machine]
     return [warning for find in finders for warning in find(run, aggregate)]
 
 
@@ -48,6 +49,33 @@ def _open_phase(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
         final = f"{run.folder.resolve().name}/{FINAL_NAME}".replace("{", "{{").replace("}", "}}")
         wording = f"this is the open phase of a contest. Its result is the final, the run {final}."
         yield RunWarning(OPEN_PHASE, wording)
+
+
+def _too_few(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    if run.unbuilt and not (aggregate.games or aggregate.missing):
+        yield RunWarning(
+            "too few", "no game was played, as too few bots were built to fill a table."
+        )
+
+
+def _left_out(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    """The rules' own error may hold a card or a path, so it is not repeated."""
+    if not (deals := run.left_out()):
+        return
+    bots: list[str] = []
+
+    def placeholder(bot: str) -> str:
+        bots.append(bot)
+        return f"{{{len(bots) - 1}}}"
+
+    named = [
+        f"deal {it.number} of {listed(list(map(placeholder, it.table)))}"
+        + (f", after a move of {placeholder(it.mover)}" if it.mover else "")
+        for it in deals[:_MOST_DEALS]
+    ]
+    named += [f"and {len(deals) - _MOST_DEALS:,} more"] * (len(deals) > _MOST_DEALS)
+    wording = f"the rules broke in {counted(len(deals), 'deal')}, left out for that: "
+    yield RunWarning("left out", f"{wording}{'; '.join(named)}.", tuple(bots))
 
 
 def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
@@ -89,11 +117,6 @@ def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     lines, shares = _compared(run, aggregate), aggregate.head_to_head
     roles = run.roles_of(run.bots)
     if run.definition.objective == "score":
-        pairs = combinations([it.bot for it in lines], 2)
-        is_even = run.baselines or run.quota is not None or (roles and not aggregate.missing)
-        if not is_even and any(rival not in shares[bot] for bot, rival in pairs):
-            wording = "not all the bots have met, and a mean score depends on the rivals."
-            yield RunWarning("rivals", wording)
         return
     merit = {it.bot: fmean(share.share for share in shares[it.bot].values()) for it in lines}
     for upper, lower in combinations(sorted(lines, key=lambda it: -merit[it.bot]), 2):
@@ -111,17 +134,6 @@ def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
                 (upper.bot, lower.bot),
             )
             return
-
-
-def _forfeits(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    faulty = tuple(it.bot for it in aggregate.lines if it.score.faults and not run.bots[it.bot].ban)
-    if run.definition.objective == "score" and faulty and aggregate.forfeit_score is not None:
-        yield RunWarning(
-            "forfeits",
-            f"the mean scores hold forfeits by {{all}}. Each scores {aggregate.forfeit_score:g}, "
-            "and a rival that was left alone gets the best score of the run.",
-            faulty,
-        )
 
 
 def _circle(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
@@ -179,13 +191,6 @@ def _content(fingerprint: Fingerprint) -> str:
     hashes = sorted(files[name] for name in files if name.lower() != MANIFEST_NAME)
     command = [files.get(word, word) for word in entry.get("command", ())]
     return ascii((hashes or fingerprint.digest, command, *map(entry.get, _SETTINGS)))
-
-
-def _seen_deals(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    replaced = tuple(it.name for it in run.bots.values() if it.version > 1 and not it.baseline)
-    if run.definition.shared_deals and replaced:
-        wording = "a new version of {all} was graded on deals that an earlier one had seen."
-        yield RunWarning("seen deals", wording, replaced)
 
 
 def _machine(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:

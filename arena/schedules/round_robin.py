@@ -1,7 +1,7 @@
 """Every combination of bots."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import partial
 from itertools import chain, combinations, combinations_with_replacement, product
 from math import comb
@@ -23,9 +23,10 @@ class RoundRobin(Schedule):
     def tables_of(self, bot: str) -> int:
         return comb(len(self.bots) - 1, self.players - 1)
 
-    def playable_tables(self, out: Collection[str]) -> int:
+    def playable_tables(self, out: Set[str], unbuilt: Set[str] = frozenset()) -> int:
         live, seats = len(self.bots) - len(out), self.players
-        return sum(comb(live, it) * comb(len(out), seats - it) for it in range(2, seats + 1))
+        absent = len(out) - len(unbuilt)
+        return sum(comb(live, it) * comb(absent, seats - it) for it in range(2, seats + 1))
 
     def _split(self, warm: int) -> Iterator[Block]:
         """A block fills its seats from a few groups of bots. Neighbours share most of theirs."""

@@ -1,7 +1,7 @@
 """What every schedule offers. None holds its tables or games in memory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from arena.model.results import Slot, Table
@@ -49,11 +49,10 @@ class Schedule(ABC):
     def games_of(self, bot: str) -> int:
         return self.tables_of(bot) * self.rotations * self.deals
 
-    def playable_tables(self, out: Collection[str]) -> int:
-        """Those that keep at least two bots."""
+    def playable_tables(self, out: Set[str], unbuilt: Set[str] = frozenset()) -> int:
         if not out:
             return self.table_count
-        return sum(sum(bot not in out for bot in table) >= 2 for table in self.tables())
+        return sum(is_playable(table, out, unbuilt) for table in self.tables())
 
     def slots(self) -> Iterator[Slot]:
         """Schedule order, which is that of export and of rating."""
@@ -79,6 +78,11 @@ class Schedule(ABC):
 
     def _split(self, warm: int) -> Iterator[Block]:
         return gathered(self.tables(), warm)
+
+
+def is_playable(table: Table, out: Set[str], unbuilt: Set[str]) -> bool:
+    """The substitute sits in for a bot that is out, but a bot that was never built gets no seat."""
+    return unbuilt.isdisjoint(table) and sum(bot not in out for bot in table) >= 2
 
 
 def gathered(tables: Iterable[Table], warm: int) -> Iterator[Block]:

@@ -5,6 +5,7 @@ from math import sqrt
 from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
+_Powers = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Mean:
 
 
 class MeanCount:
-    """Adds up deals in constant memory. Scores must lie between `lowest` and `highest`."""
+    """Adds up deals in constant memory. The interval takes these bounds for the scores."""
 
     __slots__ = ("_cubes", "_lowest", "_span", "_squares", "games", "total")
 
@@ -33,6 +34,15 @@ class MeanCount:
         part = (total / games - self._lowest) / (self._span or 1)
         self._squares = _with_powers(self._squares, times * games**2, part)
         self._cubes = _with_powers(self._cubes, times * games**3, part)
+
+    def between(self, lowest: float, highest: float) -> "MeanCount":
+        """Returns a copy for other bounds. So those need not be known as the deals are added."""
+        copy = MeanCount(lowest, highest)
+        copy.games, copy.total = self.games, self.total
+        shift, stretch = (it / (copy._span or 1) for it in (self._lowest - lowest, self._span or 1))
+        copy._squares = _moved(self._squares, shift, stretch)
+        copy._cubes = _moved(self._cubes, shift, stretch)
+        return copy
 
     def mean(self) -> Mean:
         mean = self.total / self.games
@@ -62,8 +72,17 @@ class MeanCount:
         return min(1.0, max(0.0, mean + reach))
 
 
-def _with_powers(
-    sums: tuple[float, float, float, float], weight: float, x: float
-) -> tuple[float, float, float, float]:
+def _moved(sums: _Powers, shift: float, stretch: float) -> _Powers:
+    """Turns the sums of the powers of x into those of `shift + stretch * x`."""
+    s0, s1, s2, s3 = (it * stretch**power for power, it in enumerate(sums))
+    return (
+        s0,
+        s1 + shift * s0,
+        s2 + 2 * shift * s1 + shift**2 * s0,
+        s3 + 3 * shift * s2 + 3 * shift**2 * s1 + shift**3 * s0,
+    )
+
+
+def _with_powers(sums: _Powers, weight: float, x: float) -> _Powers:
     once = weight * x
     return sums[0] + weight, sums[1] + once, sums[2] + once * x, sums[3] + once * x * x

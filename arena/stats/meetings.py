@@ -3,10 +3,9 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import combinations
 from struct import Struct
 
-from arena.stats.shares import Share, ShareCount, points
+from arena.stats.shares import Share, ShareCount, pair_wins
 
 ROW = Struct("<4i")
 """A pair in a deal: the lower and the higher position, the first bot's half-wins, and the games."""
@@ -28,15 +27,11 @@ class Meetings:
 
         A deal that was played in several `copies` weighs that much, and is still one observation.
         """
-        results: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
-        positions = self._positions
-        for game in games:
-            places = sorted((positions[bot], game[bot]) for bot in game if bot in positions)
-            for (first, place), (second, rival) in combinations(places, 2):
-                results[first, second].append(points(place, rival))
+        at = self._positions
         rows = b"".join(
-            ROW.pack(*pair, round(2 * copies * sum(won)), copies * len(won))
-            for pair, won in sorted(results.items())
+            ROW.pack(at[first], at[second], round(2 * copies * wins), copies * count)
+            for (first, second), (wins, count) in sorted(pair_wins(games).items())
+            if first in at and second in at
         )
         if rows:
             self.deals.append(self.outcomes.setdefault(rows, len(self.outcomes)))

@@ -1,18 +1,29 @@
 """A share of wins, with an interval that treats each deal as one observation."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import sqrt
+from itertools import combinations
+from math import log10, sqrt
 from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
 
+Pair = tuple[str, str]
+
 
 @dataclass(frozen=True)
-class Share:
+class ShareInterval:
+    """A share of wins, and its interval."""
+
     share: float
     low: float
     high: float
-    """With `low`, the 95% interval."""
+
+
+@dataclass(frozen=True)
+class Share(ShareInterval):
+    """Its interval is of 95%."""
+
     games: int
 
     def opposite(self) -> "Share":
@@ -24,6 +35,21 @@ class Share:
 def points(place: int, rival: int) -> float:
     """What a place wins against a rival's place."""
     return 0.5 if place == rival else float(place < rival)
+
+
+def pair_wins(games: Iterable[Mapping[str, int]]) -> dict[Pair, tuple[float, int]]:
+    """Takes each game's places. Returns, by sorted pair, the first bot's wins and the games."""
+    totals: dict[Pair, tuple[float, int]] = {}
+    for game in games:
+        for pair in combinations(sorted(game), 2):
+            wins, count = totals.get(pair, (0, 0))
+            totals[pair] = wins + points(game[pair[0]], game[pair[1]]), count + 1
+    return totals
+
+
+def elo(share: float) -> float | None:
+    """Returns the lead in Elo that wins this share of the games, or None if that is infinite."""
+    return 400 * log10(share / (1 - share)) if 0 < share < 1 else None
 
 
 @dataclass(slots=True)

@@ -23,7 +23,7 @@ from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.ladder import quota_for
 from arena.schedules.race import race_schedule
 from arena.schedules.round_robin import RoundRobin
-from arena.schedules.schedule import Schedule
+from arena.schedules.schedule import Schedule, is_playable
 from arena.schedules.seating import Dealer
 from arena.store import rows
 from arena.store.records import UNREPORTED, Course, Definition, Protection, RunState, StoredBot
@@ -140,6 +140,10 @@ class Run:
         return frozenset(name for name, bot in self.bots.items() if bot.ban)
 
     @property
+    def unbuilt(self) -> frozenset[str]:
+        return frozenset(name for name, bot in self.bots.items() if bot.is_unbuilt)
+
+    @property
     def baselines(self) -> list[str]:
         return sorted(name for name, bot in self.bots.items() if bot.baseline)
 
@@ -232,12 +236,12 @@ class Run:
         """Returns the order of the bot's first game whose deal still has a rotation to come."""
         query = """SELECT min(id), table_key FROM games WHERE NOT retired AND instr(table_key, ?)
             GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
-        banned = self.banned
+        banned, unbuilt = self.banned, self.unbuilt
         for order, key in (
             () if self.state.closed else self._db.execute(query, [bot, self.definition.rotations])
         ):
-            table = set(rows.table_from(key))
-            if bot in table and len(table - banned) >= 2:
+            table = rows.table_from(key)
+            if bot in table and is_playable(table, banned, unbuilt):
                 return int(order)
         return None
 

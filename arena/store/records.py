@@ -162,6 +162,11 @@ class StoredBot:
     deal_set: int = 0
     """With shared deals, the entrants with the same number get the same ones."""
 
+    @property
+    def is_unbuilt(self) -> bool:
+        """Whether it is out because it cannot be read or built."""
+        return bool(self.ban and self.ban.by == "build")
+
 
 @dataclass(frozen=True)
 class Student:

@@ -52,8 +52,13 @@ class GameSummary(NamedTuple):
     forfeited: tuple[int, ...]
 
     @property
-    def opening_actions(self) -> tuple[Action, ...]:
-        return tuple(_actions(self.packed_actions)[: self.opening]) if self.opening else ()
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(_actions(self.packed_actions))
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether forfeits left one bot or none, so that the game ended early."""
+        return bool(self.forfeited) and len(self.bots) - len(self.forfeited) - len(self.absent) < 2
 
     def places_without(self, banned: Collection[str]) -> dict[str, int]:
         """Returns the places of the bots that are rated, in seat order. The substitute never is."""

@@ -8,6 +8,7 @@ from arena.model.errors import InputError
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
 from arena.model.text import one_line
 from arena.results.ranking import Ranking, rank, rank_and_cache
+from arena.results.stored import keep_aggregate
 from arena.store.reader import Run
 from arena.store.records import Ban
 from arena.store.writer import write_run
@@ -26,6 +27,7 @@ def reveal_seed(folder: Path, confirm: Callable[[str], None] = lambda loss: None
             )
         if not run.state.closed and (loss := _unplayed(run)):
             confirm(f"{folder}: {loss}")
+        keep_aggregate(run)
         run.put_state(replace(run.state, closed=True))
         return run.definition.seed
 

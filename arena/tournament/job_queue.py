@@ -7,7 +7,7 @@ from itertools import islice
 from math import ceil
 
 from arena.model.results import Table
-from arena.schedules.schedule import Block
+from arena.schedules.schedule import Block, is_playable
 from arena.store.reader import Run
 from arena.tournament.policies.policy import Pass, Policy
 from arena.workers.backend import Workers
@@ -49,7 +49,7 @@ class JobQueue:
 
     def __init__(self, run: Run, policy: Policy, workers: Workers) -> None:
         self.skipped = 0
-        """The games that need not be played, as fewer than two of their bots are still in."""
+        """The games that need not be played, for lack of bots that are still in."""
         self._run = run
         self._policy = policy
         self._workers = workers
@@ -153,7 +153,8 @@ class JobQueue:
         if not (numbers := tuple(it for it in numbers if it not in left_out)):
             return None
         absent = frozenset(name for name in table if run.bots[name].ban)
-        if len(table) - len(absent) < 2:
+        unbuilt = frozenset(name for name in absent if run.bots[name].is_unbuilt)
+        if not is_playable(table, absent, unbuilt):
             self.skipped += len(numbers)
             return None
         return Job(

@@ -63,7 +63,7 @@ def schedule_for(
     else:
         schedule = RoundRobin(names, players, settings.deals)
         if settings.max_games is not None and schedule.game_count > settings.max_games:
-            schedule = _balanced(settings, names, settings.max_games, key, listener)
+            schedule = _balanced(settings, names, settings.max_games, key)
     games = schedule.game_count
     advice = "lower deals" if baselines or settings.top or roles else _ADVICE
     if games > MAX_GAMES:
@@ -107,19 +107,14 @@ def _gauntlet(settings: Settings, names: list[str], baselines: set[str]) -> Gaun
     return gauntlet
 
 
-def _balanced(
-    settings: Settings, names: list[str], budget: int, key: bytes, listener: Listener
-) -> Schedule:
+def _balanced(settings: Settings, names: list[str], budget: int, key: bytes) -> Schedule:
     players, deals = settings.rules.table_size, settings.deals
     count = shape_count(len(names), players, budget // (players * deals))
     if count == 0:
         least = min(len(names), RoundRobin(names, players, 1).table_count) * players * deals
         cause = f"{len(names)} bots need at least {least:,} games at {deals:,} deals a table"
         raise settings.origin.error(("max_games",), f"{cause}; raise it, or lower deals")
-    schedule = Balanced(make_design(names, players, count, key), deals)
-    if min(schedule.meetings()) == 0:
-        listener.warn("some pairs of bots never meet; raise max_games, or lower deals")
-    return schedule
+    return Balanced(make_design(names, players, count, key), deals)
 
 
 def forecast(settings: Settings, listener: Listener) -> Forecast:

@@ -23,11 +23,12 @@ from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.coordinator import Coordinator
+from arena.tournament.defaults import with_defaults
 from arena.tournament.entrants import check_seats_are_filled, find_field
 from arena.tournament.policies.policy import Policy, WholeSchedule
 from arena.tournament.policies.race import Racing
 from arena.tournament.policies.time_limit import TimeLimit
-from arena.tournament.resume import as_stored, define, follow_course, names_to_replace, resume
+from arena.tournament.resume import define, follow_course, names_to_replace, resume
 from arena.tournament.safeguards import check_seed, confined
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
@@ -59,7 +60,7 @@ def play_tournament(
     owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
-        settings = settings if fresh else as_stored(settings, out)
+        settings = with_defaults(settings, None if fresh else out, listener)
         entrants, course = find_field(settings, hidden, scratch, listener)
         check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
@@ -132,8 +133,10 @@ def play_out(
     until: Callable[[], bool] = lambda: False,
 ) -> Ranking:
     """Plays the missing games of a run whose bots are built, and ranks it."""
-    if run.state.closed and run.horizon < run.state.deals:
-        return rank_and_cache(run)
+    if run.state.closed:
+        ranking = rank_and_cache(run)
+        if run.horizon < run.state.deals or not ranking.missing:
+            return ranking
     if not run.state.closed:
         run.retire_games_missed()
     with closing(backend.start()) as workers:

@@ -3,9 +3,7 @@
 import os
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,13 +12,13 @@ from arena.games.random_play import draws_chance, score_range
 from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.listener import Listener, LogListener
-from arena.model.names import STORE_NAME, same_name
+from arena.model.names import same_name
 from arena.model.settings import Clock, Disqualification, Limits
 from arena.model.text import listed
 from arena.runtime.spec import Remote
 from arena.schedules.balanced import Balanced, Design
 from arena.sources.entrant import Broken, Entrant
-from arena.store.reader import Run, read_run
+from arena.store.reader import Run
 from arena.store.records import Course, Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
@@ -76,15 +74,6 @@ def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set
             raise InputError(f"the file has no bot '{word}'; {advice}", about="replace")
         found |= names
     return found
-
-
-def as_stored(settings: Settings, out: Path) -> Settings:
-    """A run that began with a plain folder goes on with one, whatever its files are called."""
-    if settings.submissions and not settings.roster and (out / STORE_NAME).exists():
-        with suppress(InputError), read_run(out) as run:
-            if run.bots and not run.course.system:
-                return replace(settings, plain_folder=True)
-    return settings
 
 
 def follow_course(

@@ -9,7 +9,7 @@ import pytest
 
 from arena.contest.db import SCHEMA, ContestDb
 from tests.contest.server import Server, script
-from tests.store.test_formats import assert_kept
+from tests.store.test_formats import assert_kept, counts_of, without_warnings
 from tests.support import ROOT, builtin, by_bot, needs_linux
 
 FIXTURES = ROOT / "tests/contest/fixtures"
@@ -22,7 +22,7 @@ def test_every_format_has_a_fixture():
 
 @pytest.mark.slow
 @needs_linux
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
 def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, name):
     shutil.copytree(FIXTURES / name, desk.path, dirs_exist_ok=True)
     expected = json.loads((desk.path / "expected.json").read_text())
@@ -36,6 +36,36 @@ def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, nam
         server.settled(Ada=2, Waiting=1)
     assert_kept(expected["games"], [it for it in desk.export() if "Waiting" not in it["bots"]])
     assert "Verified" in desk.read("verify", "run")
+
+
+@pytest.mark.slow
+@needs_linux
+def test_a_stored_contest_keeps_its_teams_and_the_tables_of_its_finals(desk):
+    shutil.copytree(FIXTURES / "format-2-seasons", desk.path, dirs_exist_ok=True)
+    expected = json.loads((desk.path / "expected.json").read_text())
+    desk.env["PYTHONPATH"] = str(desk.path / "installed")
+    desk.read = lambda *arguments: desk.arena(*arguments).stdout
+    final = without_warnings(expected["runs"]["run/final"]["ranking"])
+    server = Server(desk)
+    shutil.copy(FIXTURES / "format-2-seasons/t.toml", desk.path)
+    with server.start():
+        server.tokens = expected["tokens"]
+        board = server.board_where(lambda it: it["phase"] == "finished")
+        assert_kept(final, board)
+        assert_kept(expected["submissions"], [server.submission(it) for it in range(1, 5)])
+        assert "rivals that both have met" in server.get("progress.html", "Cy").text
+        assert "Owls" in server.get("progress.html", "Bo").text
+        desk.arena("contest", "season", "run")
+        server.board_where(lambda it: it["phase"] == "open")
+    for stored, run in expected["runs"].items():
+        now = stored if "seasons" in stored else stored.replace("run", "run/seasons/2")
+        assert_kept(run["games"], desk.export(now))
+        assert counts_of(desk.ranking(now)) == counts_of(run["ranking"])
+        said = desk.read("verify", now)
+        if stored.endswith("final"):
+            assert_kept(without_warnings(run["ranking"]), desk.ranking(now))
+            assert "keeps the table" in said
+    assert "was worked out again" in desk.read("verify", "run/seasons/2")
 
 
 def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from tests.contest.server import Server, script
-from tests.store.test_formats import assert_kept
+from tests.store.test_formats import assert_kept, counts_of
 from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux, wait_for
 
 pytestmark = [pytest.mark.release, needs_linux]
@@ -40,15 +40,13 @@ def assert_reads_alike(desk, release, theirs, ours):
     ],
     ids=["two seats", "three seats", "balanced", "gauntlet"],
 )
-def test_a_typed_seed_gives_the_games_and_ratings_of_the_release(desk, release, keys):
+def test_a_typed_seed_gives_the_games_and_shares_of_the_release(desk, release, keys):
     keys = {"bots": [builtin("greedy"), *FIELD], **keys}
     theirs, ours = release.play(out="theirs", **keys), desk.play(out="ours", **keys)
     assert_reads_alike(desk, release, "theirs", "ours")
-    for row in theirs.get("ranking") or theirs["grades"]:
-        for key in ("median_ms", "slowest_ms"):
-            row.pop(key, None)
-    del theirs["seconds"]
-    assert_kept(theirs, ours)
+    assert counts_of(ours) == counts_of(theirs)
+    assert_kept(theirs.get("head_to_head", {}), ours.get("head_to_head"))
+    assert theirs.keys() <= ours.keys()
 
 
 def test_a_run_with_faults_a_ban_and_a_replaced_bot_opens_whole(desk, release):
@@ -58,7 +56,7 @@ def test_a_run_with_faults_a_ban_and_a_replaced_bot_opens_whole(desk, release):
     bots[0] = desk.bot("mine", RANDOM)
     ranking = release.play(bots, "--replace", "mine", players=3, seed=None)
     assert by_bot(ranking)["failing"]["status"] == "disqualified"
-    assert_kept(ranking, desk.ranking())
+    assert counts_of(desk.ranking()) == counts_of(ranking)
     assert_reads_alike(desk, release, "run", "run")
     assert "last words" in desk.read("logs", "run", "failing")
     desk.read("report", "run", "--out", str(desk.path / "site"))
@@ -89,6 +87,8 @@ def test_a_run_that_time_cut_short_is_finished_and_a_revealed_one_stays_closed(d
     assert desk.play(FIELD[:3])["games"] == 12
     release.play(FIELD[:3], out="revealed")
     release.arena("reveal", "revealed")
+    published = json.loads(release.arena("ranking", "revealed", "--format", "json").stdout)
+    assert_kept(published, desk.ranking("revealed"))
     desk.file(FIELD)
     assert "is closed" in desk.refused("tournament", "t.toml", "--out", "revealed")
 

@@ -34,10 +34,13 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
         banned=(),
         draws_chance=draws_chance,
         results=results,
+        schedule=lambda: None,
+        games_left_out_of=lambda schedule, numbers: 0,
     )
 
 
 def judged(run, score_margin=None, no_worse=False):
+    run.definition.objective = "place" if score_margin is None else "score"
     return Duel(run, SIDES, Question(0.1, 0.05, 0.05, no_worse), score_margin).advance()
 
 

@@ -53,7 +53,7 @@ def test_a_count_that_is_kept_up_to_date_equals_a_new_one(tmp_path, seed):
             count.update(run)
             kept, new = (list(flat(aggregate_ladder(run, it))) for it in (count, LadderCount(run)))
             assert kept == pytest.approx(new, abs=1e-6)
-        assert verify_run(run) > 50
+        assert verify_run(run).games > 50
 
 
 def test_a_new_version_meets_its_rivals_evenly_within_the_budget(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
+from tests.games.plugins import install
 from tests.support import builtin, by_bot
 
 FIELD = [builtin("random"), builtin("greedy"), builtin("counter")]
@@ -120,3 +121,18 @@ def test_after_an_undoing_resuming_plays_the_games_that_the_bot_missed(desk):
     assert by_bot(desk.play(FIELD, players=3))["greedy"]["mu"] == by_bot(whole)["greedy"]["mu"]
     assert desk.export() == desk.export("whole")
     assert "Verified 9 games" in desk.read("verify", "run")
+
+
+@pytest.mark.slow
+def test_rules_that_do_not_repeat_themselves_are_named_and_not_called_an_alteration(desk):
+    install(desk, "nim", "Heap.scores = lambda self: [os.getpid(), 0]")
+    desk.play([builtin("random", name) for name in "ab"], game="nim")
+    said = desk.arena("verify", "run", code=1).stderr
+    assert "fail `arena check-game`" in said and "altered" not in said
+
+
+def test_verify_says_when_there_is_no_ranking_to_compare(copy):
+    assert "ranking was worked out again" in copy.read("verify", "run")
+    with closing(sqlite3.connect(copy.path / "run/run.sqlite")) as store, store:
+        store.execute("DELETE FROM run WHERE key = 'tally'")
+    assert "No ranking was compared" in copy.read("verify", "run")

@@ -1,38 +1,16 @@
-"""Scores and warnings, on stored games whose outcomes the test writes."""
+"""Warnings, on stored games whose outcomes the test writes."""
 
 from dataclasses import replace
-from random import Random
 
 import pytest
 
-from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
-from arena.model.settings import ScoreRange
 from arena.reports.feedback import write_feedback
-from arena.reports.ranking import as_data, as_markdown
+from arena.reports.ranking import as_markdown
 from arena.results.ranking import rank
 from arena.store.records import Fingerprint
 from arena.store.writer import write_run
 from tests.reports.site.runs import all_text, site_of, store_run
-
-CRASH = Failure(FaultKind.CRASH, "scripted")
-
-
-def ranked(folder, names, play, deals=40, players=2, change=lambda run: None, **definition):
-    """`play` gives a game's scores, with None for a forfeit."""
-    store_run(folder, list(names), deals=deals, players=players, skip=lambda slot: True)
-    with write_run(folder) as run:
-        run.definition = replace(run.definition, **definition)
-        run.rank_as(run.definition)
-        dealer, rng = run.dealer(), Random(1)
-        for slot in run.schedule().slots():
-            given = play(bots := dealer.seats(slot), rng)
-            faults = tuple(Fault(at, 0, CRASH) for at, it in enumerate(given) if it is None)
-            places = tuple(places_by([-1e9 if it is None else it for it in given]))
-            scores, times = tuple(it or 0 for it in given), ([0.05],) * players
-            outcome = Outcome(scores, places, [], times, faults)
-            run.add_games([GameRecord(slot, dealer.deal(slot), bots, outcome)])
-        change(run)
-        return as_data(rank(run))
+from tests.results.dictated import ranked
 
 
 def by_luck(bots, rng):
@@ -42,27 +20,6 @@ def by_luck(bots, rng):
 def rock_paper_scissors(bots, rng):
     first, second = map("rps".index, bots)
     return [1, 0] if (first - second) % 3 == 1 else [0, 1]
-
-
-@pytest.mark.parametrize("known", [None, ScoreRange(-9, 9, True), ScoreRange(-1, 1, False)])
-@pytest.mark.parametrize("players", [2, 3])
-def test_forfeiting_the_worst_games_never_pays_and_costs_a_rival_nothing(tmp_path, known, players):
-    def means(quits):
-        def play(bots, rng):
-            loss = rng.choice([-9, -1, 1, 2, 5])
-            own = None if quits and loss == -9 else loss
-            rivals = 0 if own is None and players == 2 else min(5, -loss)
-            return [own if bot == "a" else rivals for bot in bots]
-
-        keys = {"objective": "score", "score_range": known, "players": players}
-        data = ranked(tmp_path / str(quits), "abc"[:players], play, **keys)
-        return {row["bot"]: row["mean_score"] for row in data["ranking"]}, data
-
-    (honest, _), (quitting, data) = means(False), means(True)
-    assert quitting["a"] <= honest["a"]
-    assert data["forfeit_score"] == (-9 if known and known.declared else -15)
-    assert quitting["b"] >= honest["b"]
-    assert f"forfeits by a. Each scores {data['forfeit_score']:g}" in data["warnings"][0]
 
 
 @pytest.mark.parametrize("draws_chance", [True, False])

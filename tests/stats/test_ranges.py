@@ -6,7 +6,7 @@ import pytest
 
 from arena.stats.meetings import Meetings
 from arena.stats.ranges import RankRange, rank_ranges
-from arena.stats.ratings import Parameters, Ratings
+from arena.stats.ratings import Parameters, Results, converged_skills
 from arena.stats.resampling import separations
 from tests.stats.field import meetings_of, play_run, spread
 
@@ -65,10 +65,11 @@ def simulate(strengths, seats, deals, runs, tables=lambda seed: None):
     """For each run, the ranges by bot, in the order of rating."""
     for seed in range(runs):
         played = play_run(seed, strengths, seats, deals, tables(seed))
-        ratings = Ratings(strengths, Parameters())
+        results = Results()
         for game in (game for games in played for game in games):
-            ratings.add_game(list(game), list(game.values()))
-        order = sorted(strengths, key=lambda bot: -ratings.skill(bot).rating)
+            results.add(game)
+        skills = converged_skills(results, strengths, Parameters())
+        order = sorted(strengths, key=lambda bot: -skills[bot].mu)
         yield dict(zip(order, ranges_of(order, played), strict=True))
 
 

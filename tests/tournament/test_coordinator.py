@@ -144,7 +144,7 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
         played = Counter(game.slot for game in run.games())
         assert policy is sampled_ladder or due_slots(run) <= played.keys()
         assert set(played.values()) <= {1}
-        assert verify_run(run) == len(backend.reported)
+        assert verify_run(run).games == len(backend.reported)
         assert len({(it.deal, it.slot) for it in backend.reported}) == len(backend.reported)
 
 
@@ -185,4 +185,4 @@ def test_a_large_race_draws_its_tables_resumes_and_verifies(tmp_path):
         resuming(backend, lambda: Racing(run))
         games = Counter(bot for game in run.games() for bot in game.bots)
         assert (rank(run).missing, len(games), len(set(games.values()))) == (0, 20, 1)
-        assert verify_run(run) >= run.game_count == 3 * 4 * 20 * 4
+        assert verify_run(run).games >= run.game_count == 3 * 4 * 20 * 4

@@ -21,13 +21,17 @@ STRATEGIES = {
 def test_by_place_the_defector_wins_with_a_warning_and_by_the_games_default_it_is_last(desk):
     install(desk, "dilemma", DILEMMA)
     bots = [desk.bot(*it) for it in STRATEGIES.items()]
-    ranking = desk.play(bots, game="dilemma", deals=3)
+    keys = {"game": "dilemma", "deals": 3, "opening_moves": 0}
+    ranking = desk.play(bots, **keys)
     assert (ranking["objective"], ranking["ranking"][0]["bot"]) == ("place", "defector")
     assert "defector does better than" in ranking["warnings"][1]
     assert f"Warning: {ranking['warnings'][1]}" in desk.read("ranking", "run")
 
     install(desk, "dilemma", f"{DILEMMA}    objective = 'score'")
-    ranking = desk.play(bots, game="dilemma", deals=3)
+    assert desk.play(bots, **keys)["objective"] == "place"
+    assert "goes on ranking by place, as it began" in desk.stderr
+    assert desk.play(bots, out="new", **keys)["objective"] == "score"
+    ranking = desk.play(bots, objective="score", **keys)
     assert 'objective was "place" and is now "score"' in desk.stderr
     last = ranking["ranking"][-1]
     assert (last["bot"], last["mean_score"]) == ("defector", pytest.approx((14 + 14 + 18) / 3))
@@ -35,7 +39,7 @@ def test_by_place_the_defector_wins_with_a_warning_and_by_the_games_default_it_i
     assert "Verified 36 games" in desk.arena("verify", "run").stdout
 
     desk.arena("reveal", "run")
-    desk.file(bots, game="dilemma", deals=3, objective="place")
+    desk.file(bots, objective="place", **keys)
     assert "objective was" in desk.refused("tournament", "t.toml", "--out", "run")
 
 
@@ -48,7 +52,7 @@ def test_a_gauntlet_grades_by_score_in_every_form(desk):
     assert grade["score_low"] < grade["mean_score"] < grade["score_high"]
     (row,) = csv.DictReader(desk.read("ranking", "run", "--format", "csv").splitlines())
     assert float(row["mean_score vs greedy"]) == grade["mean_score"]
-    assert "The mean score of each" in desk.read("ranking", "run")
+    assert "The score of each" in desk.read("ranking", "run")
 
 
 @pytest.mark.slow

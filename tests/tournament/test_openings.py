@@ -121,3 +121,20 @@ def test_a_short_book_gives_only_as_much_evidence_as_it_has_rows(desk):
     desk.play(bots, game="dilemma", deals=12, openings="book.csv")
     assert {(it["kind"], it["step"]) for it in desk.faults()} == {("start", 2)}
     desk.arena("verify", "run")
+
+
+@pytest.mark.slow
+def test_a_game_without_chance_gets_openings_unasked_and_a_run_resumes_as_it_began(desk):
+    install(desk, "dilemma", DILEMMA)
+    bots = [desk.bot("mirror", "return (['C'] + turn.data)[-1]"), desk.bot("mean", "return 'D'")]
+
+    def opening_steps(run):
+        lines = desk.arena("export", run, "--steps").stdout.splitlines()
+        return {line.count('"opening"') for line in lines}
+
+    desk.play(bots, game="dilemma", deals=3)
+    assert "each deal opens with 4 random moves" in desk.stderr
+    desk.play(bots, out="bare", game="dilemma", deals=3, opening_moves=0)
+    for run, steps in {"run": 4, "bare": 0}.items():
+        desk.play(bots, out=run, game="dilemma", deals=4)
+        assert opening_steps(run) == {steps}

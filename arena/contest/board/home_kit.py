@@ -45,7 +45,7 @@ def _public_settings(settings: Settings) -> str:
         "players": rules.players,
         "teams": bool(rules.teams) or None,
         "objective": settings.ranked_by,
-        "opening_moves": rules.openings.moves or None,
+        "opening_moves": None if rules.openings.book else rules.openings.moves,
         "options": rules.options,
         "clock": rules.clock,
         "limits": settings.limits,

@@ -14,12 +14,12 @@ from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
 from arena.contest.status import read_status
 from arena.model.errors import HarnessError
-from arena.model.names import FINAL_NAME, STORE_NAME
+from arena.model.names import FINAL_NAME, SEASONS_NAME, STORE_NAME
+from arena.results.stored import keep_aggregate
 from arena.store.records import Ban
 from arena.store.run_file import move_store
 from arena.store.writer import RunFolder, RunWriter, locked
 
-SEASONS = "seasons"
 LOCK_SECONDS = 15
 """A killed server's game runner may need this long to stop its bots."""
 _WAIT_SECONDS = 120
@@ -45,7 +45,7 @@ def carry_out(contest_db: ContestDb, cache: Path, *, is_served: bool) -> None:
     """The caller holds the lock of the ladder's run, and has no run open."""
     for command in (it for it in commands_of(contest_db) if not it.done):
         if command.action == "season":
-            _set_aside(contest_db, contest_db.folder / SEASONS / str(int(command.detail) - 1))
+            _set_aside(contest_db, contest_db.folder / SEASONS_NAME / str(int(command.detail) - 1))
         elif command.action == "erase":
             _erase(contest_db, command)
             if not is_served or read_deadline(contest_db).final_begun:
@@ -73,13 +73,17 @@ def _judge(contest_db: ContestDb, command: Command) -> None:
                 run.ban(bot.name, Ban("organiser", command.detail))
             elif bot and bot.ban:
                 run.pardon(bot.name)
+            if folder == contest_db.final_folder:
+                keep_aggregate(run)
 
 
 def _erase(contest_db: ContestDb, command: Command) -> None:
-    earlier = sorted((contest_db.folder / SEASONS).rglob(STORE_NAME))
+    earlier = sorted((contest_db.folder / SEASONS_NAME).rglob(STORE_NAME))
     for folder in [*contest_db.runs(), *(it.parent for it in earlier)]:
         with _writing(contest_db, folder) as run:
             run.erase(command.target, command.detail)
+            if folder != contest_db.folder:
+                keep_aggregate(run)
     with contest_db.changing() as db:  # An upload may have been under way.
         erase_entrant(db, command.target)
     contest_db.compact()
@@ -87,4 +91,6 @@ def _erase(contest_db: ContestDb, command: Command) -> None:
 
 def _set_aside(contest_db: ContestDb, target: Path) -> None:
     for folder in reversed(contest_db.runs()):
+        with _writing(contest_db, folder) as run:
+            keep_aggregate(run)
         move_store(folder, target if folder == contest_db.folder else target / FINAL_NAME)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from arena.games.interface import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
+from arena.reports.notes import figure_notes, score_heading
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
-from arena.reports.site.history import History, rating_history, thinned
+from arena.reports.site.history import History, rating_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
 from arena.results.ranking import Ranking, rank
@@ -42,6 +43,9 @@ class Overview:
     quota: int | None
     is_open_phase: bool
     openings: Openings
+    score_heading: str
+    notes: list[str]
+    """They say how the figures came about."""
     warnings: list[str]
     anonymous: bool
     withheld: int
@@ -84,7 +88,7 @@ class Report:
     compared: list[Entry]
     """The bots of `history` and `head_to_head`."""
     history: History | None
-    """A ladder that is past its budget has none, as it rates all its games at once."""
+    """A ladder that is past its budget has none, nor has a table that an earlier arena stored."""
     head_to_head: list[list[Meeting | None]]
     seats: list[Share]
     bots: list[BotPage]
@@ -128,7 +132,8 @@ def build_report(
     replays = choose_replays(rules, run.game, entries, notable.bots, anonymous, filmed, notes)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
-    stops = thinned(notable.number_ends if anonymous else range(1, ranking.games + 1))
+    stops = notable.number_ends if anonymous else range(1, ranking.games + 1)
+    has_history = ranking.quota is None and ranking.is_current
     listed = partial(_listed, run, entries=entries, replays=replays, anonymous=anonymous)
     return Report(
         overview=Overview(
@@ -148,13 +153,15 @@ def build_report(
             quota=ranking.quota,
             is_open_phase=ranking.is_open_phase,
             openings=rules.openings,
+            score_heading=score_heading(ranking),
+            notes=figure_notes(ranking),
             warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
             anonymous=anonymous,
             withheld=notable.withheld,
         ),
         ranking=list(entries.values()),
         compared=[entries[bot] for bot in compared],
-        history=rating_history(run, compared, stops) if ranking.quota is None else None,
+        history=rating_history(run, compared, stops) if has_history else None,
         head_to_head=[[_meeting(ranking, bot, rival) for rival in compared] for bot in compared],
         seats=ranking.seats,
         bots=[

@@ -8,8 +8,8 @@ from string import ascii_uppercase
 
 from arena.model.keys import derive, seed_key
 from arena.reports.site.wording import ban_in_words
-from arena.results.count import Score
 from arena.results.ranking import Ranking, Standing
+from arena.results.records import Score
 
 
 @dataclass(frozen=True)

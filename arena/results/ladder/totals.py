@@ -2,54 +2,38 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
-from functools import partial
-from itertools import combinations, permutations
+from math import inf
 
-from arena.results.count import Records, add_first_places
 from arena.results.deals import Deal, Repeats, rated_deals, rotations_in
-from arena.results.scores import ScoreScale
-from arena.stats.means import MeanCount
-from arena.stats.shares import ShareCount, points
+from arena.results.objectives import objective_of
+from arena.results.objectives.objective import Objective
+from arena.results.totals import Totals
+from arena.schedules.schedule import is_playable
+from arena.stats.shares import Pair, ShareCount, pair_wins
 from arena.store.records import Definition
 from arena.store.rows import TimedGame
 
-Pair = tuple[str, str]
 
-
-class Totals:
-    def __init__(self, definition: Definition, draws_chance: bool, scale: ScoreScale) -> None:
-        self.scale = scale
-        self.games = self.decisions = self.repeats = self.unfinished = 0
-        self.records = Records()
+class LadderTotals(Totals):
+    def __init__(self, definition: Definition, draws_chance: bool) -> None:
+        super().__init__(definition.table_size)
+        self.unfinished = 0
         self.time_codes: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self.credited: Counter[str] = Counter()
         """The games that count towards each bot's quota."""
-        self.repeating: Counter[Pair] = Counter()
-        self.seats = [ShareCount() for _ in range(definition.table_size)]
         self.beaten: defaultdict[str, ShareCount] = defaultdict(ShareCount)
         """Each bot's wins over all its rivals."""
         self.shares: defaultdict[Pair, ShareCount] = defaultdict(ShareCount)
         """For each pair, in the order of their names, the first one's wins."""
-        new_mean = partial(MeanCount, scale.lowest, scale.highest)
-        self.means: defaultdict[str, MeanCount] = defaultdict(new_mean)
-        self.pair_means: defaultdict[Pair, MeanCount] = defaultdict(new_mean)
         self._definition = definition
         self._draws_chance = draws_chance
-        self._scores: Counter[float] = Counter()
-        self._forfeits = 0
 
-    def true_scale(self) -> ScoreScale:
-        """The means hold only while this equals the scale on which they were counted."""
-        scale = ScoreScale(self._definition.score_range)
-        scale.include(self._scores, has_forfeits=self._forfeits > 0)
-        return scale
-
-    def add_table(self, games: Sequence[TimedGame], banned: Set[str], times: int) -> None:
-        """Takes all the games of one table in schedule order. `times` is 1, or -1 to undo that."""
+    def add_table(
+        self, games: Sequence[TimedGame], banned: Set[str], unbuilt: Set[str], times: int
+    ) -> Objective:
+        """Takes all the games of one table in schedule order, and returns what they teach."""
         for game, time_codes, _ in games:
-            self.games += times
-            self.decisions += times * game.decisions
-            self.records.add(game, times)
+            self.add_game(game, banned, times)
             for bot, codes in time_codes:
                 (Counter.update if times > 0 else Counter.subtract)(self.time_codes[bot], codes)
         summaries = [game.summary for game in games]
@@ -57,47 +41,41 @@ class Totals:
             bots = rotations[0].bots
             if len(rotations) == len(bots) and banned.isdisjoint(bots):
                 self.credited.update(dict.fromkeys(bots, times * len(bots)))
-            elif sum(bot not in banned for bot in bots) >= 2:
+            elif is_playable(bots, banned, unbuilt):
                 self.unfinished += times * (len(bots) - len(rotations))
         deals, repeats = list(rated_deals(summaries, banned)), Repeats(self._draws_chance)
+        objective = objective_of(self._definition)
         for deal in deals:
             repeats.add(deal)
-            self._add_to_scale(deal, times)
+            objective.learn(deal, banned)
         for deal in deals:
-            if copies := repeats.copies_of(deal):
-                self._add_places(deal, banned, copies, times)
-                self._add_scores(deal, banned, copies, times)
-            else:
-                self.repeats += times * len(deal)
-                self.repeating.update(dict.fromkeys(permutations(deal[0].bots, 2), times))
+            self.add_deal(deal, copies := repeats.copies_of(deal), banned, objective, times)
+            if copies:
+                self._add_wins(deal, banned, copies, times)
+        return objective
 
-    def _add_to_scale(self, deal: Deal, times: int) -> None:
-        for game in deal:
-            self._forfeits += times * bool(game.forfeited)
-            for score in game.scores:
-                self._scores[score] += times
-                if not self._scores[score]:
-                    del self._scores[score]
+    def _add_wins(self, deal: Deal, banned: Set[str], copies: int, times: int) -> None:
+        won: defaultdict[str, float] = defaultdict(float)
+        met: Counter[str] = Counter()
+        for pair, (wins, games) in pair_wins(it.places_without(banned) for it in deal).items():
+            self.shares[pair].add_deal(copies * wins, copies * games, times)
+            won[pair[0]] += wins
+            won[pair[1]] += games - wins
+            met.update(dict.fromkeys(pair, games))
+        for bot, games in met.items():
+            self.beaten[bot].add_deal(copies * won[bot], copies * games, times)
 
-    def _add_places(self, deal: Deal, banned: Set[str], copies: int, times: int) -> None:
-        add_first_places(self.seats, deal, copies, times)
-        pairs: defaultdict[Pair, list[float]] = defaultdict(list)
-        for game in deal:
-            places = sorted(game.places_without(banned).items())
-            for (first, place), (second, rival) in combinations(places, 2):
-                pairs[first, second].append(points(place, rival))
-        bots: defaultdict[str, list[float]] = defaultdict(list)
-        for (first, second), won in pairs.items():
-            self.shares[first, second].add_deal(copies * sum(won), copies * len(won), times)
-            bots[first] += won
-            bots[second] += [1 - it for it in won]
-        for bot, won in bots.items():
-            self.beaten[bot].add_deal(copies * sum(won), copies * len(won), times)
+    def separations(self, order: Sequence[str]) -> list[list[bool]]:
+        """Says, by positions in `order`, whether one bot's share of wins is surely the higher."""
+        from arena.stats.corrections import TableResult, rival_corrections  # NumPy loads slowly.
 
-    def _add_scores(self, deal: Deal, banned: Set[str], copies: int, times: int) -> None:
-        scores = self.scale.by_bot(deal, banned)
-        for bot, own in scores.items():
-            total, games = copies * sum(own), copies * len(own)
-            self.means[bot].add_deal(total, games, times)
-            for rival in scores.keys() - {bot}:
-                self.pair_means[bot, rival].add_deal(total, games, times)
+        pairs = (
+            TableResult(it.games, {first: it.wins / it.games, second: 1 - it.wins / it.games})
+            for (first, second), it in self.shares.items()
+            if it.games
+        )
+        corrections = defaultdict(float, rival_corrections(pairs, {}, most_fits=0))
+        shares = [(self.beaten[bot].share(), corrections[bot]) for bot in order]
+        lows = [it.low + more if it.games else -inf for it, more in shares]
+        highs = [it.high + more if it.games else inf for it, more in shares]
+        return [[low > high for high in highs] for low in lows]

@@ -22,6 +22,7 @@ from arena.sources.opening import open_source
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot
 from arena.tools.submit import draft_file, entry_for
+from arena.tournament.defaults import with_defaults
 from arena.tournament.settings import Settings, read_settings
 
 
@@ -49,6 +50,7 @@ class Candidate:
         builder = self.builder(
             settings.sandbox, replace(settings.build, network=network or settings.build.network)
         )
+        settings = with_defaults(settings, None, self.listener)
         entry = entry_for(settings, self.name, source, self.listener)
         env = bot_variables(entry.env, entry.params) if entry else None
         clock = replace(settings.rules.clock, **(entry.clock.given if entry else {}))

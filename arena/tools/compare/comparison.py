@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.games.random_play import random_games
 from arena.games.rules import Rules
-from arena.model.errors import ArenaError, InputError, SettingError
+from arena.model.errors import ArenaError, HarnessError, InputError, SettingError
 from arena.model.listener import Listener, WarningRecorder
 from arena.model.text import counted
 from arena.results.deals import Deal
@@ -101,9 +101,11 @@ def compare(
             raise DisqualifiedError(ranking)
         with read_run(folder) as run:
             duel = judge(run).advance()
+    if not duel.by_place.deals:
+        raise HarnessError("no verdict, since the rules broke in every deal")
     share, lead = Estimate(duel.by_place.share, *duel.by_place.interval()), None
     if score_margin is not None:
-        scaled = (duel.by_score.share, *duel.by_score.interval())
+        scaled = (duel.deciding.share, *duel.deciding.interval())
         lead = Estimate(*((2 * it - 1) * duel.widest_lead for it in scaled))
     warnings = [*recorder.warnings, *_warnings_about_the_sides(ranking)]
     return Comparison(
@@ -137,7 +139,7 @@ def _warnings_about_the_sides(ranking: Ranking) -> Iterator[str]:
 
 def _doubt_from_scores(duel: Duel) -> Iterator[str]:
     """The test stops long before the scores could be sure, so a weak lead is reason enough."""
-    leads, share = duel.leads(), duel.by_place.share
+    leads, share = duel.score_leads(), duel.by_place.share
     lead, error = fmean(leads), pstdev(leads) / math.sqrt(len(leads))
     is_contrary = abs(lead) > _CLEAR_ERRORS * error and lead * (share - 0.5) <= 0
     is_weak = duel.finding is Finding.BETTER and lead < error

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.games.openings import read_openings, varied_openings
+from arena.games.openings import read_openings
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.settings import Objective, Openings
-from arena.model.text import counted
+from arena.model.settings import Objective
 from arena.tools.named_bots import (
     Arguments,
     TableSetup,
@@ -42,21 +41,15 @@ def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Se
     others = {
         f"other {at}": it for at, it in enumerate(filling(settings, bots[2:], players - 2), 1)
     }
+    settings = with_bots(settings, {NEW: bots[0], OLD: bots[1], **others}, listener)
+    return _with_openings(replace(settings, objective=setup.objective or settings.objective), setup)
+
+
+def _with_openings(settings: Settings, setup: CompareSetup) -> Settings:
+    if setup.opening_moves is None and not setup.openings:
+        return settings
+    book = str(setup.openings) if setup.openings else None
+    openings = read_openings(Arguments(""), settings.rules, setup.opening_moves, book)
     return replace(
-        with_bots(settings, {NEW: bots[0], OLD: bots[1], **others}, listener),
-        rules=replace(settings.rules, openings=_openings(setup, settings, listener)),
-        objective=setup.objective or settings.objective,
+        settings, rules=replace(settings.rules, openings=openings), opening_moves=openings.moves
     )
-
-
-def _openings(setup: CompareSetup, settings: Settings, listener: Listener) -> Openings:
-    rules = settings.rules
-    if setup.opening_moves is not None or setup.openings:
-        book = str(setup.openings) if setup.openings else None
-        return read_openings(Arguments(""), rules, setup.opening_moves, book)
-    if settings.opening_moves is not None or settings.openings:
-        return rules.openings
-    if (openings := varied_openings(rules)).moves:
-        moves = counted(openings.moves, "random move")
-        listener.note(f"The game draws no chance, so each deal opens with {moves}")
-    return openings

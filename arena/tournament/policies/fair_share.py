@@ -96,6 +96,8 @@ class FairShare(Policy):
         begun, live = run.rotations_stored(), run.bots.keys() - run.banned
         for table, numbers in self._in_play.items():
             begun[table] = dict.fromkeys(numbers, 0) | begun.get(table, {})
+        for deal in run.left_out():
+            begun.setdefault(deal.table, {})[deal.number] = players
         unfinished: defaultdict[str, list[tuple[Table, range]]] = defaultdict(list)
         for table, games in begun.items():
             if len(seated := [it for it in table if it in live]) >= 2:

@@ -36,6 +36,10 @@ class ProvisionalBots:
                 if order > entered.get(name, order):
                     games[name][table] += 1
         players, live = run.definition.table_size, run.bots.keys() - run.banned
+        games = {name: it.copy() for name, it in games.items()}
+        for deal in run.left_out():
+            for name in games.keys() & deal.table:
+                games[name][deal.table] += players
         if (quota := run.quota) is not None:
             lacking = {it for it in entered if it not in live or games[it].total() < max(1, quota)}
             return {name: order for name, order in entered.items() if name in lacking}

@@ -65,7 +65,7 @@ def state_of(folder):
     for path in folder.rglob("run.sqlite"):
         with read_run(path.parent) as run:
             bans = {name: bot.ban for name, bot in run.bots.items()}
-            runs[path.relative_to(folder)] = (verify_run(run), bans, list(run.games()))
+            runs[path.relative_to(folder)] = (verify_run(run).games, bans, list(run.games()))
     return (
         runs,
         Users(contest_db).all(),
