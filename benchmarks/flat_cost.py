@@ -2,13 +2,16 @@
 
 import argparse
 import os
+import subprocess
 from statistics import mean
 from time import perf_counter
 
 from arena.results.aggregate import aggregate_games
 from arena.store.reader import read_run
 from arena.store.run_file import store_files
-from benchmarks.harness import ARENA, first_legal, print_table, require_clean, tournament
+from benchmarks.harness import ARENA, first_legal, print_table, require_clean, spread, tournament
+from benchmarks.ranking_speed import counts_side_by_side
+from benchmarks.release import released_python
 from benchmarks.watch import KINDS, watch
 
 BOTS = 5
@@ -42,6 +45,16 @@ def measure(game: str, games: int) -> dict[str, float]:
     }
 
 
+def against_the_release(game: str, games: int) -> str:
+    """Returns how long counting up takes, as a ratio, in a run that the release has played."""
+    bots = {f"bot{number}": first_legal(64) for number in range(BOTS)}
+    with tournament(bots, game=game, deals=max(1, games // GAMES_PER_DEAL)) as ready:
+        command = [str(released_python()), "-P", *ready.command[1:]]
+        subprocess.run(command, check=True, capture_output=True)
+        pairs = counts_side_by_side(ready.run, 5)
+    return spread([ours.seconds / theirs.seconds for ours, theirs in pairs], ".2f")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="bad-bunnies")
@@ -56,6 +69,9 @@ def main() -> None:
             [it, f"{short[it]:,.0f}", f"{long[it]:,.0f}", f"{long[it] / short[it] - 1:+.0%}"]
             for it in long
         ),
+    )
+    print(
+        f"Counting up, against the release: {against_the_release(arguments.game, arguments.games)}"
     )
 
 

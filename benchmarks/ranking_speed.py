@@ -1,86 +1,74 @@
-"""Measures counting up a large run, and then opening its ranking.
-
-The run holds games of the real size, with places drawn from known strengths.
-"""
+"""Measures counting up a large run beside the latest release, and then opening its ranking."""
 
 import argparse
-import os
-import random
 import subprocess
 import sys
-from dataclasses import replace
 from math import ceil, comb
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time
+from typing import NamedTuple
 
-from arena.model import bundled
-from arena.model.listener import Listener
-from arena.model.results import GameRecord, Outcome, places_by
 from arena.results.ranking import rank_and_cache
-from arena.store.records import Fingerprint, StoredBot
-from arena.store.run_file import store_files
-from arena.store.writer import RunWriter, locked
-from arena.tournament.resume import define
-from arena.tournament.settings import read_tournament
+from arena.store.writer import write_run
+from benchmarks.harness import ARENA, print_table, spread
+from benchmarks.release import released_python
+from benchmarks.watch import watch
 
-DECISIONS = 120
-"""About those of a two-seat game of Bad Bunnies."""
+COUNTING = str(Path(__file__).with_name("counting.py"))
+FIELDS = {2: 100, 6: 12}
+"""The bots, for each number of seats."""
 OPENINGS = 5
 
 
-def fill(run: RunWriter, bots: int) -> None:
-    rng = random.Random(1)
-    strengths = {f"bot {number}": rng.gauss(0, 0.5) for number in range(bots)}
-    for name in strengths:
-        run.put_bot(StoredBot(name, Fingerprint({})))
-    dealer, actions = run.dealer(), rng.choices(range(8), k=DECISIONS)
-    times = [rng.lognormvariate(-7, 1) for _ in range(DECISIONS // 2)]
-    for slot in run.schedule().slots():
-        seats = dealer.seats(slot)
-        scores = tuple(round(rng.gauss(strengths[bot]) * 20) for bot in seats)
-        outcome = Outcome(scores, tuple(places_by(scores)), actions, (times, times))
-        run.add_games([GameRecord(slot, dealer.deal(slot), seats, outcome)])
+class Count(NamedTuple):
+    games: int
+    seconds: float
 
 
-def open_ranking(folder: Path, kind: str) -> tuple[float, float]:
-    """The seconds that the whole command takes, by the clock and on a core."""
-    command = [sys.executable, "-m", "arena", "ranking", str(folder), "--format", kind]
-    before, began = os.times(), perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = os.times()
-    cpu = (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
-    return perf_counter() - began, cpu
+def count(python: Path, folder: Path) -> Count:
+    command = [str(python), "-P", COUNTING, str(folder)]
+    games, seconds = subprocess.check_output(command, text=True).split()
+    return Count(int(games), float(seconds))
+
+
+def counts_side_by_side(folder: Path, repeats: int) -> list[tuple[Count, Count]]:
+    """Returns our count and the release's, for a run that the release has written."""
+    pythons = Path(sys.executable), released_python()
+    return [(count(pythons[0], folder), count(pythons[1], folder)) for _ in range(repeats)]
+
+
+def measure(folder: Path, seats: int, games: int, repeats: int) -> list[str]:
+    bots = FIELDS[seats]
+    sizes = map(str, (bots, seats, ceil(games / (seats * comb(bots, seats)))))
+    subprocess.run([released_python(), "-P", COUNTING, folder, *sizes], check=True)
+    pairs = counts_side_by_side(folder, repeats)
+    pythons = sys.executable, str(released_python())
+    peaks = [sum(watch([it, "-P", COUNTING, str(folder)]).memory.values()) for it in pythons]
+    with write_run(folder) as run:
+        rank_and_cache(run)
+    opening = median(watch([*ARENA, "ranking", str(folder)]).seconds for _ in range(OPENINGS))
+    return [
+        f"{bots} bots, {seats} seats",
+        f"{pairs[0][0].games:,}",
+        spread([ours.seconds for ours, _ in pairs], ".1f"),
+        spread([ours.seconds / theirs.seconds for ours, theirs in pairs], ".2f"),
+        "{:.0f} ({:.0f})".format(*(it / 2**20 for it in peaks)),
+        f"{opening:.2f}",
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bots", type=int, default=100)
     parser.add_argument("--games", type=int, default=100_000, help="rounded up to whole deals")
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    if arguments.bots < 2 or arguments.games < 1:
-        parser.error("it needs at least 2 bots and 1 game")
-    deals = ceil(arguments.games / (2 * comb(arguments.bots, 2)))
-    file = read_tournament(bundled.TOURNAMENTS / "demo.toml")
-    definition = replace(define(file, [], Listener()), deals=deals)
-    with TemporaryDirectory() as name:
-        with locked(path := Path(name)) as folder:
-            folder.create(definition)
-            with folder.open() as run:
-                fill(run, arguments.bots)
-                began, cpu_began = perf_counter(), process_time()
-                games = rank_and_cache(run).games
-                wall, cpu = perf_counter() - began, process_time() - cpu_began
-        megabytes = store_files(path)[0].stat().st_size / 2**20
-        print(f"{games:,} games of {arguments.bots} bots, {megabytes:.0f} MB")
-        print(f"counting up, once: {wall:.1f} s, {cpu:.1f} s of CPU")
-        for kind in ("table", "json"):
-            openings = [open_ranking(path, kind) for _ in range(OPENINGS)]
-            wall, cpu = map(median, zip(*openings, strict=True))
-            print(f"arena ranking --format {kind}: {wall:.2f} s, {cpu:.2f} s of CPU")
+    rows = []
+    for seats, games in [(2, arguments.games), (2, 3 * arguments.games), (6, arguments.games)]:
+        with TemporaryDirectory() as folder:
+            rows.append(measure(Path(folder), seats, games, arguments.repeats))
+    headings = ["Run", "Games", "Counting, s", "Against the release", "MB (the release's)"]
+    print_table([*headings, "arena ranking, s"], rows)
 
 
 if __name__ == "__main__":

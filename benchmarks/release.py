@@ -30,6 +30,10 @@ def install_release(folder: Path) -> None:
     subprocess.run([*install, package], check=True)
 
 
+def released_python() -> Path:
+    return python_in(cached("benchmarks", COMMIT, install_release))
+
+
 class Side:
     """One installation of arena, with a folder to work in."""
 
@@ -51,7 +55,6 @@ class Side:
         return self._play(language, self._deals)
 
     def trivial(self, game: str, deals: int, batch: int) -> float:
-        """The release has no automatic batches, so both sides fix theirs."""
         (self._folder / "first.py").write_text(first_legal(batch))
         return self._run([{"path": "first.py", "name": it} for it in "ab"], game, deals)
 
@@ -82,7 +85,7 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="REGEX", help="the commands to measure")
     arguments = parser.parse_args()
     compileall.compile_dir(bundled.PACKAGE, quiet=1)
-    pythons = [Path(sys.executable), python_in(cached("benchmarks", COMMIT, install_release))]
+    pythons = [Path(sys.executable), released_python()]
     rows = []
     with TemporaryDirectory() as folder:
         sides = [Side(it, Path(folder, str(at)), arguments.deals) for at, it in enumerate(pythons)]
