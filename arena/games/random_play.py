@@ -5,11 +5,13 @@ from random import Random
 from typing import NamedTuple
 
 from arena.games.chance import NoticedChance
+from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
 from arena.games.state import random_choice
 from arena.model.settings import Objective, ScoreRange
 
 SAMPLE_STEPS = 10_000
+_FEW_BREAKS = 4
 _FEW_STEPS = 1000
 
 
@@ -21,17 +23,28 @@ class RandomGame(NamedTuple):
 
 
 def random_games(rules: Rules, budget: int = SAMPLE_STEPS) -> Iterator[RandomGame]:
-    """Plays whole games until they have taken `budget` steps."""
-    rng = Random(0)
+    """Plays whole games until they have taken `budget` steps. Raises if most of them break."""
+    rng, ended, broken = Random(0), 0, 0
     while budget > 0:
-        state = rules.start_with(chance := NoticedChance(rng.randbytes(16)))
-        steps = decisions = 0
-        while state.seat is not None:
-            decisions += len(state.legal()) != 1
-            state.apply(random_choice(state, rng))
-            steps += not state.is_within_step
-        budget -= max(1, steps)
-        yield RandomGame(steps, decisions, list(state.scores()), chance.was_drawn)
+        try:
+            game = _random_game(rules, rng)
+        except GameError:
+            if (broken := broken + 1) > ended + _FEW_BREAKS:
+                raise
+        else:
+            ended += 1
+            budget -= max(1, game.steps)
+            yield game
+
+
+def _random_game(rules: Rules, rng: Random) -> RandomGame:
+    state = rules.start_with(chance := NoticedChance(rng.randbytes(16)))
+    steps = decisions = 0
+    while state.seat is not None:
+        decisions += len(state.legal()) != 1
+        state.apply(random_choice(state, rng))
+        steps += not state.is_within_step
+    return RandomGame(steps, decisions, list(state.scores()), chance.was_drawn)
 
 
 def draws_chance(rules: Rules) -> bool:

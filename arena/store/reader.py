@@ -178,7 +178,8 @@ class Run:
         shared = self.definition.shared_deals
         sharing = frozenset(name for name in versions if shared and self.bots[name].baseline)
         teams, roles = self.definition.teams, self.definition.roles
-        return Dealer(self._key, versions, remote, sharing, teams, roles, self.roles_of(versions))
+        role_of, sets = self.roles_of(versions), {it: self.bots[it].deal_set for it in versions}
+        return Dealer(self._key, versions, remote, sharing, teams, roles, role_of, sets)
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
