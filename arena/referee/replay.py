@@ -128,3 +128,17 @@ def misfit(rules: Rules, cause: str) -> ReplayError:
         advice = f"install {rules.played_with}, which played it"
     message = f"a stored game does not fit '{rules.game_id}', as {cause}; {advice}"
     return ReplayError(message, cause)
+
+
+def cut_off_at(rules: Rules, record: GameRecord) -> int | None:
+    """Returns the step at which the referee called a draw, if it did."""
+    longest = rules.game.longest_game(rules.players, rules.options)
+    if longest is None or len(record.outcome.actions) < longest:
+        return None
+    replay = Replay(rules, record)
+    deque(replay.all_steps(), maxlen=0)
+    return longest if replay.game.is_cut_off else None
+
+
+def cut_off_in_words(step: int) -> str:
+    return f"A draw, as the game had not ended after {step:,} steps, the most that it may take."
