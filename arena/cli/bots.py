@@ -112,6 +112,8 @@ def _send(source: Path, server: str, allow_http: bool) -> None:
     print_verdicts(outcome.verdicts)
     if outcome.state == "rejected":
         raise ArenaError(f"{name} is rejected; an earlier version that passed stays in play")
+    if outcome.state == "disqualified":
+        raise ArenaError(f"{name} passed its check, but is disqualified: {client.url}")
     print_lines([f"{name} is {outcome.state}: {client.url}"])
 
 

@@ -81,6 +81,7 @@ def test_a_folder_goes_without_its_history_and_is_followed_through_an_outage(sub
         ([(200, '{"limits": {}, "refusal": "closed"}')], 1, "closed"),
         ([(200, '{"limits": {"upload_mb": 0}, "refusal": null}')], 2, "larger than the contest's"),
         ([ACCOUNT, progress("rejected")], 1, "is rejected"),
+        ([ACCOUNT, progress("disqualified")], 1, "is disqualified"),
     ],
 )
 def test_a_refusal_is_passed_on_as_text(submit, answers, code, cause):

@@ -50,8 +50,12 @@ def visible_submissions(services: Services, user: User, before: int | None) -> l
     )
 
 
-def _as_data(submission: Submission) -> dict[str, Any]:
+def _as_data(services: Services, submission: Submission) -> dict[str, Any]:
     data = asdict(submission)
+    row = services.standing["rows"].get(submission.entrant)
+    is_on_the_board = submission.state == "playing" and row and row["version"] == submission.version
+    if is_on_the_board and row["status"] != "ok":
+        data |= {"state": "disqualified", "disqualified": row["reason"]}
     data["received"] = timestamp(submission.received)
     del data["suffix"]
     for verdict in data["verdicts"]:
@@ -72,7 +76,8 @@ def me(member: Member, services: Served) -> dict[str, Any]:
 
 @router.get("/submissions")
 def submissions(member: Member, services: Served, before: Before = None) -> dict[str, Any]:
-    return {"submissions": list(map(_as_data, visible_submissions(services, member, before)))}
+    visible = visible_submissions(services, member, before)
+    return {"submissions": [_as_data(services, it) for it in visible]}
 
 
 @router.post("/submissions", status_code=202)
@@ -86,12 +91,13 @@ async def submit(
         with SpooledTemporaryFile(_CHUNK) as file:
             async for chunk in upload.stream():
                 await run_in_threadpool(file.write, chunk)
-            return _as_data(await uploads.accept(request, services, member, suffix, file))
+            accepted = await uploads.accept(request, services, member, suffix, file)
+            return _as_data(services, accepted)
 
 
 @router.get("/submissions/{number}")
-async def submission(submission: OwnSubmission) -> dict[str, Any]:
-    return _as_data(submission)
+async def submission(submission: OwnSubmission, services: Served) -> dict[str, Any]:
+    return _as_data(services, submission)
 
 
 @router.get("/submissions/{number}/source")
