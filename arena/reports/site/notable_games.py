@@ -55,7 +55,7 @@ def find_notable_games(games: Iterable[GameSummary], run: Run) -> NotableGames:
     notable, count = NotableGames(), 0
     for _, same_number in groupby(games, lambda it: it.number):
         for rotations in rotations_in(same_number):
-            played_out = run.state.closed or _is_played_out(rotations, run)
+            played_out = run.state.closed or _is_played_out(rotations, run.definition.rotations)
             count += len(rotations)
             notable.withheld += 0 if played_out else len(rotations)
             for game in rotations:
@@ -93,11 +93,9 @@ class NotableByTable(TableWatcher):
         return NotableGames(defaultdict(Findings, self._best), [], sum(self._withheld.values()))
 
 
-def _is_played_out(rotations: Sequence[GameSummary], run: Run) -> bool:
+def _is_played_out(rotations: Sequence[GameSummary], count: int) -> bool:
     """A game that a disqualified bot missed is played again, on that deal, if it is reinstated."""
-    if run.definition.shared_deals:  # The next entrant gets the same cards.
-        return False
-    return len(rotations) == run.definition.rotations and not any(it.absent for it in rotations)
+    return len(rotations) == count and not any(it.absent for it in rotations)
 
 
 def _note(notable: NotableGames, game: GameSummary, played_out: bool) -> None:

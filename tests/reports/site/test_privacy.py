@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -76,16 +75,6 @@ def test_a_deal_with_a_rotation_to_play_has_no_replay(tmp_path):
     store_run(tmp_path, ["a", "b"], failures=failures, skip=lambda it: it[::2] == (0, 1))
     assert replayed(tmp_path) == {1}
     assert "1 game whose deal a bot may still have to play" in site_of(tmp_path)["index.html"]
-
-
-def test_a_shared_deal_has_no_replay_until_the_run_closes(tmp_path):
-    store_run(tmp_path, ["a", "b"])
-    with write_run(tmp_path) as run:
-        run.definition = replace(run.definition, shared_deals=True)
-        run.rank_as(run.definition)
-    assert replayed(tmp_path) == set()
-    reveal_seed(tmp_path)
-    assert replayed(tmp_path) == {0, 1}
 
 
 def test_a_deal_that_a_reinstated_bot_would_play_has_no_replay_until_the_run_closes(tmp_path):
