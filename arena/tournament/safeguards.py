@@ -44,7 +44,8 @@ def _has_played_submissions(folder: Path, settings: Settings) -> bool:
         return False
     with read_run(folder) as run:
         # Format 1 did not store which bots were submissions.
-        has_submissions = bool(run.course.submissions) or len(run.bots) > len(settings.bots)
+        has_more = len(run.bots) > len(settings.bots) and not run.definition.roles
+        has_submissions = bool(run.course.submissions) or has_more
         return has_submissions and run.definition.seed == str(settings.seed)
 
 
