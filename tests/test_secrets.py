@@ -28,7 +28,7 @@ for name in {files!r}:
 CARELESS = """
     turn.note(os.environ["KEY"])
     asked.append(turn)
-    if len(asked) == 20:
+    if len(asked) == 5:
         raise ValueError(f"the key {os.environ['KEY']} is refused")
 """
 REJECTED = {"bot.py": "", "requirements.txt": "tiny===${PIP_INDEX_URL}${HTTPS_PROXY}"}

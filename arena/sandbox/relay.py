@@ -12,11 +12,11 @@ from threading import Thread
 
 PORT = 50051
 """Every sandbox has all the ports to itself."""
-_IN_THE_BACKGROUND = '("$1" -I -S "$2" "$3" &); shift 3; exec "$@"'
+_IN_THE_BACKGROUND = '"$1" -I -S "$2" "$3" & shift 3; exec "$@"'
 
 
 def with_relay(command: list[str], socket_path: str) -> list[str]:
-    """The relay is no child of the bot, which might wait for its children."""
+    """The shell becomes the bot, so the relay is the only process that is added."""
     relay = [sys.executable, __file__, socket_path]
     return ["/bin/sh", "-c", _IN_THE_BACKGROUND, "sh", *relay, *command]
 
