@@ -8,6 +8,7 @@ from arena.games.openings import varied_openings
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import STORE_NAME
+from arena.model.params import params_json
 from arena.model.text import counted
 from arena.store.reader import Run, read_run
 from arena.tournament.settings import Settings
@@ -44,4 +45,5 @@ def _as_begun(settings: Settings, run: Run, listener: Listener) -> Settings:
     # A run that began with a plain folder goes on with one, whatever its files are called.
     if settings.submissions and not settings.roster and run.bots and not run.course.system:
         settings = replace(settings, plain_folder=True)
-    return settings
+    params = (it.fingerprint.entry.get("params", {}) for it in run.bots.values())
+    return replace(settings, stored_params=frozenset(map(params_json, params)))

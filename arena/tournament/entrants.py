@@ -25,6 +25,7 @@ from arena.store.records import Course, Fingerprint
 from arena.tournament.roles import enter_by_role, table_roles
 from arena.tournament.settings import Settings
 from arena.tournament.submissions import Submissions, too_many_bots
+from arena.tournament.unread_params import check_params_are_read
 
 
 class Field(NamedTuple):
@@ -51,6 +52,7 @@ def find_field(
     entrants: dict[str, Entrant] = {}
     for at, entry in enumerate(settings.bots):
         entrant = finder.listed(at, entry)
+        check_params_are_read(settings, at, entrant)
         if folded(entrant.name) in entrants:
             cause = f"duplicate name '{entrant.name}'; give each bot its own"
             raise settings.origin.error(("bots", at, "name"), cause)

@@ -15,6 +15,7 @@ from arena.results.ranking import Ranking, rank
 from arena.sources.courses.roster import Roster, record_of
 from arena.store.reader import Run
 from arena.system.workspace import temporary_workspace
+from arena.tournament.defaults import with_defaults
 from arena.tournament.entrants import find_field
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings
@@ -74,6 +75,7 @@ def _check_current(settings: Settings, run: Run, ranking: Ranking) -> None:
         raise settings.origin.error(("roster",), f"{cause}, and {advice}")
     if ranking.missing or run.horizon < settings.deals:
         raise InputError(f"{run.folder}: is unfinished; {advice}")
+    settings = with_defaults(settings, run.folder, Listener())
     with temporary_workspace("grade") as scratch:
         entrants, course = find_field(
             settings, secrets_of(settings, run.folder), scratch, Listener()

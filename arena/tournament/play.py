@@ -24,7 +24,9 @@ from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.defaults import with_defaults
+from arena.tournament.disqualification import is_for_starting
 from arena.tournament.entrants import check_seats_are_filled, find_field
+from arena.tournament.failed_starts import retry_starts
 from arena.tournament.policies.policy import Policy, WholeSchedule
 from arena.tournament.policies.race import Racing
 from arena.tournament.policies.time_limit import TimeLimit
@@ -137,9 +139,8 @@ def play_out(
         ranking = rank_and_cache(run)
         if run.horizon < run.state.deals or not ranking.missing:
             return ranking
-    if not run.state.closed:
-        run.retire_games_missed()
     with closing(backend.start()) as workers:
+        retry_starts(run, workers, listener, until)
         coordinator = Coordinator(run, policy(run), workers, protection, listener)
         coordinator.play(until)
         if run.horizon < run.state.deals:
@@ -178,14 +179,15 @@ def build_bots(
     readable = []
     for entrant in entrants:
         ban = run.bots[entrant.name].ban
-        if run.state.closed or (ban and ban.by != "build"):
+        if run.state.closed or (ban and ban.by != "build" and not is_for_starting(ban)):
             continue
         if isinstance(entrant.source, Broken):
             rule(entrant.name, Ban("build", f"cannot be read: {entrant.source.reason}"))
         else:
             readable.append(replace(entrant, version=run.bots[entrant.name].version))
     for name, error in backend.build(readable):
-        rule(name, build_ban(error) if error else None)
+        if error or not is_for_starting(run.bots[name].ban):  # Only a start lifts that ban.
+            rule(name, build_ban(error) if error else None)
 
 
 def build_ban(error: BuildError) -> Ban:

@@ -16,10 +16,12 @@ from arena.model.settings import Objective
 class Settings(RunKeys):
     rules: Rules
     origin: Origin
+    stored_params: frozenset[str] = frozenset()
+    """The params, as JSON, that the bots of a stored run have had all along."""
 
     @property
     def ranked_by(self) -> Objective:
-        return self.objective or self.rules.game.objective
+        return self.objective or self.rules.usual_objective
 
 
 def read_tournament(path: Path) -> Settings:
