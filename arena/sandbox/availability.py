@@ -27,7 +27,7 @@ def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
 
 def refusal(obstacle: str) -> HarnessError:
     return HarnessError(
-        f"the sandbox is required, as it always is for submissions, and there is none: {obstacle}. "
+        f'there is no sandbox: {obstacle}. Submissions need one, as does sandbox = "required". '
         'To run the bots with all your rights instead, put sandbox = "off" in the tournament file'
     )
 

@@ -68,6 +68,7 @@ class _Copier:
         self._new_dealer = replace(
             dealer,
             versions={self._name(it): version for it, version in dealer.versions.items()},
+            deal_sets={self._name(it): number for it, number in dealer.deal_sets.items()},
         )
 
     def _name(self, name: str) -> str:

@@ -15,7 +15,7 @@ def test_submissions_are_refused_without_the_sandbox_and_none_of_them_runs(desk)
     desk.bot("in/student", before=f"open({str(desk.path / 'ran')!r}, 'w')")
     desk.file(HOUSE, submissions="in", sandbox="auto")
     error = desk.arena("tournament", "t.toml", code=1).stderr
-    assert "the sandbox is required" in error and 'put sandbox = "off"' in error
+    assert "there is no sandbox" in error and 'put sandbox = "off"' in error
     assert not (desk.path / "ran").exists() and not (desk.path / "runs").exists()
 
 
