@@ -116,8 +116,7 @@ seen = []
     [
         ("seen.append(1); count = len(seen)", "auto", "failed  games kept apart: it chooses other"),
         pytest.param(
-            "time.sleep(0.06 * (self.steps == 2 and len(seen) == 1)); seen.append(1); "
-            "count = len(seen)",
+            "time.sleep(0.06 * (self.steps == 2)); seen.append(1); count = len(seen)",
             "auto",
             "failed  games kept apart",
             marks=pytest.mark.slow,
@@ -139,3 +138,17 @@ def test_a_bot_that_mixes_its_games_up_is_caught(desk, memory, batch, verdict):
     desk.file([{"path": "mine"}], clock={"move_ms": 5000})
     checked = desk.arena("check", "mine", "--tournament", "t.toml", code=int("failed" in verdict))
     assert verdict in checked.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("clock", "verdict"),
+    [("process_time", "skipped batch: it thinks"), ("monotonic", "ok      games kept apart")],
+)
+def test_only_a_bot_that_computes_is_spared_the_interleaved_games(desk, clock, verdict):
+    wait = "pass" if clock == "process_time" else "time.sleep(0.002)"
+    act = f"end = time.{clock}() + 0.008\nwhile time.{clock}() < end: {wait}"
+    desk.bot("mine", act, serve="serve(act, batch='auto')")
+    keys = {"clock": {"move_ms": 20}, "options": {"hand_size": 3, "turn_limit": 4}}
+    desk.file([{"path": "mine"}], **keys)
+    assert verdict in desk.arena("check", "mine", "--tournament", "t.toml").stdout

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from statistics import median
 from time import monotonic
 from typing import Literal
 
@@ -98,7 +97,8 @@ class _Trial:
         self._host = host
         self._rules = rules
         self._any_table = any_table
-        self._times: list[float] = []
+        self._decisions = 0
+        self._cpu_seconds = 0.0
         self._slowest = 0.0
 
     def steps(self, program: Program) -> Iterator[Verdict]:
@@ -154,7 +154,10 @@ class _Trial:
     def _batch_steps(self, bot: HostedBot, first: int) -> Iterator[Verdict]:
         self.step, own = "batch", bot.batching
         if own.is_automatic:
-            if is_slow(median(self._times or [0]), self._rules.clock.move_ms / 1000):
+            # It goes by CPU time, since on a busy machine every bot is slow to answer.
+            if is_slow(
+                self._cpu_seconds / max(1, self._decisions), self._rules.clock.move_ms / 1000
+            ):
                 yield Verdict(self.step, "skipped", "it thinks, so it gets one game at a time")
                 return
             # Only a bot that has always been quick can be sure of its time in a forced batch.
@@ -206,7 +209,10 @@ class _Trial:
         return Verdict(self.step, "ok", summary)
 
     def _play(self, bot: HostedBot, games: list[SeatedGame], batch: int = 1) -> int:
+        assert bot.process
+        before = bot.process.tree.cpu_seconds()
         times = spar(bot, self._rules, games, batch)
-        self._times += times
+        self._cpu_seconds += bot.process.tree.cpu_seconds() - before
+        self._decisions += len(times)
         self._slowest = max([self._slowest, *times])
         return len(times)
