@@ -15,6 +15,7 @@ from arena.model.listener import LogListener
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
 from arena.tournament.coordinator import Coordinator
+from arena.tournament.failed_starts import retry_starts
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.resume import resume_contest
 from arena.workers.backend import Backend
@@ -56,8 +57,8 @@ class Ladder:
         run, log = self._run, self._log
         with closing(Adoption(self._contest, run, self._house, backend)) as adoption:
             adoption.take_all()
-            run.retire_games_missed()
             with closing(backend.start()) as workers:
+                retry_starts(run, workers, log, self._is_interrupted)
                 protection = self._contest.protection
                 coordinator = Coordinator(run, FairShare(run, log), workers, protection, log)
                 coordinator.play(until=lambda: self._poll(coordinator, adoption))

@@ -54,6 +54,20 @@ def install(desk, game_id, change="", *, package=None):
     return desk.write(f"installed/{package}/__init__.py", nim_but(change))
 
 
+BREAKS_AT_SEVEN = """
+class Brittle(Heap):
+    def apply(self, label):
+        raise KeyError("seven")
+
+def start(self, players, options, chance):
+    state = Heap(players, chance)
+    state.__class__ = Brittle if state.left == 7 else Heap
+    return state
+
+Nim.start = start
+"""
+"""A change for `install`, with which one deal in six breaks at its first move."""
+
 DILEMMA = """
 class Rounds(State):
     PAY = {"CC": 3, "CD": 0, "DC": 5, "DD": 1}
