@@ -1,6 +1,7 @@
 """A strategy of the Axelrod library, for `openspiel:repeated_game` with the stage game matrix_pd.
 
-A tournament file names it, as in params = { strategy = "TitForTat" }.
+A tournament file names it, as in params = { strategy = "TitForTat" }. It also needs
+opening_moves = 0, since the strategy must make all its moves itself.
 """
 
 import axelrod

@@ -53,4 +53,4 @@ def elo_text(it: ShareInterval) -> str:
 def _elo_number(share: float) -> str:
     if (lead := elo(share)) is None:
         return "+inf" if share > 0.5 else "-inf"
-    return f"{round(lead):+d}"
+    return f"{round(lead):+d}" if round(lead) else "0"

@@ -82,7 +82,7 @@ def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     if aggregate.repeats:
         distinct = aggregate.games - aggregate.repeats
         openings = run.definition.openings
-        advice = "Raise opening_moves" if openings.moves else "Set opening_moves or openings"
+        advice = "Raise opening_moves" if openings.moves else "Set opening_moves above 0"
         yield RunWarning(
             "repeats",
             f"only {distinct:,} of the {aggregate.games:,} games differ. "

@@ -95,7 +95,7 @@ def test_axelrods_strategies_get_the_totals_of_its_own_matches(desk):
         [{"name": it, "path": path, "params": {"strategy": it}} for it in names],
         game="openspiel:repeated_game",
         options={"stage_game": "matrix_pd", "num_repetitions": 50},
-        objective="score",
+        opening_moves=0,
         clock={"move_ms": 1000, "start_ms": 60_000},
         deals=1,
         concurrency=1,  # The library takes long to import, and each worker would do that again.

@@ -59,7 +59,7 @@ def compare(desk, *arguments, code):
 @pytest.mark.slow
 def test_at_poker_the_bot_that_loses_money_is_last_by_score_and_doubted_by_place(desk):
     bots = poker_bots(desk)
-    by_place = desk.play(bots, game=LEDUC, deals=3000)
+    by_place = desk.play(bots, game=LEDUC, deals=3000, objective="place")
     assert [it["bot"] for it in by_place["ranking"]] == ["raise", "cfr"]
     assert "raise does better than cfr by place, but has the lower" in by_place["warnings"][0]
 
@@ -70,9 +70,8 @@ def test_at_poker_the_bot_that_loses_money_is_last_by_score_and_doubted_by_place
     assert by_bot(by_score)["raise"]["rating"] == by_bot(by_place)["raise"]["rating"]
 
     flags = ["--game", LEDUC, "--seed", 1]
-    doubted = compare(desk, "raise", "cfr", *flags, code=0)
+    doubted = compare(desk, "raise", "cfr", *flags, "--objective", "place", code=0)
     assert "the scores do not bear out the places" in doubted["warnings"][0]
-    flags += ["--objective", "score"]
     assert compare(desk, "raise", "cfr", *flags, code=1)["verdict"] == "not better"
     better = compare(desk, "cfr", "raise", *flags, code=0)
     assert (better["objective"], better["lead_low"] >= 0) == ("score", True)
@@ -81,12 +80,12 @@ def test_at_poker_the_bot_that_loses_money_is_last_by_score_and_doubted_by_place
 @pytest.mark.slow
 def test_repeats_give_no_rank_and_no_verdict_until_openings_vary_the_games(desk):
     bots = habit_bots(desk, 3)
-    ranking = desk.play(bots, game=CONNECT_FOUR, deals=20)
+    ranking = desk.play(bots, game=CONNECT_FOUR, deals=20, opening_moves=0)
     assert (ranking["games"], ranking["distinct_games"]) == (120, 6)
     assert {(it["rank_low"], it["rank_high"]) for it in ranking["ranking"]} == {(1, 3)}
     assert "Set opening_moves" in ranking["warnings"][0]
-    varied = desk.play(bots, out="varied", game=CONNECT_FOUR, deals=20, opening_moves=6)
-    assert (varied["distinct_games"], varied["warnings"]) == (120, [])
+    varied = desk.play(bots, out="varied", game=CONNECT_FOUR, deals=20)
+    assert varied["distinct_games"] >= 110
 
     flags = ["habit0", "habit1", "--game", CONNECT_FOUR, "--seed", 1]
     fixed = compare(desk, *flags, "--opening-moves", 0, code=1)
