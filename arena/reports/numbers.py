@@ -40,14 +40,9 @@ def elo_data(it: ShareInterval) -> dict[str, float | None]:
     return {"elo": elo(it.share), "elo_low": elo(it.low), "elo_high": elo(it.high)}
 
 
-def elo_parts(it: ShareInterval) -> tuple[str, str]:
-    """Returns the lead in Elo and its interval."""
-    lead, low, high = map(_elo_number, (it.share, it.low, it.high))
-    return lead, f"{low} to {high}"
-
-
 def elo_text(it: ShareInterval) -> str:
-    return "{} ({})".format(*elo_parts(it))
+    lead, low, high = map(_elo_number, (it.share, it.low, it.high))
+    return f"{lead} ({low} to {high})"
 
 
 def _elo_number(share: float) -> str:

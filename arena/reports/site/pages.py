@@ -8,7 +8,7 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 
 from arena.games.interface import AnyGame
 from arena.model.text import counted, race_goal
-from arena.reports.numbers import elo_parts, elo_text, score_parts
+from arena.reports.numbers import elo_text, score_parts
 from arena.reports.site import charts, replays
 from arena.reports.site.content import MAX_COMPARED, Report
 
@@ -65,7 +65,6 @@ def site_templates(title: str, overrides: Path | None = None) -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(
         counted=counted,
-        elo_parts=elo_parts,
         elo_text=elo_text,
         number="{:,.10g}".format,
         percent="{:.0%}".format,
