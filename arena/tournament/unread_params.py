@@ -73,7 +73,8 @@ def _ignore_params(scripts: list[Path], game_id: str) -> bool:
 
 def _names_and_modules(scripts: Iterable[Path]) -> tuple[set[str], set[str]]:
     """Returns every name that the code uses, and the packages that it imports."""
-    names, modules = set(), set()
+    names: set[str] = set()
+    modules: set[str] = set()
     for node in (it for script in scripts for it in _nodes_of(script)):
         if isinstance(node, ast.Name):
             names.add(node.id)

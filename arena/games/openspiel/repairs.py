@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from arena.games.openspiel.catalogue import library
@@ -43,8 +44,7 @@ class _HiddenChess(Repairs):
 
 @cache
 def _counter_positions(game_string: str) -> list[int]:
-    from open_spiel.python.observation import make_observation
-
+    make_observation = import_module("open_spiel.python.observation").make_observation
     positions: list[int] = []
     start = 0
     for name, part in make_observation(library().load_game(game_string)).dict.items():
