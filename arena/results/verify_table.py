@@ -38,14 +38,14 @@ def _verify_earlier(run: Run, stored: Aggregate, today: Aggregate) -> str:
         raise AuditError(f"{run.folder}: the stored table does not count the games that it holds")
     is_same = [it.bot for it in stored.lines] == [it.bot for it in today.lines]
     return (
-        "The run is closed, and keeps the table that an earlier arena stored. Its games, wins, "
-        "draws and faults were compared; its ratings, scores and ranges were not. "
+        "The run is closed, and keeps the table that an earlier arena stored. Its games, first "
+        "places and faults were compared; its ratings, scores and ranges were not. "
         f"Today's method gives {'the same' if is_same else 'another'} order."
     )
 
 
 def _record(it: Record) -> tuple[int, ...]:
-    return it.games, it.wins, it.draws, it.faults
+    return it.games, it.wins + it.draws, it.faults
 
 
 def _alike(ours: Any, theirs: Any) -> bool:

@@ -17,7 +17,7 @@ from tests.support import ROOT, by_bot, slow_except
 FIXTURES = ROOT / "tests/store/fixtures"
 NAMES = sorted(folder.name for folder in FIXTURES.iterdir())
 WITH_PLUGINS = {it for it in NAMES if (FIXTURES / it / "installed").exists()}
-CLOSED = ["format-2-revealed", "format-2-revealed-race"]
+CLOSED = ["format-2-revealed", "format-2-revealed-race", "format-1-revealed"]
 PLAY = ("tournament", "t.toml", "--out", "run")
 
 

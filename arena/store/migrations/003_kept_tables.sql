@@ -1,11 +1,29 @@
--- A closed run keeps the table that it stored, so a table now holds its method and its ratings.
+-- A closed run keeps the table that it stored, so each table gets today's shape.
+-- Its basis began with the number of its method. What cannot be read was only ever a cache.
+DELETE FROM run WHERE key = 'tally' AND CASE
+    WHEN json_valid(value) THEN substr(json_extract(value, '$.basis'), 1, 4) NOT IN ('(1, ', '(3, ')
+    ELSE TRUE
+END;
+-- Method 1 knew only round-robins by place, and counted a draw as a win.
 UPDATE run SET value = json_set(
     value,
-    '$.method', 3,
-    '$.basis', '(' || substr(json_extract(value, '$.basis'), length('(3, ') + 1),
+    '$.basis', replace(json_extract(value, '$.basis'), ', [(', ', ''place'', None, [('),
+    '$.scores_against', json('{}'),
+    '$.repeats', 0,
+    '$.repeating', json('{}'),
+    '$.forfeit_score', NULL,
+    '$.settled', json('false')
+)
+WHERE key = 'tally' AND json_extract(value, '$.basis') LIKE '(1, %';
+UPDATE run SET value = json_set(
+    value,
+    '$.method', CAST(substr(json_extract(value, '$.basis'), 2, 1) AS INTEGER),
+    '$.basis', '(' || substr(json_extract(value, '$.basis'), 5),
     '$.lines', json((
-        SELECT json_group_array(json_set(
+        SELECT json_group_array(json_insert(
             line.value,
+            '$.dropped_after', NULL,
+            '$.score.draws', 0,
             '$.score.rating',
             json_extract(line.value, '$.score.mu') - 3 * json_extract(line.value, '$.score.sigma'),
             '$.score.score_adjusted',
@@ -14,5 +32,4 @@ UPDATE run SET value = json_set(
         FROM json_each(run.value, '$.lines') AS line
     ))
 )
-WHERE key = 'tally' AND CASE WHEN json_valid(value) THEN json_extract(value, '$.basis') LIKE '(3, %' END
-    AND json_type(value, '$.scores_against') = 'object';
+WHERE key = 'tally';
