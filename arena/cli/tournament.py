@@ -89,14 +89,14 @@ def tournament(
 def grade(file: Path, out: Path, folder: Path | None) -> None:
     """Write a class's points and feedback, for its course system to import."""
     from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.feedback import require_empty
     from arena.reports.gradebook import write_grades
+    from arena.store.copies import require_new
     from arena.tournament import grading
     from arena.tournament.safeguards import open_for_feedback
     from arena.tournament.settings import read_tournament
 
     settings, terminal = read_tournament(file), Terminal()
-    require_empty(out)
+    require_new(out)
     with open_for_feedback(folder or Path(DEFAULT_RUNS, file.stem)) as run:
         summary = write_grades(run, grading.grade(settings, run, terminal), out)
     print_lines(summary)

@@ -9,7 +9,6 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from arena.model.errors import InputError
 from arena.model.names import file_name, folded
 from arena.model.text import counted, printable
 from arena.reports.grades import entrants_of, grades_legend, meeting_text
@@ -20,6 +19,7 @@ from arena.reports.ranking import spreadsheet_cell
 from arena.reports.students import NOTHING, whose
 from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
+from arena.store.copies import require_new
 from arena.store.reader import Run
 from arena.store.records import Submission
 
@@ -32,18 +32,12 @@ Files = dict[str, str]
 
 def write_feedback(run: Run, out: Path) -> dict[str, Path]:
     """Returns each entrant's folder."""
-    require_empty(out)
+    require_new(out)  # An older folder could go to the wrong entrant.
     folders = {}
     for submission, folder, files in feedback_for(run, rank(run)):
         write_files(out / folder, files)
         folders[submission.bot or whose(submission)] = out / folder
     return folders
-
-
-def require_empty(out: Path) -> None:
-    # An older folder could go to the wrong entrant.
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise InputError(f"{out}: exists already; name a new or empty folder")
 
 
 def write_files(folder: Path, files: Files) -> None:

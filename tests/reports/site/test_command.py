@@ -34,6 +34,6 @@ def test_withheld_replays_are_counted_with_the_command_that_frees_them(desk):
     store_run(desk.path / "run", ["a", "b", "c"], players=3, absent=lambda slot: "c")
     said = desk.arena("report", "run", "--out", "site").stderr
     assert "no replay is shown of 6 games" in said and "`arena reveal run`" in said
-    desk.arena("reveal", "run")
+    desk.arena("reveal", "run", "--yes")
     assert desk.arena("report", "run", "--out", "site").stderr == ""
     assert list(desk.path.glob("site/replays/*"))
