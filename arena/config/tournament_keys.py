@@ -14,7 +14,7 @@ from arena.model.settings import (
     Clock,
     Disqualification,
     Limits,
-    Objective,
+    ObjectiveName,
     OwnClock,
     SandboxMode,
     Transport,
@@ -99,7 +99,7 @@ class RunKeys:
     deals: int = setting(50, "deals for each table", 1, 10_000_000)
     max_games: int | None = setting(None, "past it, a balanced part is played", 1, MAX_GAMES)
     top: int | None = setting(None, "the places that a race is for", 1, MAX_BOTS)
-    objective: Objective | None = None
+    objective: ObjectiveName | None = None
     shared_deals: bool = False
     opening_moves: int | None = setting(None, "random steps at the start of a deal", 0, 1000)
     openings: str | None = None

@@ -25,7 +25,7 @@ from arena.games.state import SimultaneousState, State
 from arena.games.turn_taking import TurnTaking
 from arena.model.errors import SettingError
 from arena.model.names import folded
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 
 _KEYS_OF_A_STEP = {"seat", "action", "legal", "by", "view"}
 _ROLE = re.compile("[a-z]{1,20}")
@@ -67,8 +67,8 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         return self.inner.usual_players(options)
 
     @guarded("usual_objective()")
-    def usual_objective(self, players: int, options: Any) -> Objective:
-        if (given := self.inner.usual_objective(players, options)) not in get_args(Objective):
+    def usual_objective(self, players: int, options: Any) -> ObjectiveName:
+        if (given := self.inner.usual_objective(players, options)) not in get_args(ObjectiveName):
             raise BreachError(f'it must return "place" or "score", not {brief(given)}')
         return given
 

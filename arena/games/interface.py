@@ -15,7 +15,7 @@ from arena.games.chance import Chance
 from arena.games.drawing import Drawing
 from arena.games.simulation import Simulation
 from arena.games.state import BaseState, State
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 from arena.wire.v1.bot_pb2 import GenericView
 
 
@@ -42,7 +42,7 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """By default, its id."""
     seats: range = range(2, 3)
     rules_version: int = 1
-    objective: Objective = "place"
+    objective: ObjectiveName = "place"
     """What a tournament ranks by, unless it says otherwise."""
     options_type: type[OptionsT] = cast(Any, NoOptions)
     """A dataclass with defaults; or `dict`, for a table that `settle` alone checks."""
@@ -82,7 +82,7 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """The table size for a tournament that names none."""
         return self.seats[0]
 
-    def usual_objective(self, players: int, options: OptionsT) -> Objective:
+    def usual_objective(self, players: int, options: OptionsT) -> ObjectiveName:
         """Override it where `objective` would depend on the table size or the options."""
         return self.objective
 

@@ -16,7 +16,7 @@ from arena.games.guard import GuardedGame
 from arena.games.interface import AnyGame, Game
 from arena.games.plugin_errors import BreachError, call
 from arena.model.errors import InputError
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 
 MAX_SEATS = 100
 
@@ -38,7 +38,7 @@ def _load(game_id: str, entry: EntryPoint) -> AnyGame:
         raise BreachError(f"seats must be a range within 2 to {MAX_SEATS}, not {seats!r}")
     if type(game.rules_version) is not int or not 0 <= game.rules_version < 2**31:
         raise BreachError(f"rules_version must be a whole number, not {game.rules_version!r}")
-    if game.objective not in get_args(Objective):
+    if game.objective not in get_args(ObjectiveName):
         raise BreachError(f'objective must be "place" or "score", not {game.objective!r}')
     if not (isinstance(game.view_type, type) and issubclass(game.view_type, Message)):
         raise BreachError("view_type must be a protobuf message class")

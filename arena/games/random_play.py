@@ -8,7 +8,7 @@ from arena.games.chance import NoticedChance
 from arena.games.plugin_errors import GameError
 from arena.games.rules import Rules
 from arena.games.state import random_choice
-from arena.model.settings import Objective, ScoreRange
+from arena.model.settings import ObjectiveName, ScoreRange
 
 SAMPLE_STEPS = 10_000
 _FEW_BREAKS = 4
@@ -51,7 +51,7 @@ def draws_chance(rules: Rules) -> bool:
     return any(game.drew_chance for game in random_games(rules, _FEW_STEPS))
 
 
-def score_range(rules: Rules, objective: Objective) -> ScoreRange:
+def score_range(rules: Rules, objective: ObjectiveName) -> ScoreRange:
     """Returns the game's own bounds, or else those of random play."""
     if declared := rules.game.score_range(rules.players, rules.options):
         return ScoreRange(*declared, declared=True)

@@ -14,7 +14,7 @@ from arena.games.registry import find_game_id, load_game
 from arena.games.state import State
 from arena.model.errors import InputError, SettingError
 from arena.model.keys import chance_seed
-from arena.model.settings import Clock, Objective, Openings
+from arena.model.settings import Clock, ObjectiveName, Openings
 
 
 def table_size(players: int, teams: Sequence[int]) -> int:
@@ -43,7 +43,7 @@ class Rules:
         return load_game(self.game_id)
 
     @property
-    def usual_objective(self) -> Objective:
+    def usual_objective(self) -> ObjectiveName:
         """What a tournament ranks by, unless it says otherwise."""
         return self.game.usual_objective(self.players, self.options)
 

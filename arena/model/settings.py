@@ -75,7 +75,7 @@ class ScoreRange:
     """Whether the game promises these bounds. Otherwise they were only seen in random play."""
 
 
-Objective = Literal["place", "score"]
+ObjectiveName = Literal["place", "score"]
 SandboxMode = Literal["auto", "required", "off"]
 Transport = Literal["unix", "tcp"]
 Words = tuple[str, ...]

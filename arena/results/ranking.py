@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from arena.model.results import Failure, GameRecord
-from arena.model.settings import Clock, Objective
+from arena.model.settings import Clock, ObjectiveName
 from arena.results.aggregate import METHOD, Aggregate, Line, aggregate_games
 from arena.results.stored import keep_aggregate, stored_aggregate
 from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
@@ -45,7 +45,7 @@ class Ranking:
     game: str
     players: int
     in_teams: bool
-    objective: Objective
+    objective: ObjectiveName
     top: int | None
     settled: bool
     quota: int | None

@@ -16,7 +16,7 @@ from arena.model.settings import (
     Clock,
     Disqualification,
     Limits,
-    Objective,
+    ObjectiveName,
     Openings,
     SandboxMode,
     ScoreRange,
@@ -52,7 +52,7 @@ class Definition:
     """The tables of a balanced schedule. Other schedules have no design."""
     openings: Openings = field(default_factory=Openings)
     shared_deals: bool = False
-    objective: Objective = "place"
+    objective: ObjectiveName = "place"
     top: int | None = None
     """The number of places that a race is for."""
     score_range: ScoreRange | None = None

@@ -9,7 +9,7 @@ from arena.config.toml_file import TomlFile
 from arena.config.tournament_keys import RunKeys, TournamentKeys
 from arena.games.openings import read_openings
 from arena.games.rules import Rules, in_teams, read_rules
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +20,7 @@ class Settings(RunKeys):
     """The params, as JSON, that the bots of a stored run have had all along."""
 
     @property
-    def ranked_by(self) -> Objective:
+    def ranked_by(self) -> ObjectiveName:
         return self.objective or self.rules.usual_objective
 
 

@@ -34,7 +34,7 @@ from arena.games.openspiel.repairs import REPAIRED, changes_results, repairs_for
 from arena.games.openspiel.state import SequentialSpielState, SimultaneousSpielState, SpielState
 from arena.games.plugin_errors import BreachError
 from arena.model.errors import SettingError
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 from arena.wire.v1.bot_pb2 import GenericView
 
 # OpenSpiel's seeds are C ints, and one game adds 1 to its seed.
@@ -105,7 +105,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
                 return game.min_utility(), game.max_utility()
         return None
 
-    def usual_objective(self, players: int, options: Parameters) -> Objective:
+    def usual_objective(self, players: int, options: Parameters) -> ObjectiveName:
         """Places decide only where the returns say no more than win, draw and loss."""
         if self._name in WON_OR_LOST:
             return "place"

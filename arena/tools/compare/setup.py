@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.games.openings import read_openings
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.settings import Objective
+from arena.model.settings import ObjectiveName
 from arena.tools.named_bots import (
     Arguments,
     TableSetup,
@@ -27,7 +27,7 @@ class CompareSetup(TableSetup):
     new: str
     old: str
     others: Sequence[str] = ()
-    objective: Objective | None = None
+    objective: ObjectiveName | None = None
     opening_moves: int | None = None
     openings: Path | None = None
 
