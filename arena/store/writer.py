@@ -78,8 +78,7 @@ class RunWriter(Run):
     @property
     def deal_set(self) -> int:
         """The set of shared deals for an entrant who comes now."""
-        stored = self._value("deal_set", int)
-        return 1 if stored is None else stored  # An older run cannot say if it gave feedback.
+        return self._value("deal_set", int) or 0
 
     def begin_deal_set(self) -> None:
         _put(self._db, "deal_set", self.deal_set + 1)
@@ -238,11 +237,7 @@ class RunFolder:
         return (self.path / STORE_NAME).exists()
 
     def create(self, definition: Definition) -> None:
-        def fill(db: sqlite3.Connection) -> None:
-            _put(db, "definition", definition)
-            _put(db, "deal_set", 0)
-
-        create_store(self.path, fill)
+        create_store(self.path, lambda db: _put(db, "definition", definition))
 
     @contextmanager
     def open(self) -> Iterator[RunWriter]:

@@ -103,6 +103,13 @@ def test_a_closed_run_keeps_its_table_also_through_a_ban_that_is_undone(desk, na
     assert "an earlier arena stored" in (desk.path / "site/index.html").read_text("utf-8")
 
 
+def test_a_closed_run_of_todays_format_keeps_both_its_tables(desk):
+    expected = opened(desk, "format-3-revealed")
+    assert_kept(without_warnings(expected["ranking"]), desk.ranking())
+    assert invoke(desk, "disqualify", "bot 0", "--undo").exit_code == 0
+    assert_kept(without_warnings(expected["before the ban"]), desk.ranking())
+
+
 def test_verify_notices_a_changed_count_in_a_closed_runs_table(desk):
     change = (
         "UPDATE run SET value = json_set(value, '$.lines[0].score.wins', 1) WHERE key = 'tally'"

@@ -78,7 +78,9 @@ def test_twenty_kills_at_random_moments_lose_and_repeat_no_game(desk):
     rng, stored = Random(20), 0
     for kill in range(20):
         with desk.start(*PLAY) as command:
-            time.sleep(rng.uniform(0.2, 1.8))
+            if kill % 7 == 6:  # However slow the machine, some kills come amid the games.
+                wait_for(lambda stored=stored: desk.stored_games() > stored)
+            time.sleep(rng.uniform(0.2, 1.8) / (4 if kill % 7 == 6 else 1))
             referee = psutil.Process(command.pid)
             victims = [[referee], referee.children(), [*referee.children(), referee]][kill % 3]
             for victim in victims:

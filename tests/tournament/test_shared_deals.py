@@ -1,12 +1,11 @@
-import sqlite3
+import shutil
 from collections import Counter, defaultdict
-from contextlib import closing
 
 import pytest
 
 from arena.store.writer import write_run
 from tests.reports.site.runs import store_run
-from tests.support import builtin
+from tests.support import ROOT, builtin
 
 FIRST = """
 seen = set()
@@ -58,12 +57,10 @@ def test_no_process_of_a_baseline_meets_a_deal_twice_and_feedback_ends_the_shari
 
 
 def test_a_run_that_cannot_say_whether_it_gave_feedback_is_taken_to_have(tmp_path):
-    store_run(tmp_path, ["a", "b"])
-    with write_run(tmp_path) as run:
+    with write_run(store_run(tmp_path / "new", ["a", "b"])) as run:
         assert run.deal_set == 0
-    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db, db:
-        db.execute("DELETE FROM run WHERE key = 'deal_set'")
-    with write_run(tmp_path) as run:
+    shutil.copytree(ROOT / "tests/store/fixtures/format-2-gauntlet/run", tmp_path / "old")
+    with write_run(tmp_path / "old") as run:
         assert run.deal_set == 1
         run.begin_deal_set()
         assert run.deal_set == 2

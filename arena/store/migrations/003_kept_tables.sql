@@ -33,3 +33,5 @@ UPDATE run SET value = json_set(
     ))
 )
 WHERE key = 'tally';
+-- An older run cannot say whether its feedback gave shared deals away, so later entrants get others.
+INSERT INTO run SELECT 'deal_set', '1' FROM run WHERE key = 'definition';
