@@ -12,7 +12,10 @@ _LOCAL |= {"tmpfs", "overlay", "ecryptfs", "apfs", "hfs", "ntfs", "ntfs3", "refs
 def is_local(folder: Path) -> bool:
     """A file system that is not known to be local may be shared between machines."""
     place = folder.resolve()
-    mounts = {Path(it.mountpoint): it for it in psutil.disk_partitions(all=True)}
+    try:
+        mounts = {Path(it.mountpoint): it for it in psutil.disk_partitions(all=True)}
+    except OSError:  # Windows may fail to list a drive.
+        return False
     mount = next((mounts[it] for it in (place, *place.parents) if it in mounts), None)
     if mount is None or "remote" in mount.opts.split(","):
         return False

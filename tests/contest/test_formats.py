@@ -79,7 +79,6 @@ def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):
 
 @pytest.mark.slow
 @needs_linux
-@pytest.mark.skipif(not shutil.which("sqlite3"), reason="needs the sqlite3 program")
 def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
     manual = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
     recipe = manual.partition("## Backing up")[2].split("```")[1].removeprefix("sh")
@@ -87,8 +86,7 @@ def test_a_backup_made_as_the_manual_says_while_games_run_can_be_served(desk):
         server.verdict(server.send("Ada", script("time.sleep(0.005)")))
         server.board_where(lambda it: it["games"])
         server.send("Bo", script())
-        done = desk.shell(["sh", "-ec", recipe.replace("runs/club", "run")])
-        assert (done.returncode, done.stderr) == (0, "")
+        desk.arena(*recipe.replace("runs/club", "run").split()[1:])
     shutil.rmtree(server.folder)
     (desk.path / "backup").rename(server.folder)
     saved = desk.export()

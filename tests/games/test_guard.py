@@ -1,5 +1,6 @@
 """Each way in which a plug-in can slip gives a GameError that names it and the cause."""
 
+import io
 import pickle
 import sys
 from importlib.metadata import EntryPoint
@@ -119,7 +120,10 @@ BROKEN = {
 def test_a_plugin_that_breaks_the_interface_is_named_with_the_cause(load, change, cause):
     with pytest.raises(GameError, match=f"^the game 'nim' broke in .*{cause}") as caught:
         exercise(load(change))
-    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+    pickler = pickle.Pickler(pickled := io.BytesIO())
+    pickler.dispatch_table = {}  # Importing Dask makes it add tracebacks, which no worker does.
+    pickler.dump(caught.value)
+    assert str(pickle.loads(pickled.getvalue())) == str(caught.value)
 
 
 def test_a_call_that_never_returns_is_interrupted(load, monkeypatch):

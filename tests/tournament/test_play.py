@@ -10,7 +10,6 @@ import time
 from collections import Counter
 
 import pytest
-import trueskill
 
 from arena.system.sockets import accepts_connections
 from tests.support import BUNNIES, JOKERS, ROOT, builtin, by_bot, wait_for
@@ -18,16 +17,10 @@ from tests.support import BUNNIES, JOKERS, ROOT, builtin, by_bot, wait_for
 FIELD = [builtin("random"), builtin("greedy"), builtin("counter")]
 
 
-def recomputed(ranking, games):
-    environment = trueskill.TrueSkill(**ranking["trueskill"])
-    ratings = {row["bot"]: environment.create_rating() for row in ranking["ranking"]}
-    out = {row["bot"] for row in ranking["ranking"] if row["status"] == "disqualified"}
-    for game in games:
-        seats = [it for it in zip(game["bots"], game["places"], strict=True) if it[0] not in out]
-        if len(seats) > 1:
-            rated = environment.rate([(ratings[bot],) for bot, _ in seats], [it[1] for it in seats])
-            ratings |= {bot: team[0] for (bot, _), team in zip(seats, rated, strict=True)}
-    return {bot: (rating.mu, rating.sigma) for bot, rating in ratings.items()}
+def recomputed(export, *disqualified):
+    command = [sys.executable, ROOT / "examples/recompute_ratings.py", *disqualified]
+    lines = subprocess.check_output(command, input=export, text=True).splitlines()[1:]
+    return {bot: (float(mu), float(sigma)) for _, mu, sigma, bot in map(str.split, lines)}
 
 
 @pytest.mark.slow
@@ -48,8 +41,10 @@ def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk
     games = desk.export("run", "--steps")
     rows = by_bot(ranking)
     assert any(len(set(game["places"])) < 4 for game in games)
-    assert recomputed(ranking, games) == {
-        bot: pytest.approx((it["mu"], it["sigma"]), abs=1e-9) for bot, it in rows.items()
+    assert recomputed(desk.read("export", "run"), "broken") == {
+        bot: pytest.approx((it["mu"], it["sigma"]), abs=0.001)
+        for bot, it in rows.items()
+        if bot != "broken"
     }
     assert ranking["ranking"][-1] == rows["broken"]
     assert (rows["broken"]["status"], rows["broken"]["mu"]) == ("disqualified", 25)

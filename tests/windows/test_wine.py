@@ -68,8 +68,11 @@ def test_a_killed_run_resumes_on_a_share_and_has_the_games_that_linux_plays(
     play = ("tournament", "t.toml", "--out", r"\\server\share\run")
     with windows.start(*play) as command:
         # Linux does not see Wine's locks, so the store must not be read while it is written.
-        log = windows.path / "run/run.sqlite-wal"
-        wait_for(lambda: log.exists() and log.stat().st_size > 150_000, 200)
+        store = windows.path / "run/run.sqlite"
+        wait_for(store.exists, 200)
+        empty = store.stat().st_size
+        wait_for(lambda: store.stat().st_size > empty + 4096, 200)
+        assert not store.with_suffix(".sqlite-wal").exists()
         command.kill()
         command.communicate()
     wait_for(lambda: not pythons_of(wine[1]), 30)
