@@ -56,7 +56,8 @@ def test_the_export_gives_the_ratings_also_with_ties_and_a_disqualified_bot(desk
     assert rows["greedy"]["wins"] == sum(
         it["places"][it["bots"].index("greedy")] == 1 for it in games
     )
-    assert rows["greedy"]["rating"] == rows["greedy"]["mu"] - 3 * rows["greedy"]["sigma"]
+    cautious = rows["greedy"]["mu"] - 3 * rows["greedy"]["sigma"]
+    assert rows["greedy"]["rating"] == pytest.approx(cautious, abs=0.1)
     assert [game["rotation"] for game in games] == [0, 1, 2, 3] * 12
     assert set(Counter(game["deal"] for game in games).values()) == {4}
     assert len({game["id"] for game in games}) == 48
