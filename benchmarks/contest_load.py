@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from arena.contest.db import ContestDb
-from arena.contest.users import Users
+from arena.contest.people.users import Users
 from arena.store.reader import read_run
 from benchmarks.false_timeouts import HONEST
 from benchmarks.harness import ARENA, SDK_BOT, Tournament, first_legal, print_table, tournament

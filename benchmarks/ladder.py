@@ -12,11 +12,11 @@ from typing import Any
 
 from arena.contest.board.publisher import Publisher
 from arena.contest.db import ContestDb
-from arena.contest.entrants import as_entrant
+from arena.contest.people.users import Users
+from arena.contest.play.entrants import as_entrant
 from arena.contest.settings import Contest, contest_from
-from arena.contest.submissions import Submissions
-from arena.contest.upload_limits import UploadLimits
-from arena.contest.users import Users
+from arena.contest.submissions.limits import UploadLimits
+from arena.contest.submissions.table import SubmissionTable
 from arena.model.listener import Listener
 from arena.results.ranking import rank
 from arena.store.reader import read_run
@@ -106,7 +106,7 @@ def newcomer(names: list[str], minutes: float) -> None:
     """The field's games are simulated. The server, the upload and its games are real."""
     with tournament({}, **KEYS) as ready:
         with ladder(ready) as (contest, run):
-            tokens, submissions = Users(contest.db).issue(names), Submissions(contest.db)
+            tokens, submissions = Users(contest.db).issue(names), SubmissionTable(contest.db)
             for name in names:
                 source = io.BytesIO(f"# {name}\n{first_legal()}".encode())
                 submission = submissions.accept(name, ".py", source, UploadLimits())

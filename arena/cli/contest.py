@@ -136,7 +136,7 @@ def issue(
     """
     from arena.cli.terminal import Terminal
     from arena.contest.db import ContestDb
-    from arena.contest.users import Users
+    from arena.contest.people.users import Users
 
     if organiser and entrant is None and class_list is None:
         entrant = "organiser"
@@ -163,7 +163,7 @@ def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: s
     """End the token of ENTRANT, of all in a team, or of all on a list. Their bots stay in play."""
     from arena.cli.terminal import print_lines
     from arena.contest.db import ContestDb
-    from arena.contest.users import Users
+    from arena.contest.people.users import Users
 
     listed = _listed(entrant, class_list, column)
     Users(ContestDb.open(folder)).revoke(listed)
@@ -175,7 +175,7 @@ def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: s
 def list_tokens(folder: Path) -> None:
     """Print, as CSV, who has a token. A contest with teams has a column for those."""
     from arena.contest.db import ContestDb
-    from arena.contest.users import Users
+    from arena.contest.people.users import Users
 
     users = Users(ContestDb.open(folder)).all()
     teams = {it.team for it in users}

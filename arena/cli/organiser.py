@@ -30,7 +30,7 @@ def operator() -> str:
 @contextmanager
 def organiser_of(folder: Path, *, create: bool = False) -> Iterator["Organiser"]:
     """When the block has ended, its commands are carried out."""
-    from arena.contest.commands.carrying_out import wait_until_done
+    from arena.contest.commands.execution import wait_until_done
     from arena.contest.commands.organiser import Organiser
     from arena.contest.db import ContestDb
 
@@ -119,7 +119,7 @@ def season(folder: Path) -> None:
 @click.option("--off", is_flag=True, help="Close registration.")
 def invite(folder: Path, places: int, per_hour: int, off: bool) -> None:
     """Print a code with which people can register themselves. It ends an earlier one."""
-    from arena.contest.registration import Invitation
+    from arena.contest.people.registration import Invitation
 
     with organiser_of(folder, create=not off) as organiser:
         code = organiser.invite(None if off else Invitation(places, per_hour))

@@ -13,8 +13,8 @@ from urllib.parse import urlencode, urlsplit
 import httpx
 import msgspec
 
-from arena.contest.submissions import PENDING
-from arena.contest.upload_limits import UploadLimits
+from arena.contest.submissions.limits import UploadLimits
+from arena.contest.submissions.table import PENDING
 from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.text import one_line
@@ -39,7 +39,7 @@ class _UnreachableError(HarnessError):
 
 
 @dataclass(frozen=True)
-class Progress:
+class SubmissionStatus:
     id: int
     entrant: str
     version: int
@@ -80,7 +80,7 @@ class Client:
             self.url, trusted_certificates(), _TIMEOUT_SECONDS, headers, direct=is_local
         )
 
-    def send(self, source: Path) -> Progress:
+    def send(self, source: Path) -> SubmissionStatus:
         with _packed(source, self._listener) as file, file.open("rb") as content:
             # Asked first, since a refusal in mid-upload often shows only as a broken connection.
             account = self._call("me", _Account)
@@ -89,14 +89,14 @@ class Client:
             if file.stat().st_size > account.limits.upload_bytes:
                 raise InputError(f"{source}: {account.limits.too_large}")
             query = urlencode({"filename": file.name}, errors="replace")
-            return self._call(f"submissions?{query}", Progress, content)
+            return self._call(f"submissions?{query}", SubmissionStatus, content)
 
-    def follow(self, progress: Progress) -> Progress:
+    def follow(self, progress: SubmissionStatus) -> SubmissionStatus:
         heard, pause = time.monotonic(), 0.2
         while progress.state in PENDING:
             time.sleep(pause := min(2.0, 1.1 * pause))
             try:
-                latest = self._call(f"submissions/{progress.id}", Progress)
+                latest = self._call(f"submissions/{progress.id}", SubmissionStatus)
             except _UnreachableError as error:
                 if time.monotonic() - heard > _OUTAGE_SECONDS:
                     raise HarnessError(f"{error}. The contest has kept your submission.") from error

@@ -10,14 +10,14 @@ import msgspec
 
 from arena.config.text_file import read_text
 from arena.contest.db import ContestDb
-from arena.contest.upload_limits import UploadLimits
+from arena.contest.submissions.limits import UploadLimits
 from arena.model.errors import InputError
 
 LADDER_GAMES = 1000
 
 
 @dataclass(frozen=True)
-class Options:
+class ServeOptions:
     final_deals: int | None = None
     rules: str | None = None
     """The rules that the organiser wrote, in Markdown."""
@@ -29,10 +29,10 @@ class Options:
     share_game: bool = False
 
 
-def read_options(contest_db: ContestDb) -> Options:
+def read_options(contest_db: ContestDb) -> ServeOptions:
     with contest_db.reading() as db:
         (stored,) = db.execute("SELECT options FROM contest").fetchone()
-        return msgspec.json.decode(stored, type=Options)
+        return msgspec.json.decode(stored, type=ServeOptions)
 
 
 def keep_options(contest_db: ContestDb, given: Mapping[str, object], file: Path) -> None:

@@ -11,12 +11,12 @@ from typing import Any
 import uvicorn
 from filelock import Timeout
 
-from arena.contest.build_cache import open_cache
 from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline, timestamp
 from arena.contest.options import keep_options
 from arena.contest.settings import Contest
+from arena.contest.submissions.build_cache import open_cache
 from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
 from arena.games.registry import plugin_distribution

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.builds.builder import Builder
-from arena.contest.build_cache import cache_of
 from arena.contest.db import ContestDb
-from arena.contest.options import LADDER_GAMES, Options, read_options
+from arena.contest.options import LADDER_GAMES, ServeOptions, read_options
 from arena.contest.status import read_status
-from arena.contest.upload_limits import UploadLimits
+from arena.contest.submissions.build_cache import cache_of
+from arena.contest.submissions.limits import UploadLimits
 from arena.model.errors import HarnessError
 from arena.model.listener import LOG, LogListener
 from arena.model.names import STORE_NAME
@@ -46,7 +46,7 @@ class Contest:
     """The contest has a build cache of its own, so that it may drop the builds of replaced bots."""
     cores: Cores
     scheduler: str | None = None
-    options: Options = field(default_factory=Options)
+    options: ServeOptions = field(default_factory=ServeOptions)
     season: int = 1
 
     def as_stored(self) -> "Contest":

@@ -7,14 +7,14 @@ from time import monotonic
 
 from arena.contest.board.pages import Board, BoardUpdate
 from arena.contest.board.publisher import publish
-from arena.contest.checker import Checker
-from arena.contest.game_runner import run_games
 from arena.contest.helper import Helpers
+from arena.contest.play.game_runner import run_games
 from arena.contest.practice.playing import play_practice
 from arena.contest.practice.requests import PracticeQueue
-from arena.contest.purging import count_erasures, purge_workers
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
+from arena.contest.submissions.checker import Checker
+from arena.contest.submissions.purging import count_erasures, purge_workers
 from arena.model.errors import ArenaError
 from arena.model.listener import LOG
 

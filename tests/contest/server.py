@@ -12,9 +12,9 @@ import httpx
 
 from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
-from arena.contest.submissions import Submissions
-from arena.contest.upload_limits import UploadLimits
-from arena.contest.users import Users
+from arena.contest.people.users import Users
+from arena.contest.submissions.limits import UploadLimits
+from arena.contest.submissions.table import SubmissionTable
 from tests.support import HAS_SANDBOX, builtin, by_bot, wait_for
 
 SANDBOX = "auto" if HAS_SANDBOX else "off"
@@ -45,7 +45,7 @@ def built_by(code):
 
 
 def store(folder, entrant, content=b"print()", upload_limits=None):
-    submissions = Submissions(ContestDb.open(folder, create=True))
+    submissions = SubmissionTable(ContestDb.open(folder, create=True))
     return submissions.accept(entrant, ".py", io.BytesIO(content), upload_limits or UploadLimits())
 
 

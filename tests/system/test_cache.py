@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from arena.contest.build_cache import cache_of, open_cache
+from arena.contest.submissions.build_cache import cache_of, open_cache
 from arena.system.cache import cached, holders, release
 from tests.support import needs_linux
 

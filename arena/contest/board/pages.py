@@ -7,7 +7,7 @@ from hashlib import blake2b
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-from arena.contest.health import StallTimer
+from arena.contest.play.health import StallTimer
 
 Phase = Literal["open", "closed", "final", "finished"]
 

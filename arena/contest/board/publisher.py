@@ -13,10 +13,10 @@ from arena.contest.board.pages import Activity, BoardUpdate, Page, Phase
 from arena.contest.board.templating import assets, templates_for
 from arena.contest.deadline import Deadline, read_deadline, timestamp
 from arena.contest.helper import Send
-from arena.contest.registration import Registration
+from arena.contest.people.registration import Registration
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
-from arena.contest.submissions import Submissions
+from arena.contest.submissions.table import Submissions
 from arena.reports.ranking import as_data
 from arena.reports.site.content import Report, build_report
 from arena.reports.site.pages import render_site

@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment
 
 from arena.contest.deadline import timestamp
+from arena.contest.people.users import MAX_MEMBERS
 from arena.contest.settings import Contest
-from arena.contest.upload_limits import KEPT_SOURCES
-from arena.contest.users import MAX_MEMBERS
+from arena.contest.submissions.limits import KEPT_SOURCES
 from arena.model.text import listed
 from arena.reports.site.pages import assets_in, site_templates
 from arena.tools.kits import LANGUAGES

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from arena.contest.bans import take_over_bans
 from arena.contest.commands.erasure import erase_entrant, erase_member
 from arena.contest.commands.queue import enqueue
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, move_deadline, timestamp
-from arena.contest.entrants import house_bots
-from arena.contest.registration import Invitation, set_invitation
+from arena.contest.people.bans import take_over_bans
+from arena.contest.people.registration import Invitation, set_invitation
+from arena.contest.people.users import Users, bots_in_the_runs, user_called
+from arena.contest.play.entrants import house_bots
 from arena.contest.settings import check_for_contest
 from arena.contest.status import status_in
-from arena.contest.users import Users, bots_in_the_runs, user_called
 from arena.model.errors import InputError, suggestion
 from arena.model.names import folded
 from arena.model.text import counted, one_line

@@ -7,11 +7,11 @@ from itertools import count, islice
 from pathlib import Path
 
 from arena.contest.board.templating import templates_for
-from arena.contest.entrants import as_entrant, house_bots
 from arena.contest.helper import Send
+from arena.contest.play.entrants import as_entrant, house_bots
 from arena.contest.practice.requests import Practice, PracticeGame, PracticeQueue
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submissions
+from arena.contest.submissions.table import Submissions
 from arena.model.listener import Listener
 from arena.model.results import GameRecord
 from arena.model.settings import Disqualification

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from arena.contest.bans import check_not_banned
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in
+from arena.contest.people.bans import check_not_banned
 from arena.contest.refusals import ClosedError, TooOftenError, UnusableError
 from arena.contest.status import status_in
 from arena.model.text import counted

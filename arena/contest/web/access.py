@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from arena.contest.submissions import Submission
-from arena.contest.users import SESSION_SECONDS, User
+from arena.contest.people.users import SESSION_SECONDS, User
+from arena.contest.submissions.table import Submission
 from arena.contest.web.services import Served, Services
 from arena.system.hosts import host_in
 

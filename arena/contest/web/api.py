@@ -10,9 +10,9 @@ from fastapi.responses import FileResponse, PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from arena.contest.deadline import timestamp
-from arena.contest.submissions import Submission
-from arena.contest.upload_limits import KEPT_SOURCES
-from arena.contest.users import User
+from arena.contest.people.users import User
+from arena.contest.submissions.limits import KEPT_SOURCES
+from arena.contest.submissions.table import Submission
 from arena.contest.web import uploads
 from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying
 from arena.contest.web.logs import log_of

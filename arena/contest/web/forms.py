@@ -5,7 +5,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 
 from arena.contest.deadline import read_deadline
-from arena.contest.registration import Registration
+from arena.contest.people.registration import Registration
 from arena.contest.web import uploads
 from arena.contest.web.access import OWN_FORM, Member, OwnSubmission, Visitor, start_session
 from arena.contest.web.api import PAGE_SIZE, Before, visible_submissions

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from arena.contest.registration import Registration
+from arena.contest.people.registration import Registration
 from arena.contest.web.access import OWN_FORM, AnEntrant, start_session
 from arena.contest.web.services import Served
 from arena.contest.web.uploads import Fields

@@ -1,7 +1,7 @@
 """A bot's faults and output, for its owner."""
 
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submission
+from arena.contest.submissions.table import Submission
 from arena.model.text import printable
 from arena.reports.logs import log_lines
 

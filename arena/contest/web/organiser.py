@@ -8,8 +8,8 @@ from fastapi.responses import RedirectResponse
 from arena.contest.commands.organiser import Organiser
 from arena.contest.commands.queue import commands_of
 from arena.contest.deadline import read_deadline
-from arena.contest.overview import FILTERS, entrant_rows, matches
-from arena.contest.registration import MOST_PLACES, Invitation, Registration
+from arena.contest.people.overview import FILTERS, entrant_rows, matches
+from arena.contest.people.registration import MOST_PLACES, Invitation, Registration
 from arena.contest.status import read_status
 from arena.contest.web.access import OWN_FORM, AnOrganiser
 from arena.contest.web.services import Served, Services

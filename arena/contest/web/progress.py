@@ -5,9 +5,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arena.contest.deadline import read_deadline
-from arena.contest.history import History
+from arena.contest.people.users import User
 from arena.contest.practice.requests import PracticeQueue, most_deals
-from arena.contest.users import User
+from arena.contest.submissions.history import History
 from arena.contest.web.access import OWN_FORM, AnEntrant, Member, Number, OwnSubmission, occupying
 from arena.contest.web.services import Served, Services
 from arena.contest.web.uploads import Fields

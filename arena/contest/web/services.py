@@ -8,12 +8,12 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from arena.contest.board.templating import templates_for
-from arena.contest.health import patience_for
+from arena.contest.people.users import Users
+from arena.contest.play.health import patience_for
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
-from arena.contest.submissions import Submissions
+from arena.contest.submissions.table import Submissions
 from arena.contest.supervisor import Supervisor
-from arena.contest.users import Users
 from arena.tournament.play import owner_of
 
 

@@ -10,9 +10,9 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.types import Message
 
+from arena.contest.people.users import User
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError
-from arena.contest.submissions import Submission
-from arena.contest.users import User
+from arena.contest.submissions.table import Submission
 from arena.contest.web.access import check_still_member, occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX

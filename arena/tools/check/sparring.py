@@ -23,7 +23,7 @@ _FEW_BREAKS = 2
 """Rules that break only now and then must not keep a bot from passing its check."""
 
 
-class _Sparrer(Player):
+class _InProcessRival(Player):
     """A rival inside this process, whose choices are arbitrary but always the same."""
 
     batching = Batching(LARGEST_BATCH)
@@ -52,7 +52,7 @@ def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1)
         broken.append(game)
         game.cut_off()
 
-    rivals = [_Sparrer() for _ in games[0].seats[1:]]
+    rivals = [_InProcessRival() for _ in games[0].seats[1:]]
     match = Match([bot, *rivals], rules.clock, batch, on_break=on_break)
     for _ in match.play(iter(games)):
         pass
@@ -82,7 +82,7 @@ def _opened(rules: Rules, slot: Slot, deal: bytes) -> RefereedGame:
 
 def first_choices(seated: SeatedGame) -> int:
     """Counts the legal actions in the bot's first turn, which no choice of its own affects."""
-    game, rival = seated.game, _Sparrer()
+    game, rival = seated.game, _InProcessRival()
     while game.waiting_for is not None:
         if (action := game.automatic_choice()) is None:
             if game.waiting_for == seated.seats[BOT]:

@@ -12,7 +12,7 @@ import sys
 from itertools import count
 from pathlib import Path
 
-import arena.contest.commands.carrying_out
+import arena.contest.commands.execution
 import arena.contest.commands.organiser
 from arena.cli.main import arena
 

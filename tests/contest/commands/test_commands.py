@@ -11,13 +11,13 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
-from arena.contest.bans import read_bans
-from arena.contest.commands.carrying_out import wait_until_done
+from arena.contest.commands.execution import wait_until_done
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
+from arena.contest.people.bans import read_bans
+from arena.contest.people.users import Users
 from arena.contest.status import read_status
-from arena.contest.submissions import Submissions
-from arena.contest.users import Users
+from arena.contest.submissions.table import SubmissionTable
 from arena.model.results import Failure, FaultKind
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
@@ -38,7 +38,7 @@ def folder(tmp_path):
     Users(contest_db).issue(names)
     for name in names:
         submission = store(contest_db.folder, name, SOURCE if name == NAME else b"1")
-        Submissions(contest_db).advance(submission, "playing", [])
+        SubmissionTable(contest_db).advance(submission, "playing", [])
     for run in (contest_db.folder, contest_db.final_folder):
         store_run(run, names, failures={NAME: Failure(FaultKind.CRASH, DETAIL)})
     return contest_db.folder
@@ -69,7 +69,7 @@ def state_of(folder):
     return (
         runs,
         Users(contest_db).all(),
-        Submissions(contest_db).in_play(),
+        SubmissionTable(contest_db).in_play(),
         read_bans(contest_db),
         read_status(contest_db),
         read_deadline(contest_db),

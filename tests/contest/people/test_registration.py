@@ -4,9 +4,9 @@ import pytest
 
 from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
+from arena.contest.people.registration import Invitation, Registration
+from arena.contest.people.users import MAX_MEMBERS, Users
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
-from arena.contest.registration import Invitation, Registration
-from arena.contest.users import MAX_MEMBERS, Users
 from tests.reports.site.runs import store_run
 
 

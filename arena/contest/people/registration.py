@@ -6,8 +6,14 @@ from dataclasses import dataclass
 
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in
+from arena.contest.people.users import (
+    bots_in_the_runs,
+    hashed,
+    issue_token,
+    new_secret,
+    user_called,
+)
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
-from arena.contest.users import bots_in_the_runs, hashed, issue_token, new_secret, user_called
 from arena.model.errors import InputError
 from arena.model.names import checked_name, folded
 from arena.model.text import counted

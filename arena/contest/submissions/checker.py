@@ -7,11 +7,11 @@ from threading import Event, Lock
 from time import monotonic
 
 from arena.builds.outages import OutageError
-from arena.contest.bans import check_not_banned
 from arena.contest.helper import Helpers, Send
+from arena.contest.people.bans import check_not_banned
 from arena.contest.refusals import ForbiddenError
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submission, Submissions
+from arena.contest.submissions.table import Submission, Submissions
 from arena.model import bundled
 from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.listener import LOG, LogListener

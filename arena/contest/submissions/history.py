@@ -13,7 +13,7 @@ from arena.store.rows import to_json
 
 
 @dataclass(frozen=True)
-class Progress:
+class EntrantProgress:
     summaries: dict[int, Summary]
     """They are keyed by version."""
     seasons: dict[int, int]
@@ -48,7 +48,7 @@ class History:
                     WHERE entrant = ? AND version = ?"""
                 db.execute(query, [f"it {bot.ban.reason}", bot.name, bot.version])
 
-    def progress_of(self, entrant: str) -> Progress:
+    def progress_of(self, entrant: str) -> EntrantProgress:
         query = """SELECT version, season, summary, evidence FROM results
             JOIN submissions ON id = submission WHERE entrant = ? ORDER BY version"""
         with self._db.reading() as db:
@@ -57,15 +57,17 @@ class History:
         summaries = {it: msgspec.json.decode(text, type=Summary) for it, _, text, _ in rows}
         seasons = {version: played_in for version, played_in, *_ in rows if played_in != season}
         if self._db.folder not in self._db.runs():
-            return Progress(summaries, seasons)
+            return EntrantProgress(summaries, seasons)
         with read_run(self._db.folder, inspect=False) as run:
             by_score = run.definition.objective == "score"
             if (bot := run.bots.get(entrant)) is None:
-                return Progress(summaries, seasons, by_score=by_score)
+                return EntrantProgress(summaries, seasons, by_score=by_score)
             summaries[bot.version], new = results_of_version(run, entrant)
         for version, played_in, _, packed in rows:
             if packed and played_in == season and version < bot.version:
                 old = msgspec.json.decode(packed, type=Evidence)
                 comparison = side_by_side(new, old, by_score=by_score)
-                return Progress(summaries, seasons, (bot.version, version), comparison, by_score)
-        return Progress(summaries, seasons, by_score=by_score)
+                return EntrantProgress(
+                    summaries, seasons, (bot.version, version), comparison, by_score
+                )
+        return EntrantProgress(summaries, seasons, by_score=by_score)

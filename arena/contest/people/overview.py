@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from arena.contest.bans import read_bans
 from arena.contest.db import ContestDb
-from arena.contest.submissions import Submission, Submissions
-from arena.contest.users import Users
+from arena.contest.people.bans import read_bans
+from arena.contest.people.users import Users
+from arena.contest.submissions.table import Submission, Submissions
 from arena.model.names import folded
 
 

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from arena.contest.bans import take_over_bans
-from arena.contest.commands.carrying_out import LOCK_SECONDS, carry_out
+from arena.contest.commands.execution import LOCK_SECONDS, carry_out
 from arena.contest.deadline import read_deadline
-from arena.contest.entrants import house_bots
-from arena.contest.final import is_over, open_final
 from arena.contest.helper import Send
-from arena.contest.ladder import POLL_SECONDS, Ladder
+from arena.contest.people.bans import take_over_bans
+from arena.contest.play.entrants import house_bots
+from arena.contest.play.final import is_over, open_final
+from arena.contest.play.ladder import POLL_SECONDS, Ladder
 from arena.contest.settings import Contest
 from arena.contest.status import Status, read_status
 from arena.model.errors import InputError, needing_extra

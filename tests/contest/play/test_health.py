@@ -1,4 +1,4 @@
-from arena.contest.health import StallTimer
+from arena.contest.play.health import StallTimer
 
 
 def test_a_stall_is_the_time_in_which_games_were_due_and_none_came():

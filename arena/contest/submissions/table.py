@@ -13,11 +13,11 @@ from typing import IO, Literal
 
 import msgspec
 
-from arena.contest.bans import check_not_banned
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, timestamp
+from arena.contest.people.bans import check_not_banned
 from arena.contest.refusals import ClosedError, TooOftenError
-from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
+from arena.contest.submissions.limits import KEPT_SOURCES, UploadLimits
 from arena.model.errors import InputError
 from arena.model.text import counted
 from arena.model.verdict import Verdict

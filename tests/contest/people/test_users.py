@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from arena.cli.main import arena
 from arena.contest.db import ContestDb
-from arena.contest.users import MAX_SESSIONS, User, Users
+from arena.contest.people.users import MAX_SESSIONS, User, Users
 from tests.reports.site.runs import store_run
 
 

@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from arena.contest.checker import SHOWN_AS
 from arena.contest.db import ContestDb
+from arena.contest.people.users import Users
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submission, Submissions
-from arena.contest.users import Users
+from arena.contest.submissions.checker import SHOWN_AS
+from arena.contest.submissions.table import Submission, Submissions
 from arena.model.errors import InputError
 from arena.model.listener import LogListener
 from arena.model.names import folded

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from arena.contest.build_cache import cache_of, drop_all_builds
 from arena.contest.commands.erasure import erase_entrant, rename_in_the_record
 from arena.contest.commands.queue import Command, commands_of
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
 from arena.contest.status import read_status
+from arena.contest.submissions.build_cache import cache_of, drop_all_builds
 from arena.model.errors import HarnessError
 from arena.model.names import FINAL_NAME, SEASONS_NAME, STORE_NAME
 from arena.results.stored import keep_aggregate

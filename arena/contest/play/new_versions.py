@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
-from arena.contest.bans import apply_bans
-from arena.contest.build_cache import empty_trash, set_aside_unused
-from arena.contest.entrants import as_entrant
-from arena.contest.history import History
+from arena.contest.people.bans import apply_bans
+from arena.contest.play.entrants import as_entrant
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submission, Submissions
+from arena.contest.submissions.build_cache import empty_trash, set_aside_unused
+from arena.contest.submissions.history import History
+from arena.contest.submissions.table import Submission, Submissions
 from arena.model.listener import LOG, LogListener
 from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
@@ -35,7 +35,7 @@ class _Arrival(NamedTuple):
     workspace: ExitStack
 
 
-class Adoption:
+class NewVersions:
     def __init__(
         self, contest: Contest, run: RunWriter, house: Sequence[Entrant], backend: Backend
     ) -> None:
@@ -45,14 +45,14 @@ class Adoption:
         self._backend = backend
         self._submissions = Submissions(contest.db)
         self._threads = ThreadPoolExecutor(contest.cores.checkers)
-        self._adopted: dict[str, Submission] = {}
+        self._entered: dict[str, Submission] = {}
         self._arrivals: dict[str, _Arrival] = {}
         self._local_builds: dict[str, Program] = {}
         self._swept_after: list[Submission] | None = None
 
     @property
-    def adopted(self) -> list[Submission]:
-        return sorted(self._adopted.values(), key=lambda it: it.id)
+    def entered(self) -> list[Submission]:
+        return sorted(self._entered.values(), key=lambda it: it.id)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -72,7 +72,7 @@ class Adoption:
         """Returns whether there was nothing to do: the run had everyone's last good version."""
         is_settled = not self._fall_back()
         for submission in self._submissions.in_play():
-            if submission != self._adopted.get(name := submission.entrant):
+            if submission != self._entered.get(name := submission.entrant):
                 is_settled = False
                 if name not in self._arrivals:
                     self._arrivals[name] = self._begin(submission)
@@ -115,7 +115,7 @@ class Adoption:
                 History(self._contest.db).keep(run, stored, self._contest.season)
             enter_version(run, entrant, entrant.version)
             run.make_provisional(entrant.name)
-        self._adopted[entrant.name] = submission
+        self._entered[entrant.name] = submission
 
     def _build(self, entrants: Sequence[Entrant]) -> None:
         apply_bans(self._contest.db, self._run)
@@ -133,7 +133,7 @@ class Adoption:
     def _fall_back(self) -> bool:
         """Returns whether any disqualified version has a good one to give way to."""
         found = False
-        for name, submission in self._adopted.items():
+        for name, submission in self._entered.items():
             ban = self._run.bots[name].ban
             if ban and ban.by != "organiser" and self._submissions.has_fallback(name):
                 found = True
@@ -145,7 +145,7 @@ class Adoption:
     def remove_unused_builds(self) -> None:
         if (latest := self._submissions.latest(None, 1)) != self._swept_after:
             with self._submissions.while_idle() as in_play:
-                if in_play != self.adopted or self._arrivals:
+                if in_play != self.entered or self._arrivals:
                     return
                 set_aside_unused(self._contest.cache, self._local_builds.values())
             empty_trash(self._contest.cache)

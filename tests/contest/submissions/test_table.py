@@ -5,8 +5,8 @@ import pytest
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline, timestamp
 from arena.contest.refusals import ClosedError, TooOftenError
-from arena.contest.submissions import Submissions
-from arena.contest.upload_limits import KEPT_SOURCES, UploadLimits
+from arena.contest.submissions.limits import KEPT_SOURCES, UploadLimits
+from arena.contest.submissions.table import SubmissionTable
 from arena.model.errors import InputError
 from tests.contest.server import move_deadline, store
 
@@ -18,7 +18,7 @@ def contest_db(tmp_path):
 
 @pytest.fixture
 def submissions(contest_db):
-    return Submissions(contest_db)
+    return SubmissionTable(contest_db)
 
 
 def examine(submissions, state):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from math import comb
 from pathlib import Path
 
-from arena.contest.bans import apply_bans
-from arena.contest.commands.carrying_out import LOCK_SECONDS
-from arena.contest.entrants import as_entrant, erased_bots
+from arena.contest.commands.execution import LOCK_SECONDS
+from arena.contest.people.bans import apply_bans
+from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submissions
+from arena.contest.submissions.table import Submissions
 from arena.model.listener import LOG, LogListener
 from arena.results.ranking import rank
 from arena.sources.entrant import Entrant

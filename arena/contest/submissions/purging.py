@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from arena.contest.commands.queue import commands_of
 from arena.contest.db import ContestDb
-from arena.contest.entrants import house_bots
 from arena.contest.helper import Send
+from arena.contest.people.users import Users
+from arena.contest.play.entrants import house_bots
 from arena.contest.settings import Contest
-from arena.contest.users import Users
 from arena.model.listener import LOG
 from arena.store.reader import read_run
 from arena.system.workspace import temporary_workspace

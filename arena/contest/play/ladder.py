@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from arena.contest.adoption import Adoption
-from arena.contest.bans import apply_bans
 from arena.contest.deadline import read_deadline
-from arena.contest.entrants import erased_bots
+from arena.contest.people.bans import apply_bans
+from arena.contest.play.entrants import erased_bots
+from arena.contest.play.new_versions import NewVersions
 from arena.contest.settings import Contest
-from arena.contest.submissions import Submission, Submissions
+from arena.contest.submissions.table import Submission, Submissions
 from arena.model.listener import LogListener
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
@@ -55,13 +55,13 @@ class Ladder:
 
     def play(self, backend: Backend) -> None:
         run, log = self._run, self._log
-        with closing(Adoption(self._contest, run, self._house, backend)) as adoption:
-            adoption.take_all()
+        with closing(NewVersions(self._contest, run, self._house, backend)) as new_versions:
+            new_versions.take_all()
             with closing(backend.start()) as workers:
                 retry_starts(run, workers, log, self._is_interrupted)
                 protection = self._contest.protection
                 coordinator = Coordinator(run, FairShare(run, log), workers, protection, log)
-                coordinator.play(until=lambda: self._poll(coordinator, adoption))
+                coordinator.play(until=lambda: self._poll(coordinator, new_versions))
                 with coordinator.ending():
                     run.commit()
         run.commit()
@@ -71,15 +71,15 @@ class Ladder:
         while not (self._is_interrupted() or self._begin_final(self._submissions.in_play())):
             time.sleep(POLL_SECONDS)
 
-    def _poll(self, coordinator: Coordinator, adoption: Adoption) -> bool:
+    def _poll(self, coordinator: Coordinator, new_versions: NewVersions) -> bool:
         """Takes in what has been submitted. Returns whether play ends."""
         if time.monotonic() - self._polled < POLL_SECONDS:
             return False
         if self._is_interrupted():
             return True
-        was_settled = adoption.take_new()
+        was_settled = new_versions.take_new()
         if not coordinator.plays_replaced_bots:
-            adoption.remove_unused_builds()
+            new_versions.remove_unused_builds()
         self._polled = time.monotonic()
         if not (was_settled and read_deadline(self._contest.db).passed):
             return False
@@ -87,7 +87,7 @@ class Ladder:
         untried = self._run.state.provisional.keys() - self._run.banned
         if coordinator.is_busy and any(map(self._submissions.has_fallback, untried)):
             return False
-        return self._begin_final(adoption.adopted)
+        return self._begin_final(new_versions.entered)
 
     def _begin_final(self, in_play: Sequence[Submission]) -> bool:
         is_enough = len(in_play) + len(self._house) >= self._run.definition.table_size

@@ -1,0 +1,1 @@
+"""Entrants, teams and organisers."""

@@ -1,0 +1,1 @@
+"""The games of a contest: its ladder and its final."""

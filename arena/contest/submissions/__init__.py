@@ -1,0 +1,1 @@
+"""What entrants send, from the upload to its results."""
