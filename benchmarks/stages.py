@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from time import process_time
 
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
 from arena.stats.ratings import Results

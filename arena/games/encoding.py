@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.games.interface import ViewT
+from arena.games.interface.game import ViewT
 from arena.games.registry import find_game_id
 from arena.model.errors import InputError
 

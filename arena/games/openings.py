@@ -7,7 +7,7 @@ from statistics import median
 from arena.config.csv_file import Row, readings_of, refuse_workbook
 from arena.config.origin import Origin
 from arena.config.text_file import read_text
-from arena.games.chance import NoticedChance
+from arena.games.interface.chance import NoticedChance
 from arena.games.random_play import draws_chance, random_games
 from arena.games.rules import Rules
 from arena.model.errors import InputError

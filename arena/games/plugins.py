@@ -12,9 +12,9 @@ import msgspec
 from google.protobuf.message import Message
 
 from arena.config.toml_file import TomlFile
-from arena.games.guard import GuardedGame
-from arena.games.interface import AnyGame, Game
-from arena.games.plugin_errors import BreachError, call
+from arena.games.guards.errors import BreachError, call
+from arena.games.guards.game import GuardedGame
+from arena.games.interface.game import AnyGame, Game
 from arena.model.errors import InputError
 from arena.model.settings import ObjectiveName
 

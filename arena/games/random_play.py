@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from arena.games.chance import NoticedChance
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
+from arena.games.interface.chance import NoticedChance
+from arena.games.interface.state import random_choice
 from arena.games.rules import Rules
-from arena.games.state import random_choice
 from arena.model.settings import ObjectiveName, ScoreRange
 
 SAMPLE_STEPS = 10_000

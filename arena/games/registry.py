@@ -7,8 +7,8 @@ from importlib.metadata import Distribution, EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena.games.interface import AnyGame
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
+from arena.games.interface.game import AnyGame
 from arena.model import bundled
 from arena.model.errors import InputError, suggestion
 
@@ -73,7 +73,7 @@ def find_game_id(typed: str) -> str:
 def load_game(game_id: str) -> AnyGame:
     """arena's tests hold its own games to the interface. Any other comes behind a guard."""
     if game_id.startswith(OPENSPIEL):
-        from arena.games.guard import GuardedGame
+        from arena.games.guards.game import GuardedGame
         from arena.games.openspiel.game import OpenSpielGame
 
         return GuardedGame(game_id, OpenSpielGame(game_id.removeprefix(OPENSPIEL)))

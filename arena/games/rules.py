@@ -7,11 +7,11 @@ from typing import Any
 
 from arena.config.origin import Origin
 from arena.config.tables import read_table
-from arena.games.chance import Chance
-from arena.games.interface import AnyGame, seats_in_words
-from arena.games.plugin_errors import call
+from arena.games.guards.errors import call
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import AnyGame, seats_in_words
+from arena.games.interface.state import State
 from arena.games.registry import find_game_id, load_game
-from arena.games.state import State
 from arena.model.errors import InputError, SettingError
 from arena.model.keys import chance_seed
 from arena.model.settings import Clock, ObjectiveName, Openings

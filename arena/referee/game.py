@@ -7,10 +7,10 @@ from math import inf
 from google.protobuf import any_pb2
 from google.protobuf.message import Message
 
-from arena.games.chance import Chance
-from arena.games.interface import Observer
-from arena.games.open_actions import IllegalActionError, compact
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import Observer
+from arena.games.interface.open_actions import IllegalActionError, compact
 from arena.games.rules import Rules
 from arena.model.keys import chance_seed, derive, derive_number
 from arena.model.packing import Memo, field_heads

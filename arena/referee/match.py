@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
 from arena.model.packing import field_heads
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.model.settings import Clock

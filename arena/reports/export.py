@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from arena.games.guard import is_simultaneous
+from arena.games.guards.game import is_simultaneous
 from arena.games.rules import Rules
 from arena.model.results import Fault, GameRecord
 from arena.referee.replay import Replay, Step

@@ -10,11 +10,11 @@ from typing import Any
 from msgspec import json
 
 from arena.config.tables import describe_bounds
-from arena.games.guard import unguarded
-from arena.games.interface import AnyGame, seats_in_words
+from arena.games.guards.errors import GameError
+from arena.games.guards.game import unguarded
+from arena.games.interface.game import AnyGame, seats_in_words
 from arena.games.openspiel.catalogue import INSTALL, supported_names
 from arena.games.openspiel.game import OpenSpielGame
-from arena.games.plugin_errors import GameError
 from arena.games.registry import (
     OPENSPIEL,
     builtin_bots,

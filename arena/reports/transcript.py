@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
 from arena.referee.replay import Replay, Step, cut_off_at, cut_off_in_words

@@ -5,11 +5,11 @@ from math import ceil, log2
 from random import Random
 from typing import Any, TypeVar
 
-from arena.games.guard import unguarded
-from arena.games.interface import Game
+from arena.games.guards.game import unguarded
+from arena.games.interface.game import Game
+from arena.games.interface.simulation import never, random_label, share_of_rivals_beaten
+from arena.games.interface.state import State
 from arena.games.registry import load_game
-from arena.games.simulation import never, random_label, share_of_rivals_beaten
-from arena.games.state import State
 from arena.sdk.turn import Turn
 
 __all__ = ["State", "best_label", "sampler"]

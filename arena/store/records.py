@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from arena.games.interface import AnyGame
+from arena.games.guards.errors import call
+from arena.games.interface.game import AnyGame
 from arena.games.openspiel.catalogue import requirement_for
-from arena.games.plugin_errors import call
 from arena.games.registry import OPENSPIEL, load_game
 from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError

@@ -13,11 +13,11 @@ from random import Random
 from time import monotonic
 from typing import Literal
 
-from arena.games import action_contract, contract
-from arena.games.chance import Chance
-from arena.games.contract import ContractError, GameSetup
-from arena.games.guard import is_simultaneous
-from arena.games.plugin_errors import GameError
+from arena.games.checks import action_contract, contract
+from arena.games.checks.contract import ContractError, GameSetup
+from arena.games.guards.errors import GameError
+from arena.games.guards.game import is_simultaneous
+from arena.games.interface.chance import Chance
 from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
 from arena.games.rules import allowed_rules, default_rules
 from arena.model.errors import InputError

@@ -15,8 +15,8 @@ from pettingzoo import AECEnv
 from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.config.tables import read_table
-from arena.games.chance import Chance
 from arena.games.encoding import load_encoding
+from arena.games.interface.chance import Chance
 from arena.games.rules import read_rules
 from arena.model.errors import InputError
 from arena.model.keys import derive

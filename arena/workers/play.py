@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from time import monotonic
 
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
 from arena.games.rules import Rules
 from arena.referee.batching import MAX_BATCH
 from arena.referee.game import RefereedGame

@@ -3,8 +3,8 @@
 from random import Random
 from time import perf_counter
 
-from arena.games.chance import Chance
-from arena.games.interface import Observer
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import Observer
 from arena.games.registry import game_ids, load_game
 from arena.sdk import Turn
 from arena.wire.v1 import bot_pb2

@@ -8,7 +8,7 @@ import pytest
 from arena.games.encoding import load_encoding
 from arena.games.good_joker_bad_joker.cards import BY_NAME
 from arena.games.good_joker_bad_joker.rules import JokerState, Options
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.registry import load_game
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as bunnies
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as jokers

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.games.chance import Chance
+from arena.games.interface.chance import Chance
 from arena.games.registry import load_game
 
 OPTIONS = {"bad-bunnies": {"target_score": 20}, "good-joker-bad-joker": {"hand_size": 12}}

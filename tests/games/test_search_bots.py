@@ -6,7 +6,7 @@ import pytest
 
 from arena.games.good_joker_bad_joker.cards import rank_of
 from arena.games.good_joker_bad_joker.rules import Dealt
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.registry import load_game
 from bots import random_bot
 from bots.bad_bunnies import greedy as bunnies_greedy

@@ -7,7 +7,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.registry import load_game
 from tests.games.playing import random_steps, start
 from tests.support import BUNNIES, JOKERS

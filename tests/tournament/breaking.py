@@ -1,6 +1,6 @@
 """Rules that break in chosen games."""
 
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
 from arena.referee.game import RefereedGame
 
 

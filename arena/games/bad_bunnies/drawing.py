@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.games.bad_bunnies.moves import JOKERS
-from arena.games.drawing import Drawing, Picture, Shape
+from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.model.text import counted
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 

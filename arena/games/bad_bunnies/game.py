@@ -8,8 +8,8 @@ from arena.games.bad_bunnies.drawing import DRAWING
 from arena.games.bad_bunnies.moves import VALUES
 from arena.games.bad_bunnies.rules import BunniesState, HandsChosen, Options
 from arena.games.bad_bunnies.simulation import SIMULATION
-from arena.games.chance import Chance
-from arena.games.interface import Game
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import Game
 from arena.model import bundled
 from arena.model.errors import SettingError
 from arena.wire.bad_bunnies.v1.bad_bunnies_pb2 import View

@@ -9,8 +9,8 @@ from itertools import filterfalse, islice
 from typing import NamedTuple, Self
 
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
-from arena.games.chance import Chance
-from arena.games.state import State
+from arena.games.interface.chance import Chance
+from arena.games.interface.state import State
 from arena.model.packing import Memo
 from arena.model.settings import setting
 

@@ -5,7 +5,7 @@ from random import Random
 
 from arena.games.bad_bunnies.moves import JOKERS, PLAYS
 from arena.games.bad_bunnies.rules import BunniesState, Phase, RoundScored
-from arena.games.simulation import Simulation
+from arena.games.interface.simulation import Simulation
 
 WIN_BONUS = 30
 # For the values 1 to 13, roughly the points that holding one gains over drawing in its place.

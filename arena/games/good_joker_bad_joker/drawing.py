@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from arena.games.drawing import Drawing, Picture, Shape
 from arena.games.good_joker_bad_joker.cards import JOKER, RANKS, rank_of, suit_of
 from arena.games.good_joker_bad_joker.views import from_wire
+from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.model.text import counted
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 

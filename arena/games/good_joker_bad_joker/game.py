@@ -4,13 +4,13 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker import narration, views
 from arena.games.good_joker_bad_joker.cards import JOKER, NAMES
 from arena.games.good_joker_bad_joker.drawing import DRAWING
 from arena.games.good_joker_bad_joker.rules import Drew, JokerState, Laid, Options, Threw, deal
 from arena.games.good_joker_bad_joker.simulation import SIMULATION
-from arena.games.interface import Game
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import Game
 from arena.model import bundled
 from arena.model.errors import SettingError
 from arena.model.text import counted

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple, Self
 
-from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, rank_of, spell
 from arena.games.good_joker_bad_joker.throws import Cards, is_related, is_run, throws_of
-from arena.games.state import State
+from arena.games.interface.chance import Chance
+from arena.games.interface.state import State
 from arena.model.packing import Memo
 from arena.model.settings import setting
 

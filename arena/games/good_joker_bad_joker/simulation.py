@@ -4,7 +4,7 @@ from random import Random
 
 from arena.games.good_joker_bad_joker.cards import rank_of
 from arena.games.good_joker_bad_joker.rules import JokerState, Phase
-from arena.games.simulation import Simulation
+from arena.games.interface.simulation import Simulation
 
 STEPS = 8
 

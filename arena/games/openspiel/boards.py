@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from arena.games.drawing import Drawing, Picture, Shape
+from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.wire.v1.bot_pb2 import GenericView
 
 _PIECES = dict(zip("kqrbnp", "♚♛♜♝♞♟", strict=True))

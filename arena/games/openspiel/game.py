@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from arena.games.chance import Chance
-from arena.games.interface import Game, generic_view
+from arena.games.guards.errors import BreachError
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import Game, generic_view
 from arena.games.openspiel.boards import DRAWINGS, chess_text
 from arena.games.openspiel.catalogue import (
     GUESSED_LENGTH,
@@ -32,7 +33,6 @@ from arena.games.openspiel.parameters import (
 )
 from arena.games.openspiel.repairs import REPAIRED, changes_results, repairs_for
 from arena.games.openspiel.state import SequentialSpielState, SimultaneousSpielState, SpielState
-from arena.games.plugin_errors import BreachError
 from arena.model.errors import SettingError
 from arena.model.settings import ObjectiveName
 from arena.wire.v1.bot_pb2 import GenericView

@@ -5,8 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from arena.games.guards.errors import BreachError
 from arena.games.openspiel.catalogue import library
-from arena.games.plugin_errors import BreachError
 
 REPAIRED = "repaired"
 """An option of arena's own. A run stored without it has wrong results, and must not grow."""

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any, Self
 
-from arena.games.chance import Chance
+from arena.games.interface.chance import Chance
+from arena.games.interface.state import BaseState, SimultaneousState, State
 from arena.games.openspiel.repairs import Repairs
-from arena.games.state import BaseState, SimultaneousState, State
 
 _NO_ACTION = 0
 """What OpenSpiel expects at a simultaneous node from a player who has no legal action."""

@@ -4,8 +4,8 @@ import json
 import sys
 from random import Random
 
-from arena.games.chance import Chance
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
+from arena.games.interface.chance import Chance
 from arena.games.registry import OPENSPIEL, load_game
 
 _MAX_BYTES = 4 * 2**30

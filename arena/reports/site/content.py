@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from arena.games.interface import AnyGame
+from arena.games.interface.game import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
 from arena.reports.notes import figure_notes, score_heading

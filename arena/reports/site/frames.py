@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from arena.games.drawing import Picture, Shape
-from arena.games.interface import AnyGame, Observer
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
+from arena.games.interface.drawing import Picture, Shape
+from arena.games.interface.game import AnyGame, Observer
+from arena.games.interface.state import State
 from arena.games.rules import Rules
-from arena.games.state import State
 from arena.model.results import GameRecord
 from arena.model.text import one_line
 from arena.referee.replay import Replay, Step, cut_off_in_words

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
-from arena.games.interface import AnyGame
+from arena.games.interface.game import AnyGame
 from arena.model.text import counted, race_goal
 from arena.reports.numbers import elo_text, score_parts
 from arena.reports.site import charts, replays

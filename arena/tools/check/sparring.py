@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
 from arena.games.rules import Rules
 from arena.model.keys import derive
 from arena.model.results import Slot

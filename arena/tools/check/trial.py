@@ -8,7 +8,7 @@ from typing import Literal
 
 from arena.builds.builder import Builder
 from arena.builds.step import BuildError
-from arena.games.plugin_errors import GameError
+from arena.games.guards.errors import GameError
 from arena.games.rules import Rules, allowed_rules
 from arena.model.results import Action, Failure, FaultKind
 from arena.model.settings import Limits

@@ -10,10 +10,10 @@ from math import sqrt
 from time import time
 from typing import NamedTuple
 
-from arena.games.guard import is_simultaneous, unguarded
-from arena.games.interface import Game
+from arena.games.guards.game import is_simultaneous, unguarded
+from arena.games.interface.game import Game
+from arena.games.interface.simulation import Simulation
 from arena.games.rules import Rules
-from arena.games.simulation import Simulation
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.results import GameRecord

@@ -8,8 +8,8 @@ from statistics import fmean
 from time import time
 from typing import Any, NamedTuple, TypeVar
 
-from arena.games.guard import unguarded
-from arena.games.plugin_errors import call
+from arena.games.guards.errors import call
+from arena.games.guards.game import unguarded
 from arena.games.registry import load_game
 from arena.stats.means import MeanCount
 

@@ -1,9 +1,9 @@
 """Positions of Good Joker Bad Joker, set up by hand."""
 
-from arena.games.chance import Chance
 from arena.games.good_joker_bad_joker.cards import BY_NAME, spell
 from arena.games.good_joker_bad_joker.game import GoodJokerBadJoker
 from arena.games.good_joker_bad_joker.rules import JokerState, Options
+from arena.games.interface.chance import Chance
 
 GAME = GoodJokerBadJoker()
 

@@ -11,7 +11,7 @@ import pytest
 
 from arena.config.toml_file import TomlFile
 from arena.games import Chance
-from arena.games.contract import GameSetup, check_replay, check_secrets
+from arena.games.checks.contract import GameSetup, check_replay, check_secrets
 from arena.games.openspiel import catalogue
 from arena.games.openspiel.game import OpenSpielGame
 from arena.games.openspiel.repairs import Repairs

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from arena.games import Chance
+from arena.games.guards.errors import GameError
 from arena.games.openspiel.repairs import REPAIRED
-from arena.games.plugin_errors import GameError
 from arena.games.rules import default_rules
 from tests.games.openspiel.test_game import rules_of
 from tests.support import builtin, by_bot

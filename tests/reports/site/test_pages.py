@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from arena.games.drawing import Drawing, Picture, Shape
+from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.games.registry import load_game
 from arena.tournament.admin import disqualify
 from tests.reports.site.runs import HOSTILE_NAMES, frames_in, site_of, store_run

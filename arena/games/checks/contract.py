@@ -7,10 +7,10 @@ from hashlib import sha256
 from random import Random
 from typing import Any
 
-from arena.games.chance import Chance
-from arena.games.interface import AnyGame, Observer
-from arena.games.open_actions import IllegalActionError
-from arena.games.state import State, random_choice
+from arena.games.interface.chance import Chance
+from arena.games.interface.game import AnyGame, Observer
+from arena.games.interface.open_actions import IllegalActionError
+from arena.games.interface.state import State, random_choice
 from arena.model.text import one_line
 
 Policy = Callable[[Sequence[str]], str]

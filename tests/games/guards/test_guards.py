@@ -10,10 +10,11 @@ from types import ModuleType
 import msgspec
 import pytest
 
-from arena.games import guarded_state, plugin_errors
-from arena.games.chance import Chance
-from arena.games.contract import GameSetup, check_ending, check_showing
-from arena.games.plugin_errors import GameError
+from arena.games.checks.contract import GameSetup, check_ending, check_showing
+from arena.games.guards import errors as plugin_errors
+from arena.games.guards import state as guarded_state
+from arena.games.guards.errors import GameError
+from arena.games.interface.chance import Chance
 from arena.games.plugins import load_plugin
 from arena.model.errors import SettingError
 from tests.games.plugins import nim_but

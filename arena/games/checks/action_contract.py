@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from arena.games.chance import Chance
-from arena.games.contract import ContractError, GameSetup, examples_of, is_legal
-from arena.games.open_actions import MAX_NUMBER
-from arena.games.plugin_errors import GameError
-from arena.games.state import State, random_choice
+from arena.games.checks.contract import ContractError, GameSetup, examples_of, is_legal
+from arena.games.guards.errors import GameError
+from arena.games.interface.chance import Chance
+from arena.games.interface.open_actions import MAX_NUMBER
+from arena.games.interface.state import State, random_choice
 from arena.model.text import one_line
 
 _ODD_VALUES: list[Any] = [None, True, 0, -1, 0.5, 999, MAX_NUMBER, -MAX_NUMBER, "", "?", [], {}]

@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from arena.games.chance import Chance
-from arena.games.drawing import Drawing
-from arena.games.simulation import Simulation
-from arena.games.state import BaseState, State
+from arena.games.interface.chance import Chance
+from arena.games.interface.drawing import Drawing
+from arena.games.interface.simulation import Simulation
+from arena.games.interface.state import BaseState, State
 from arena.model.settings import ObjectiveName
 from arena.wire.v1.bot_pb2 import GenericView
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from arena.games import Game, State, generic_view
-from arena.games.contract import (
+from arena.games.checks.contract import (
     ContractError,
     GameSetup,
     check_ending,
@@ -14,7 +14,7 @@ from arena.games.contract import (
     check_showing,
     repeated_draw,
 )
-from arena.games.guard import GuardedGame
+from arena.games.guards.game import GuardedGame
 from arena.games.registry import load_game
 from tests.games.playing import TABLES
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena.games.interface import Observer
+from arena.games.interface.game import Observer
 from arena.games.registry import load_game
 from tests.games.playing import TABLES, random_steps, start
 

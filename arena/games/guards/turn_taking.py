@@ -5,8 +5,8 @@ from copy import copy
 from reprlib import repr as brief
 from typing import Any, Self
 
-from arena.games.plugin_errors import BreachError
-from arena.games.state import SimultaneousState, State
+from arena.games.guards.errors import BreachError
+from arena.games.interface.state import SimultaneousState, State
 
 
 class TurnTaking(State):

@@ -10,11 +10,11 @@ from typing import Any, Self, TypeVar, cast
 
 import msgspec
 
-from arena.games.chance import Chance
-from arena.games.open_actions import IllegalActionError, compact, typed
-from arena.games.plugin_errors import BreachError, GameError, call
-from arena.games.state import BaseState, State
-from arena.games.turn_taking import TurnTaking
+from arena.games.guards.errors import BreachError, GameError, call
+from arena.games.guards.turn_taking import TurnTaking
+from arena.games.interface.chance import Chance
+from arena.games.interface.open_actions import IllegalActionError, compact, typed
+from arena.games.interface.state import BaseState, State
 from arena.model.results import places_by
 
 MAX_STEPS = 100_000

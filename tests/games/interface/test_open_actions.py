@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from arena.games.open_actions import MAX_ACTION_BYTES, IllegalActionError, compact, typed
+from arena.games.interface.open_actions import MAX_ACTION_BYTES, IllegalActionError, compact, typed
 from tests.games.plugins import AUCTION, install
 from tests.support import builtin, by_bot
 

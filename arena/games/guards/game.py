@@ -16,13 +16,13 @@ from typing import Any, get_args
 
 from google.protobuf.message import Message
 
-from arena.games.chance import Chance
-from arena.games.drawing import Drawing, Picture, Shape
-from arena.games.guarded_state import MAX_STEPS, GuardedState, check_size, guarded
-from arena.games.interface import AnyGame, Game
-from arena.games.plugin_errors import BreachError, GameError
-from arena.games.state import SimultaneousState, State
-from arena.games.turn_taking import TurnTaking
+from arena.games.guards.errors import BreachError, GameError
+from arena.games.guards.state import MAX_STEPS, GuardedState, check_size, guarded
+from arena.games.guards.turn_taking import TurnTaking
+from arena.games.interface.chance import Chance
+from arena.games.interface.drawing import Drawing, Picture, Shape
+from arena.games.interface.game import AnyGame, Game
+from arena.games.interface.state import SimultaneousState, State
 from arena.model.errors import SettingError
 from arena.model.names import folded
 from arena.model.settings import ObjectiveName

@@ -6,7 +6,7 @@ from copy import deepcopy
 from random import Random
 from typing import Any, Self
 
-from arena.games.chance import Chance
+from arena.games.interface.chance import Chance
 from arena.model.results import places_by
 
 

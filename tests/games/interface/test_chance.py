@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from arena.games.chance import Chance
+from arena.games.interface.chance import Chance
 
 
 def test_a_shuffle_never_changes_since_stored_games_depend_on_it():

@@ -1,0 +1,1 @@
+"""What stands between arena and the code of a game from elsewhere."""
