@@ -11,13 +11,13 @@ from time import process_time
 
 import numpy  # noqa: F401 - loading it is no part of the count
 
-from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Outcome, places_by
 from arena.results.aggregate import aggregate_games
 from arena.store.reader import read_run
 from arena.store.records import Fingerprint, StoredBot
 from arena.store.writer import locked
+from arena.system import bundled
 from arena.tournament.resume import define
 from arena.tournament.settings import read_tournament
 

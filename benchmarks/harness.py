@@ -15,7 +15,7 @@ from typing import Any
 
 import tomlkit
 
-from arena.model import bundled
+from arena.system import bundled
 
 ARENA = [sys.executable, "-m", "arena"]
 SDK_BOT = "from arena.sdk import serve\n{}\nserve(act)\n"

@@ -5,12 +5,12 @@ from statistics import median
 
 from arena.builds.builder import Builder
 from arena.games.rules import default_rules
-from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
 from arena.runtime.host import Host
 from arena.runtime.spec import Hosting
 from arena.sources.bundle import read_bundle
+from arena.system import bundled
 from arena.system.cores import pin_to, usable_cores
 from arena.system.workspace import name_workspace
 from arena.tools.check.sparring import spar, sparring_game

@@ -13,7 +13,7 @@ from time import perf_counter
 
 import tomlkit
 
-from arena.model import bundled
+from arena.system import bundled
 from arena.system.cache import cached
 from arena.system.platforms import python_in
 from benchmarks.harness import first_legal, print_table, spread

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from arena.model import bundled
 from arena.store.reader import read_run
+from arena.system import bundled
 from benchmarks import yardsticks
 from benchmarks.echo import round_trips_per_second
 from benchmarks.harness import (

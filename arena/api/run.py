@@ -13,9 +13,10 @@ from arena.api.ranking import Ranking
 from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.model.errors import explained
-from arena.model.listener import LogListener, WarningRecorder
+from arena.model.listener import WarningRecorder
 from arena.reports import ranking as formats
 from arena.results import ranking as internal
+from arena.system.log import LogListener
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
 from arena.tournament.settings import Settings, read_settings, read_tournament

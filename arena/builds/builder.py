@@ -16,13 +16,13 @@ from arena.builds.python_environment import python_environment
 from arena.builds.settings_files import MAVEN_SETTINGS
 from arena.builds.step import BuildError
 from arena.builds.tool_versions import stamps_of, tool_versions
-from arena.model import bundled
 from arena.model.errors import HarnessError
 from arena.model.settings import Words
 from arena.runtime.shims import which
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import Toolchain, toolchain_of
 from arena.sources.bundle import Bundle, digest_of, hashes_of, read_bundle
+from arena.system import bundled
 from arena.system.cache import cached
 from arena.system.folders import empty_folder, remove_folder
 from arena.system.platforms import platform_name, python_in

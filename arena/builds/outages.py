@@ -12,11 +12,11 @@ from time import sleep
 from typing import TypeVar
 
 from arena.builds.step import BuildError, BuildSite, LimitError
-from arena.model import bundled
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines, one_line
 from arena.runtime.toolchains import Toolchain
 from arena.sources.bundle import read_bundle
+from arena.system import bundled
 from arena.system.workspace import temporary_workspace
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from time import monotonic
 import click
 
 from arena.cli.arguments import PATH, format_option, parse_duration
-from arena.model import bundled
 from arena.model.names import DEFAULT_RUNS
+from arena.system import bundled
 
 
 @click.command()

@@ -2,8 +2,8 @@
 
 import logging
 
-from arena.model.listener import LOG
 from arena.model.text import printable
+from arena.system.log import LOG
 
 
 class _Formatter(logging.Formatter):

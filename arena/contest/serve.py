@@ -21,10 +21,10 @@ from arena.contest.supervisor import Supervisor
 from arena.contest.web.app import make_app
 from arena.games.registry import plugin_distribution
 from arena.model.errors import HarnessError, InputError
-from arena.model.listener import LOG
 from arena.model.text import counted
 from arena.system.cores import pin_to
 from arena.system.hosts import is_loopback
+from arena.system.log import LOG
 
 
 @dataclass(frozen=True)

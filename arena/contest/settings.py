@@ -14,12 +14,12 @@ from arena.contest.status import read_status
 from arena.contest.submissions.build_cache import cache_of
 from arena.contest.submissions.limits import UploadLimits
 from arena.model.errors import HarnessError
-from arena.model.listener import LOG, LogListener
 from arena.model.names import STORE_NAME
 from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
 from arena.system.cores import core_shares, default_concurrency
+from arena.system.log import LOG, LogListener
 from arena.tournament.defaults import with_defaults
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings, read_tournament

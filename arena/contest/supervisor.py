@@ -16,7 +16,7 @@ from arena.contest.status import read_status
 from arena.contest.submissions.checker import Checker
 from arena.contest.submissions.purging import count_erasures, purge_workers
 from arena.model.errors import ArenaError
-from arena.model.listener import LOG
+from arena.system.log import LOG
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 60
 _FIRST_UPDATE_SECONDS = 10

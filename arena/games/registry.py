@@ -9,8 +9,8 @@ from pathlib import Path
 
 from arena.games.guards.errors import GameError
 from arena.games.interface.game import AnyGame
-from arena.model import bundled
 from arena.model.errors import InputError, suggestion
+from arena.system import bundled
 
 GROUP = "arena.games"
 OPENSPIEL = "openspiel:"

@@ -11,9 +11,9 @@ from arena.games.guards.errors import GameError
 from arena.games.interface.chance import Chance
 from arena.games.interface.game import Observer
 from arena.games.interface.open_actions import IllegalActionError, compact
+from arena.games.packing import Memo, field_heads
 from arena.games.rules import Rules
 from arena.model.keys import chance_seed, derive, derive_number
-from arena.model.packing import Memo, field_heads
 from arena.model.protocol import NOTE_BYTES
 from arena.model.results import (
     Action,

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.games.guards.errors import GameError
-from arena.model.packing import field_heads
+from arena.games.packing import field_heads
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame

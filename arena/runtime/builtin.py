@@ -6,9 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from arena.games.registry import plugin_code
-from arena.model import bundled
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import site_folders
+from arena.system import bundled
 
 _HASHES = {
     "random_bot.py": ("d4fb05c890b92de2027f153a53daefbb0df36540f3a241813607b502ee7ef5a7"),

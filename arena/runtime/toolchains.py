@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.model import bundled
 from arena.runtime.shims import which
+from arena.system import bundled
 
 PYTHON_NAMES = ("python", "python3")
 

@@ -7,10 +7,10 @@ import unicodedata
 from pathlib import Path
 
 from arena.games.registry import check_id_is_free, spelled_as_id
-from arena.model import bundled
 from arena.model.errors import InputError, suggestion
 from arena.model.names import MANIFEST_NAME, name_from
 from arena.sources.bundle import read_bundle
+from arena.system import bundled
 
 LANGUAGES = ("python", "node", "go", "rust", "java", "cpp")
 _OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}

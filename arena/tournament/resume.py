@@ -11,7 +11,7 @@ import msgspec
 from arena.games.random_play import draws_chance, score_range
 from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
-from arena.model.listener import Listener, LogListener
+from arena.model.listener import Listener
 from arena.model.names import same_name
 from arena.model.settings import Clock, Disqualification, Limits
 from arena.model.text import listed
@@ -22,6 +22,7 @@ from arena.store.reader import Run
 from arena.store.records import Course, Definition, Fingerprint, StoredBot, commitment_to
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
+from arena.system.log import LogListener
 from arena.tournament.plan import schedule_for
 from arena.tournament.roles import name_in_role, table_roles
 from arena.tournament.settings import Settings

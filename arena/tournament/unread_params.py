@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from arena.games.registry import plugin_code
-from arena.model import bundled
 from arena.model.params import params_json
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import runs_python
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Entrant
+from arena.system import bundled
 from arena.tournament.settings import Settings
 
 _READING = {"read_params", "environ", "environb", "getenv", "getenvb", "expandvars"}

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import pytest
 
-from arena.model import bundled
 from arena.model.listener import Listener
 from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
 from arena.results.ranking import rank, rank_and_cache
 from arena.store.reader import read_run
 from arena.store.records import Ban, Fingerprint, StoredBot
 from arena.store.writer import locked, write_run
+from arena.system import bundled
 from arena.tournament.resume import define
 from arena.tournament.settings import read_tournament
 from tests.support import by_bot

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from arena.model import bundled
+from arena.system import bundled
 from arena.system.workspace import temporary_workspace
 from arena.tools.kits import LANGUAGES, write_kit, write_protos
 

@@ -11,8 +11,8 @@ from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
 from arena.games.registry import plugin_code, plugin_distribution
-from arena.model import bundled
 from arena.sources.scan import BUILD_OUTPUT, LITTER
+from arena.system import bundled
 
 _METADATA = ("METADATA", "WHEEL", "entry_points.txt")
 _LEFT_OUT = LITTER | BUILD_OUTPUT

@@ -9,7 +9,6 @@ from arena.contest.settings import Contest
 from arena.contest.submissions.checker import SHOWN_AS
 from arena.contest.submissions.table import Submission, Submissions
 from arena.model.errors import InputError
-from arena.model.listener import LogListener
 from arena.model.names import folded
 from arena.model.text import one_line
 from arena.sources.entrant import Broken, Entrant
@@ -17,6 +16,7 @@ from arena.sources.opening import open_source
 from arena.store.erasing import ERASED
 from arena.store.reader import Run
 from arena.store.records import Fingerprint
+from arena.system.log import LogListener
 from arena.tournament.entrants import find_entrants
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings

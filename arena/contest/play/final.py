@@ -11,11 +11,11 @@ from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.settings import Contest
 from arena.contest.submissions.table import Submissions
-from arena.model.listener import LOG, LogListener
 from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
 from arena.store.reader import Run, read_run
 from arena.store.writer import RunWriter, locked
+from arena.system.log import LOG, LogListener
 from arena.tournament.plan import LARGE
 from arena.tournament.resume import define, enter_version, resume_contest
 from arena.tournament.settings import Settings

@@ -16,11 +16,11 @@ from arena.contest.play.ladder import POLL_SECONDS, Ladder
 from arena.contest.settings import Contest
 from arena.contest.status import Status, read_status
 from arena.model.errors import InputError, needing_extra
-from arena.model.listener import LOG, LogListener
 from arena.sources.entrant import Entrant
 from arena.store.reader import Run
 from arena.store.writer import RunFolder, locked
 from arena.system.cores import pin_to
+from arena.system.log import LOG, LogListener
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.play import build_bots, open_cluster, owner_of, play_out
 from arena.tournament.resume import define

@@ -11,9 +11,9 @@ from arena.contest.play.entrants import erased_bots
 from arena.contest.play.new_versions import NewVersions
 from arena.contest.settings import Contest
 from arena.contest.submissions.table import Submission, Submissions
-from arena.model.listener import LogListener
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
+from arena.system.log import LogListener
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.failed_starts import retry_starts
 from arena.tournament.policies.fair_share import FairShare

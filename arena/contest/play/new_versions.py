@@ -15,11 +15,11 @@ from arena.contest.settings import Contest
 from arena.contest.submissions.build_cache import empty_trash, set_aside_unused
 from arena.contest.submissions.history import History
 from arena.contest.submissions.table import Submission, Submissions
-from arena.model.listener import LOG, LogListener
 from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Broken, Entrant
 from arena.store.writer import RunWriter
+from arena.system.log import LOG, LogListener
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import build_ban, build_bots, owner_of
 from arena.tournament.resume import enter_version

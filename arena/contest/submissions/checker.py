@@ -12,13 +12,13 @@ from arena.contest.people.bans import check_not_banned
 from arena.contest.refusals import ForbiddenError
 from arena.contest.settings import Contest
 from arena.contest.submissions.table import Submission, Submissions
-from arena.model import bundled
 from arena.model.errors import ArenaError, HarnessError, InputError
-from arena.model.listener import LOG, LogListener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
 from arena.sources.opening import open_source
+from arena.system import bundled
 from arena.system.cores import lower_priority
+from arena.system.log import LOG, LogListener
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.candidate import Candidate
 

@@ -9,8 +9,8 @@ from arena.contest.helper import Send
 from arena.contest.people.users import Users
 from arena.contest.play.entrants import house_bots
 from arena.contest.settings import Contest
-from arena.model.listener import LOG
 from arena.store.reader import read_run
+from arena.system.log import LOG
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import owner_of
 

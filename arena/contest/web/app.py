@@ -14,7 +14,7 @@ from arena.contest.web import api, forms, joining, organiser, progress, public
 from arena.contest.web.guard import Guard
 from arena.contest.web.services import Services
 from arena.model.errors import ArenaError
-from arena.model.listener import LOG
+from arena.system.log import LOG
 
 
 def make_app(

@@ -10,8 +10,8 @@ from arena.games.bad_bunnies.rules import BunniesState, HandsChosen, Options
 from arena.games.bad_bunnies.simulation import SIMULATION
 from arena.games.interface.chance import Chance
 from arena.games.interface.game import Game
-from arena.model import bundled
 from arena.model.errors import SettingError
+from arena.system import bundled
 from arena.wire.bad_bunnies.v1.bad_bunnies_pb2 import View
 
 _BOTS = {

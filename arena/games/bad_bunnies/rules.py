@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from arena.games.bad_bunnies.moves import DITCH, JOKERS, KEEP, PASS, PLAYS, VALUES, Play, labels_on
 from arena.games.interface.chance import Chance
 from arena.games.interface.state import State
-from arena.model.packing import Memo
+from arena.games.packing import Memo
 from arena.model.settings import setting
 
 

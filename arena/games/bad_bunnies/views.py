@@ -6,7 +6,7 @@ from random import Random
 from arena.games.bad_bunnies import rules
 from arena.games.bad_bunnies.moves import DITCH, KEEP, PASS, PLAYS, Call, Play
 from arena.games.interface.chance import Chance
-from arena.model.packing import field_heads, serialised
+from arena.games.packing import field_heads, serialised
 from arena.wire.bad_bunnies.v1 import bad_bunnies_pb2 as pb
 
 _CALLS = {

@@ -11,9 +11,9 @@ from arena.games.good_joker_bad_joker.rules import Drew, JokerState, Laid, Optio
 from arena.games.good_joker_bad_joker.simulation import SIMULATION
 from arena.games.interface.chance import Chance
 from arena.games.interface.game import Game
-from arena.model import bundled
 from arena.model.errors import SettingError
 from arena.model.text import counted
+from arena.system import bundled
 from arena.wire.good_joker_bad_joker.v1.good_joker_bad_joker_pb2 import View
 
 _BOTS = {

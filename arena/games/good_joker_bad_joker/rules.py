@@ -10,7 +10,7 @@ from arena.games.good_joker_bad_joker.cards import DECK, JOKER, rank_of, spell
 from arena.games.good_joker_bad_joker.throws import Cards, is_related, is_run, throws_of
 from arena.games.interface.chance import Chance
 from arena.games.interface.state import State
-from arena.model.packing import Memo
+from arena.games.packing import Memo
 from arena.model.settings import setting
 
 BAD_JOKER_DRAWS = 4

@@ -6,7 +6,7 @@ from random import Random
 from arena.games.good_joker_bad_joker import rules
 from arena.games.good_joker_bad_joker.cards import DECK, JOKER, card_of, rank_of, suit_of
 from arena.games.interface.chance import Chance
-from arena.model.packing import field_heads, serialised
+from arena.games.packing import field_heads, serialised
 from arena.wire.good_joker_bad_joker.v1 import good_joker_bad_joker_pb2 as pb
 
 _SUITS = [pb.SUIT_CLUBS, pb.SUIT_DIAMONDS, pb.SUIT_HEARTS, pb.SUIT_SPADES]

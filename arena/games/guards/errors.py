@@ -11,9 +11,9 @@ from pathlib import Path
 from threading import Thread, get_ident
 from typing import Any, TypeVar
 
-from arena.model import bundled
 from arena.model.errors import ArenaError, HarnessError
 from arena.model.text import one_line
+from arena.system import bundled
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from arena.games.registry import builtin_bots, load_game
-from arena.model import bundled
+from arena.system import bundled
 
 
 def _code_digest() -> str:
