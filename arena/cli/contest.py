@@ -96,7 +96,7 @@ def _whom(command: F) -> F:
 def _listed(entrant: str | None, class_list: Path | None, column: str | None) -> dict[str, str]:
     """Each name, with its email address if the list has one."""
     from arena.cli.terminal import Terminal
-    from arena.sources.class_list import read_class_list
+    from arena.sources.courses.class_list import read_class_list
 
     if class_list and entrant is None:
         return {it.name: it.email for it in read_class_list(class_list, column, Terminal())}

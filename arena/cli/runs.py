@@ -82,7 +82,7 @@ def logs(folder: Path, bot: str, game: str | None) -> None:
 def feedback(folder: Path, out: Path) -> None:
     """Write a folder for each entrant, with only its own results and logs."""
     from arena.cli.terminal import print_lines
-    from arena.reports.feedback import write_feedback
+    from arena.grading.feedback import write_feedback
     from arena.tournament.safeguards import open_for_feedback
 
     with open_for_feedback(folder) as run:

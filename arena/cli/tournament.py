@@ -89,9 +89,9 @@ def tournament(
 def grade(file: Path, out: Path, folder: Path | None) -> None:
     """Write a class's points and feedback, for its course system to import."""
     from arena.cli.terminal import Terminal, print_lines
-    from arena.reports.gradebook import write_grades
+    from arena.grading import grades as grading
+    from arena.grading.gradebook import write_grades
     from arena.store.copies import require_new
-    from arena.tournament import grading
     from arena.tournament.safeguards import open_for_feedback
     from arena.tournament.settings import read_tournament
 

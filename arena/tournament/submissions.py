@@ -14,8 +14,8 @@ from arena.model.names import MAX_NAME, folded, name_from
 from arena.model.text import counted, one_line
 from arena.sources.archives import ARCHIVE_SUFFIX
 from arena.sources.bundle import Bundle
-from arena.sources.class_list import read_roster
 from arena.sources.courses.canvas import ANONYMOUS
+from arena.sources.courses.class_list import read_roster
 from arena.sources.courses.download import (
     Work,
     assembled,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.reports.feedback import write_feedback
+from arena.grading.feedback import write_feedback
 from arena.reports.ranking import as_markdown
 from arena.results.ranking import rank
 from arena.store.records import Fingerprint

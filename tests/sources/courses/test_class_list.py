@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import folded
-from arena.sources.class_list import read_class_list
+from arena.sources.courses.class_list import read_class_list
 
 NAMES = ["Ada Lovelace", "Borel, Émile"]
 CLEAN = 'Name,Email\nAda Lovelace,ada@example.org\n"Borel, Émile",emile@example.org\n'

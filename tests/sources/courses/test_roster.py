@@ -2,7 +2,7 @@ import pytest
 
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.sources.class_list import read_class_list, read_roster
+from arena.sources.courses.class_list import read_class_list, read_roster
 from tests.courses import SYSTEMS, Canvas, csv_text, make_class
 
 PUPILS = make_class(16)[:-1]

@@ -6,11 +6,11 @@ from math import fsum
 
 from arena.config.csv_file import heading_key
 from arena.config.grading_keys import Threshold
+from arena.grading.points import Mark, marks_of
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import same_name
 from arena.model.text import counted, listed
-from arena.results.points import Mark, marks_of
 from arena.results.ranking import Ranking, rank
 from arena.sources.courses.roster import Roster, record_of
 from arena.store.reader import Run

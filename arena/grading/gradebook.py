@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from arena.grading.feedback import feedback_for, text_of, write_files
+from arena.grading.grades import Grades
+from arena.grading.points import Mark, points_of
 from arena.model.text import counted, printable
-from arena.reports.feedback import feedback_for, text_of, write_files
 from arena.reports.ranking import spreadsheet_cell, warning_lines
 from arena.reports.students import course_summary, who, whose
-from arena.results.points import Mark, points_of
 from arena.sources.courses.roster import SYSTEMS, Roster
 from arena.store.reader import Run
 from arena.store.records import Student, Submission
-from arena.tournament.grading import Grades
 
 _SIGNED_NUMBER = re.compile(r" *-([0-9][0-9.,]*%?)? *")
 

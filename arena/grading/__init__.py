@@ -1,0 +1,1 @@
+"""A class's points, gradebook and feedback."""
