@@ -13,7 +13,7 @@ from arena.sources.bundle import read_bundle
 from arena.system import bundled
 from arena.system.cores import pin_to, usable_cores
 from arena.system.workspace import name_workspace
-from arena.tools.check.sparring import spar, sparring_game
+from arena.tools.check.trial_games import play_trial_games, trial_game
 from arena.tools.kits import LANGUAGES
 from benchmarks.echo import round_trips_per_second
 
@@ -36,7 +36,9 @@ def main() -> None:
             for _ in range(STARTS):
                 bot = host.start(program)
                 starts.append(bot.start_seconds)
-                times += spar(bot, rules, [sparring_game(rules, it) for it in range(GAMES)])
+                times += play_trial_games(
+                    bot, rules, [trial_game(rules, it) for it in range(GAMES)]
+                )
                 host.stop([bot])
             start, trip = median(starts), median(times)
             print(

@@ -17,7 +17,7 @@ from arena.model.settings import (
     ObjectiveName,
     OwnClock,
     SandboxMode,
-    Transport,
+    SocketKind,
     Words,
     setting,
 )
@@ -45,7 +45,7 @@ class BotEntry:
     builtin: str | None = None
     command: str | Words | None = None
     dir: str | None = None
-    transport: Transport | None = None
+    transport: SocketKind | None = None
     path: str | None = None
     address: str | None = None
     env: dict[str, str] = field(default_factory=dict)

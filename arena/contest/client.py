@@ -19,8 +19,8 @@ from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.listener import Listener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
+from arena.sources.bot_files import open_source
 from arena.sources.naming import locate_source
-from arena.sources.opening import open_source
 from arena.sources.secret_files import without_secrets
 from arena.system.hosts import is_loopback
 from arena.system.http_client import client_for, trusted_certificates

@@ -106,16 +106,16 @@ def check_id_is_free(game_id: str) -> None:
         raise InputError(f"'{game_id}' is the id of one of arena's own games; choose another")
 
 
-def adopt_folder(folder: Path) -> list[str]:
+def register_folder(folder: Path) -> list[str]:
     """Makes the games of a project known to this process, in place of installed ones."""
     from arena.games.plugins import entries_in
 
-    adopted = {_hyphenated(entry.name): [entry] for entry in entries_in(folder, GROUP)}
-    for game_id in adopted:
+    registered = {_hyphenated(entry.name): [entry] for entry in entries_in(folder, GROUP)}
+    for game_id in registered:
         check_id_is_free(game_id)
-    _entry_points().update(adopted)
+    _entry_points().update(registered)
     load_game.cache_clear()
-    return list(adopted)
+    return list(registered)
 
 
 def plugin_distribution(game_id: str) -> Distribution | None:

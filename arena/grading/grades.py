@@ -73,7 +73,7 @@ def _check_current(settings: Settings, run: Run, ranking: Ranking) -> None:
     if not run.course.system:
         cause = "is missing, and the run knows no students; set it"
         raise settings.origin.error(("roster",), f"{cause}, and {advice}")
-    if ranking.missing or run.horizon < settings.deals:
+    if ranking.missing or run.counted_deals < settings.deals:
         raise InputError(f"{run.folder}: is unfinished; {advice}")
     settings = with_defaults(settings, run.folder, Listener())
     with temporary_workspace("grade") as scratch:

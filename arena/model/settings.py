@@ -77,5 +77,5 @@ class ScoreRange:
 
 ObjectiveName = Literal["place", "score"]
 SandboxMode = Literal["auto", "required", "off"]
-Transport = Literal["unix", "tcp"]
+SocketKind = Literal["unix", "tcp"]
 Words = tuple[str, ...]

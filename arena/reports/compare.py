@@ -9,11 +9,11 @@ from arena.model.text import counted
 from arena.reports.notes import adjustments
 from arena.reports.numbers import elo_data, elo_text, rounded
 from arena.reports.ranking import quoted, summary, trouble
-from arena.results.deals import Deal
 from arena.results.ranking import Ranking
 from arena.schedules.seating import deal_id, record_id
 from arena.stats.sequential import Finding
 from arena.stats.shares import ShareInterval
+from arena.store.deals import Deal
 from arena.tools.compare.comparison import Comparison
 from arena.tools.compare.setup import NEW, OLD
 

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from arena.results.records import Score
+from arena.results.records import Figures
 from arena.stats.means import Mean
 from arena.stats.shares import ShareInterval, elo
 
@@ -15,7 +15,7 @@ def rounded(value: float, width: float) -> str:
     return f"{round(value, digits) + 0.0:,.{digits}f}"  # Adding 0.0 turns -0.0 into 0.0.
 
 
-def score_parts(it: Score | Mean | None) -> tuple[str, str]:
+def score_parts(it: Figures | Mean | None) -> tuple[str, str]:
     """Returns the mean and its interval."""
     if it is None or it.mean_score is None or it.score_low is None or it.score_high is None:
         return "-", ""
@@ -24,12 +24,12 @@ def score_parts(it: Score | Mean | None) -> tuple[str, str]:
     return mean, f"{low} to {high}"
 
 
-def score_text(it: Score | Mean | None) -> str:
+def score_text(it: Figures | Mean | None) -> str:
     mean, interval = score_parts(it)
     return f"{mean} ({interval})" if interval else mean
 
 
-def short_score(it: Score) -> str:
+def short_score(it: Figures) -> str:
     if it.mean_score is None or it.score_low is None or it.score_high is None:
         return "-"
     reach = max(it.mean_score - it.score_low, it.score_high - it.mean_score)

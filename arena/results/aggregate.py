@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import inf
 
+from arena.objectives.objective import Objective
 from arena.results.count import GameCount
 from arena.results.ladder.count import LadderCount
-from arena.results.objectives.objective import Objective
 from arena.results.race import RaceProgress
-from arena.results.records import Score
+from arena.results.records import Figures
 from arena.results.totals import Totals
 from arena.schedules.schedule import is_playable
 from arena.stats.means import Mean
@@ -26,7 +26,7 @@ METHOD = 4
 @dataclass(frozen=True)
 class Line:
     bot: str
-    score: Score
+    score: Figures
     rank_low: int
     rank_high: int
     """With `rank_low`, the best and worst rank that the games leave plausible at 95%."""
@@ -70,7 +70,7 @@ class Aggregate:
 def basis_of(run: Run) -> str:
     """Describes all that the figures depend on. A closed run's table is found by it."""
     bots = [(name, bot.version, bool(bot.ban)) for name, bot in sorted(run.bots.items())]
-    games = (run.last_order, run.game_count, run.horizon, run.definition.deals)
+    games = (run.last_order, run.game_count, run.counted_deals, run.definition.deals)
     ladder = () if run.quota is None else (run.quota, sorted(run.state.provisional))
     left_out = [(it.number, it.table) for it in run.left_out()]
     return ascii((*games, run.definition.objective, run.definition.top, bots, *ladder, *left_out))
@@ -158,7 +158,7 @@ def _aggregate(
 
 def _lines(
     order: list[str],
-    scores: Mapping[str, Score],
+    scores: Mapping[str, Figures],
     ranges: list[RankRange],
     dropped: Mapping[str, int],
 ) -> list[Line]:
@@ -180,7 +180,7 @@ def _by_rank(
 
 
 def _in_order(
-    run: Run, objective: Objective, scores: Mapping[str, Score], race: Race | None
+    run: Run, objective: Objective, scores: Mapping[str, Figures], race: Race | None
 ) -> list[str]:
     """In a race, the dropped have met weaker rivals, so they stand below all who stayed longer."""
     leaders, dropped = (race.leaders, race.dropped) if race else ([], {})
@@ -202,7 +202,7 @@ def _in_order(
 
 
 def _ranges(
-    run: Run, count: GameCount, scores: Mapping[str, Score], race: Race | None, rated: list[str]
+    run: Run, count: GameCount, scores: Mapping[str, Figures], race: Race | None, rated: list[str]
 ) -> list[RankRange]:
     if race:
         return race.rank_ranges(rated)
@@ -213,5 +213,5 @@ def _ranges(
     return rank_ranges(count.meetings, rated)
 
 
-def _by_score(scores: Mapping[str, Score], rated: Sequence[str]) -> list[list[bool]]:
+def _by_score(scores: Mapping[str, Figures], rated: Sequence[str]) -> list[list[bool]]:
     return [[scores[it].outscores(scores[rival]) for rival in rated] for it in rated]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from arena.results.deals import Repeats, rated_deals
-from arena.results.objectives import objective_of
+from arena.objectives import objective_of
 from arena.results.totals import Totals
 from arena.schedules.schedule import is_playable
 from arena.stats.meetings import Meetings
+from arena.store.deals import Repeats, rated_deals
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 from math import ceil
 
-from arena.results.deals import STALE_DEALS, Deal, Repeats, rotations_in
-from arena.results.objectives import objective_of
-from arena.results.objectives.objective import Objective
-from arena.results.objectives.place import ByPlace
+from arena.objectives import objective_of
+from arena.objectives.objective import Objective
+from arena.objectives.place import ByPlace
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question, SequentialTest
+from arena.store.deals import STALE_DEALS, Deal, Repeats, rotations_in
 from arena.store.reader import Run
 
 SHORTEST_PASS = 10

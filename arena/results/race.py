@@ -9,13 +9,13 @@ from itertools import takewhile
 from math import ceil, inf
 
 from arena.model.results import Table
-from arena.results.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
-from arena.results.objectives import objective_of
+from arena.objectives import objective_of
 from arena.schedules.race import LargeRace
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.race import Race, RaceDeal
+from arena.store.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 

@@ -17,7 +17,7 @@ class Record:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score(Record):
+class Figures(Record):
     rating: float
     mu: float
     sigma: float
@@ -31,7 +31,7 @@ class Score(Record):
     score_adjusted: bool = False
     """Whether forfeits or its rivals make `mean_score` other than the mean of its games."""
 
-    def outscores(self, rival: "Score") -> bool:
+    def outscores(self, rival: "Figures") -> bool:
         """Whether its interval lies wholly above the rival's."""
         low, high = self.score_low, rival.score_high
         return low is not None and high is not None and low > high

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import astuple
 
-from arena.results.objectives.objective import Objective, Value
+from arena.objectives.objective import Objective, Value
 from arena.stats.means import Mean, MeanCount
 
 

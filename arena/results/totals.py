@@ -5,13 +5,13 @@ from collections.abc import Mapping, Set
 from itertools import permutations
 
 from arena.model.results import Table
-from arena.results.deals import Deal
-from arena.results.objectives.objective import Objective, Value
-from arena.results.records import Records, Score, median_and_slowest_ms
+from arena.objectives.objective import Objective, Value
+from arena.results.records import Figures, Records, median_and_slowest_ms
 from arena.results.scores import ScoreCount, corrected
 from arena.stats.means import Mean
 from arena.stats.ratings import Results, cautious_rating, converged_skills
 from arena.stats.shares import Pair, ShareCount
+from arena.store.deals import Deal
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 
@@ -74,7 +74,7 @@ class Totals:
 
     def figures(
         self, run: Run, objective: Objective, move_times: Mapping[str, Mapping[float, int]]
-    ) -> tuple[dict[str, Score], bool]:
+    ) -> tuple[dict[str, Figures], bool]:
         """Returns each bot's figures, and whether the scores are corrected for their rivals.
 
         The objective must have learned every deal.
@@ -86,7 +86,7 @@ class Totals:
         figures = {}
         for bot, (mu, sigma) in skills.items():
             median, slowest = median_and_slowest_ms(move_times[bot])
-            figures[bot] = Score(
+            figures[bot] = Figures(
                 **vars(self.records.of(bot)),
                 **vars(means[bot]) if bot in means else {},
                 score_adjusted=bot in means and bool(corrections or not self.scores[bot].is_plain),

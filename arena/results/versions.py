@@ -7,13 +7,13 @@ from math import hypot
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.results.deals import Deal, Repeats, rated_deals
-from arena.results.objectives import objective_of
+from arena.objectives import objective_of
 from arena.results.records import Records
 from arena.results.scores import ScoreCount
 from arena.sources.bundle import digest_of
 from arena.stats.means import Mean, MeanCount
 from arena.stats.shares import Share, ShareCount, pair_wins
+from arena.store.deals import Deal, Repeats, rated_deals
 from arena.store.reader import Run
 from arena.store.records import StoredBot
 
@@ -27,7 +27,7 @@ class DealResult(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class VersionDeals:
     deals: list[DealResult]
     lowest: float
     highest: float
@@ -76,7 +76,7 @@ class SideBySide:
         return "better" if self.low > 0 else "worse" if self.high < 0 else "undecided"
 
 
-def results_of_version(run: Run, name: str) -> tuple[Summary, Evidence]:
+def results_of_version(run: Run, name: str) -> tuple[Summary, VersionDeals]:
     """The mean is the ranking's, before any correction for the rivals."""
     games, banned = list(run.results_of(name)), run.banned - {name}
     records, repeats, objective = Records(), Repeats(run.draws_chance), objective_of(run.definition)
@@ -94,7 +94,7 @@ def results_of_version(run: Run, name: str) -> tuple[Summary, Evidence]:
             played, total = copies * value.games, copies * scores.total(name, value)
             wins = {key: played * it for key, it in _shares(deal, name, banned, keys).items()}
             results.append(DealResult(played, total, wins))
-    evidence = Evidence(results, *(scores.bounds(name) if results else (0, 0)))
+    evidence = VersionDeals(results, *(scores.bounds(name) if results else (0, 0)))
     beaten = evidence.against(evidence.rivals())[0] if results else None
     record, mean = records.of(name), count.mean(scores) if results else None
     return Summary(record.games, record.wins, record.faults, beaten, mean), evidence
@@ -116,7 +116,7 @@ def _key_of(bot: StoredBot) -> str:
     return digest_of(bot.fingerprint.digest, bot.fingerprint.entry)[:12]
 
 
-def side_by_side(new: Evidence, old: Evidence, *, by_score: bool) -> SideBySide | None:
+def side_by_side(new: VersionDeals, old: VersionDeals, *, by_score: bool) -> SideBySide | None:
     """The two played different deals, so their uncertainties add up in squares."""
     if not (rivals := new.rivals() & old.rivals()):
         return None

@@ -11,7 +11,7 @@ from arena.config.toml_file import TomlFile
 from arena.games.registry import spelled_as_id
 from arena.model.errors import InputError
 from arena.model.names import MANIFEST_NAME, checked_name
-from arena.model.settings import Transport, Words
+from arena.model.settings import SocketKind, Words
 from arena.model.text import listed, one_line
 from arena.sources.scan import visible_entries
 from arena.system.platforms import platform_name, split_command
@@ -26,7 +26,7 @@ _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 class _Commands:
     build: str | tuple[str | Words, ...] | None = None
     command: str | Words | None = None
-    transport: Transport | None = None
+    transport: SocketKind | None = None
 
 
 @dataclass(frozen=True)

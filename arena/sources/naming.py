@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from arena.model.listener import Listener
 from arena.model.names import name_from
+from arena.sources.bot_files import source_name
 from arena.sources.manifest import Manifest
-from arena.sources.opening import source_name
 from arena.sources.outside_git import complete_revision
 from arena.sources.revisions import check_out
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from arena.model.errors import InputError
 from arena.model.text import listed
+from arena.sources.bot_files import open_source
 from arena.sources.bundle import Bundle
-from arena.sources.opening import open_source
 from arena.sources.revisions import Checkout
 
 _COMPILED = {".o", ".obj", ".a", ".lib", ".d", ".gch", ".class", ".exe"}

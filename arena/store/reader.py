@@ -72,9 +72,9 @@ class Run:
         return None
 
     @property
-    def horizon(self) -> int:
+    def counted_deals(self) -> int:
         """The number of deals that count."""
-        return self.state.deals if self.state.horizon is None else self.state.horizon
+        return self.state.deals if self.state.counted_deals is None else self.state.counted_deals
 
     @property
     def seconds(self) -> float:
@@ -131,8 +131,8 @@ class Run:
 
     @property
     def held_back(self) -> int:
-        """The number of stored games that lie beyond the horizon."""
-        query = f"SELECT count(*) FROM games WHERE NOT retired AND number >= {self.horizon:d}"
+        """The number of stored games that lie beyond the deals that count."""
+        query = f"SELECT count(*) FROM games WHERE NOT retired AND number >= {self.counted_deals:d}"
         return int(self._number(query))
 
     @property
@@ -183,7 +183,7 @@ class Run:
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"
-        return self._db.execute(f"{query} {_IN_ORDER}", [self.horizon])
+        return self._db.execute(f"{query} {_IN_ORDER}", [self.counted_deals])
 
     def results(self, first_deal: int = 0) -> Iterator[rows.GameSummary]:
         found = self._counting(rows.SUMMARY_COLUMNS, f"number >= {first_deal:d}")
@@ -252,7 +252,7 @@ class Run:
         query = """SELECT id, bots, forfeited FROM games
             WHERE NOT retired AND number < ? AND forfeited != '[]'
             ORDER BY number DESC, table_key DESC, rotation DESC"""
-        for order, *row in self._db.execute(query, [self.horizon]) if wanted else ():
+        for order, *row in self._db.execute(query, [self.counted_deals]) if wanted else ():
             if found := wanted & rows.forfeiters_from(*row):
                 orders.append(order)
                 wanted -= found

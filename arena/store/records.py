@@ -106,7 +106,7 @@ class RunState:
     """All that can change about a run as a whole. Only `RunWriter.put_state` stores it."""
 
     deals: int
-    horizon: int | None = None
+    counted_deals: int | None = None
     """After a time limit, the deals that every table has finished. Later ones do not count yet."""
     closed: bool = False
     """Whether the seed has been revealed."""

@@ -64,7 +64,7 @@ class RunWriter(Run):
         if state != self.state:
             self.state, self.definition = state, replace(self.definition, deals=state.deals)
             _put(self._db, "definition", self.definition)
-            _put(self._db, "horizon", state.horizon)
+            _put(self._db, "horizon", state.counted_deals)
             _put(self._db, "closed", state.closed)
             _put(self._db, "newcomers", state.provisional)
             _put(self._db, "budget", state.budget)

@@ -18,7 +18,7 @@ from arena.games.checks.contract import ContractError, GameSetup
 from arena.games.guards.errors import GameError
 from arena.games.guards.game import is_simultaneous
 from arena.games.interface.chance import Chance
-from arena.games.registry import adopt_folder, builtin_bots, find_game_id, game_ids, load_game
+from arena.games.registry import builtin_bots, find_game_id, game_ids, load_game, register_folder
 from arena.games.rules import allowed_rules, default_rules
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -31,7 +31,7 @@ from arena.runtime.host import Host
 from arena.runtime.spec import Hosting
 from arena.sandbox.availability import use_sandbox
 from arena.system.workspace import name_workspace
-from arena.tools.check.sparring import spar, sparring_game
+from arena.tools.check.trial_games import play_trial_games, trial_game
 
 _MAX_GAMES = 200
 _STEP_SECONDS = 2.0
@@ -45,7 +45,7 @@ def games_of(typed: str) -> list[str]:
     """`typed` is a plug-in's folder, installed or not, or else an id."""
     folder = Path(typed)
     if typed and os.path.isfile(folder / "pyproject.toml"):
-        return adopt_folder(folder)
+        return register_folder(folder)
     try:
         return [find_game_id(typed)]
     except InputError as error:
@@ -198,8 +198,8 @@ class _Suite:
         with closing(Host(hosting, name_workspace("check"))) as host:
             bot = host.start(builtin_program(self._game_id, script, (), {}))
             with closing(bot):
-                games = [sparring_game(rules, number) for number in range(rules.players)]
-                decisions = len(spar(bot, rules, games))
+                games = [trial_game(rules, number) for number in range(rules.players)]
+                decisions = len(play_trial_games(bot, rules, games))
         return "ok", f"{counted(decisions, 'decision')}, from every seat, without a fault"
 
 

@@ -27,8 +27,8 @@ from arena.runtime.host import Host
 from arena.runtime.spec import BotSpec, Hosting, Remote
 from arena.sandbox.availability import use_sandbox
 from arena.schedules.seating import record_id
+from arena.sources.bot_files import open_source
 from arena.sources.entrant import variables_of
-from arena.sources.opening import open_source
 from arena.store.finding import find_game
 from arena.store.reader import Run
 from arena.system.workspace import name_workspace, temporary_workspace

@@ -14,9 +14,9 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import MANIFEST_NAME, folded
 from arena.model.text import printable
+from arena.sources.bot_files import open_source, source_name
 from arena.sources.manifest import Manifest
 from arena.sources.naming import Located, locate_source
-from arena.sources.opening import open_source, source_name
 from arena.tools.submit import entry_for, entry_named
 from arena.tournament.settings import Settings, read_tournament
 

@@ -20,8 +20,8 @@ from arena.games.registry import builtin_bots, load_game
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import SUBMITTED_SUFFIX, file_name, same_name
+from arena.sources.bot_files import source_name
 from arena.sources.bundle import Bundle, read_bundle
-from arena.sources.opening import source_name
 from arena.system.folders import remove_folder
 from arena.tournament.settings import Settings, read_settings
 

@@ -37,7 +37,7 @@ def _unplayed(run: Run) -> str | None:
         is_over = (run.folder / FINAL_NAME / STORE_NAME).exists()
         return None if is_over else "is a contest's open phase, and would play no more games"
     ranking = rank(run)
-    if ranking.missing or run.horizon < run.state.deals:
+    if ranking.missing or run.counted_deals < run.state.deals:
         return "is unfinished, and its missing games could never be played"
     return None
 

@@ -15,12 +15,12 @@ from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_hash, builtin_program
 from arena.runtime.spec import Program, Remote
+from arena.sources.bot_files import open_source
 from arena.sources.bundle import Bundle, digest_of, hashes_of
 from arena.sources.entrant import Entrant
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
 from arena.sources.manifest import read_command
 from arena.sources.naming import locate_source
-from arena.sources.opening import open_source
 from arena.store.records import Course, Fingerprint
 from arena.tournament.roles import enter_by_role, table_roles
 from arena.tournament.settings import Settings

@@ -137,14 +137,14 @@ def play_out(
     """Plays the missing games of a run whose bots are built, and ranks it."""
     if run.state.closed:
         ranking = rank_and_cache(run)
-        if run.horizon < run.state.deals or not ranking.missing:
+        if run.counted_deals < run.state.deals or not ranking.missing:
             return ranking
     with closing(backend.start()) as workers:
         retry_starts(run, workers, listener, until)
         coordinator = Coordinator(run, policy(run), workers, protection, listener)
         coordinator.play(until)
-        if run.horizon < run.state.deals:
-            listener.note(f"Time is up, with every table on {counted(run.horizon, 'deal')}")
+        if run.counted_deals < run.state.deals:
+            listener.note(f"Time is up, with every table on {counted(run.counted_deals, 'deal')}")
         if run.held_back:
             games = counted(run.held_back, "stored game")
             listener.warn(f"{games} of later deals will count once all tables have played those")

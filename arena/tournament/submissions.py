@@ -13,6 +13,7 @@ from arena.model.listener import Listener
 from arena.model.names import MAX_NAME, folded, name_from
 from arena.model.text import counted, one_line
 from arena.sources.archives import ARCHIVE_SUFFIX
+from arena.sources.bot_files import is_submission, source_name
 from arena.sources.bundle import Bundle
 from arena.sources.courses.canvas import ANONYMOUS
 from arena.sources.courses.class_list import read_roster
@@ -26,7 +27,6 @@ from arena.sources.courses.download import (
 from arena.sources.courses.roster import PLAIN, Roster
 from arena.sources.courses.system import CourseSystem
 from arena.sources.entrant import Broken, Entrant
-from arena.sources.opening import is_submission, source_name
 from arena.store.records import Course, Fingerprint, Student, Submission
 from arena.tournament.settings import Settings
 

@@ -75,5 +75,5 @@ def test_every_policy_ends_with_nothing_missing_and_the_run_verifies(
         policy(run, backend)
         assert_only_whole_deals_count(run, broken)
         assert ("the rules broke in" in str(rank(run).warnings)) == bool(run.left_out())
-        assert (rank(run).missing, run.horizon) == (0, run.state.deals)
+        assert (rank(run).missing, run.counted_deals) == (0, run.state.deals)
         assert verify_run(run).games == len(backend.reported)

@@ -6,7 +6,7 @@ import pytest
 
 from arena.model.errors import InputError
 from arena.sources import archives
-from arena.sources.opening import open_source, source_name
+from arena.sources.bot_files import open_source, source_name
 from arena.sources.packed.entry import Quota
 
 MANIFEST = 'command = ["./run.sh"]\r\n'

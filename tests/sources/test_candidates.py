@@ -1,7 +1,7 @@
 import pytest
 
 from arena.model.errors import InputError
-from arena.sources.opening import open_source
+from arena.sources.bot_files import open_source
 from tests.courses import zipped
 
 MANIFEST = 'command = "python bot.py"'

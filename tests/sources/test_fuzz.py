@@ -12,8 +12,8 @@ from arena.builds.requirements import requirements_of
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.text import printable
+from arena.sources.bot_files import open_source
 from arena.sources.courses.class_list import read_class_list, read_roster
-from arena.sources.opening import open_source
 from arena.system.folders import remove_folder
 from tests.courses import SYSTEMS, csv_text, make_class
 from tests.sources.hostile import TAR_METHODS, ZIP_METHODS

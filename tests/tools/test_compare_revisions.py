@@ -8,7 +8,7 @@ import pytest
 
 from arena.model.errors import InputError
 from arena.model.listener import Listener, WarningRecorder
-from arena.sources.opening import open_source
+from arena.sources.bot_files import open_source
 from arena.tools.compare.setup import CompareSetup, tournament_for
 from tests.tools.test_compare import GREEDY, RANDOM, commit, compare, short_games
 

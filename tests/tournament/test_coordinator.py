@@ -34,7 +34,9 @@ def due_slots(run):
     if run.definition.top:
         progress = RaceProgress(run).advance()
         slots = (it for it in progress.schedule.slots() if it.number < progress.done)
-    return {it for it in slots if it.number < run.horizon and len({*it.table} - run.banned) >= 2}
+    return {
+        it for it in slots if it.number < run.counted_deals and len({*it.table} - run.banned) >= 2
+    }
 
 
 def resuming(backend, make_policy, until=lambda: False):
@@ -49,7 +51,7 @@ def resuming(backend, make_policy, until=lambda: False):
 
 def whole_schedule(run, backend, rng):
     resuming(backend, lambda: WholeSchedule(run))
-    assert run.horizon == run.state.deals
+    assert run.counted_deals == run.state.deals
 
 
 def time_limit(run, backend, rng):
@@ -57,7 +59,7 @@ def time_limit(run, backend, rng):
         ends_at = backend.now() + seconds
         resuming(backend, lambda at=ends_at: TimeLimit(run, at, backend.now))
         backend.kill_all()
-    assert run.horizon == run.state.deals or seconds < AMPLE_SECONDS
+    assert run.counted_deals == run.state.deals or seconds < AMPLE_SECONDS
 
 
 def sequential(run, backend, rng):

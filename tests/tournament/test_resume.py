@@ -210,7 +210,7 @@ def test_a_time_limit_leaves_every_table_on_an_equal_number_of_deals(desk):
     assert len(set(games.values())) <= 1
     assert len({row["games"] for row in ranking["ranking"]}) == 1
     with read_run(desk.path / "run") as run:
-        assert ranking["games"] == run.horizon * 6
+        assert ranking["games"] == run.counted_deals * 6
     hurried = desk.play([*PAIR, builtin("counter")], "--time", "0.1s", deals=100_000)
     assert hurried["games"] >= ranking["games"]
 

@@ -16,7 +16,7 @@ from arena.contest.helper import Send
 from arena.contest.people.registration import Registration
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
-from arena.contest.submissions.table import Submissions
+from arena.contest.submissions.table import SubmissionTable
 from arena.reports.ranking import as_data
 from arena.reports.site.content import Report, build_report
 from arena.reports.site.pages import render_site
@@ -71,7 +71,7 @@ class Publisher:
         contest_db = self._contest.db
         deadline, paused = read_deadline(contest_db), read_status(contest_db).paused
         invitation = Registration(contest_db).invitation()
-        passed = {it.entrant: it.version for it in Submissions(contest_db).in_play()}
+        passed = {it.entrant: it.version for it in SubmissionTable(contest_db).in_play()}
         with self._contest.current_run() as run:
             is_final = run.folder == self._contest.final_folder
             self._unsent += self._open_phase_pages() if is_final else ()

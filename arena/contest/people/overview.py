@@ -7,7 +7,7 @@ from typing import Any
 from arena.contest.db import ContestDb
 from arena.contest.people.bans import read_bans
 from arena.contest.people.users import Users
-from arena.contest.submissions.table import Submission, Submissions
+from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.model.names import folded
 
 
@@ -43,7 +43,7 @@ def entrant_rows(
     users, bans, submissions = (
         Users(contest_db).all(),
         read_bans(contest_db),
-        Submissions(contest_db),
+        SubmissionTable(contest_db),
     )
     in_play = {it.entrant: it for it in submissions.in_play()}
     latest = {it.entrant: it for it in submissions.newest()}

@@ -7,12 +7,12 @@ from arena.contest.db import ContestDb
 from arena.contest.people.users import Users
 from arena.contest.settings import Contest
 from arena.contest.submissions.checker import SHOWN_AS
-from arena.contest.submissions.table import Submission, Submissions
+from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.model.errors import InputError
 from arena.model.names import folded
 from arena.model.text import one_line
+from arena.sources.bot_files import open_source
 from arena.sources.entrant import Broken, Entrant
-from arena.sources.opening import open_source
 from arena.store.erasing import ERASED
 from arena.store.reader import Run
 from arena.store.records import Fingerprint
@@ -37,7 +37,7 @@ def as_entrant(contest: Contest, submission: Submission, scratch: Path) -> Entra
     """Unpacks a submission. It takes the entrant's name, as its manifest is never published."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     try:
-        source = Submissions(contest.db).save_source(submission, folder)
+        source = SubmissionTable(contest.db).save_source(submission, folder)
         bundle = open_source(source, SHOWN_AS, folder)
     except InputError as error:  # It passed with another version of arena, or is erased.
         return Entrant(submission.entrant, Broken(one_line(str(error), 500)), Fingerprint({}))

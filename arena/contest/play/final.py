@@ -10,7 +10,7 @@ from arena.contest.commands.execution import LOCK_SECONDS
 from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.settings import Contest
-from arena.contest.submissions.table import Submissions
+from arena.contest.submissions.table import SubmissionTable
 from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
 from arena.store.reader import Run, read_run
@@ -33,7 +33,7 @@ def open_final(
     contest: Contest, ladder: Run, house: Sequence[Entrant], scratch: Path
 ) -> Iterator[tuple[RunWriter, list[Entrant]]]:
     """Opens the final with its entrants. A new one gets a secret seed of its own."""
-    in_play = Submissions(contest.db).in_play()
+    in_play = SubmissionTable(contest.db).in_play()
     versions = {name: bot.version for name, bot in ladder.bots.items()}
     versions |= {it.entrant: it.version for it in in_play}
     entrants = [*house, *(as_entrant(contest, it, scratch) for it in in_play)]

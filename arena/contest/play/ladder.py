@@ -10,7 +10,7 @@ from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import erased_bots
 from arena.contest.play.new_versions import NewVersions
 from arena.contest.settings import Contest
-from arena.contest.submissions.table import Submission, Submissions
+from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
 from arena.system.log import LogListener
@@ -39,7 +39,7 @@ class Ladder:
         self._house = house
         self._is_interrupted = is_interrupted
         self._log = LogListener()
-        self._submissions = Submissions(contest.db)
+        self._submissions = SubmissionTable(contest.db)
         self._polled = 0.0
         uploaded = [it.entrant for it in self._submissions.in_play()]
         uploaded += [it.name for it in erased_bots(run)]

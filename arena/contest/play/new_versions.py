@@ -13,8 +13,8 @@ from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant
 from arena.contest.settings import Contest
 from arena.contest.submissions.build_cache import empty_trash, set_aside_unused
-from arena.contest.submissions.history import History
-from arena.contest.submissions.table import Submission, Submissions
+from arena.contest.submissions.history import VersionHistory
+from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Broken, Entrant
@@ -43,7 +43,7 @@ class NewVersions:
         self._run = run
         self._house = house
         self._backend = backend
-        self._submissions = Submissions(contest.db)
+        self._submissions = SubmissionTable(contest.db)
         self._threads = ThreadPoolExecutor(contest.cores.checkers)
         self._entered: dict[str, Submission] = {}
         self._arrivals: dict[str, _Arrival] = {}
@@ -112,7 +112,7 @@ class NewVersions:
         run, stored = self._run, self._run.bots.get(entrant.name)
         if not stored or stored.version != entrant.version:
             if stored:
-                History(self._contest.db).keep(run, stored, self._contest.season)
+                VersionHistory(self._contest.db).keep(run, stored, self._contest.season)
             enter_version(run, entrant, entrant.version)
             run.make_provisional(entrant.name)
         self._entered[entrant.name] = submission

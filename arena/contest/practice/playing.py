@@ -11,7 +11,7 @@ from arena.contest.helper import Send
 from arena.contest.play.entrants import as_entrant, house_bots
 from arena.contest.practice.requests import Practice, PracticeGame, PracticeQueue
 from arena.contest.settings import Contest
-from arena.contest.submissions.table import Submissions
+from arena.contest.submissions.table import SubmissionTable
 from arena.model.listener import Listener
 from arena.model.results import GameRecord
 from arena.model.settings import Disqualification
@@ -73,7 +73,7 @@ def play_practice(send: Send, contest: Contest, practice: Practice) -> None:
 
 
 def _bot(contest: Contest, name: str, scratch: Path) -> Entrant | None:
-    for submission in Submissions(contest.db).in_play():
+    for submission in SubmissionTable(contest.db).in_play():
         if submission.entrant == name:
             return replace(as_entrant(contest, submission, scratch), version=submission.version)
     house = house_bots(contest.settings, contest.db, scratch)

@@ -11,11 +11,11 @@ from arena.contest.helper import Helpers, Send
 from arena.contest.people.bans import check_not_banned
 from arena.contest.refusals import ForbiddenError
 from arena.contest.settings import Contest
-from arena.contest.submissions.table import Submission, Submissions
+from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
-from arena.sources.opening import open_source
+from arena.sources.bot_files import open_source
 from arena.system import bundled
 from arena.system.cores import lower_priority
 from arena.system.log import LOG, LogListener
@@ -37,7 +37,7 @@ class Checker:
         self.called = Event()
         """Setting this event tells an idle checker that a submission has come in."""
         self._helpers = helpers
-        self._submissions = Submissions(contest.db)
+        self._submissions = SubmissionTable(contest.db)
         self._under_way: set[int] = set()
         self._postponed: dict[int, float] = {}
         """When each submission that met an outage gets its next turn."""
@@ -121,7 +121,7 @@ def _check_submission(send: Send, contest: Contest, submission: Submission | Non
         source, name = _SOUND_BOT, "random"
         try:
             if submission:
-                source = Submissions(contest.db).save_source(submission, scratch)
+                source = SubmissionTable(contest.db).save_source(submission, scratch)
                 name = submission.entrant
             _check(send, contest, name, source, scratch)
         except InputError as error:

@@ -6,7 +6,13 @@ import msgspec
 
 from arena.contest.db import ContestDb
 from arena.contest.status import read_status
-from arena.results.versions import Evidence, SideBySide, Summary, results_of_version, side_by_side
+from arena.results.versions import (
+    SideBySide,
+    Summary,
+    VersionDeals,
+    results_of_version,
+    side_by_side,
+)
 from arena.store.reader import Run, read_run
 from arena.store.records import StoredBot
 from arena.store.rows import to_json
@@ -24,7 +30,7 @@ class EntrantProgress:
     by_score: bool = False
 
 
-class History:
+class VersionHistory:
     def __init__(self, contest_db: ContestDb) -> None:
         self._db = contest_db
 
@@ -65,7 +71,7 @@ class History:
             summaries[bot.version], new = results_of_version(run, entrant)
         for version, played_in, _, packed in rows:
             if packed and played_in == season and version < bot.version:
-                old = msgspec.json.decode(packed, type=Evidence)
+                old = msgspec.json.decode(packed, type=VersionDeals)
                 comparison = side_by_side(new, old, by_score=by_score)
                 return EntrantProgress(
                     summaries, seasons, (bot.version, version), comparison, by_score

@@ -88,7 +88,7 @@ def _waiting(db: sqlite3.Connection) -> int:
     return int(db.execute(f"SELECT count(*) FROM submissions WHERE {_IS_PENDING}").fetchone()[0])
 
 
-class Submissions:
+class SubmissionTable:
     def __init__(self, contest_db: ContestDb) -> None:
         self._db = contest_db
 

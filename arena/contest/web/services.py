@@ -12,7 +12,7 @@ from arena.contest.people.users import Users
 from arena.contest.play.health import patience_for
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
-from arena.contest.submissions.table import Submissions
+from arena.contest.submissions.table import SubmissionTable
 from arena.contest.supervisor import Supervisor
 from arena.tournament.play import owner_of
 
@@ -22,7 +22,7 @@ class Services:
         contest = supervisor.contest
         self.supervisor = supervisor
         self.users = Users(contest.db)
-        self.submissions = Submissions(contest.db)
+        self.submissions = SubmissionTable(contest.db)
         self.cookie = f"arena-{owner_of(contest.folder)}"
         """The name of the session cookie. Contests on other ports of this host have other names."""
         self.busy: Counter[str] = Counter()

@@ -10,7 +10,7 @@ import pygal
 from markupsafe import Markup
 
 from arena.reports.site.content import TIME_BOUNDS_MS
-from arena.reports.site.history import MAX_POINTS, History
+from arena.reports.site.history import MAX_POINTS, RatingHistory
 
 _PLAIN = {
     "css": (),
@@ -26,7 +26,7 @@ _FEW_POINTS = 10
 _UNUSED_TAGS = {"defs", "desc", "title", "script"}
 
 
-def history_chart(history: History, width: int, height: int) -> Markup:
+def history_chart(history: RatingHistory, width: int, height: int) -> Markup:
     chart = pygal.XY(
         width=width,
         height=height,

@@ -11,7 +11,7 @@ from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
 from arena.reports.notes import figure_notes, score_heading
 from arena.reports.site.entries import Entry, anonymous_entries, named_entries
-from arena.reports.site.history import History, rating_history
+from arena.reports.site.history import RatingHistory, rating_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
 from arena.results.ranking import Ranking, rank
@@ -87,7 +87,7 @@ class Report:
     ranking: list[Entry]
     compared: list[Entry]
     """The bots of `history` and `head_to_head`."""
-    history: History | None
+    history: RatingHistory | None
     """A ladder that is past its budget has none, nor has a table that an earlier arena stored."""
     head_to_head: list[list[Meeting | None]]
     seats: list[Share]

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from arena.model.keys import derive, seed_key
 from arena.reports.site.wording import ban_in_words
 from arena.results.ranking import Ranking, Standing
-from arena.results.records import Score
+from arena.results.records import Figures
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Entry:
     rating: float
     provisional: bool
     dropped_after: int | None
-    score: Score
+    score: Figures
     ban: str | None
     """Why it is disqualified."""
 

@@ -15,16 +15,16 @@ _FREE_COST = 50_000
 
 
 @dataclass(frozen=True)
-class History:
+class RatingHistory:
     games: list[int]
     """How many games each point follows."""
     ratings: list[list[float]]
     """For each bot, its rating at each point."""
 
 
-def rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> History:
+def rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> RatingHistory:
     """Has a point before the first game, and after some of these numbers of games."""
-    history, results, banned = History([], [[] for _ in bots]), Results(), run.banned
+    history, results, banned = RatingHistory([], [[] for _ in bots]), Results(), run.banned
     parameters, seats = run.definition.trueskill, run.definition.table_size
 
     def add_point(games: int, tolerance: float = _ROUGHLY) -> None:

@@ -9,9 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arena.model.results import Table
-from arena.results.deals import rotations_in
 from arena.results.ladder.count import TableWatcher
 from arena.schedules.seating import record_id
+from arena.store.deals import rotations_in
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Set
 from itertools import combinations
 
 from arena.model.results import Table
+from arena.objectives import objective_of
+from arena.objectives.objective import Objective
 from arena.results.ladder.totals import LadderTotals
-from arena.results.objectives import objective_of
-from arena.results.objectives.objective import Objective
 from arena.stats.shares import Pair, Share
 from arena.store.reader import Run
 from arena.store.records import StoredBot

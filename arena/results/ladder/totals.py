@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from math import inf
 
-from arena.results.deals import Deal, Repeats, rated_deals, rotations_in
-from arena.results.objectives import objective_of
-from arena.results.objectives.objective import Objective
+from arena.objectives import objective_of
+from arena.objectives.objective import Objective
 from arena.results.totals import Totals
 from arena.schedules.schedule import is_playable
 from arena.stats.shares import Pair, ShareCount, pair_wins
+from arena.store.deals import Deal, Repeats, rated_deals, rotations_in
 from arena.store.records import Definition
 from arena.store.rows import TimedGame
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.config.csv_file import heading_key
 from arena.model.names import file_name
-from arena.sources.opening import is_submission, source_name
+from arena.sources.bot_files import is_submission, source_name
 
 Record = Mapping[str, str]
 """A row of a roster, by the `heading_key` of each column."""

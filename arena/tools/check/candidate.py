@@ -16,9 +16,9 @@ from arena.model.params import bot_variables
 from arena.model.settings import Build, Limits, SandboxMode
 from arena.model.verdict import Verdict
 from arena.sandbox.availability import use_sandbox
+from arena.sources.bot_files import open_source
 from arena.sources.bundle import Bundle
 from arena.sources.naming import locate_source
-from arena.sources.opening import open_source
 from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot
 from arena.tools.submit import draft_file, entry_for

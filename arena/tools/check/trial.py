@@ -22,7 +22,13 @@ from arena.runtime.host import STOP_SECONDS, Host
 from arena.runtime.spec import Hosting, Program
 from arena.sources.bundle import Bundle
 from arena.system.workspace import name_workspace
-from arena.tools.check.sparring import BOT, LARGEST_BATCH, first_choices, spar, sparring_game
+from arena.tools.check.trial_games import (
+    BOT,
+    LARGEST_BATCH,
+    first_choices,
+    play_trial_games,
+    trial_game,
+)
 
 _GAMES_IN_A_ROW = 4
 _MIXED_GAMES = 4
@@ -81,7 +87,7 @@ def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
     deadline, found = monotonic() + _SEARCH_SECONDS, []
     for number in numbers:
         with suppress(GameError):
-            found.append((first_choices(sparring_game(rules, number)), number))
+            found.append((first_choices(trial_game(rules, number)), number))
         if monotonic() > deadline:
             break
     return max(found, default=(0, numbers.start))
@@ -123,11 +129,11 @@ class _Trial:
         yield self._ok(f"{bot.start_seconds * 1000:,.0f} ms, of {clock.start_ms:,} allowed")
 
         self.step = "games in a row"
-        asked = self._play(bot, [sparring_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
+        asked = self._play(bot, [trial_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
         yield self._ok(f"{_GAMES_IN_A_ROW} games, {counted(asked, 'decision')}")
 
         self.step = "game over before its turn"
-        cut_short = sparring_game(rules, _GAMES_IN_A_ROW)
+        cut_short = trial_game(rules, _GAMES_IN_A_ROW)
         for rival in set(cut_short.seats) - {cut_short.seats[BOT]}:
             cut_short.game.forfeit(rival, Failure(FaultKind.START, "did not start"))
         self._play(bot, [cut_short])
@@ -138,7 +144,7 @@ class _Trial:
         sizes = reversed(rules.game.seats) if self._any_table else ()
         largest = next(allowed_rules(rules.game_id, sizes), rules)
         longest, number = _longest_first_turn(largest, numbers)
-        self._play(bot, [sparring_game(largest, number)])
+        self._play(bot, [trial_game(largest, number)])
         what = f"{longest} actions" if longest or not rules.game.action_type else "an open action"
         yield self._ok(f"{what}, at {largest.players} seats")
 
@@ -167,7 +173,7 @@ class _Trial:
             yield Verdict(self.step, "skipped", "it asks for one game at a time")
             return
         size = min(bot.batching.games, LARGEST_BATCH)
-        games = [sparring_game(self._rules, first + it) for it in range(size + 1)]
+        games = [trial_game(self._rules, first + it) for it in range(size + 1)]
         self._play(bot, games, size)
         yield self._ok(f"{size} games at once")
         self.step = "games kept apart"
@@ -180,7 +186,7 @@ class _Trial:
         self, bot: HostedBot, played: list[SeatedGame], batch: int, *, is_automatic: bool
     ) -> Verdict:
         def again(count: int, at_once: int) -> list[Sequence[Action]]:
-            games = [sparring_game(self._rules, it.game.slot.number) for it in played[:count]]
+            games = [trial_game(self._rules, it.game.slot.number) for it in played[:count]]
             self._play(bot, games, at_once)
             return _actions(games[:_MIXED_GAMES])
 
@@ -211,7 +217,7 @@ class _Trial:
     def _play(self, bot: HostedBot, games: list[SeatedGame], batch: int = 1) -> int:
         assert bot.process
         before = bot.process.tree.cpu_seconds()
-        times = spar(bot, self._rules, games, batch)
+        times = play_trial_games(bot, self._rules, games, batch)
         self._cpu_seconds += bot.process.tree.cpu_seconds() - before
         self._decisions += len(times)
         self._slowest = max([self._slowest, *times])

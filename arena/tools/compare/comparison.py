@@ -13,11 +13,11 @@ from arena.games.rules import Rules
 from arena.model.errors import ArenaError, HarnessError, InputError, SettingError
 from arena.model.listener import Listener, WarningRecorder
 from arena.model.text import counted
-from arena.results.deals import Deal
 from arena.results.duel import SHORTEST_PASS, Duel
 from arena.results.ranking import Ranking
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question
+from arena.store.deals import Deal
 from arena.store.reader import read_run
 from arena.system.workspace import temporary_workspace
 from arena.tools.compare.setup import NEW, OLD, CompareSetup, tournament_for

@@ -55,7 +55,7 @@ class Policy:
 
     def state(self) -> RunState:
         """Returns the state that the run should now have, for the coordinator to store."""
-        return replace(self.run.state, horizon=None)
+        return replace(self.run.state, counted_deals=None)
 
 
 class WholeSchedule(Policy):

@@ -40,4 +40,4 @@ class Racing(Policy):
 
     def state(self) -> RunState:
         cut_short = self._playing if self._now() >= self.deadline else None
-        return replace(self.run.state, horizon=cut_short.numbers.start if cut_short else None)
+        return replace(self.run.state, counted_deals=cut_short.numbers.start if cut_short else None)

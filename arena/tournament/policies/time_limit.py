@@ -59,4 +59,4 @@ class TimeLimit(Policy):
 
     def state(self) -> RunState:
         cut_short = self._now() >= self.deadline and self._done < self._schedule.deals
-        return replace(self.run.state, horizon=self._done if cut_short else None)
+        return replace(self.run.state, counted_deals=self._done if cut_short else None)

@@ -42,7 +42,9 @@ class _InProcessRival(Player):
         return Choice(turn_id=turn.id, index=self._rngs[turn.seed].randrange(len(turn.legal)))
 
 
-def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1) -> list[float]:
+def play_trial_games(
+    bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1
+) -> list[float]:
     """Returns the seconds of each of the bot's decisions. Raises BotError at its first fault."""
     broken: list[RefereedGame] = []
 
@@ -61,7 +63,7 @@ def spar(bot: Player, rules: Rules, games: Sequence[SeatedGame], batch: int = 1)
     return [it for game, seats in games for it in game.record().outcome.move_times[seats[BOT]]]
 
 
-def sparring_game(rules: Rules, number: int) -> SeatedGame:
+def trial_game(rules: Rules, number: int) -> SeatedGame:
     """The bot has one seat, also where it would fill a team."""
     rules = replace(rules, teams=())
     slot = Slot(number, ("",) * rules.players, number % rules.players)

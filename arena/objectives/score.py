@@ -7,8 +7,8 @@ from functools import partial
 from math import inf
 
 from arena.model.settings import ScoreRange
-from arena.results.deals import Deal
-from arena.results.objectives.objective import Objective, Value
+from arena.objectives.objective import Objective, Value
+from arena.store.deals import Deal
 from arena.store.rows import GameSummary
 
 

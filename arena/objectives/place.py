@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from arena.model.settings import ScoreRange
-from arena.results.deals import Deal
-from arena.results.objectives.objective import Objective, Value
-from arena.results.objectives.score import PlainScores
+from arena.objectives.objective import Objective, Value
+from arena.objectives.score import PlainScores
 from arena.stats.shares import pair_wins, points
+from arena.store.deals import Deal
 
 
 class ByPlace(Objective):

@@ -1,8 +1,8 @@
 """What a run ranks by. Every figure that comes from deals is valued here."""
 
-from arena.results.objectives.objective import Objective
-from arena.results.objectives.place import ByPlace
-from arena.results.objectives.score import ByScore
+from arena.objectives.objective import Objective
+from arena.objectives.place import ByPlace
+from arena.objectives.score import ByScore
 from arena.store.records import Definition
 
 _OBJECTIVES: dict[str, type[Objective]] = {"place": ByPlace, "score": ByScore}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from arena.model.settings import ScoreRange
-from arena.results.deals import Deal
+from arena.store.deals import Deal
 
 
 class Value(NamedTuple):
