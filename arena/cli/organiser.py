@@ -12,7 +12,7 @@ from arena.cli.arguments import run_argument
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME
 
 if TYPE_CHECKING:
-    from arena.contest.commands.organiser import Organiser
+    from arena.contest.organising.organiser import Organiser
 
 
 def contest_around(run: Path) -> Path | None:
@@ -30,9 +30,9 @@ def operator() -> str:
 @contextmanager
 def organiser_of(folder: Path, *, create: bool = False) -> Iterator["Organiser"]:
     """When the block has ended, its commands are carried out."""
-    from arena.contest.commands.execution import wait_until_done
-    from arena.contest.commands.organiser import Organiser
     from arena.contest.db import ContestDb
+    from arena.contest.organising.execution import wait_until_done
+    from arena.contest.organising.organiser import Organiser
 
     contest_db = ContestDb.open(folder, create=create)
     wait_until_done(contest_db)  # An earlier command may have been cut off.
@@ -130,9 +130,9 @@ def invite(folder: Path, places: int, per_hour: int, off: bool) -> None:
 @run_argument
 def log(folder: Path) -> None:
     """Print, as CSV, who gave which command."""
-    from arena.contest.commands.queue import commands_of
     from arena.contest.db import ContestDb
     from arena.contest.deadline import timestamp
+    from arena.contest.organising.queue import commands_of
     from arena.reports.ranking import spreadsheet_text
 
     rows = [

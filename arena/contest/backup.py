@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from arena.contest.commands.queue import Command, commands_of
 from arena.contest.db import ContestDb
+from arena.contest.organising.queue import Command, commands_of
 from arena.model.errors import HarnessError
 from arena.model.names import CONTEST_DB_NAME, SEASONS_NAME, STORE_NAME
 from arena.store.copies import new_folder

@@ -11,10 +11,10 @@ from typing import Any
 import uvicorn
 from filelock import Timeout
 
-from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline, timestamp
 from arena.contest.options import keep_options
+from arena.contest.organising.organiser import Organiser
 from arena.contest.settings import Contest
 from arena.contest.submissions.build_cache import open_cache
 from arena.contest.supervisor import Supervisor

@@ -21,7 +21,7 @@ from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
 from arena.store.copies import require_new
 from arena.store.reader import Run
-from arena.store.records import Submission
+from arena.store.records import HandIn
 
 _GAME_COLUMNS = ["game", "seat", "place", "score", "fault", "baselines"]
 
@@ -47,13 +47,13 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 def feedback_for(
-    run: Run, ranking: Ranking, points: Callable[[Submission], Iterable[str]] = lambda _: ()
-) -> Iterator[tuple[Submission, str, Files]]:
+    run: Run, ranking: Ranking, points: Callable[[HandIn], Iterable[str]] = lambda _: ()
+) -> Iterator[tuple[HandIn, str, Files]]:
     """Yields the name of a folder and its files, for each entrant and each student without one."""
     games, taken = _games_by_bot(run, ranking), set()
     standings = {it.bot: it for it in entrants_of(ranking)}
     own = {it.bot: it for it in ranking.course.submissions}
-    submissions = [own.get(bot, Submission(bot)) for bot in standings]
+    submissions = [own.get(bot, HandIn(bot)) for bot in standings]
     for it in (*submissions, *(it for it in ranking.course.submissions if it.bot is None)):
         label = re.sub(r'^\.|[/\\:*?"<>|]', "-", it.label) or file_name(it.bot or "")
         names = (label + (f"-{copy}" if copy > 1 else "") for copy in count(1))

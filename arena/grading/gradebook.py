@@ -16,7 +16,7 @@ from arena.reports.ranking import spreadsheet_cell, warning_lines
 from arena.reports.students import course_summary, who, whose
 from arena.sources.courses.roster import SYSTEMS, Roster
 from arena.store.reader import Run
-from arena.store.records import Student, Submission
+from arena.store.records import HandIn, Student
 
 _SIGNED_NUMBER = re.compile(r" *-([0-9][0-9.,]*%?)? *")
 
@@ -93,7 +93,7 @@ def _mark_text(mark: Mark) -> str:
     return f"{value} ({low} to {high}) against {threshold.baseline}, where {level} is needed"
 
 
-def _point_lines(grades: Grades, submission: Submission) -> Iterator[str]:
+def _point_lines(grades: Grades, submission: HandIn) -> Iterator[str]:
     marks = grades.marks.get(submission.bot or "", [])
     yield f"Points: {_number(points_of(marks))} of {_number(grades.most)}"
     for it in marks:

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.model.text import counted, listed
 from arena.results.ranking import Ranking, Standing
-from arena.store.records import Course, Student, Submission
+from arena.store.records import Course, HandIn, Student
 
 NOTHING = "nothing was handed in"
 _EVERY_NAME = 1000
@@ -15,7 +15,7 @@ def who(student: Student) -> str:
     return student.name if student.name == student.id else f"{student.name} ({student.id})"
 
 
-def whose(submission: Submission) -> str:
+def whose(submission: HandIn) -> str:
     return listed([*map(who, submission.students)] or [submission.bot or ""], _EVERY_NAME)
 
 

@@ -175,7 +175,7 @@ class Student:
 
 
 @dataclass(frozen=True)
-class Submission:
+class HandIn:
     """The work of one student or one group, or the lack of it."""
 
     bot: str | None
@@ -196,10 +196,10 @@ class Course:
 
     system: str = ""
     """The layout of the download. It is empty for a plain folder without a roster."""
-    submissions: tuple[Submission, ...] = ()
+    submissions: tuple[HandIn, ...] = ()
     unmatched: tuple[str, ...] = ()
     """The files that are nobody's."""
 
-    def members(self) -> list[tuple[Student, Submission]]:
+    def members(self) -> list[tuple[Student, HandIn]]:
         pairs = ((student, it) for it in self.submissions for student in it.students)
         return sorted(pairs, key=lambda pair: (pair[0].name.casefold(), pair[0].id))

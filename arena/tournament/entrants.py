@@ -24,7 +24,7 @@ from arena.sources.naming import locate_source
 from arena.store.records import Course, Fingerprint
 from arena.tournament.roles import enter_by_role, table_roles
 from arena.tournament.settings import Settings
-from arena.tournament.submissions import Submissions, too_many_bots
+from arena.tournament.submissions import SubmissionReader, too_many_bots
 from arena.tournament.unread_params import check_params_are_read
 
 
@@ -47,7 +47,7 @@ def find_field(
     """Raises InputError for the organiser's mistakes, never for a submission's."""
     if len(settings.bots) > MAX_BOTS:
         raise too_many_bots(settings, len(settings.bots))
-    submissions = Submissions(settings, scratch, listener)
+    submissions = SubmissionReader(settings, scratch, listener)
     finder = _Finder(settings, secrets, scratch, listener)
     entrants: dict[str, Entrant] = {}
     for at, entry in enumerate(settings.bots):

@@ -27,7 +27,7 @@ from arena.sources.courses.download import (
 from arena.sources.courses.roster import PLAIN, Roster
 from arena.sources.courses.system import CourseSystem
 from arena.sources.entrant import Broken, Entrant
-from arena.store.records import Course, Fingerprint, Student, Submission
+from arena.store.records import Course, Fingerprint, HandIn, Student
 from arena.tournament.settings import Settings
 
 Opener = Callable[[str, Path, str], Entrant]
@@ -49,7 +49,7 @@ def roster_of(settings: Settings, listener: Listener) -> Roster | None:
         raise InputError(str(error)) from error  # Its hints name flags of another command.
 
 
-class Submissions:
+class SubmissionReader:
     """Reads what `submissions` names. Only the organiser's mistakes raise InputError."""
 
     def __init__(self, settings: Settings, scratch: Path, listener: Listener) -> None:
@@ -91,7 +91,7 @@ class Submissions:
         for it in paths:
             name = self._free_name(source_name(it), name_from(it.name))
             remarks = self._add(name, {"": it}, partial(opener, name), it.name)
-            submissions.append(Submission(name, remarks=remarks))
+            submissions.append(HandIn(name, remarks=remarks))
         return Course("", tuple(submissions))
 
     def _enter_class(self, system: CourseSystem, entries: list[Path], opener: Opener) -> Course:
@@ -108,7 +108,7 @@ class Submissions:
         submissions = [self._enter_work(system, it, opener) for it in works]
         present = {owner.id for it in works for owner in it.owners}
         submissions += [
-            Submission(None, (Student(it.id, it.name),), system.label_for(it))
+            HandIn(None, (Student(it.id, it.name),), system.label_for(it))
             for it in members
             if it.id not in present
         ]
@@ -116,7 +116,7 @@ class Submissions:
         unmatched = tuple(one_line(it.name, 200) for it in entries if it not in used)
         return Course(system.name, tuple(submissions), unmatched)
 
-    def _enter_work(self, system: CourseSystem, work: Work, opener: Opener) -> Submission:
+    def _enter_work(self, system: CourseSystem, work: Work, opener: Opener) -> HandIn:
         name, newest = self._free_name(name_from(work.name)), work.newest
         selection = system.select(work.parts, work.owners)
         remarks = [one_line(it, 300) for it in selection.remarks]
@@ -130,7 +130,7 @@ class Submissions:
         marks = {newest.late, *(it.late for it in work.owners)} - {None}
         late, label = any(marks) if marks else None, one_line(newest.label, 200)
         is_listed = bool(work.owners) or self._roster is None
-        return Submission(name, students, label, late, tuple(remarks), is_listed)
+        return HandIn(name, students, label, late, tuple(remarks), is_listed)
 
     def _add(
         self, name: str, files: dict[str, Path], opener: Callable[[Path, str], Entrant], shown: str

@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 
 import httpx
 
-from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
+from arena.contest.organising.organiser import Organiser
 from arena.contest.people.users import Users
 from arena.contest.submissions.limits import UploadLimits
 from arena.contest.submissions.table import SubmissionTable

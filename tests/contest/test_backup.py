@@ -7,8 +7,8 @@ from threading import Event
 import pytest
 
 from arena.contest.backup import back_up
-from arena.contest.commands.queue import enqueue
 from arena.contest.db import ContestDb
+from arena.contest.organising.queue import enqueue
 from arena.model.errors import HarnessError, InputError
 from tests.contest.server import Server, move_deadline, script
 from tests.reports.site.runs import store_run

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
+from arena.contest.organising.organiser import Organiser
 from arena.contest.practice.requests import PracticeQueue
 from arena.contest.refusals import ClosedError, TooOftenError
 

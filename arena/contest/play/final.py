@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import comb
 from pathlib import Path
 
-from arena.contest.commands.execution import LOCK_SECONDS
+from arena.contest.organising.execution import LOCK_SECONDS
 from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.settings import Contest

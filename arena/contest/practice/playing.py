@@ -17,7 +17,7 @@ from arena.model.results import GameRecord
 from arena.model.settings import Disqualification
 from arena.model.text import printable
 from arena.reports.logs import game_log_lines
-from arena.reports.site.entries import Entry, named_entries
+from arena.reports.site.entries import RankingEntry, named_entries
 from arena.reports.site.frames import frames_of
 from arena.reports.site.replays import MAX_STEPS, ReplayPage, notes_of, seats_of
 from arena.runtime.spec import Remote
@@ -81,7 +81,7 @@ def _bot(contest: Contest, name: str, scratch: Path) -> Entrant | None:
 
 
 def _shown(
-    contest: Contest, run: Run, record: GameRecord, entries: dict[str, Entry], own: str
+    contest: Contest, run: Run, record: GameRecord, entries: dict[str, RankingEntry], own: str
 ) -> PracticeGame:
     """The page gets the notes and the output of the entrant's own seats, and of no other."""
     seat, rules, outcome = record.bots.index(own), contest.settings.rules, record.outcome

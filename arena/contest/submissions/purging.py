@@ -3,9 +3,9 @@
 import time
 from contextlib import suppress
 
-from arena.contest.commands.queue import commands_of
 from arena.contest.db import ContestDb
 from arena.contest.helper import Send
+from arena.contest.organising.queue import commands_of
 from arena.contest.people.users import Users
 from arena.contest.play.entrants import house_bots
 from arena.contest.settings import Contest

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
 from arena.contest.supervisor import Supervisor
-from arena.contest.web import api, forms, joining, organiser, progress, public
+from arena.contest.web import forms, joining, json_routes, organiser, progress, public
 from arena.contest.web.guard import Guard
 from arena.contest.web.services import Services
 from arena.model.errors import ArenaError
@@ -23,7 +23,7 @@ def make_app(
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     services = app.state.services = Services(supervisor)
-    for routes in (public, api, forms, joining, progress, organiser):
+    for routes in (public, json_routes, forms, joining, progress, organiser):
         app.include_router(routes.router)
     app.add_middleware(
         Guard,

@@ -8,7 +8,7 @@ from arena.contest.deadline import read_deadline
 from arena.contest.people.registration import Registration
 from arena.contest.web import uploads
 from arena.contest.web.access import OWN_FORM, Member, OwnSubmission, Visitor, start_session
-from arena.contest.web.api import PAGE_SIZE, Before, visible_submissions
+from arena.contest.web.json_routes import PAGE_SIZE, Before, visible_submissions
 from arena.contest.web.services import Served
 
 router = APIRouter()

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from arena.contest.commands.organiser import Organiser
-from arena.contest.commands.queue import commands_of
 from arena.contest.deadline import read_deadline
+from arena.contest.organising.organiser import Organiser
+from arena.contest.organising.queue import commands_of
 from arena.contest.people.overview import FILTERS, entrant_rows, matches
 from arena.contest.people.registration import MOST_PLACES, Invitation, Registration
 from arena.contest.status import read_status

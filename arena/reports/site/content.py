@@ -10,7 +10,7 @@ from arena.games.interface.game import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
 from arena.reports.notes import figure_notes, score_heading
-from arena.reports.site.entries import Entry, anonymous_entries, named_entries
+from arena.reports.site.entries import RankingEntry, anonymous_entries, named_entries
 from arena.reports.site.history import RatingHistory, rating_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
 from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
@@ -73,8 +73,8 @@ class ListedGame:
 
 @dataclass(frozen=True)
 class BotPage:
-    bot: Entry
-    opponents: list[tuple[Entry, Meeting]]
+    bot: RankingEntry
+    opponents: list[tuple[RankingEntry, Meeting]]
     moves_by_time: list[int]
     """The moves below each of `TIME_BOUNDS_MS`, and last the slower ones."""
     losses: list[ListedGame]
@@ -84,8 +84,8 @@ class BotPage:
 @dataclass(frozen=True)
 class Report:
     overview: Overview
-    ranking: list[Entry]
-    compared: list[Entry]
+    ranking: list[RankingEntry]
+    compared: list[RankingEntry]
     """The bots of `history` and `head_to_head`."""
     history: RatingHistory | None
     """A ladder that is past its budget has none, nor has a table that an earlier arena stored."""
@@ -187,8 +187,8 @@ def _meeting(ranking: Ranking, bot: str, rival: str) -> Meeting | None:
 
 
 def _opponents(
-    ranking: Ranking, bot: str, entries: Mapping[str, Entry]
-) -> list[tuple[Entry, Meeting]]:
+    ranking: Ranking, bot: str, entries: Mapping[str, RankingEntry]
+) -> list[tuple[RankingEntry, Meeting]]:
     """The nearest in rank."""
     meetings = ((entry, _meeting(ranking, bot, rival)) for rival, entry in entries.items())
     met = [(entry, meeting) for entry, meeting in meetings if meeting]
@@ -206,7 +206,7 @@ def _moves_by_time(times: Mapping[float, int]) -> list[int]:
 def _listed(
     run: Run,
     game: Notable,
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, RankingEntry],
     replays: Mapping[str, ReplayPage],
     anonymous: bool,
 ) -> ListedGame:

@@ -13,7 +13,7 @@ from arena.results.records import Figures
 
 
 @dataclass(frozen=True)
-class Entry:
+class RankingEntry:
     name: str
     author: str
     version: int | None
@@ -37,15 +37,15 @@ class Entry:
         return f"bots/{'-'.join([*words, sha256(self.name.encode()).hexdigest()[:8]])}.html"
 
 
-def named_entries(standings: list[Standing]) -> dict[str, Entry]:
+def named_entries(standings: list[Standing]) -> dict[str, RankingEntry]:
     """By stored name, in the order of rank."""
     return {standing.bot: _entry(standing, anonymous=False) for standing in standings}
 
 
-def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, Entry]:
+def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, RankingEntry]:
     """As `named_entries`, but equal ratings go by lot: the alphabet would hint at the names."""
     key = seed_key(seed)
-    entries: dict[str, Entry] = {}
+    entries: dict[str, RankingEntry] = {}
 
     def merit(it: Standing) -> object:
         score = ranking.by_score and it.score.mean_score
@@ -69,8 +69,8 @@ def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, Entry]:
     return entries
 
 
-def _entry(standing: Standing, anonymous: bool) -> Entry:
-    return Entry(
+def _entry(standing: Standing, anonymous: bool) -> RankingEntry:
+    return RankingEntry(
         name=standing.bot,
         author=standing.author,
         version=standing.version,

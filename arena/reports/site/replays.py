@@ -9,7 +9,7 @@ import msgspec
 
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.reports.site.entries import Entry
+from arena.reports.site.entries import RankingEntry
 from arena.reports.site.frames import frames_of
 from arena.reports.site.notable_games import Findings, Notable
 from arena.reports.site.wording import failure_in_words
@@ -22,7 +22,7 @@ MAX_STEPS = 5000
 @dataclass(frozen=True)
 class Seat:
     number: int
-    bot: Entry
+    bot: RankingEntry
     score: float
     place: int
     absent: bool
@@ -46,7 +46,7 @@ class ReplayPage:
         return f"replays/{self.name}.html"
 
 
-def seats_of(record: GameRecord, entries: Mapping[str, Entry]) -> list[Seat]:
+def seats_of(record: GameRecord, entries: Mapping[str, RankingEntry]) -> list[Seat]:
     outcome = record.outcome
     faults = {fault.seat: fault for fault in outcome.faults}
     return [
@@ -76,7 +76,7 @@ def notes_of(record: GameRecord, only: str | None = None) -> dict[str, str]:
 def choose_replays(
     rules: Rules,
     load: Callable[[int], GameRecord],
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, RankingEntry],
     findings: Mapping[str, Findings],
     anonymous: bool,
     filmed: Mapping[str, dict[str, Any]],

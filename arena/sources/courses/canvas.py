@@ -9,7 +9,7 @@ from arena.model.errors import suggestion
 from arena.model.names import file_name
 from arena.model.text import listed
 from arena.sources.archives import ARCHIVE_SUFFIX
-from arena.sources.courses.system import CourseSystem, Member, Part, Record, Selection
+from arena.sources.courses.system import CourseSystem, DownloadPart, Member, Record, Selection
 
 ANONYMOUS = "anon_"
 
@@ -40,11 +40,11 @@ class Canvas(CourseSystem):
         login = record.get("sisloginid", "")
         return Member(record["id"], name, login if "@" in login else "")
 
-    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[Part]:
+    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
         found = ((it, _FILE.fullmatch(it.name)) for it in entries if not it.is_dir())
         return [_part(path, match) for path, match in found if match]
 
-    def is_evident(self, parts: Sequence[Part]) -> bool:
+    def is_evident(self, parts: Sequence[DownloadPart]) -> bool:
         """Names such as bot_2024_11_15.py fit the pattern too, but break one of these."""
         uploads = [it for it in parts if it.number]
         return (
@@ -53,17 +53,17 @@ class Canvas(CourseSystem):
             and all(it.number >= 100 for it in uploads)
         )
 
-    def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
+    def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
         """A group's files bear the id of one of its members."""
         groups = {it.group for it in members if it.id == part.key and it.group}
         return [it for it in members if it.id == part.key or it.group in groups]
 
-    def identity(self, part: Part, owners: Sequence[Member]) -> str:
+    def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         return owners[0].group if owners and owners[0].group else part.key
 
-    def select(self, parts: Sequence[Part], owners: Sequence[Member]) -> Selection:
+    def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
         """Canvas numbers a file whose name the student has used before, which breaks imports."""
-        newest: dict[str, Part] = {}
+        newest: dict[str, DownloadPart] = {}
         remarks = []
         for part in sorted(parts, key=lambda it: -it.number):
             taken = newest.setdefault(name := _RENAMED.sub("", part.name), part)
@@ -112,11 +112,13 @@ class Canvas(CourseSystem):
         return {f"{label}_feedback.txt": text}
 
 
-def _part(path: Path, match: re.Match[str]) -> Part:
+def _part(path: Path, match: re.Match[str]) -> DownloadPart:
     name = match["name"] or f"{match['page']}.html"
     label = path.name.removesuffix(f"_{name}")
     number = int(match["attachment"] or 0)
-    return Part(path, match["id"], match["owner"] or "", label, name, bool(match["late"]), number)
+    return DownloadPart(
+        path, match["id"], match["owner"] or "", label, name, bool(match["late"]), number
+    )
 
 
 def _is_program(name: str) -> bool:

@@ -5,7 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.sources.courses.system import CourseSystem, Member, Part, Record, Selection, one_taken
+from arena.sources.courses.system import (
+    CourseSystem,
+    DownloadPart,
+    Member,
+    Record,
+    Selection,
+    one_taken,
+)
 
 
 class Classroom(CourseSystem):
@@ -21,7 +28,7 @@ class Classroom(CourseSystem):
         account, group = record["githubusername"], record.get("groupname", "")
         return Member(identifier, identifier, account=account, group=group)
 
-    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[Part]:
+    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
         """A repository is called ASSIGNMENT-OWNER, and both may hold hyphens."""
         owners = {_slug(name) for it in members for name in (it.account, it.group) if name}
         names = {it: _slug(it.name) for it in entries if it.is_dir()}
@@ -41,18 +48,18 @@ class Classroom(CourseSystem):
                 # An assignment that is accepted twice gets a second, numbered repository.
                 first = re.sub(r"-\d$", "", owner)
                 key = first if owner not in owners and first in owners else owner
-                parts.append(Part(path, key, key, path.name, number=int(key == owner)))
+                parts.append(DownloadPart(path, key, key, path.name, number=int(key == owner)))
         return parts
 
-    def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
+    def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
         group = [it for it in members if _slug(it.group) == part.key]
         return group or [it for it in members if _slug(it.account) == part.key]
 
-    def identity(self, part: Part, owners: Sequence[Member]) -> str:
+    def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         is_group = owners and _slug(owners[0].group) == part.key
         return part.key if is_group or not owners else min(it.id for it in owners)
 
-    def select(self, parts: Sequence[Part], owners: Sequence[Member]) -> Selection:
+    def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
         taken, *others = sorted(parts, key=lambda it: -it.number)
         remarks = one_taken(taken, others)
         if len(owners) > 1 and _slug(owners[0].group) != taken.key:

@@ -12,7 +12,7 @@ from arena.model.errors import InputError
 from arena.model.names import DEFAULT_RUNS, STORE_NAME
 from arena.sources.archives import MAX_DEPTH, unpack
 from arena.sources.courses.roster import PLAIN, SYSTEMS, Roster
-from arena.sources.courses.system import CourseSystem, Member, Part
+from arena.sources.courses.system import CourseSystem, DownloadPart, Member
 from arena.sources.packed.entry import Quota
 from arena.sources.scan import is_secret, visible_entries
 
@@ -24,11 +24,11 @@ class Work:
     """All that one student or group has handed in."""
 
     name: str
-    parts: Sequence[Part]
+    parts: Sequence[DownloadPart]
     owners: Sequence[Member]
 
     @property
-    def newest(self) -> Part:
+    def newest(self) -> DownloadPart:
         return max(self.parts, key=lambda it: it.number)
 
 
@@ -67,9 +67,9 @@ def system_of(entries: Sequence[Path], roster: Roster | None) -> CourseSystem:
 
 
 def sort_by_owner(
-    system: CourseSystem, parts: Sequence[Part], members: Sequence[Member]
+    system: CourseSystem, parts: Sequence[DownloadPart], members: Sequence[Member]
 ) -> Iterator[Work]:
-    found: defaultdict[object, list[Part]] = defaultdict(list)
+    found: defaultdict[object, list[DownloadPart]] = defaultdict(list)
     owners_of = {}
     for part in parts:
         owners = tuple(system.owners(part, members))

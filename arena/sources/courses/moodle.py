@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.config.csv_file import heading_key
-from arena.sources.courses.system import CourseSystem, Member, Part, Record, Selection
+from arena.sources.courses.system import CourseSystem, DownloadPart, Member, Record, Selection
 
 _ENTRY = re.compile(
     r"(?P<label>(?P<owner>[^_]*)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_|$))"
@@ -27,10 +27,10 @@ class Moodle(CourseSystem):
         late = bool(re.search(r"(?i)\blate\b", record["status"]))
         return Member(found[1], name, record.get("emailaddress", ""), group=group, late=late)
 
-    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[Part]:
+    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
         found = ((it, _ENTRY.fullmatch(it.name)) for it in entries)
         return [
-            Part(
+            DownloadPart(
                 path,
                 it["id"] or it["owner"],
                 it["owner"],
@@ -42,10 +42,10 @@ class Moodle(CourseSystem):
             if it
         ]
 
-    def is_evident(self, parts: Sequence[Part]) -> bool:
+    def is_evident(self, parts: Sequence[DownloadPart]) -> bool:
         return True
 
-    def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
+    def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
         """A group's folder bears the group's id, which some student may have too."""
         owner = heading_key(part.owner)
         group = [it for it in members if it.group and heading_key(it.group) == owner]
@@ -54,11 +54,11 @@ class Moodle(CourseSystem):
         is_personal = not any(it.group for it in members) or owner.endswith("participant")
         return group or [it for it in single if is_personal or owner.endswith(heading_key(it.name))]
 
-    def identity(self, part: Part, owners: Sequence[Member]) -> str:
+    def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         is_group = owners and heading_key(owners[0].group) == heading_key(part.owner)
         return owners[0].group if is_group and owners[0].group else part.key
 
-    def select(self, parts: Sequence[Part], owners: Sequence[Member]) -> Selection:
+    def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
         files = [it for it in parts if it.number] or parts
         remarks = ["the online text is not used"] if len(files) < len(parts) else []
         if len(files) > 1 and not all(it.name for it in files):

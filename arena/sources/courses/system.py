@@ -27,7 +27,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Part:
+class DownloadPart:
     """One file or folder of a download."""
 
     path: Path
@@ -62,26 +62,26 @@ class CourseSystem:
         """Returns None for a row that is no student. Raises ValueError for a damaged one."""
         raise NotImplementedError
 
-    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[Part]:
+    def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
         """Reads the entries that are named as this system names them."""
         names = {it: source_name(it) if is_submission(it) else it.stem for it in entries}
-        return [Part(it, name, name, file_name(name)) for it, name in names.items()]
+        return [DownloadPart(it, name, name, file_name(name)) for it, name in names.items()]
 
-    def is_evident(self, parts: Sequence[Part]) -> bool:
+    def is_evident(self, parts: Sequence[DownloadPart]) -> bool:
         """Whether these could hardly be anything but its download, even without a roster."""
         return False
 
-    def owners(self, part: Part, members: Sequence[Member]) -> list[Member]:
+    def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
         """Any cell will do, such as a name or a login, if it is one student's alone."""
         wanted = heading_key(part.key)
         found = [it for it in members if wanted in map(heading_key, _spellings(it))]
         return found if wanted and len(found) == 1 else []
 
-    def identity(self, part: Part, owners: Sequence[Member]) -> str:
+    def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         """Returns the bot's name, which must be the same in every download."""
         return part.key
 
-    def select(self, parts: Sequence[Part], owners: Sequence[Member]) -> Selection:
+    def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
         taken, *others = sorted(parts, key=lambda it: (not is_submission(it.path), it.path))
         return Selection({"": taken.path}, one_taken(taken, others))
 
@@ -104,7 +104,7 @@ class CourseSystem:
         return {f"{label}/{name}": text for name, text in files.items()}
 
 
-def one_taken(taken: Part, others: Iterable[Part]) -> list[str]:
+def one_taken(taken: DownloadPart, others: Iterable[DownloadPart]) -> list[str]:
     return [f"{taken.path.name} is taken, and not {it.path.name}" for it in others]
 
 

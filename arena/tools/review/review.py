@@ -22,7 +22,7 @@ from arena.schedules.seating import record_id
 from arena.store.reader import Run
 from arena.system.child_pool import ChildPool
 from arena.system.cores import default_concurrency
-from arena.tools.review.valuing import Decision, Estimate, each, look_closer, measure, screen
+from arena.tools.review.valuing import Alternative, Decision, each, look_closer, measure, screen
 from arena.wire.v1.bot_pb2 import Turn
 
 _SCREENING_SHARE = 0.75
@@ -39,7 +39,7 @@ class Moment(NamedTuple):
 
 class Screened(NamedTuple):
     moment: Moment
-    estimate: Estimate
+    estimate: Alternative
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _screen(
     pool: ChildPool, moments: Iterator[Moment], deadline: float, total: int, listener: Listener
 ) -> list[Screened]:
     screened: list[Screened] = []
-    tasks: deque[tuple[list[Moment], Future[list[Estimate]]]] = deque()
+    tasks: deque[tuple[list[Moment], Future[list[Alternative]]]] = deque()
     while True:
         while len(tasks) < 4 * pool.size and time() < deadline:
             if not (some := list(islice(moments, _TASK_DECISIONS))):

@@ -30,7 +30,7 @@ class Decision:
     action: str
 
 
-class Estimate(NamedTuple):
+class Alternative(NamedTuple):
     """What another move would have gained."""
 
     best: str
@@ -39,7 +39,7 @@ class Estimate(NamedTuple):
     """The value of the move that was made."""
 
 
-def screen(decision: Decision, deadline: float) -> Estimate:
+def screen(decision: Decision, deadline: float) -> Alternative:
     """The move that looks best on a few samples is flattered, so its gain comes from fresh ones."""
     first = look_closer(decision, deadline, SCREENING_SAMPLES)
     if first.best == decision.action:
@@ -48,11 +48,11 @@ def screen(decision: Decision, deadline: float) -> Estimate:
     return first._replace(cost=fmean(gains))
 
 
-def look_closer(decision: Decision, deadline: float, samples: int = CLOSER_SAMPLES) -> Estimate:
+def look_closer(decision: Decision, deadline: float, samples: int = CLOSER_SAMPLES) -> Alternative:
     labels = [decision.action, *(it for it in decision.legal if it != decision.action)]
     rows = _values(decision, labels, f"all {samples}", samples, deadline)
     means = [fmean(column) for column in zip(*rows, strict=True)]
-    return Estimate(labels[means.index(max(means))], max(means) - means[0], means[0])
+    return Alternative(labels[means.index(max(means))], max(means) - means[0], means[0])
 
 
 def measure(

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from arena.contest.commands.organiser import Organiser
 from arena.contest.db import ContestDb
+from arena.contest.organising.organiser import Organiser
 from arena.contest.people.registration import Invitation, Registration
 from arena.contest.people.users import MAX_MEMBERS, Users
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError

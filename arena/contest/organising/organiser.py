@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from arena.contest.commands.erasure import erase_entrant, erase_member
-from arena.contest.commands.queue import enqueue
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, move_deadline, timestamp
+from arena.contest.organising.erasure import erase_entrant, erase_member
+from arena.contest.organising.queue import enqueue
 from arena.contest.people.bans import take_over_bans
 from arena.contest.people.registration import Invitation, set_invitation
 from arena.contest.people.users import Users, bots_in_the_runs, user_called

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from arena.contest.commands.erasure import erase_entrant, rename_in_the_record
-from arena.contest.commands.queue import Command, commands_of
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
+from arena.contest.organising.erasure import erase_entrant, rename_in_the_record
+from arena.contest.organising.queue import Command, commands_of
 from arena.contest.status import read_status
 from arena.contest.submissions.build_cache import cache_of, drop_all_builds
 from arena.model.errors import HarnessError
@@ -32,7 +32,7 @@ def wait_until_done(contest_db: ContestDb) -> None:
         try:
             lock = contest_db.server_lock()
             with lock.acquire(timeout=0.2), locked(contest_db.folder, LOCK_SECONDS):
-                carry_out(contest_db, cache_of(contest_db.folder), is_served=False)
+                execute_queued(contest_db, cache_of(contest_db.folder), is_served=False)
         except Timeout:
             if time.monotonic() > end:
                 raise HarnessError(
@@ -41,7 +41,7 @@ def wait_until_done(contest_db: ContestDb) -> None:
                 ) from None
 
 
-def carry_out(contest_db: ContestDb, cache: Path, *, is_served: bool) -> None:
+def execute_queued(contest_db: ContestDb, cache: Path, *, is_served: bool) -> None:
     """The caller holds the lock of the ladder's run, and has no run open."""
     for command in (it for it in commands_of(contest_db) if not it.done):
         if command.action == "season":

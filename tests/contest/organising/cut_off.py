@@ -12,8 +12,8 @@ import sys
 from itertools import count
 from pathlib import Path
 
-import arena.contest.commands.execution
-import arena.contest.commands.organiser
+import arena.contest.organising.execution
+import arena.contest.organising.organiser
 from arena.cli.main import arena
 
 

@@ -11,9 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
-from arena.contest.commands.execution import wait_until_done
 from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
+from arena.contest.organising.execution import wait_until_done
 from arena.contest.people.bans import read_bans
 from arena.contest.people.users import Users
 from arena.contest.status import read_status
@@ -163,7 +163,7 @@ def test_a_ban_that_a_release_kept_in_the_run_outlasts_the_season(folder):
 def test_a_kill_at_any_write_loses_nothing_and_does_nothing_by_half(desk, folder, command):
     give(folder, "disqualify", "RUN", "Bo", "--reason", "copied")
     before = state_of(folder)
-    helper = ROOT / "tests/contest/commands/cut_off.py"
+    helper = ROOT / "tests/contest/organising/cut_off.py"
     done = desk.shell([sys.executable, helper, folder, *command.split()])
     assert done.returncode == 0, done.stderr
     *killed, whole = sorted((desk.path / "tries").iterdir(), key=lambda it: int(it.name))
