@@ -1,5 +1,6 @@
 """A contest's own SQLite file, beside its run. Any process may write to it."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -10,9 +11,27 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from arena.model.errors import InputError
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
+from arena.store.reader import read_run
 from arena.store.sqlite import Schema, plain_errors
 
-SCHEMA = Schema("contest", b"ArnC", Path(__file__).with_name("migrations"))
+
+class _ContestSchema(Schema):
+    def _migrate(self, db: sqlite3.Connection, path: Path) -> None:
+        """SQLite cannot attach the ladder's run within a transaction, so that is read first."""
+        bans = json.dumps(_bans_in_run(path.parent))
+        db.create_function("bans_of_the_ladder", 0, lambda: bans)
+        super()._migrate(db, path)
+
+
+def _bans_in_run(folder: Path) -> dict[str, str]:
+    if not (folder / STORE_NAME).exists():
+        return {}
+    with read_run(folder, inspect=False) as run:
+        bans = {bot.name: bot.ban for bot in run.bots.values() if bot.erased_at is None}
+    return {name: ban.reason for name, ban in bans.items() if ban and ban.by == "organiser"}
+
+
+SCHEMA = _ContestSchema("contest", b"ArnC", Path(__file__).with_name("migrations"))
 
 
 @dataclass(frozen=True)

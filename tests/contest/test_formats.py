@@ -8,6 +8,10 @@ from contextlib import closing
 import pytest
 
 from arena.contest.db import SCHEMA, ContestDb
+from arena.contest.organising.queue import enqueue
+from arena.contest.people.bans import read_bans
+from arena.store.records import Ban
+from arena.store.writer import write_run
 from tests.contest.server import Server, script
 from tests.store.test_formats import assert_kept, counts_of, without_warnings
 from tests.support import ROOT, builtin, by_bot, needs_linux
@@ -22,7 +26,7 @@ def test_every_format_has_a_fixture():
 
 @pytest.mark.slow
 @needs_linux
-@pytest.mark.parametrize("name", ["format-1", "format-2"])
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3"])
 def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, name):
     shutil.copytree(FIXTURES / name, desk.path, dirs_exist_ok=True)
     expected = json.loads((desk.path / "expected.json").read_text())
@@ -66,6 +70,32 @@ def test_a_stored_contest_keeps_its_teams_and_the_tables_of_its_finals(desk):
             assert_kept(without_warnings(run["ranking"]), desk.ranking(now))
             assert "keeps the table" in said
     assert "was worked out again" in desk.read("verify", "run/seasons/2")
+
+
+def banned_in_the_run(desk, fixture):
+    shutil.copytree(FIXTURES / fixture, desk.path, dirs_exist_ok=True)
+    with write_run(desk.path / "run") as run:
+        run.ban("Ada", Ban("organiser", "copied"))
+        run.ban("random", Ban("faults", "crashed"))
+    return desk.path / "run"
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_an_upgrade_takes_the_organisers_bans_from_the_ladder(desk, name):
+    assert read_bans(ContestDb.open(banned_in_the_run(desk, name))) == {"Ada": "copied"}
+
+
+def test_an_upgrade_does_not_bring_back_a_ban_that_is_being_undone(desk):
+    folder = banned_in_the_run(desk, "format-2")
+    with closing(sqlite3.connect(folder / "contest.sqlite")) as db, db:
+        enqueue(db, "a test", "undo", "Ada", done=False)
+    assert read_bans(ContestDb.open(folder)) == {}
+
+
+def test_a_stored_contest_keeps_its_bans(desk):
+    shutil.copytree(FIXTURES / "format-3", desk.path, dirs_exist_ok=True)
+    expected = json.loads((desk.path / "expected.json").read_text())
+    assert read_bans(ContestDb.open(desk.path / "run")) == expected["bans"]
 
 
 def test_a_contest_of_a_newer_arena_is_refused_and_untouched(desk):

@@ -1,8 +1,5 @@
 """Giving commands. Each is checked, and then either queued whole or refused."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +7,6 @@ from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in, move_deadline, timestamp
 from arena.contest.organising.erasure import erase_entrant, erase_member
 from arena.contest.organising.queue import enqueue
-from arena.contest.people.bans import take_over_bans
 from arena.contest.people.registration import Invitation, set_invitation
 from arena.contest.people.users import Users, bots_in_the_runs, user_called
 from arena.contest.play.entrants import house_bots
@@ -30,23 +26,17 @@ class Organiser:
         self._db = contest_db
         self._name = name
 
-    @contextmanager
-    def _changing(self) -> Iterator[sqlite3.Connection]:
-        take_over_bans(self._db)
-        with self._db.changing() as db:
-            yield db
-
     def disqualify(self, typed: str, reason: str) -> None:
         if not (reason := one_line(reason, 500)):
             raise InputError("say why the bot is disqualified", about="reason")
         name, _ = self._find_bot(typed)
-        with self._changing() as db:
+        with self._db.changing() as db:
             db.execute("REPLACE INTO bans VALUES (?, ?)", [name, reason])
             enqueue(db, self._name, "disqualify", name, reason, done=False)
 
     def undo(self, typed: str) -> None:
         name, stored = self._find_bot(typed)
-        with self._changing() as db:
+        with self._db.changing() as db:
             was_banned = db.execute("DELETE FROM bans WHERE name = ?", [name]).rowcount
             if not (was_banned or any(bot.ban for bot in stored)):
                 raise InputError(f"{name} is not disqualified")
@@ -92,7 +82,7 @@ class Organiser:
 
     def erase(self, typed: str) -> None:
         users, bots = Users(self._db).all(), bots_in_the_runs(self._db)
-        with self._changing() as db:
+        with self._db.changing() as db:
             if (user := user_called(db, typed)) is None or user.is_organiser:
                 hint = suggestion(typed, (it.name for it in users if not it.is_organiser))
                 raise InputError(f"the contest has no entrant '{typed}'; {hint}")
@@ -112,7 +102,7 @@ class Organiser:
             check_for_contest(settings := read_tournament(file))
             with temporary_workspace("season") as scratch:
                 house_bots(settings, self._db, scratch)
-        with self._changing() as db:
+        with self._db.changing() as db:
             season = status_in(db).season + 1
             if deadline_in(db).passed:
                 db.execute("UPDATE contest SET deadline = NULL")

@@ -9,7 +9,6 @@ from pathlib import Path
 from arena.contest.deadline import read_deadline
 from arena.contest.helper import Send
 from arena.contest.organising.execution import LOCK_SECONDS, execute_queued
-from arena.contest.people.bans import take_over_bans
 from arena.contest.play.entrants import house_bots
 from arena.contest.play.final import is_over, open_final
 from arena.contest.play.ladder import POLL_SECONDS, Ladder
@@ -60,7 +59,6 @@ class _Runner:
         with locked(contest.folder, LOCK_SECONDS) as place:
             sweep_all(owner_of(contest.folder), sparing=self._scratch)
             execute_queued(contest.db, contest.cache, is_served=True)
-            take_over_bans(contest.db)
             self._status = read_status(contest.db)
             if self._status.has_commands or self._status.season != contest.season:
                 return self._status.has_commands

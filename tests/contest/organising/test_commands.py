@@ -143,6 +143,8 @@ def test_a_new_season_keeps_people_bans_and_versions_and_opens_submissions(folde
 def test_a_ban_that_a_release_kept_in_the_run_outlasts_the_season(folder):
     with write_run(folder) as run:
         run.put_bot(replace(run.bots["Bo"], ban=Ban("organiser", "copied")))
+    with closing(sqlite3.connect(ContestDb(folder).path)) as db:
+        db.execute("PRAGMA user_version = 2")
     give(folder, "contest", "season", "RUN")
     assert read_bans(ContestDb(folder)) == {"Bo": "copied"}
 
