@@ -15,7 +15,6 @@ from arena.model.text import counted, one_line
 from arena.sources.archives import ARCHIVE_SUFFIX
 from arena.sources.bot_files import is_submission, source_name
 from arena.sources.bundle import Bundle
-from arena.sources.courses.canvas import ANONYMOUS
 from arena.sources.courses.class_list import read_roster
 from arena.sources.courses.download import (
     Work,
@@ -164,12 +163,7 @@ def _with_copies(names: Sequence[str]) -> Iterator[str]:
 
 
 def _mismatch(system: CourseSystem, works: Sequence[Work]) -> str:
-    if works[0].newest.key.startswith(ANONYMOUS):
-        return (
-            "cannot be matched, as the download is anonymous; leave it out to grade by anonymous "
-            "id, or download again once Canvas shows the names"
-        )
-    return (
+    return system.why_unmatched(works[0].newest) or (
         f"has the owner of none of the {counted(len(works), 'submission')}, which are laid out as "
         f"in {system.title}; export it from the same course, and keep its columns in order"
     )

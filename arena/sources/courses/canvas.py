@@ -11,8 +11,6 @@ from arena.model.text import listed
 from arena.sources.archives import ARCHIVE_SUFFIX
 from arena.sources.courses.system import CourseSystem, DownloadPart, Member, Record, Selection
 
-ANONYMOUS = "anon_"
-
 _FILE = re.compile(
     r"(?:(?=(?:LATE_)?anon_[A-Za-z0-9]{5}_)|(?P<owner>[^\s.]*?)_)"
     r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|[1-9]\d*)_"
@@ -25,6 +23,7 @@ _POINTS_POSSIBLE = "pointspossible"
 
 class Canvas(CourseSystem):
     name, title = "canvas", "Canvas"
+    group_columns = ("canvas_user_id", "group_name")
 
     def is_header(self, headings: Sequence[str]) -> bool:
         starts = (["student", "id"], ["lastname", "firstname", "id"])
@@ -57,6 +56,14 @@ class Canvas(CourseSystem):
         """A group's files bear the id of one of its members."""
         groups = {it.group for it in members if it.id == part.key and it.group}
         return [it for it in members if it.id == part.key or it.group in groups]
+
+    def why_unmatched(self, part: DownloadPart) -> str | None:
+        if not part.key.startswith("anon_"):
+            return None
+        return (
+            "cannot be matched, as the download is anonymous; leave it out to grade by anonymous "
+            "id, or download again once Canvas shows the names"
+        )
 
     def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         return owners[0].group if owners and owners[0].group else part.key

@@ -41,7 +41,8 @@ def download_entries(path: Path, scratch: Path) -> list[Path]:
     entries = visible_entries(folder)
     for _ in range(MAX_DEPTH):
         is_wrapper = len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink()
-        if not is_wrapper or SYSTEMS["moodle"].parts(entries, ()):
+        # A download with one student's folder is no wrapper.
+        if not is_wrapper or system_of(entries, None) is not PLAIN:
             break
         entries = visible_entries(entries[0])
     return entries

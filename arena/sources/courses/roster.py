@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from arena.config.csv_file import Row, heading_key
@@ -71,13 +72,16 @@ def _members(
 
 
 def with_groups(path: Path, readings: dict[str, list[Row]], roster: Roster) -> Roster:
-    """Adds the groups from Canvas's export of a group set, since its gradebook has none."""
-    for header, *rows in filter(None, readings.values()):
-        if {"canvasuserid", "groupname"} <= set(map(heading_key, header.cells)):
+    """Adds the groups from a system that exports them apart from its roster."""
+    known = [system.group_columns for system in SYSTEMS.values() if system.group_columns]
+    for (header, *rows), columns in product(filter(None, readings.values()), known):
+        id_key, group_key = map(heading_key, columns)
+        if {id_key, group_key} <= set(map(heading_key, header.cells)):
             records = [record_of(header, row) for row in rows]
-            groups = {it["canvasuserid"]: it["groupname"] for it in records}
+            groups = {record[id_key]: record[group_key] for record in records}
             members = [replace(it, group=groups.get(it.id, "")) for it in roster.members]
-            if not any(it.group for it in members):
+            if not any(member.group for member in members):
                 raise InputError(f"{path}: puts nobody on the roster in a group")
             return replace(roster, members=members)
-    raise InputError(f"{path}, line 1: expected the columns canvas_user_id and group_name")
+    expected = ", or ".join(" and ".join(columns) for columns in known)
+    raise InputError(f"{path}, line 1: expected the columns {expected}")

@@ -54,6 +54,8 @@ class Selection:
 class CourseSystem:
     name = "folder"
     title = "a plain folder"
+    group_columns: tuple[str, ...] = ()
+    """Where groups are an export of their own, its headings for a member's id and group."""
 
     def is_header(self, headings: Sequence[str]) -> bool:
         return False
@@ -76,6 +78,10 @@ class CourseSystem:
         wanted = heading_key(part.key)
         found = [it for it in members if wanted in map(heading_key, _spellings(it))]
         return found if wanted and len(found) == 1 else []
+
+    def why_unmatched(self, part: DownloadPart) -> str | None:
+        """Says why no roster can have this part's owner, if the system knows."""
+        return None
 
     def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
         """Returns the bot's name, which must be the same in every download."""
