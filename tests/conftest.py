@@ -1,3 +1,4 @@
+import compileall
 import shutil
 import signal
 from contextlib import suppress
@@ -5,6 +6,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+import arena
 from tests.support import HAS_OPENSPIEL, Desk
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
@@ -12,6 +14,20 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # OpenSpiel has no wheel for some machines. CI must not lose its tests that way.
 collect_ignore = [] if HAS_OPENSPIEL else ["games/openspiel"]
+
+INSTALLING = {"kits", "release", "wine"}
+
+
+def pytest_sessionstart(session):
+    # Where Python may not write bytecode, each command, worker and bot would compile arena anew.
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(arena.__path__[0], quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    # A file that downloads and compiles takes minutes, so it must not be the last to start.
+    long = {it.path for it in items for mark in it.iter_markers() if mark.name in INSTALLING}
+    items.sort(key=lambda it: it.path not in long)
 
 
 @pytest.fixture(scope="session")
