@@ -24,6 +24,11 @@ from arena.tournament.defaults import with_defaults
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings, read_tournament
 
+_REFUSED_FOR_A_BOT = {
+    "baseline": "a contest cannot be a gauntlet",
+    "roles": "in a contest, every bot plays every role",
+}
+
 
 @dataclass(frozen=True)
 class Cores:
@@ -115,12 +120,14 @@ class Contest:
 
 
 def check_for_contest(settings: Settings) -> None:
+    """It comes before a tournament's checks, whose advice a contest could not follow."""
+    if settings.shared_deals:
+        cause = "is for a gauntlet, which a contest cannot be; leave it out"
+        raise settings.origin.error(("shared_deals",), cause)
     for at, entry in enumerate(settings.bots):
-        if entry.baseline:
-            raise settings.origin.error(("bots", at, "baseline"), "a contest cannot be a gauntlet")
-        if entry.roles:
-            cause = "in a contest, every bot plays every role"
-            raise settings.origin.error(("bots", at, "roles"), cause)
+        for key, cause in _REFUSED_FOR_A_BOT.items():
+            if getattr(entry, key):
+                raise settings.origin.error(("bots", at, key), cause)
     if settings.top and settings.max_games:  # Otherwise only the final would find out.
         raise settings.origin.error(("top",), "cannot stand beside max_games; give one of them")
 

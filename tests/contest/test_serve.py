@@ -45,6 +45,22 @@ def test_a_proxy_without_tls_needs_the_flag_too(host, headers, allow_http, statu
     assert asyncio.run(client.get(f"http://{host}/", headers=headers)).status_code == status
 
 
+@pytest.mark.parametrize(
+    ("keys", "entry", "cause"),
+    [
+        ({"shared_deals": True}, {}, "shared_deals: is for a gauntlet, which a contest cannot be"),
+        ({"shared_deals": True}, {"baseline": True}, "shared_deals: is for a gauntlet, which"),
+        ({}, {"baseline": True}, "baseline: a contest cannot be a gauntlet"),
+        ({}, {"roles": ["prey"]}, "roles: in a contest, every bot plays every role"),
+    ],
+)
+def test_what_a_contest_cannot_be_is_refused_without_false_advice(desk, keys, entry, cause):
+    desk.file([builtin("random") | entry], sandbox=SANDBOX, seed=None, **keys)
+    said = desk.refused("serve", "t.toml", "--port", "0")
+    assert cause in said and "mark some bots" not in said
+    assert not (desk.path / "runs").exists()
+
+
 @pytest.mark.slow
 def test_a_plug_in_is_private_until_it_is_shared(desk):
     install(desk, "nim")
