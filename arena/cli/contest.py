@@ -63,9 +63,9 @@ def serve(
         import python_multipart  # noqa: F401 - the first upload would miss it
 
         from arena.contest import serve as serving
-    from arena.contest.log import log_to_stderr
     from arena.contest.options import read_rules
     from arena.contest.settings import contest_from
+    from arena.system.log import log_to_stderr
     from arena.tournament.settings import read_tournament
 
     log_to_stderr()

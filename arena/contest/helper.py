@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from threading import Lock
 
-from arena.contest.log import log_to_stderr
 from arena.model.errors import HarnessError
+from arena.system.log import log_to_stderr
 from arena.system.python_child import EXIT_SECONDS, Parent, PythonChild, serve_parent
 
 Send = Callable[[object], None]

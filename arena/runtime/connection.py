@@ -71,9 +71,6 @@ class Connection:
             return Failure(FaultKind.PROTOCOL, reason)
         return Failure(FaultKind.CRASH, f"failed in {method} with {code.name}: {details}")
 
-    def end_stream(self) -> None:
-        self._requests.put(None)
-
     def close(self) -> None:
-        self.end_stream()
+        self._requests.put(None)
         self._channel.close()

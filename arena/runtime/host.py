@@ -3,23 +3,34 @@
 import shutil
 import time
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.results import Failure, FaultKind
-from arena.model.settings import Clock
+from arena.model.settings import Clock, Limits
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot, OtherGameError
 from arena.runtime.child import BAD_PROGRAM
 from arena.runtime.process import BotProcess
-from arena.runtime.spec import MIN_THREADS, BotSpec, Hosting, Program, Remote
+from arena.runtime.spec import (
+    MAX_THREADS,
+    MIN_THREADS,
+    TASKS_OF_A_HOST,
+    BotSpec,
+    Hosting,
+    Program,
+    Remote,
+)
 from arena.runtime.toolchains import MissingProgramError
 from arena.runtime.watchdog import Watchdog
 from arena.system.folders import is_disk_full, remove_folder
 from arena.system.process_tracker import ProcessTracker
 from arena.system.tasks import tightest_task_limit
+from arena.system.workspace import name_workspace
 
 STOP_SECONDS = 1.0
 START_ATTEMPTS = 3
@@ -131,3 +142,12 @@ class Host:
     def _clear(self) -> None:
         self._tracker.kill_all()
         remove_folder(self._workspace)
+
+
+def open_host(rules: Rules, limits: Limits, sandboxed: bool, owner: str) -> closing[Host]:
+    """Hosts bots outside a worker. It keeps some of the machine's tasks, as if it ran one bot."""
+    limit = tightest_task_limit()
+    threads = min(MAX_THREADS, limit.free - TASKS_OF_A_HOST) if limit else MAX_THREADS
+    start_seconds = rules.clock.start_ms / 1000
+    hosting = Hosting(rules.game_id, start_seconds, limits, sandboxed, 1, max(MIN_THREADS, threads))
+    return closing(Host(hosting, name_workspace(owner)))

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.games.rules import Rules
 from arena.model.settings import Limits
-from arena.system.tasks import tightest_task_limit
 
 TASKS_OF_A_HOST = 32
 MIN_THREADS, MAX_THREADS = 48, 2048
@@ -54,11 +52,3 @@ class Hosting:
     """The workers that share this machine."""
     threads: int = MAX_THREADS
     """The threads that one bot may have."""
-
-    @classmethod
-    def under(cls, rules: Rules, limits: Limits, sandboxed: bool) -> "Hosting":
-        """Leaves the host some of the machine's tasks, as if it ran just one bot."""
-        limit = tightest_task_limit()
-        threads = min(MAX_THREADS, limit.free - TASKS_OF_A_HOST) if limit else MAX_THREADS
-        start_seconds = rules.clock.start_ms / 1000
-        return cls(rules.game_id, start_seconds, limits, sandboxed, 1, max(MIN_THREADS, threads))

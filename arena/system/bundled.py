@@ -10,3 +10,7 @@ DOCS = _ROOT / "docs"
 PLUGIN = _ROOT / "plugin"
 PROTO = _ROOT / "proto"
 TOURNAMENTS = _ROOT / "tournaments"
+
+
+def bots_in(folder: str) -> dict[str, Path]:
+    return {name: BOTS / folder / f"{name}.py" for name in ("greedy", "counter", "search")}

@@ -1,6 +1,6 @@
 """Calling functions in Python processes of their own, to use every core."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -17,38 +17,29 @@ class ChildPool:
     def __init__(self, size: int) -> None:
         self.size = size
         self._children = [PythonChild(__name__) for _ in range(size)]
-        self._idle: SimpleQueue[Callable[[object], Any]] = SimpleQueue()
+        self._idle: SimpleQueue[tuple[PythonChild, Iterator[Any]]] = SimpleQueue()
         self._threads = ThreadPoolExecutor(size)
         for child in self._children:
-            self._idle.put(_caller(child))
+            self._idle.put((child, child.messages()))
 
     def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         return self._threads.submit(self._call, (function, arguments))
 
     def _call(self, work: object) -> Any:
-        call = self._idle.get()
+        child, results = self._idle.get()
         try:
-            return call(work)
+            child.send(work)
+            return next(results)
+        except StopIteration:
+            raise HarnessError("a process that shared the work has died") from None
         finally:
-            self._idle.put(call)
+            self._idle.put((child, results))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for step in (PythonChild.hang_up, PythonChild.close):
             for child in self._children:
                 step(child)
-
-
-def _caller(child: PythonChild) -> Callable[[object], Any]:
-    results = child.messages()
-
-    def call(work: object) -> Any:
-        child.send(work)
-        for result in results:
-            return result
-        raise HarnessError("a process that shared the work has died")
-
-    return call
 
 
 def _main(parent: Parent) -> None:

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -36,26 +36,24 @@ def cpu_seconds(process: psutil.Process) -> float:
     return sum(process.cpu_times()[:2])
 
 
-def core_waits(pids: Iterable[int]) -> dict[str, float]:
-    """Returns, for each thread, the seconds for which it was ready to run and had no core."""
-    waits = {}
+def _thread_files(pids: Iterable[int], name: str) -> Iterator[tuple[str, bytes]]:
+    """Yields the id of each thread that is still there, with this file of it."""
     for pid in pids if NATIVE else ():
         with suppress(OSError):
             for thread in Path(f"/proc/{pid}/task").iterdir():
                 with suppress(OSError):
-                    waits[thread.name] = int((thread / "schedstat").read_bytes().split()[1]) / 1e9
-    return waits
+                    yield thread.name, (thread / name).read_bytes()
+
+
+def core_waits(pids: Iterable[int]) -> dict[str, float]:
+    """Returns, for each thread, the seconds for which it was ready to run and had no core."""
+    return {thread: int(text.split()[1]) / 1e9 for thread, text in _thread_files(pids, "schedstat")}
 
 
 def is_runnable(pids: Iterable[int]) -> bool:
     """Whether a thread of these processes runs, or waits for a core."""
-    for pid in pids if NATIVE else ():
-        with suppress(OSError):
-            for thread in Path(f"/proc/{pid}/task").iterdir():
-                with suppress(OSError):
-                    if (thread / "stat").read_bytes().rpartition(b")")[2].startswith(b" R"):
-                        return True
-    return False
+    stats = _thread_files(pids, "stat")
+    return any(stat.rpartition(b")")[2].startswith(b" R") for _, stat in stats)
 
 
 def set_suspended(pids: Iterable[int], suspended: bool) -> None:

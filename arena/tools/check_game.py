@@ -27,10 +27,8 @@ from arena.model.text import counted, last_lines
 from arena.model.verdict import Verdict
 from arena.referee.player import BotError
 from arena.runtime.builtin import builtin_program
-from arena.runtime.host import Host
-from arena.runtime.spec import Hosting
+from arena.runtime.host import open_host
 from arena.sandbox.availability import use_sandbox
-from arena.system.workspace import name_workspace
 from arena.tools.check.trial_games import play_trial_games, trial_game
 
 _MAX_GAMES = 200
@@ -194,8 +192,7 @@ class _Suite:
         rules = default_rules(self._game_id)
         sandboxed = use_sandbox("auto", self._listener)
         self._listener = Listener()  # one warning about the sandbox is enough
-        hosting = Hosting.under(rules, Limits(), sandboxed)
-        with closing(Host(hosting, name_workspace("check"))) as host:
+        with open_host(rules, Limits(), sandboxed, "check") as host:
             bot = host.start(builtin_program(self._game_id, script, (), {}))
             with closing(bot):
                 games = [trial_game(rules, number) for number in range(rules.players)]

@@ -1,7 +1,7 @@
 """One game between a person and some bots, under the usual referee."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -14,11 +14,10 @@ from arena.model.results import Failure, GameRecord, Slot
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
-from arena.runtime.host import Host
-from arena.runtime.spec import Hosting
+from arena.runtime.host import open_host
 from arena.store.records import Fingerprint, StoredBot
 from arena.store.writer import RunWriter, locked
-from arena.system.workspace import name_workspace, temporary_workspace
+from arena.system.workspace import temporary_workspace
 from arena.tools.named_bots import TableSetup, filling, find_named, table_settings, with_bots
 from arena.tournament.entrants import find_entrants
 from arena.tournament.play import owner_of, secrets_of
@@ -98,8 +97,7 @@ def _play(
     names, deal = dealer.seats(slot), dealer.deal(slot)
     game = RefereedGame(rules, slot, deal, names, own_clocks=clocks)
     game.play_opening(dealer.opening(slot, deal, rules.openings))
-    hosting = Hosting.under(rules, settings.limits, backend.sandboxed)
-    with closing(Host(hosting, name_workspace(owner_of(run.folder)))) as host:
+    with open_host(rules, settings.limits, backend.sandboxed, owner_of(run.folder)) as host:
         bots = {}
         for name, (_, spec) in backend.bots.items():
             try:

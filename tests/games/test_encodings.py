@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arena.games.encoding import load_encoding
-from arena.games.good_joker_bad_joker.cards import BY_NAME
+from arena.games.good_joker_bad_joker.cards import NAMES
 from arena.games.good_joker_bad_joker.rules import JokerState, Options
 from arena.games.interface.game import Observer
 from arena.games.registry import load_game
@@ -113,8 +113,8 @@ def test_each_label_of_bad_bunnies_has_its_documented_number():
     ],
 )
 def test_a_throw_is_numbered_by_its_shape(decks, hand, numbers):
-    cards = [BY_NAME[name] for name in hand.split()]
-    state = JokerState(Options(decks), None, [cards, [0]], BY_NAME["5H"], [1])
+    cards = [NAMES.index(name) for name in hand.split()]
+    state = JokerState(Options(decks), None, [cards, [0]], NAMES.index("5H"), [1])
     state.start_turn()
     actions = load_encoding(JOKERS).actions(load_game(JOKERS).view(state, 0, 0))
     assert dict(zip(state.legal(), actions, strict=True)) == numbers

@@ -13,7 +13,7 @@ from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant
 from arena.contest.settings import Contest
 from arena.contest.submissions.build_cache import empty_trash, set_aside_unused
-from arena.contest.submissions.history import VersionHistory
+from arena.contest.submissions.history import keep_results
 from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
@@ -112,7 +112,7 @@ class NewVersions:
         run, stored = self._run, self._run.bots.get(entrant.name)
         if not stored or stored.version != entrant.version:
             if stored:
-                VersionHistory(self._contest.db).keep(run, stored, self._contest.season)
+                keep_results(self._contest.db, run, stored, self._contest.season)
             enter_version(run, entrant, entrant.version)
             run.make_provisional(entrant.name)
         self._entered[entrant.name] = submission

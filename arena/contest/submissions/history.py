@@ -1,6 +1,6 @@
 """The results of an entrant's versions. Those of a replaced one are kept as it left the ladder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -30,50 +30,46 @@ class EntrantProgress:
     by_score: bool = False
 
 
-class VersionHistory:
-    def __init__(self, contest_db: ContestDb) -> None:
-        self._db = contest_db
+def keep_results(contest_db: ContestDb, run: Run, bot: StoredBot, season: int) -> None:
+    """Only the latest version with results keeps its deals, for the next one's comparison."""
+    summary, evidence = results_of_version(run, bot.name)
+    values = {"name": bot.name, "version": bot.version, "season": season}
+    values |= {
+        "summary": to_json(summary),
+        "evidence": to_json(evidence) if evidence.deals else None,
+    }
+    own = "FROM submissions WHERE entrant = :name"
+    with contest_db.changing() as db:
+        if evidence.deals:
+            query = f"UPDATE results SET evidence = NULL WHERE submission IN (SELECT id {own})"
+            db.execute(query, values)
+        query = "REPLACE INTO results SELECT id, :season, :summary, :evidence"
+        db.execute(f"{query} {own} AND version = :version", values)
+        if bot.ban and bot.ban.by != "organiser":
+            query = """UPDATE submissions SET disqualified = coalesce(disqualified, ?)
+                WHERE entrant = ? AND version = ?"""
+            db.execute(query, [f"it {bot.ban.reason}", bot.name, bot.version])
 
-    def keep(self, run: Run, bot: StoredBot, season: int) -> None:
-        """Only the latest version with results keeps its deals, for the next one's comparison."""
-        summary, evidence = results_of_version(run, bot.name)
-        values = {"name": bot.name, "version": bot.version, "season": season}
-        values |= {
-            "summary": to_json(summary),
-            "evidence": to_json(evidence) if evidence.deals else None,
-        }
-        own = "FROM submissions WHERE entrant = :name"
-        with self._db.changing() as db:
-            if evidence.deals:
-                query = f"UPDATE results SET evidence = NULL WHERE submission IN (SELECT id {own})"
-                db.execute(query, values)
-            query = "REPLACE INTO results SELECT id, :season, :summary, :evidence"
-            db.execute(f"{query} {own} AND version = :version", values)
-            if bot.ban and bot.ban.by != "organiser":
-                query = """UPDATE submissions SET disqualified = coalesce(disqualified, ?)
-                    WHERE entrant = ? AND version = ?"""
-                db.execute(query, [f"it {bot.ban.reason}", bot.name, bot.version])
 
-    def progress_of(self, entrant: str) -> EntrantProgress:
-        query = """SELECT version, season, summary, evidence FROM results
-            JOIN submissions ON id = submission WHERE entrant = ? ORDER BY version"""
-        with self._db.reading() as db:
-            rows = db.execute(query, [entrant]).fetchall()
-        season = read_status(self._db).season
-        summaries = {it: msgspec.json.decode(text, type=Summary) for it, _, text, _ in rows}
-        seasons = {version: played_in for version, played_in, *_ in rows if played_in != season}
-        if self._db.folder not in self._db.runs():
-            return EntrantProgress(summaries, seasons)
-        with read_run(self._db.folder, inspect=False) as run:
-            by_score = run.definition.objective == "score"
-            if (bot := run.bots.get(entrant)) is None:
-                return EntrantProgress(summaries, seasons, by_score=by_score)
-            summaries[bot.version], new = results_of_version(run, entrant)
-        for version, played_in, _, packed in rows:
-            if packed and played_in == season and version < bot.version:
-                old = msgspec.json.decode(packed, type=VersionDeals)
-                comparison = side_by_side(new, old, by_score=by_score)
-                return EntrantProgress(
-                    summaries, seasons, (bot.version, version), comparison, by_score
-                )
-        return EntrantProgress(summaries, seasons, by_score=by_score)
+def progress_of(contest_db: ContestDb, entrant: str) -> EntrantProgress:
+    query = """SELECT version, season, summary, evidence FROM results
+        JOIN submissions ON id = submission WHERE entrant = ? ORDER BY version"""
+    with contest_db.reading() as db:
+        rows = db.execute(query, [entrant]).fetchall()
+    season = read_status(contest_db).season
+    summaries = {it: msgspec.json.decode(text, type=Summary) for it, _, text, _ in rows}
+    seasons = {version: played_in for version, played_in, *_ in rows if played_in != season}
+    if contest_db.folder not in contest_db.runs():
+        return EntrantProgress(summaries, seasons)
+    with read_run(contest_db.folder, inspect=False) as run:
+        by_score = run.definition.objective == "score"
+        progress = EntrantProgress(summaries, seasons, by_score=by_score)
+        if (bot := run.bots.get(entrant)) is None:
+            return progress
+        progress.summaries[bot.version], new = results_of_version(run, entrant)
+    for version, played_in, _, packed in rows:
+        if packed and played_in == season and version < bot.version:
+            old = msgspec.json.decode(packed, type=VersionDeals)
+            comparison = side_by_side(new, old, by_score=by_score)
+            return replace(progress, compared=(bot.version, version), comparison=comparison)
+    return progress

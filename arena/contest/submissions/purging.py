@@ -6,10 +6,9 @@ from contextlib import suppress
 from arena.contest.db import ContestDb
 from arena.contest.helper import Send
 from arena.contest.organising.queue import commands_of
-from arena.contest.people.users import Users
+from arena.contest.people.users import Users, bots_in_the_runs
 from arena.contest.play.entrants import house_bots
 from arena.contest.settings import Contest
-from arena.store.reader import read_run
 from arena.system.log import LOG
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import owner_of
@@ -47,8 +46,4 @@ def purge_workers(_send: Send, contest: Contest) -> None:
 
 def _names(contest_db: ContestDb) -> set[str]:
     """Returns the names of all whose bots may still be built or played."""
-    names = {user.name for user in Users(contest_db).all()}
-    for folder in contest_db.runs():
-        with read_run(folder, inspect=False) as run:
-            names |= run.bots.keys()
-    return names
+    return {*(user.name for user in Users(contest_db).all()), *bots_in_the_runs(contest_db)}

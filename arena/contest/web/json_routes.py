@@ -11,13 +11,15 @@ from starlette.types import Receive, Scope, Send
 
 from arena.contest.deadline import timestamp
 from arena.contest.people.users import User
+from arena.contest.settings import Contest
 from arena.contest.submissions.limits import KEPT_SOURCES
 from arena.contest.submissions.table import Submission
 from arena.contest.web import uploads
 from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying
-from arena.contest.web.logs import log_of
 from arena.contest.web.services import Served, Services
 from arena.model.names import file_name
+from arena.model.text import printable
+from arena.reports.logs import log_lines
 from arena.system.workspace import temporary_workspace
 
 PAGE_SIZE = 100
@@ -111,7 +113,17 @@ async def source(submission: OwnSubmission, member: Member, services: Served) ->
 async def log(submission: OwnSubmission, member: Member, services: Served) -> Response:
     with occupying(services, member):
         async with services.log_reader:
-            text = await run_in_threadpool(log_of, services.contest, submission)
+            text = await run_in_threadpool(_log_of, services.contest, submission)
     if text is None:
         raise HTTPException(404, "only the version that is on the board has a log")
     return PlainTextResponse(text)
+
+
+def _log_of(contest: Contest, submission: Submission) -> str | None:
+    """Returns the log of the version on the board, without the deals that are still in play."""
+    with contest.current_run() as run:
+        bot = run.bots.get(submission.entrant)
+        if bot is None or bot.version != submission.version:
+            return None
+        lines = log_lines(run, bot, before=run.first_open_game(bot.name))
+        return contest.within_the_bot("".join(f"{printable(line)}\n" for line in lines))

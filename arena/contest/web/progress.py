@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arena.contest.deadline import read_deadline
 from arena.contest.people.users import User
 from arena.contest.practice.requests import PracticeQueue, most_deals
-from arena.contest.submissions.history import VersionHistory
+from arena.contest.submissions.history import progress_of
 from arena.contest.web.access import OWN_FORM, AnEntrant, Member, Number, OwnSubmission, occupying
 from arena.contest.web.services import Served, Services
 from arena.contest.web.uploads import Fields
@@ -38,7 +38,7 @@ def _page(request: Request, services: Services, user: User, entrant: str) -> Res
         entrant=entrant,
         may_act=not (user.is_organiser or read_deadline(contest.db).passed),
         submissions=services.submissions.latest(entrant, _ALL),
-        progress=VersionHistory(contest.db).progress_of(entrant),
+        progress=progress_of(contest.db, entrant),
         practice=PracticeQueue(contest.db).latest(entrant),
         game_counts=[players * deals for deals in range(1, allowed + 1)],
         daily_limit=contest.options.practice_games,

@@ -1,6 +1,5 @@
 """Bad Bunnies as a plug-in."""
 
-from random import Random
 from typing import Any
 
 from arena.games.bad_bunnies import narration, views
@@ -14,10 +13,6 @@ from arena.model.errors import SettingError
 from arena.system import bundled
 from arena.wire.bad_bunnies.v1.bad_bunnies_pb2 import View
 
-_BOTS = {
-    name: bundled.BOTS / "bad_bunnies" / f"{name}.py" for name in ("greedy", "counter", "search")
-}
-
 
 class BadBunnies(Game[Options, BunniesState, View]):
     title = "Bad Bunnies"
@@ -25,10 +20,13 @@ class BadBunnies(Game[Options, BunniesState, View]):
     rules_version = 1
     options_type = Options
     view_type = View
-    builtins = _BOTS
+    builtins = bundled.bots_in("bad_bunnies")
     drawing = DRAWING
     simulation = SIMULATION
     score_meaning = "points won in rounds"
+    packed_view = staticmethod(views.packed_view)
+    narrate = staticmethod(narration.narrate)
+    imagine = staticmethod(views.state_from)
 
     def settle(self, players: int, options: Options) -> Options:
         if len(options.card_counts) != len(VALUES):
@@ -50,8 +48,6 @@ class BadBunnies(Game[Options, BunniesState, View]):
     def view(self, state: BunniesState, seat: int, since: int) -> View:
         return View.FromString(views.packed_view(state, seat, since))
 
-    packed_view = staticmethod(views.packed_view)
-
     def known_to(self, state: BunniesState, seat: int) -> object:
         chosen = [event for event in state.events[-2:] if isinstance(event, HandsChosen)]
         sizes = [len(held) for held in state.held]
@@ -60,9 +56,3 @@ class BadBunnies(Game[Options, BunniesState, View]):
 
     def reveal(self, state: BunniesState) -> dict[str, Any]:
         return {"hands": [list(map(str, state.hand(seat))) for seat in range(state.players)]}
-
-    def narrate(self, view: View) -> list[str]:
-        return narration.narrate(view)
-
-    def imagine(self, view: View, rng: Random) -> BunniesState:
-        return views.state_from(view, rng)

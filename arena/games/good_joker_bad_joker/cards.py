@@ -7,7 +7,6 @@ SUITS = "CDHS"
 JOKER = 52
 
 NAMES = [rank + suit for rank in RANKS for suit in SUITS] + ["JK"]
-BY_NAME = {name: card for card, name in enumerate(NAMES)}
 DECK = [*range(JOKER), JOKER, JOKER]
 
 

@@ -1,7 +1,6 @@
 """Good Joker Bad Joker as a plug-in."""
 
 from dataclasses import replace
-from random import Random
 from typing import Any
 
 from arena.games.good_joker_bad_joker import narration, views
@@ -16,11 +15,6 @@ from arena.model.text import counted
 from arena.system import bundled
 from arena.wire.good_joker_bad_joker.v1.good_joker_bad_joker_pb2 import View
 
-_BOTS = {
-    name: bundled.BOTS / "good_joker_bad_joker" / f"{name}.py"
-    for name in ("greedy", "counter", "search")
-}
-
 
 class GoodJokerBadJoker(Game[Options, JokerState, View]):
     title = "Good Joker Bad Joker"
@@ -28,10 +22,13 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     rules_version = 1
     options_type = Options
     view_type = View
-    builtins = _BOTS
+    builtins = bundled.bots_in("good_joker_bad_joker")
     drawing = DRAWING
     simulation = SIMULATION
     score_meaning = "minus one for each card left in hand"
+    packed_view = staticmethod(views.packed_view)
+    narrate = staticmethod(narration.narrate)
+    imagine = staticmethod(views.state_from)
 
     def settle(self, players: int, options: Options) -> Options:
         decks = options.decks or players // 2
@@ -51,8 +48,6 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     def view(self, state: JokerState, seat: int, since: int) -> View:
         return View.FromString(views.packed_view(state, seat, since))
 
-    packed_view = staticmethod(views.packed_view)
-
     def known_to(self, state: JokerState, seat: int) -> object:
         sizes = [len(hand) for hand in state.hands]
         table = (state.game_card, list(state.discards), len(state.stock), sizes, state.turns)
@@ -63,9 +58,3 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     def reveal(self, state: JokerState) -> dict[str, Any]:
         hands = [[NAMES[card] for card in hand] for hand in state.hands]
         return {"hands": hands, "game_card": NAMES[state.game_card]}
-
-    def narrate(self, view: View) -> list[str]:
-        return narration.narrate(view)
-
-    def imagine(self, view: View, rng: Random) -> JokerState:
-        return views.state_from(view, rng)

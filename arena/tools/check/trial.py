@@ -1,7 +1,7 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Literal
@@ -18,10 +18,9 @@ from arena.referee.batching import Batching, is_slow
 from arena.referee.match import SeatedGame
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot, OtherGameError
-from arena.runtime.host import STOP_SECONDS, Host
-from arena.runtime.spec import Hosting, Program
+from arena.runtime.host import STOP_SECONDS, Host, open_host
+from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
-from arena.system.workspace import name_workspace
 from arena.tools.check.trial_games import (
     BOT,
     LARGEST_BATCH,
@@ -60,8 +59,7 @@ def check_bot(
     yield Verdict("build", "ok", f"ready in {monotonic() - began:.1f} s")
     declined = 0
     for rules in games:
-        hosting = Hosting.under(rules, limits, builder.sandboxed)
-        with closing(Host(hosting, name_workspace("check"))) as host:
+        with open_host(rules, limits, builder.sandboxed, "check") as host:
             trial = _Trial(host, rules, any_table)
             try:
                 for verdict in trial.steps(program):
@@ -159,15 +157,14 @@ class _Trial:
 
     def _batch_steps(self, bot: HostedBot, first: int) -> Iterator[Verdict]:
         self.step, own = "batch", bot.batching
+        move_seconds = self._rules.clock.move_ms / 1000
         if own.is_automatic:
             # It goes by CPU time, since on a busy machine every bot is slow to answer.
-            if is_slow(
-                self._cpu_seconds / max(1, self._decisions), self._rules.clock.move_ms / 1000
-            ):
+            if is_slow(self._cpu_seconds / max(1, self._decisions), move_seconds):
                 yield Verdict(self.step, "skipped", "it thinks, so it gets one game at a time")
                 return
             # Only a bot that has always been quick can be sure of its time in a forced batch.
-            turns = min(own.turns, _MIXED_GAMES) if self._slowest_is_quick() else 1
+            turns = 1 if is_slow(self._slowest, move_seconds) else min(own.turns, _MIXED_GAMES)
             bot.batching = Batching(_MIXED_GAMES, turns)
         elif own.games == 1:
             yield Verdict(self.step, "skipped", "it asks for one game at a time")
@@ -178,9 +175,6 @@ class _Trial:
         yield self._ok(f"{size} games at once")
         self.step = "games kept apart"
         yield self._compare_alone(bot, games, size, is_automatic=own.is_automatic)
-
-    def _slowest_is_quick(self) -> bool:
-        return not is_slow(self._slowest, self._rules.clock.move_ms / 1000)
 
     def _compare_alone(
         self, bot: HostedBot, played: list[SeatedGame], batch: int, *, is_automatic: bool

@@ -22,7 +22,7 @@ from arena.schedules.seating import record_id
 from arena.store.reader import Run
 from arena.system.child_pool import ChildPool
 from arena.system.cores import default_concurrency
-from arena.tools.review.valuing import Alternative, Decision, each, look_closer, measure, screen
+from arena.tools.review.valuing import Alternative, Decision, look_closer, measure, screen_all
 from arena.wire.v1.bot_pb2 import Turn
 
 _SCREENING_SHARE = 0.75
@@ -128,7 +128,7 @@ def _screen(
         while len(tasks) < 4 * pool.size and time() < deadline:
             if not (some := list(islice(moments, _TASK_DECISIONS))):
                 break
-            tasks.append((some, pool.submit(each, screen, [it.decision for it in some], deadline)))
+            tasks.append((some, pool.submit(screen_all, [it.decision for it in some], deadline)))
         if not tasks:
             return screened
         some, estimates = tasks.popleft()

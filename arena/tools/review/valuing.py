@@ -1,19 +1,17 @@
 """Valuing the moves of one decision. It is given the seat's view, and nothing hidden."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
 from statistics import fmean
 from time import time
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from arena.games.guards.errors import call
 from arena.games.guards.game import unguarded
 from arena.games.registry import load_game
 from arena.stats.means import MeanCount
-
-T = TypeVar("T")
 
 SCREENING_SAMPLES = 24
 CLOSER_SAMPLES = 300
@@ -67,13 +65,9 @@ def measure(
     return mean.mean_score, mean.score_low, mean.score_high
 
 
-def each(function: Callable[..., T], items: Sequence[Any], deadline: float) -> list[T]:
-    """Works through the items until the deadline."""
-    results = []
-    for item in items:
-        if time() < deadline:
-            results.append(function(item, deadline))
-    return results
+def screen_all(decisions: Sequence[Decision], deadline: float) -> list[Alternative]:
+    """Works through the decisions until the deadline."""
+    return [screen(decision, deadline) for decision in decisions if time() < deadline]
 
 
 def _gains(decision: Decision, best: str, *budget: Any) -> list[float]:

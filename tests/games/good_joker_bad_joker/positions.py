@@ -1,6 +1,6 @@
 """Positions of Good Joker Bad Joker, set up by hand."""
 
-from arena.games.good_joker_bad_joker.cards import BY_NAME, spell
+from arena.games.good_joker_bad_joker.cards import NAMES, spell
 from arena.games.good_joker_bad_joker.game import GoodJokerBadJoker
 from arena.games.good_joker_bad_joker.rules import JokerState, Options
 from arena.games.interface.chance import Chance
@@ -9,14 +9,14 @@ GAME = GoodJokerBadJoker()
 
 
 def cards(names):
-    return [BY_NAME[name] for name in names.split()]
+    return [NAMES.index(name) for name in names.split()]
 
 
 def table(*hands, on="2H", stock="KC QC JC TC 8C", discards="", **options):
     """Seat 0 starts its turn. The stock is written top card first."""
     held = [sorted(cards(hand)) for hand in hands]
     settled = GAME.settle(len(hands), Options(**options))
-    state = JokerState(settled, Chance(b"table"), held, BY_NAME[on], cards(stock)[::-1])
+    state = JokerState(settled, Chance(b"table"), held, NAMES.index(on), cards(stock)[::-1])
     state.discards = cards(discards)
     state.start_turn()
     return state

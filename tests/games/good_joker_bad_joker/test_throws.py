@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.games.good_joker_bad_joker.cards import BY_NAME, RANKS, spell
+from arena.games.good_joker_bad_joker.cards import NAMES, RANKS, spell
 from arena.games.good_joker_bad_joker.throws import throws_of
 from tests.games.good_joker_bad_joker.positions import table
 
@@ -76,7 +76,7 @@ def positions(draw):
     rank = draw(st.sampled_from(RANKS))
     near = [it + "H" for it in RANKS if abs(RANKS.index(it) - RANKS.index(rank)) <= 4]
     pool = [*near, *near, rank + "C", rank + "S", "JK", "JK", "JK", "AH", "KH", "6D"]
-    return sorted(draw(st.lists(st.sampled_from(pool), max_size=8)), key=BY_NAME.get), rank + "H"
+    return sorted(draw(st.lists(st.sampled_from(pool), max_size=8)), key=NAMES.index), rank + "H"
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=400)
@@ -85,6 +85,6 @@ def test_the_throws_are_those_that_trying_every_part_of_the_hand_finds(position)
     hand, on = position
     parts = {part for size in range(len(hand) + 1) for part in combinations(hand, size)}
     expected = [" ".join(part) for part in parts if is_throw(part, hand, on)]
-    throws = throws_of([BY_NAME[card] for card in hand], BY_NAME[on])
+    throws = throws_of([NAMES.index(card) for card in hand], NAMES.index(on))
     assert sorted(map(spell, throws.options)) == sorted(expected)
     assert throws.compulsory == any("JK" not in throw for throw in expected)
