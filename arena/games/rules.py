@@ -39,6 +39,11 @@ class Rules:
         return table_size(self.players, self.teams)
 
     @property
+    def team_of(self) -> Sequence[int]:
+        """The team of each seat. A seat alone is a team of one."""
+        return self.teams or range(self.players)
+
+    @property
     def game(self) -> AnyGame:
         return load_game(self.game_id)
 

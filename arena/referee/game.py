@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from arena.games.guards.errors import GameError
 from arena.games.interface.chance import Chance
-from arena.games.interface.game import Observer
+from arena.games.interface.game import Observer, partners_differ
 from arena.games.interface.open_actions import IllegalActionError, compact
 from arena.games.packing import Memo, field_heads
 from arena.games.rules import Rules
@@ -79,7 +79,7 @@ class RefereedGame:
         self._faults: list[Fault] = []
         self._absent = tuple(sorted(absent))
         self._out = set(self._absent)
-        self._teams: Sequence[int] = rules.teams or seats
+        self._team_of = rules.team_of
         self.legal: Sequence[str] = ()
         """The labels of the seat to act. An open turn has none."""
         self._seat = 0
@@ -134,7 +134,7 @@ class RefereedGame:
         self.waiting_for = None
 
     def _teams_left(self) -> int:
-        return len({team for seat, team in enumerate(self._teams) if seat not in self._out})
+        return len({team for seat, team in enumerate(self._team_of) if seat not in self._out})
 
     def choose(self, action: Action) -> None:
         self._actions.append(action)
@@ -232,7 +232,7 @@ class RefereedGame:
     def forfeit(self, seat: int, failure: Failure) -> None:
         """The bot forfeits with all the seats of its team."""
         self._faults.append(Fault(seat, self.step, failure))
-        self._out.update(at for at, team in enumerate(self._teams) if team == self._teams[seat])
+        self._out.update(at for at, team in enumerate(self._team_of) if team == self._team_of[seat])
         was_asked = seat == self.waiting_for and self._move_times[seat]
         if was_asked and self._teams_left() < 2:
             self.is_decided = True
@@ -251,7 +251,7 @@ class RefereedGame:
         scores = tuple(self.state.scores())
         own = [1] * len(scores) if self.is_cut_off else self.state.places()
         places = final_places(own, self._out)
-        if (teams := self._rules.teams) and len({*zip(teams, places, strict=True)}) > len({*teams}):
+        if partners_differ(self._team_of, places):
             raise GameError(self._rules.game_id, f"gave partners different places: {places}")
         return scores, places
 

@@ -8,6 +8,7 @@ from typing import Any
 from arena.games.checks.contract import ContractError, GameSetup, examples_of, is_legal
 from arena.games.guards.errors import GameError
 from arena.games.interface.chance import Chance
+from arena.games.interface.game import partners_differ
 from arena.games.interface.open_actions import MAX_NUMBER
 from arena.games.interface.state import State, random_choice
 from arena.model.text import one_line
@@ -92,9 +93,8 @@ def _play_on(table: GameSetup, state: State, action: str, rng: Random) -> None:
 
 def check_partners(table: GameSetup, rng: Random) -> bool:
     """Returns whether this table has teams."""
-    if not (teams := table.game.seat_teams(table.players, table.options)):
-        return False
+    teams = table.game.seat_teams(table.players, table.options) or range(table.players)
     places = table.play(Chance(rng.randbytes(16)), rng)[1].places()
-    if len(set(zip(teams, places, strict=True))) > len(set(teams)):
+    if partners_differ(teams, places):
         raise ContractError(f"partners must finish in one place, but the places were {places}")
-    return True
+    return len(set(teams)) < table.players

@@ -21,7 +21,7 @@ from arena.games.guards.state import MAX_STEPS, GuardedState, check_size, guarde
 from arena.games.guards.turn_taking import TurnTaking
 from arena.games.interface.chance import Chance
 from arena.games.interface.drawing import Drawing, Picture, Shape
-from arena.games.interface.game import AnyGame, Game
+from arena.games.interface.game import AnyGame, Game, partners_differ
 from arena.games.interface.state import SimultaneousState, State
 from arena.model.errors import SettingError
 from arena.model.names import folded
@@ -106,7 +106,7 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         if not all(isinstance(it, str) and _ROLE.fullmatch(it) for it in _by_seat(given, players)):
             raise BreachError(f"a role is a word of 1 to 20 letters a to z, not {brief(given)}")
         teams = self.seat_teams(players, options) or range(players)
-        if len(set(zip(teams, given, strict=True))) > len(set(teams)):
+        if partners_differ(teams, given):
             raise BreachError("partners must have the same role")
         return tuple(given)
 

@@ -133,6 +133,10 @@ def seats_in_words(game: AnyGame) -> str:
     return " or ".join(map(str, game.seats))
 
 
+def partners_differ(teams: Sequence[object], by_seat: Sequence[object]) -> bool:
+    return len(set(zip(teams, by_seat, strict=True))) > len(set(teams))
+
+
 class Observer:
     """Gives each seat its views of one game, so that it hears of every event exactly once."""
 

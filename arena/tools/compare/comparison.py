@@ -126,7 +126,7 @@ def compare(
 
 def _usual_score_margin(rules: Rules) -> float:
     """It is a tenth of a lead's spread in random play, as a share of 0.05 is of a coin's."""
-    rival = rules.teams.index(1) if rules.teams else 1
+    rival = rules.team_of.index(1)
     leads = [game.scores[0] - game.scores[rival] for game in random_games(rules)]
     return float(f"{math.sqrt(fmean(lead**2 for lead in leads)) / 10 or 0.1:.2g}")
 
