@@ -3,8 +3,9 @@
 import os
 import re
 import tarfile
+import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from errno import EDQUOT, ENOSPC
 from itertools import islice
 from pathlib import Path
@@ -13,7 +14,8 @@ from arena.model.errors import InputError
 from arena.model.text import one_line
 from arena.sources.bundle import MAX_FILES, MAX_MB
 from arena.sources.packed.entry import Entry, Quota, RefusedError
-from arena.sources.packed.tars import is_plain_tar, tar_entries
+from arena.sources.packed.streams import all_streams, compression_of, library, pieces_of
+from arena.sources.packed.tars import tar_entries
 from arena.sources.packed.zips import zip_entries
 from arena.sources.scan import BUILD_OUTPUT, HISTORY, LITTER, VIRTUAL_ENVIRONMENTS
 
@@ -26,6 +28,7 @@ TOO_MUCH_OUTPUT = (
     "leave out node_modules and target, and give bot.toml a build that makes them"
 )
 
+_NO_LIMIT = Quota(2**31, 2**31, 2**31)
 _LEFT_OUT = LITTER | HISTORY | VIRTUAL_ENVIRONMENTS
 _LONGEST_PATH = 4096
 
@@ -59,14 +62,29 @@ def unpack(
         raise InputError(f"{shown}: cannot be unpacked as a zip or tar archive: {cause}") from error
 
 
+def unpack_whole(archive: Path, target: Path) -> None:
+    """Leaves nothing out, for an archive that arena itself has packed."""
+    with ExitStack() as stack:
+        links = _extract(list(_entries_of(archive, _NO_LIMIT, stack)), target)
+    _refuse_links_out(links, target)
+
+
 def _entries_of(archive: Path, quota: Quota, stack: ExitStack) -> Iterator[Entry]:
-    with archive.open("rb") as file:
-        start = file.read(tarfile.BLOCKSIZE)
-    if not start:
+    """Zip is tried last, since `is_zipfile` also says yes to a tar that ends with a zip."""
+    file = stack.enter_context(archive.open("rb"))
+    if not (start := file.read(tarfile.BLOCKSIZE)):
         raise RefusedError("is empty")
-    if start.startswith(b"PK") and not is_plain_tar(start):
+    file.seek(0)
+    with suppress(tarfile.HeaderError):  # `is_tarfile` would read headers of any size.
+        tarfile.TarInfo.frombuf(start, "utf-8", "surrogateescape")
+        return tar_entries(pieces_of(file), quota, stack)
+    if compression := compression_of(start):
+        return tar_entries(all_streams(file, compression), quota, stack)
+    if zipfile.is_zipfile(archive):
         return zip_entries(archive, quota, stack)
-    return tar_entries(archive, start, quota, stack)
+    for name in ("bz2", "lzma"):  # One that is missing may be the cause.
+        library(name)
+    raise RefusedError("cannot be unpacked: it is no zip or tar archive, or it is cut off")
 
 
 def _without(entries: list[Entry], names: set[str]) -> list[Entry]:

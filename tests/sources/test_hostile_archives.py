@@ -5,11 +5,14 @@ import tarfile
 import tracemalloc
 import zipfile
 import zlib
+from itertools import count
+from random import Random
 
 import pytest
 
 from arena.model.errors import InputError
-from arena.sources.archives import unpack
+from arena.sources.archives import unpack, unpack_whole
+from arena.sources.packed.entry import RefusedError
 from tests.courses import zipped
 from tests.sources import hostile
 from tests.sources.hostile import MB, TAR_METHODS, ZIP_METHODS, tar_header
@@ -59,7 +62,27 @@ def test_a_tar_that_understates_its_size_is_refused_before_it_is_unpacked(refusa
 )
 def test_an_extended_header_is_bounded(refusal, kind):
     data = hostile.tar_of_zeros("gzip", tar_header("x", 300 * MB, kind), 300)
+    assert "a header larger than the limit" in refusal(data)
+
+
+@pytest.mark.parametrize("kind", [tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.GNUTYPE_LONGNAME])
+def test_a_chain_of_small_extended_headers_is_bounded(refusal, kind):
+    chain = (tar_header("x", 6, kind) + b"6 a=b\n".ljust(512, b"\0")) * 1000
+    assert "a header larger than the limit" in refusal(chain + tar_header("a"))
+
+
+def test_long_names_count_towards_the_size_of_the_list(refusal):
+    data = TAR_METHODS["gzip"](tar_header("a" * 6000) * 100) * 50
     assert "list of entries larger than the limit" in refusal(data)
+
+
+def test_headers_that_are_slow_to_read_are_refused(refusal, monkeypatch):
+    monkeypatch.setattr("arena.sources.packed.tars.thread_time", count(step=0.1).__next__)
+    assert "take too long to read" in refusal(tar_header("a") * 20)
+
+
+def test_a_damaged_header_is_not_taken_for_the_end(refusal):
+    assert "a header cannot be read" in refusal(tar_header("a") + b"x" * 512 + tar_header("b"))
 
 
 @pytest.mark.parametrize("body", [b"1" * MB, b"2 " * (MB // 2 - 1) + b"=\n", b"0 a=b\n"], ids=len)
@@ -69,7 +92,9 @@ def test_an_extended_header_that_is_made_to_be_slow_is_refused(refusal, body):
 
 
 def test_a_size_below_zero_is_refused(refusal):
-    assert "below zero" in refusal(tar_header("bot.py", -512) + bytes(1024))
+    """A recent `tarfile` refuses such a header itself."""
+    cause = refusal(tar_header("a") + tar_header("bot.py", -512) + bytes(1024))
+    assert cause.startswith("it: is damaged: a header")
 
 
 def test_hard_links_count_at_the_size_of_their_file(refusal):
@@ -140,3 +165,22 @@ def test_an_honest_tar_of_any_compression_unpacks_whole(tmp_path, method, form):
     pack, data = TAR_METHODS[method], packed.getvalue()
     (tmp_path / "archive").write_bytes(pack(data[:5000]) + pack(data[5000:]) + bytes(100))
     assert unpacked(tmp_path) == CONTENTS | {"again": CONTENTS[first]}
+
+
+@pytest.mark.parametrize("method", TAR_METHODS)
+def test_a_tar_that_ends_with_a_zip_is_read_as_a_tar(tmp_path, method):
+    inner = zipped({"noise": Random(1).randbytes(100_000)})
+    data = tar_header("bot.zip", len(inner)) + inner + bytes(-len(inner) % 512)
+    (tmp_path / "archive").write_bytes(TAR_METHODS[method](data))
+    assert unpacked(tmp_path) == {"bot.zip": inner}
+
+
+def test_what_arena_has_packed_unpacks_whole_but_never_outside_its_folder(tmp_path):
+    archive, out = tmp_path / "archive", tmp_path / "out"
+    archive.write_bytes(tar_header("venv/._kept"))
+    unpack_whole(archive, out)
+    assert (out / "venv/._kept").is_file()
+    for entry in (tar_header("../evil"), tar_header("link", 0, tarfile.SYMTYPE, "..")):
+        archive.write_bytes(entry)
+        with pytest.raises(RefusedError, match=r"would escape|points out"):
+            unpack_whole(archive, out)

@@ -1,6 +1,8 @@
 """Decompressing in small pieces, so that a limit can act before the memory is taken."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import IO, Any
 
@@ -10,6 +12,12 @@ PIECE = 2**18
 MAX_WINDOW = 2**26
 """The most that LZMA may keep of its output. The strongest preset of xz needs this much."""
 _READ = 2**14
+_DECOMPRESSORS: dict[str, Callable[[], Any]] = {
+    "gz": lambda: library("zlib").decompressobj(31),
+    "bz2": lambda: library("bz2").BZ2Decompressor(),
+    "xz": lambda: library("lzma").LZMADecompressor(memlimit=MAX_WINDOW + 2**20),
+}
+"""`gzip.open` and its like would do, but they take no limit on memory."""
 
 
 def library(name: str) -> Any:
@@ -35,3 +43,23 @@ def decompressed(source: IO[bytes], decompressor: Any) -> Iterator[bytes]:
             yield piece
         elif not (decompressor.eof or waiting or (waiting := source.read(_READ))):
             return
+
+
+def compression_of(start: bytes) -> str | None:
+    """Names the decompressor that takes these first bytes of a file, if there is one."""
+    for compression, new_decompressor in _DECOMPRESSORS.items():
+        with suppress(Exception):  # Each library has an error of its own.
+            new_decompressor().decompress(start[:6])
+            return compression
+    return None
+
+
+def all_streams(file: IO[bytes], compression: str) -> Iterator[bytes]:
+    """A compressor that uses several cores writes one stream after another. Zeros may follow."""
+    while any(file.read(1)):
+        file.seek(-1, os.SEEK_CUR)
+        decompressor = _DECOMPRESSORS[compression]()
+        yield from decompressed(file, decompressor)
+        if not decompressor.eof:
+            raise RefusedError("is cut off")
+        file.seek(-len(decompressor.unused_data), os.SEEK_CUR)

@@ -1,10 +1,9 @@
 """Receiving a bot on another machine, where its files are kept by the hash of their content."""
 
-import io
-import tarfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from arena.builds.builder import Builder
 from arena.builds.outages import OutageError
@@ -16,6 +15,7 @@ from arena.model.settings import Build
 from arena.runtime.builtin import builtin_program
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import MissingProgramError, locate
+from arena.sources.archives import unpack_whole
 from arena.sources.bundle import Bundle, hashes_of
 from arena.sources.in_place import InPlace
 from arena.sources.manifest import read_manifest
@@ -44,9 +44,9 @@ def has_files(digest: str, holder: str) -> bool:
 
 def unpack(digest: str, packed: bytes) -> None:
     def extract(folder: Path) -> None:
-        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-            archive.extraction_filter = getattr(tarfile, "data_filter", None)
-            archive.extractall(folder)
+        with TemporaryDirectory() as scratch:
+            (archive := Path(scratch, "bot")).write_bytes(packed)
+            unpack_whole(archive, folder)
 
     cached(_KIND, digest, extract)
 
