@@ -50,7 +50,6 @@ const handlers: BotServiceHandlers = {
       name: "node",
       protocolVersion: PROTOCOL_VERSION,
       automaticBatches: AUTOMATIC_BATCHES,
-      openActions: true,
     });
   },
   Play(stream) {

@@ -25,7 +25,6 @@ final class Bot extends BotServiceGrpc.BotServiceImplBase {
             .setName("java")
             .setProtocolVersion(PROTOCOL_VERSION)
             .setAutomaticBatches(AUTOMATIC_BATCHES)
-            .setOpenActions(true)
             .build());
     response.onCompleted();
   }
