@@ -21,7 +21,8 @@ from arena.model.listener import Listener
 from arena.results.ranking import rank
 from arena.store.reader import read_run
 from arena.store.writer import RunWriter, locked
-from arena.tournament.resume import define, enter_version
+from arena.tournament.plan import define
+from arena.tournament.resume import enter_version
 from arena.tournament.settings import read_tournament
 from benchmarks.contest_load import ask_once, serving
 from benchmarks.harness import Tournament, first_legal, print_table, tournament

@@ -7,9 +7,9 @@ from random import Random
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from arena.results.race import race_passes
+from arena.formats.race.progress import race_passes
+from arena.formats.race.verdict import RaceDeal, RaceTest
 from arena.schedules.round_robin import RoundRobin
-from arena.stats.race import Race, RaceDeal
 from benchmarks.harness import print_table
 
 BOTS = 30
@@ -43,7 +43,7 @@ def play_deal(rng: Random, strengths: Strengths, first: str, second: str) -> Rac
 def run_race(strengths: Strengths, seed: int, deals: int, *, drops: bool = True) -> Result:
     """Without `drops`, this is the whole round-robin, stopped by the same test."""
     rng, games = Random(seed), 0
-    race = Race(strengths, top=1, seats=2 if drops else len(strengths))
+    race = RaceTest(strengths, top=1, seats=2 if drops else len(strengths))
     for numbers in race_passes(RoundRobin(strengths, 2, deals)):
         tables = list(RoundRobin(race.field, 2, deals).tables()) * len(numbers)
         race.add_pass([play_deal(rng, strengths, *table) for table in tables], 0, 1, numbers.stop)

@@ -14,7 +14,8 @@ from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.model.errors import explained
 from arena.model.listener import WarningRecorder
-from arena.reports import ranking as formats
+from arena.reports import ranking as rendered
+from arena.reports.layout import head_to_head_data
 from arena.results import ranking as internal
 from arena.system.log import LogListener
 from arena.system.workspace import temporary_workspace
@@ -43,7 +44,7 @@ def run_tournament(
             result = play_tournament(settings, folder, log, fresh=fresh, replacing=replacing)
     except OSError as error:
         raise explained(error) from error
-    for paragraph in [*formats.trouble(result), *(it.text() for it in result.warnings)]:
+    for paragraph in [*rendered.trouble(result), *(it.text() for it in result.warnings)]:
         log.warn(paragraph)
     return _public(result, log.warnings)
 
@@ -56,10 +57,10 @@ def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> Settings:
 
 
 def _public(result: internal.Ranking, warnings: list[str]) -> Ranking:
-    data = formats.as_data(result)
+    data = rendered.as_data(result)
     more = {
-        "ranking": data["grades" if result.baselines else "ranking"],
-        "head_to_head": formats.head_to_head_data(result),
+        "ranking": rendered.layout_of(result).rows(),
+        "head_to_head": head_to_head_data(result),
         "warnings": warnings,
         "_table": _table(result),
     }
@@ -69,6 +70,6 @@ def _public(result: internal.Ranking, warnings: list[str]) -> Ranking:
 def _table(result: internal.Ranking) -> str:
     text = io.StringIO()
     console = Console(file=text, width=1000, color_system=None, force_jupyter=False)
-    console.print(formats.as_grid(result).as_table())
-    below = [formats.legend(result), formats.summary(result), *formats.warning_lines(result)]
+    console.print(rendered.layout_of(result).grid().as_table())
+    below = [rendered.legend(result), rendered.summary(result), *rendered.warning_lines(result)]
     return "\n".join([text.getvalue(), *below])

@@ -13,8 +13,7 @@ from rich.text import Text
 from arena.model.listener import Listener
 from arena.model.text import printable
 from arena.model.verdict import Verdict
-from arena.reports import ranking as formats
-from arena.reports.breakdown import breakdown
+from arena.reports import ranking as rendered
 from arena.reports.grid import Grid
 from arena.results.ranking import Ranking
 
@@ -65,7 +64,7 @@ class Terminal(Listener):
 
     def warn(self, text: str) -> None:
         head, _, detail = printable(text).partition("\n")
-        body = f"{head}\n{formats.quoted(detail)}".rstrip()
+        body = f"{head}\n{rendered.quoted(detail)}".rstrip()
         self._console.print(Text.assemble(("warning: ", "yellow"), body), soft_wrap=True)
 
     def progress(self, done: int, total: int) -> None:
@@ -98,25 +97,23 @@ class Terminal(Listener):
 
 def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
     """With `full`, a table is followed by the results by rival and by seat, and move times."""
-    paragraphs = [f"\n{paragraph}" for paragraph in formats.trouble(ranking)]
-    warnings = [f"\n{line}" for line in formats.warning_lines(ranking)]
+    paragraphs = [f"\n{paragraph}" for paragraph in rendered.trouble(ranking)]
+    warnings = [f"\n{line}" for line in rendered.warning_lines(ranking)]
     if kind == "table":
-        print_lines(f"{line}\n" for line in formats.title(ranking))
-        if ranking.baselines:
-            _print_in_blocks(formats.as_grid(ranking))
-        else:
-            console, spare = _console(), formats.expendable(ranking)
-            room = (console.width, spare) if sys.stdout.isatty() else (_PIPE_WIDTH, spare[:1])
-            console.print(formats.as_grid(ranking).within(*room).as_table())
-        print_lines(["", formats.legend(ranking), formats.summary(ranking)])
-        for grid in breakdown(ranking) if full and not ranking.baselines else ():
+        print_lines(f"{line}\n" for line in rendered.title(ranking))
+        layout = rendered.layout_of(ranking)
+        for at, grid in enumerate(layout.grids_within(_width(), is_terminal=sys.stdout.isatty())):
+            print_lines([""] if at else [])
+            _console().print(grid.as_table())
+        print_lines(["", rendered.legend(ranking), rendered.summary(ranking)])
+        for grid in layout.breakdown() if full else ():
             _print_in_blocks(grid)
         print_lines([*paragraphs, *warnings])
     else:
         if kind == "markdown":
-            print(formats.as_markdown(ranking, full=full))
+            print(rendered.as_markdown(ranking, full=full))
         else:
-            print(formats.as_json(ranking) if kind == "json" else formats.as_csv(ranking))
+            print(rendered.as_json(ranking) if kind == "json" else rendered.as_csv(ranking))
         for paragraph in paragraphs + (warnings if kind != "markdown" else []):
             print(printable(paragraph), file=sys.stderr)
 
@@ -126,12 +123,15 @@ def print_grid(grid: Grid) -> None:
     _console().print(grid.as_table())
 
 
+def _width() -> int:
+    return _console().width if sys.stdout.isatty() else _PIPE_WIDTH
+
+
 def _print_in_blocks(grid: Grid) -> None:
-    console = _console()
-    print_lines(["", grid.title] if grid.title else [])
-    for at, block in enumerate(grid.blocks(console.width if sys.stdout.isatty() else _PIPE_WIDTH)):
-        print_lines([""] if at or grid.title else [])
-        console.print(block.as_table())
+    print_lines(["", grid.title])
+    for block in grid.blocks(_width()):
+        print_lines([""])
+        _console().print(block.as_table())
 
 
 def print_verdicts(verdicts: Iterable[Verdict]) -> Verdict | None:
@@ -143,7 +143,7 @@ def print_verdicts(verdicts: Iterable[Verdict]) -> Verdict | None:
         status = (f"  {verdict.status:<8}", _STYLES[verdict.status])
         line = printable(f"{verdict.step}: {verdict.summary}")
         console.print(Text.assemble(status, line), soft_wrap=True)
-        print_lines(formats.quoted(verdict.detail).splitlines())
+        print_lines(rendered.quoted(verdict.detail).splitlines())
         if verdict.status == "failed":
             failed = failed or verdict
     return failed

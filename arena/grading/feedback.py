@@ -9,13 +9,14 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from arena.formats import format_of
 from arena.model.names import file_name, folded
 from arena.model.text import counted, printable
-from arena.reports.grades import entrants_of, grades_legend, meeting_text
+from arena.reports.grades import entrants_of
 from arena.reports.logs import log_lines
 from arena.reports.notes import adjustments
 from arena.reports.numbers import score_text
-from arena.reports.ranking import spreadsheet_cell
+from arena.reports.ranking import layout_of, spreadsheet_cell
 from arena.reports.students import NOTHING, whose
 from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
@@ -78,17 +79,21 @@ def text_of(lines: Iterable[str]) -> str:
 
 
 def _games_by_bot(run: Run, ranking: Ranking) -> dict[str, list[tuple[object, ...]]]:
+    """Has a row for each game that counts, also where a bot filled the seats of a team."""
     games: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
-    for record in run.games():
-        outcome, game = record.outcome, record_id(record.deal, record.slot.rotation)
-        kinds = {fault.seat: fault.failure.kind for fault in outcome.faults}
+    counts = format_of(run).progress(run).counts
+    for result, record in zip(run.results(), run.games(), strict=True):
+        game = record_id(record.deal, record.slot.rotation)
+        faults = {record.bots[fault.seat]: fault.failure.kind for fault in record.outcome.faults}
         baselines = spreadsheet_cell(
-            " / ".join(it for it in dict.fromkeys(record.bots) if it in ranking.baselines)
+            " / ".join(it for it in result.bots if it in ranking.baselines)
         )
-        for seat, bot in enumerate(record.bots):
-            if seat not in outcome.absent and bot not in ranking.baselines:
-                place, score = outcome.places[seat], outcome.scores[seat]
-                games[bot].append((game, seat, place, score, kinds.get(seat, ""), baselines))
+        for at, bot in enumerate(result.bots) if counts(result) else ():
+            if at not in result.absent:
+                seats = " ".join(str(seat) for seat, it in enumerate(record.bots) if it == bot)
+                place, score = result.places[at], result.scores[at]
+                fault = faults.get(bot, "")
+                games[bot].append((game, seats, place, score, fault, baselines))
     return games
 
 
@@ -107,14 +112,8 @@ def _result_lines(ranking: Ranking, standing: Standing, more: list[str]) -> Iter
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"
     if standing.ban:
         yield f"Disqualified: {standing.ban.reason}"
-    elif ranking.baselines:
-        yield from ("", grades_legend(ranking))
-        for baseline in ranking.baselines:
-            yield f"  {baseline}: {meeting_text(ranking, standing.bot, baseline)}"
     else:
-        plausible = f"{standing.rank_low} to {standing.rank_high} are plausible at 95%"
-        yield f"Rank {standing.rank} of {len(ranking.standings)}; {plausible}"
-        yield f"Rating {standing.rating:.2f} (mu {score.mu:.2f}, sigma {score.sigma:.2f})"
+        yield from layout_of(ranking).own_lines(standing)
     yield from ["", *more] if more else ()
     for warning in ranking.warnings:
         if warning.kind != "copies" and (standing.bot in warning.bots or not warning.bots):

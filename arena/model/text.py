@@ -31,8 +31,9 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else shown[0]
 
 
-def race_goal(top: int) -> str:
-    return "first place" if top == 1 else f"the first {top:,} places"
+def span(numbers: Sequence[int]) -> str:
+    low, high = min(numbers), max(numbers)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
 def first_bytes(text: str, size: int) -> str:

@@ -1,10 +1,12 @@
 """The interface between the games of a deal and whatever adds deals up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from arena.model.settings import ScoreRange
+from arena.stats.means import Mean
+from arena.stats.ranges import RankRange
 from arena.store.deals import Deal
 
 
@@ -27,11 +29,30 @@ class Value(NamedTuple):
         )
 
 
+class Words(NamedTuple):
+    """How tables and pages speak of an objective."""
+
+    ranked_by: str
+    rule: str
+    """It is addressed to an entrant."""
+    legend: tuple[str, ...]
+    """These sentences explain the figures of the ranking that this objective adds."""
+    meeting: str
+    """It names the figure of one bot against another. {score} is the heading of the scores."""
+    against_baseline: str
+    against_column: str
+    clear_lead: str
+    """It says what a 95% interval does where one bot is surely ahead of the other."""
+    about_ratings: str
+    """It goes beneath a chart of the ratings."""
+
+
 class Objective(ABC):
     """A bot's values follow from its own games and the run's definition, and from nothing else."""
 
     ranks_by_score: bool
     """Whether the scores decide. Otherwise the ratings do."""
+    words: Words
 
     def __init__(self, known: ScoreRange | None) -> None:
         self.known = known
@@ -63,6 +84,16 @@ class Objective(ABC):
     @abstractmethod
     def learn_from(self, other: "Objective") -> None:
         """Takes in all that another has learned."""
+
+    @abstractmethod
+    def merit(self, mean: Mean | None) -> float:
+        """Bots are ordered by this, highest first, and then by their rating."""
+
+    @abstractmethod
+    def rank_ranges(
+        self, means: Sequence[Mean | None], by_places: Callable[[], list[RankRange]]
+    ) -> list[RankRange]:
+        """Takes the mean scores in the order of rank."""
 
     @property
     def forfeit_value(self) -> float | None:

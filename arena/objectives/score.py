@@ -1,13 +1,15 @@
 """Ranking by score, and what a forfeit is then worth."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from arena.model.settings import ScoreRange
-from arena.objectives.objective import Objective, Value
+from arena.objectives.objective import Objective, Value, Words
+from arena.stats.means import Mean, outscores
+from arena.stats.ranges import RankRange, ranges_from
 from arena.store.deals import Deal
 from arena.store.rows import GameSummary
 
@@ -26,6 +28,16 @@ class PlainScores(Objective):
     """The scores as the games gave them."""
 
     ranks_by_score = True
+    words = Words(
+        ranked_by="mean score",
+        rule="Your mean score decides, and a forfeit scores as badly as a game can.",
+        legend=(),
+        meeting="{score} (95% interval)",
+        against_baseline="The score of each in its games with the baseline",
+        against_column="The {score} of the row's bot in its games with the column's",
+        clear_lead="lies apart from the rival's",
+        about_ratings="Ratings come from places, and do not decide this ranking.",
+    )
 
     def __init__(self, known: ScoreRange | None) -> None:
         super().__init__(known)
@@ -57,6 +69,14 @@ class PlainScores(Objective):
     def widest_lead(self, bots: Collection[str]) -> float:
         lowest, highest = zip(*map(self.bounds, bots), strict=True)
         return float(max(highest) - min(lowest))
+
+    def merit(self, mean: Mean | None) -> float:
+        return mean.mean_score if mean else -inf
+
+    def rank_ranges(
+        self, means: Sequence[Mean | None], by_places: Callable[[], list[RankRange]]
+    ) -> list[RankRange]:
+        return ranges_from([[outscores(it, rival) for rival in means] for it in means])
 
     def learn(self, deal: Deal, banned: Collection[str]) -> None:
         for game, seat in _rated_seats(deal, banned):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.model.text import one_line
-from arena.reports.grades import meeting_text
 from arena.reports.grid import Grid
+from arena.reports.layout import meeting_text
 from arena.reports.notes import score_heading
 from arena.reports.numbers import elo_text
 from arena.results.ranking import Ranking, Standing
@@ -45,9 +45,7 @@ def _figures(ranking: Ranking) -> list[_Figure]:
         share = ranking.head_to_head[bot].get(rival)
         return elo_text(share).replace(" to ", ", ") if share else "-"
 
-    title = "wins in % (95% interval), ties half"
-    if ranking.by_score:
-        title = f"{score_heading(ranking).lower()} (95% interval)"
+    title = ranking.words.meeting.format(score=score_heading(ranking).lower())
     return [_Figure(title, deciding), _Figure("lead in Elo, by places (95% interval)", in_elo)]
 
 

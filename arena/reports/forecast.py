@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from arena.model.text import counted, one_line, race_goal
+from arena.model.text import counted, one_line, span
 from arena.reports.students import NOTHING, whose
-from arena.schedules.balanced import Balanced
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Broken
 from arena.tournament.plan import Forecast
 
 
 def forecast_data(forecast: Forecast) -> dict[str, Any]:
-    schedule = forecast.schedule
+    schedule = forecast.format.schedule()
     course = forecast.field.course
     planned = _planned(forecast)
     submissions = [
@@ -34,15 +33,12 @@ def forecast_data(forecast: Forecast) -> dict[str, Any]:
 
 def forecast_lines(forecast: Forecast) -> Iterator[str]:
     yield from _submission_lines(forecast)
-    schedule = forecast.schedule
+    schedule = forecast.format.schedule()
     yield f"{forecast.rules.game.title}: {len(schedule.bots)} bots, {forecast.rules.players} seats"
     yield f"Schedule:    {schedule.kind}"
-    if forecast.top:
-        yield f"Race:        for {race_goal(forecast.top)}; the figures hold if no bot is dropped"
     yield f"Tables:      {schedule.table_count:,}, with {counted(schedule.deals, 'deal')} each"
-    if isinstance(schedule, Balanced):
-        yield f"Pairs:       each meets at {_span(schedule.meetings())} of them"
-    each = _span([schedule.games_of(bot) for bot in schedule.bots])
+    yield from (f"{heading + ':':<13}{fact}" for heading, fact in forecast.format.facts().items())
+    each = span([schedule.games_of(bot) for bot in schedule.bots])
     yield f"Games:       {schedule.game_count:,}; {each} for each bot"
     seconds = round(forecast.worst_seconds)
     worst = timedelta(seconds=seconds) if seconds < 10**12 else f"{seconds:,} s"
@@ -74,8 +70,3 @@ def _submission_lines(forecast: Forecast) -> Iterator[str]:
     yield from (f"{name}: is nobody's, so it is not entered" for name in course.unmatched)
     if course.submissions:
         yield ""
-
-
-def _span(numbers: list[int]) -> str:
-    low, high = min(numbers), max(numbers)
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"

@@ -20,6 +20,15 @@ def figure_notes(ranking: Ranking) -> list[str]:
     return notes
 
 
+def order_notes(ranking: Ranking) -> list[str]:
+    if ranking.quota is None:
+        return ranking.format_notes
+    sample = (
+        f"Each bot plays {counted(ranking.quota, 'game')} or more, against a sample of the field."
+    )
+    return [*ranking.format_notes, f"{sample} Ratings allow for the rivals met."]
+
+
 def adjustments(ranking: Ranking) -> list[str]:
     notes = []
     if ranking.forfeit_score is not None:

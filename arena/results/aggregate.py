@@ -1,23 +1,21 @@
 """The figures and the order of a ranking."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-from math import inf
 
+from arena.formats import format_of
+from arena.formats.format import RunProgress
 from arena.objectives.objective import Objective
 from arena.results.count import GameCount
 from arena.results.ladder.count import LadderCount
-from arena.results.race import RaceProgress
 from arena.results.records import Figures
 from arena.results.totals import Totals
-from arena.schedules.schedule import is_playable
 from arena.stats.means import Mean
-from arena.stats.race import Race
 from arena.stats.ranges import RankRange, ranges_from, rank_ranges
 from arena.stats.shares import Share
 from arena.store.reader import Run
-from arena.store.rows import GameSummary
 
 METHOD = 4
 """Raise this when the same games would give another aggregate, so open runs are ranked anew."""
@@ -76,55 +74,53 @@ def basis_of(run: Run) -> str:
     return ascii((*games, run.definition.objective, run.definition.top, bots, *ladder, *left_out))
 
 
-def game_filter(run: Run) -> Callable[[GameSummary], bool]:
-    """Returns the test of whether a stored game counts."""
-    return RaceProgress(run).advance().counts if run.definition.top else lambda game: True
-
-
 def aggregate_games(run: Run) -> Aggregate:
     if run.quota is not None:
         return aggregate_ladder(run, LadderCount(run))
-    progress = RaceProgress(run).advance() if run.definition.top else None
-    race = progress.race if progress else None
-    count = GameCount(run, progress.counts if progress else lambda game: True)
-    scores, corrected = count.totals.figures(run, count.objective, run.move_times())
-    order = _in_order(run, count.objective, scores, race)
-    rated = groupby(order[: len(count.meetings.bots)], lambda it: run.bots[it].fingerprint.role)
-    ranges = [it for _, bots in rated for it in _ranges(run, count, scores, race, list(bots))]
+    progress = format_of(run).progress(run)
+    count = GameCount(run, progress.counts)
+    objective = count.objective
+    scores, corrected = count.totals.figures(run, objective, run.move_times())
+    order = _in_order(progress, objective, scores)
+
+    def ranges_among(rated: list[str]) -> list[RankRange]:
+        means = [scores[bot].mean for bot in rated]
+        by_places = partial(rank_ranges, count.meetings, rated)
+        return progress.rank_ranges(rated, partial(objective.rank_ranges, means, by_places))
+
+    peers = groupby(order[: len(count.meetings.bots)], lambda bot: run.bots[bot].fingerprint.role)
+    ranges = [it for _, bots in peers for it in ranges_among(list(bots))]
     return _aggregate(
-        run,
+        progress,
         count.totals,
-        count.objective,
-        _lines(order, scores, ranges, race.dropped if race else {}),
+        objective,
+        _lines(progress, order, scores, ranges),
         count.meetings.head_to_head(),
-        missing=progress.missing if progress else _games_due(run) - count.due,
+        missing=progress.missing(count.due),
         corrected=corrected,
-        settled=bool(race and race.leaders),
     )
-
-
-def _games_due(run: Run) -> int:
-    schedule, out = run.schedule(), (run.banned, run.unbuilt)
-    left_out = sum(is_playable(it.table, *out) for it in run.left_out())
-    return schedule.rotations * (schedule.playable_tables(*out) * schedule.deals - left_out)
 
 
 def aggregate_ladder(run: Run, count: LadderCount) -> Aggregate:
     """Takes a count that is up to date, and reads no game."""
     totals, objective, quota = count.totals, count.objective(run), run.quota or 0
     scores, corrected = totals.figures(run, objective, count.move_times())
-    order = _in_order(run, objective, scores, None)
+    progress = format_of(run).progress(run)
+    order = _in_order(progress, objective, scores)
     live = order[: len(order) - len(run.banned)]
-    above = _by_score(scores, live) if objective.ranks_by_score else totals.separations(live)
-    lines = _lines(order, scores, ranges_from(above), {})
+    means = [scores[bot].mean for bot in live]
+    ranges = objective.rank_ranges(means, lambda: ranges_from(totals.separations(live)))
+    lines = _lines(progress, order, scores, ranges)
     credited = totals.credited + run.games_left_out()
     missing = max(totals.unfinished, sum(max(0, quota - credited[it]) for it in live))
     shares = count.head_to_head
-    return _aggregate(run, totals, objective, lines, shares, missing=missing, corrected=corrected)
+    return _aggregate(
+        progress, totals, objective, lines, shares, missing=missing, corrected=corrected
+    )
 
 
 def _aggregate(
-    run: Run,
+    progress: RunProgress,
     totals: Totals,
     objective: Objective,
     lines: list[Line],
@@ -132,14 +128,13 @@ def _aggregate(
     *,
     missing: int,
     corrected: bool,
-    settled: bool = False,
 ) -> Aggregate:
     repeating: dict[str, list[str]] = {}
     for bot, rival in sorted(+totals.repeating):
         repeating.setdefault(bot, []).append(rival)
     return Aggregate(
         method=METHOD,
-        basis=basis_of(run),
+        basis=basis_of(progress.run),
         games=totals.games,
         decisions=totals.decisions,
         missing=missing,
@@ -150,22 +145,19 @@ def _aggregate(
         repeats=totals.repeats,
         repeating=repeating,
         forfeit_score=objective.forfeit_value,
-        settled=settled,
+        settled=progress.is_settled,
         substituted=totals.substituted,
         corrected=corrected,
     )
 
 
 def _lines(
-    order: list[str],
-    scores: Mapping[str, Figures],
-    ranges: list[RankRange],
-    dropped: Mapping[str, int],
+    progress: RunProgress, order: list[str], scores: Mapping[str, Figures], ranges: list[RankRange]
 ) -> list[Line]:
     """The disqualified come last, and have no range but their own rank."""
     rest = [RankRange(rank, rank, True) for rank in range(len(ranges) + 1, len(order) + 1)]
     return [
-        Line(bot, scores[bot], it.low, it.high, it.separated_from_next, dropped.get(bot))
+        Line(bot, scores[bot], it.low, it.high, it.separated_from_next, progress.dropped_after(bot))
         for bot, it in zip(order, [*ranges, *rest], strict=True)
     ]
 
@@ -180,38 +172,13 @@ def _by_rank(
 
 
 def _in_order(
-    run: Run, objective: Objective, scores: Mapping[str, Figures], race: Race | None
+    progress: RunProgress, objective: Objective, scores: Mapping[str, Figures]
 ) -> list[str]:
-    """In a race, the dropped have met weaker rivals, so they stand below all who stayed longer."""
-    leaders, dropped = (race.leaders, race.dropped) if race else ([], {})
-    roles = run.definition.roles
+    bots, roles = progress.run.bots, progress.run.definition.seat_roles
 
     def position(bot: str) -> tuple[object, ...]:
-        score, by_score = scores[bot], objective.ranks_by_score
-        return (
-            bool(run.bots[bot].ban),
-            roles.index(role) if (role := run.bots[bot].fingerprint.role) else 0,
-            leaders.index(bot) if bot in leaders else inf,
-            -dropped.get(bot, inf),
-            -score.mean_score if by_score and score.mean_score is not None else inf,
-            -score.rating,
-            bot,
-        )
+        role, figures = roles.index(bots[bot].fingerprint.role), scores[bot]
+        merit = objective.merit(figures.mean)
+        return bool(bots[bot].ban), role, progress.tier(bot), -merit, -figures.rating, bot
 
-    return sorted(run.bots, key=position)
-
-
-def _ranges(
-    run: Run, count: GameCount, scores: Mapping[str, Figures], race: Race | None, rated: list[str]
-) -> list[RankRange]:
-    if race:
-        return race.rank_ranges(rated)
-    if run.baselines:  # A gauntlet shows no ranks.
-        return [RankRange(1, len(rated), False)] * len(rated)
-    if count.objective.ranks_by_score:
-        return ranges_from(_by_score(scores, rated))
-    return rank_ranges(count.meetings, rated)
-
-
-def _by_score(scores: Mapping[str, Figures], rated: Sequence[str]) -> list[list[bool]]:
-    return [[scores[it].outscores(scores[rival]) for rival in rated] for it in rated]
+    return sorted(bots, key=position)

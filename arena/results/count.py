@@ -22,8 +22,8 @@ class GameCount:
         """The games that resuming would not have to play again."""
         self._banned, self._unbuilt = run.banned, run.unbuilt
         banned, rotations = self._banned, run.definition.rotations
-        repeats = Repeats(run.draws_chance)
-        if not run.draws_chance:  # A deal's weight then depends on the later ones.
+        repeats = Repeats(run.definition.draws_chance)
+        if not run.definition.draws_chance:  # A deal's weight then depends on the later ones.
             for deal in rated_deals(filter(counts, run.results()), banned, rotations):
                 repeats.add(deal)
         for deal in rated_deals(self._added(filter(counts, run.results())), banned, rotations):

@@ -44,7 +44,7 @@ class Duel:
         self.done = 0
         self._objective = objective_of(run.definition)
         self._places = ByPlace(None)
-        self._repeats = Repeats(run.draws_chance)
+        self._repeats = Repeats(run.definition.draws_chance)
         self._cycles: list[Sequence[Deal]] = []
         self._basis: object = None
         self.by_place = self.deciding = SequentialTest(question)
@@ -76,8 +76,8 @@ class Duel:
         while (numbers := self.numbers) and not self._run.banned:
             later = self._run.results(numbers.start)
             games = list(takewhile(lambda it: it.number in numbers, later))
-            left_out = self._run.games_left_out_of(self._run.schedule(), numbers)
-            if len(games) + left_out < len(numbers) * self._run.definition.table_size:
+            left_out = self._run.left_out_among(tuple(sorted(self._run.bots)), numbers)
+            if len(games) < (len(numbers) - len(left_out)) * self._run.definition.table_size:
                 break
             self._judge(list(rotations_in(games)))
             goes_on = self.finding is Finding.UNDECIDED and self._repeats.streak < STALE_DEALS

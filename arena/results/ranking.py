@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from arena.formats import format_of
 from arena.model.results import Failure, GameRecord
 from arena.model.settings import Clock, ObjectiveName
+from arena.objectives import objective_of
+from arena.objectives.objective import Words
 from arena.results.aggregate import METHOD, Aggregate, Line, aggregate_games
 from arena.results.stored import keep_aggregate, stored_aggregate
 from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
@@ -46,6 +49,11 @@ class Ranking:
     players: int
     in_teams: bool
     objective: ObjectiveName
+    words: Words
+    ranks_bots: bool
+    """If not, ratings and ranks are never shown."""
+    is_adaptive: bool
+    format_notes: list[str]
     top: int | None
     settled: bool
     quota: int | None
@@ -68,7 +76,6 @@ class Ranking:
     seats: list[Share]
     """Each seat's share of the first places. Empty until a deal has all its rotations."""
     baselines: list[str]
-    """The baselines of a gauntlet. Where there are any, ratings and ranks are never shown."""
     forfeit_score: float | None
     corrected: bool
     """Whether the scores are corrected for the rivals that each bot has met."""
@@ -93,7 +100,7 @@ class Ranking:
 
     @property
     def missing_is_a_bound(self) -> bool:
-        return bool(self.top or self.quota)
+        return self.is_adaptive or self.quota is not None
 
     @property
     def has_adjusted_scores(self) -> bool:
@@ -145,12 +152,16 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
     standings = [
         replace(it, rank_low=it.rank, rank_high=it.rank) if it.ban else it for it in standings
     ]
-    definition = run.definition
+    definition, played = run.definition, format_of(run)
     return Ranking(
         game=definition.game,
         players=definition.players,
         in_teams=bool(definition.teams),
         objective=definition.objective,
+        words=objective_of(definition).words,
+        ranks_bots=played.ranks_bots,
+        is_adaptive=played.is_adaptive,
+        format_notes=played.notes(settled=aggregate.settled),
         top=definition.top,
         settled=aggregate.settled,
         quota=run.quota,

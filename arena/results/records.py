@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from arena.stats.means import Mean
 from arena.store.rows import GameSummary
 
 
@@ -31,10 +32,11 @@ class Figures(Record):
     score_adjusted: bool = False
     """Whether forfeits or its rivals make `mean_score` other than the mean of its games."""
 
-    def outscores(self, rival: "Figures") -> bool:
-        """Whether its interval lies wholly above the rival's."""
-        low, high = self.score_low, rival.score_high
-        return low is not None and high is not None and low > high
+    @property
+    def mean(self) -> Mean | None:
+        if self.mean_score is None or self.score_low is None or self.score_high is None:
+            return None
+        return Mean(self.mean_score, self.score_low, self.score_high)
 
 
 class Records:

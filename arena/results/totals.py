@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from itertools import permutations
 
+from arena.formats import format_of
 from arena.model.results import Table
 from arena.objectives.objective import Objective, Value
 from arena.results.records import Figures, Records, median_and_slowest_ms
@@ -114,8 +115,8 @@ class Totals:
         return games
 
     def _corrections(self, run: Run, objective: Objective) -> dict[str, float]:
-        """In a gauntlet, a correction would let one entrant's games change another's grade."""
-        if run.baselines or not objective.ranks_by_score:
+        """Without ranks, a correction would let one entrant's games change another's grade."""
+        if not (format_of(run).ranks_bots and objective.ranks_by_score):
             return {}
         from arena.stats.corrections import TableResult, rival_corrections  # NumPy loads slowly.
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from arena.formats import format_of
 from arena.model.keys import seed_key
 from arena.model.results import GameRecord
 from arena.referee.game import RefereedGame
@@ -70,7 +71,8 @@ def _name(row: Sequence[Any]) -> str:
 def _first_gap(run: Run) -> str:
     stored = (rows.slot_from(row) for row, _, retired in run.raw_games() if not retired)
     following = next(stored, None)
-    for slot in () if run.definition.top else run.schedule().slots():
+    played = format_of(run)
+    for slot in () if played.is_adaptive else played.schedule().slots():
         if slot == following:
             following = next(stored, None)
         elif is_playable(slot.table, run.banned, run.unbuilt) and not run.was_set_aside(slot):

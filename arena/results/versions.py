@@ -79,7 +79,11 @@ class SideBySide:
 def results_of_version(run: Run, name: str) -> tuple[Summary, VersionDeals]:
     """The mean is the ranking's, before any correction for the rivals."""
     games, banned = list(run.results_of(name)), run.banned - {name}
-    records, repeats, objective = Records(), Repeats(run.draws_chance), objective_of(run.definition)
+    records, repeats, objective = (
+        Records(),
+        Repeats(run.definition.draws_chance),
+        objective_of(run.definition),
+    )
     for game in games:
         records.add(game)
     deals = list(rated_deals(games, banned))

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
+from itertools import combinations, groupby
 from statistics import NormalDist, fmean
 
+from arena.formats import format_of
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, MANIFEST_NAME, STORE_NAME
 from arena.model.settings import Clock
-from arena.model.text import counted, listed, race_goal
+from arena.model.text import counted, listed
 from arena.results.aggregate import Aggregate, Line
+from arena.stats.means import outscores
 from arena.store.reader import Run
 from arena.store.records import Fingerprint
 
@@ -93,14 +95,10 @@ def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
 
 
 def _unsettled(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    top = run.definition.top
-    if (
-        top
-        and len(run.bots) - len(run.banned) >= 2
-        and not (aggregate.settled or aggregate.missing)
-    ):
+    is_over = len(run.bots) - len(run.banned) >= 2 and not aggregate.missing
+    if is_over and (doubt := format_of(run).doubt(settled=aggregate.settled)):
         advice = "" if aggregate.repeats else " Raise deals to go on."
-        yield RunWarning("race", f"the race has ended without settling {race_goal(top)}.{advice}")
+        yield RunWarning("unsettled", doubt + advice)
 
 
 def _compared(run: Run, aggregate: Aggregate) -> list[Line]:
@@ -119,13 +117,13 @@ def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     if run.definition.objective == "score":
         return
     merit = {it.bot: fmean(share.share for share in shares[it.bot].values()) for it in lines}
-    for upper, lower in combinations(sorted(lines, key=lambda it: -merit[it.bot]), 2):
-        if roles.get(upper.bot) != roles.get(lower.bot):
-            continue
+    lines.sort(key=lambda it: (roles.get(it.bot, ""), -merit[it.bot]))
+    peers = (group for _, group in groupby(lines, lambda it: roles.get(it.bot)))
+    for upper, lower in (pair for group in peers for pair in combinations(group, 2)):
         above, below = upper.score.mean_score or 0, lower.score.mean_score or 0
         is_exact = upper.bot in aggregate.repeating and lower.bot in aggregate.repeating
-        is_claimed = not run.baselines and upper.rank_high < lower.rank_low
-        is_clear = is_exact or is_claimed or lower.score.outscores(upper.score)
+        is_claimed = upper.rank_high < lower.rank_low
+        is_clear = is_exact or is_claimed or outscores(lower.score.mean, upper.score.mean)
         if merit[upper.bot] > merit[lower.bot] + 1e-9 and above < below and is_clear:
             yield RunWarning(
                 "scores",
@@ -149,7 +147,7 @@ def _circle(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
         for bot, shares in aggregate.head_to_head.items()
     }
     try:
-        TopologicalSorter({} if run.baselines else beaten).prepare()
+        TopologicalSorter(beaten if format_of(run).ranks_bots else {}).prepare()
     except CycleError as error:
         circle = tuple(reversed(error.args[1]))
         wins = ", ".join(f"{{{at}}} beats {{{at + 1}}}" for at in range(len(circle) - 1))

@@ -1,5 +1,6 @@
 """What every schedule offers. None holds its tables or games in memory."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
@@ -78,6 +79,16 @@ class Schedule(ABC):
 
     def _split(self, warm: int) -> Iterator[Block]:
         return gathered(self.tables(), warm)
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """These deal numbers at all the tables of a schedule, in every rotation."""
+
+    schedule: Schedule
+    numbers: range
+    seconds: float = math.inf
+    """Once workers have spent this much time on the pass, it is cut short."""
 
 
 def is_playable(table: Table, out: Set[str], unbuilt: Set[str]) -> bool:

@@ -16,6 +16,11 @@ class Mean:
     """With `score_low`, the 95% interval."""
 
 
+def outscores(mean: Mean | None, rival: Mean | None) -> bool:
+    """Tells whether one interval lies wholly above the other."""
+    return mean is not None and rival is not None and mean.score_low > rival.score_high
+
+
 class MeanCount:
     """Adds up deals in constant memory. The interval takes these bounds for the scores."""
 

@@ -5,24 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from arena.games.random_play import draws_chance
-from arena.model.errors import ArenaError, InputError, suggestion
+from arena.model.errors import InputError, suggestion
 from arena.model.keys import seed_key
 from arena.model.names import STORE_NAME, same_name
 from arena.model.results import FaultKind, GameRecord, Printed, Slot, Table
 from arena.model.settings import Clock
-from arena.schedules.balanced import Balanced
-from arena.schedules.by_role import ByRole
-from arena.schedules.gauntlet import Gauntlet
 from arena.schedules.ladder import quota_for
-from arena.schedules.race import race_schedule
-from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule, is_playable
 from arena.schedules.seating import Dealer
 from arena.store import rows
@@ -90,14 +83,6 @@ class Run:
         """Whether any games were played with more workers than cores."""
         return bool(self._number("SELECT max(crowded) FROM sittings"))
 
-    @cached_property
-    def draws_chance(self) -> bool:
-        """Where that cannot be told, the game is taken to draw none, which claims less."""
-        if self.definition.draws_chance is None:
-            with suppress(ArenaError):
-                return draws_chance(self.definition.rules())
-        return bool(self.definition.draws_chance)
-
     @property
     def starts(self) -> int:
         """How many bot processes were started."""
@@ -150,16 +135,6 @@ class Run:
     def roles_of(self, names: Iterable[str]) -> dict[str, str]:
         """It is empty unless the bots are ranked by role."""
         return {name: role for name in names if (role := self.bots[name].fingerprint.role)}
-
-    def schedule(self) -> Schedule:
-        players, deals = self.definition.table_size, self.definition.deals
-        if self.definition.roles:
-            return ByRole(self.roles_of(self.bots), self.definition.roles, deals)
-        if self.definition.design:
-            return Balanced(self.definition.design, deals)
-        if baselines := self.baselines:
-            return Gauntlet(self.bots, players, deals, baselines)
-        return (race_schedule if self.definition.top else RoundRobin)(self.bots, players, deals)
 
     @property
     def quota(self) -> int | None:

@@ -22,8 +22,7 @@ from arena.model.settings import (
     ScoreRange,
 )
 from arena.referee.replay import OtherRelease
-from arena.schedules.balanced import Design
-from arena.schedules.by_role import rotations_for
+from arena.schedules.roles import Role, rotations_for
 from arena.stats.ratings import Parameters
 
 Protection = Literal["on", "partial", "off"]
@@ -31,6 +30,15 @@ Protection = Literal["on", "partial", "off"]
 
 UNREPORTED = "it was sent to a worker, and never reported"
 """The reason of a void that is stored in advance, and withdrawn once its game is reported."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """The tables of a thinned schedule. A run stores them, so the search for them may change."""
+
+    circle: tuple[str, ...]
+    shapes: tuple[tuple[int, ...], ...]
+    """Each holds positions on the circle."""
 
 
 @dataclass(frozen=True)
@@ -48,16 +56,15 @@ class Definition:
     commitment: str | None
     """The hash of the seed. It is None for a typed seed, which a hash would give away."""
     trueskill: Parameters = field(default_factory=Parameters)
+    format: str = "round-robin"
     design: Design | None = None
-    """The tables of a balanced schedule. Other schedules have no design."""
     openings: Openings = field(default_factory=Openings)
     shared_deals: bool = False
     objective: ObjectiveName = "place"
     top: int | None = None
     """The number of places that a race is for."""
     score_range: ScoreRange | None = None
-    draws_chance: bool | None = None
-    """Format 1 did not store this."""
+    draws_chance: bool = False
     teams: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
     """The role of each bot at a table. It is empty unless the bots are ranked by role."""
@@ -67,9 +74,13 @@ class Definition:
         return table_size(self.players, self.teams)
 
     @property
+    def seat_roles(self) -> tuple[Role, ...]:
+        return self.roles or (None,) * self.table_size
+
+    @property
     def rotations(self) -> int:
         """The games of one deal."""
-        return rotations_for(self.roles) if self.roles else self.table_size
+        return rotations_for(self.seat_roles)
 
     def rules(self, *, exact: bool = False) -> Rules:
         """Loads the run's rules. Unless `exact`, any open-spiel will do, as replays are checked."""

@@ -3,15 +3,29 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from arena.model.errors import HarnessError, InputError
+import msgspec
+
+from arena.games.random_play import draws_chance
+from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.names import STORE_NAME
 from arena.store.journal import choose_journal, has_write_ahead_log
+from arena.store.records import Definition
 from arena.store.sqlite import Schema, connect, damaged, plain_errors
 
-SCHEMA = Schema("store", b"Arna", Path(__file__).with_name("migrations"))
+
+def _draws_chance(definition: str) -> bool:
+    """Where the rules are not installed, the game is taken to draw none, which claims less."""
+    with suppress(ArenaError):
+        return draws_chance(msgspec.json.decode(definition, type=Definition).rules())
+    return False
+
+
+SCHEMA = Schema(
+    "store", b"Arna", Path(__file__).with_name("migrations"), draws_chance=_draws_chance
+)
 
 
 def store_files(folder: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -17,7 +17,11 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 class Schema:
     """One kind of file. Its format is the number of the migrations that have been applied to it."""
 
-    def __init__(self, noun: str, application_id: bytes, migrations: Path) -> None:
+    def __init__(
+        self, noun: str, application_id: bytes, migrations: Path, **functions: Callable[[str], int]
+    ) -> None:
+        """The migrations may call the `functions`, for what SQL cannot work out."""
+        self._functions = functions
         self._noun = noun
         self._application_id = int.from_bytes(application_id)
         self._migrations = sorted(migrations.glob("[0-9][0-9][0-9]_*.sql"))
@@ -57,6 +61,8 @@ class Schema:
         return int(version)
 
     def _migrate(self, db: sqlite3.Connection, path: Path) -> None:
+        for name, function in self._functions.items():
+            db.create_function(name, 1, function)
         with db:
             db.execute("BEGIN IMMEDIATE")  # Another process may be about to do the same.
             for migration in self._migrations[self.format_of(db, path, may_be_blank=True) :]:

@@ -71,7 +71,7 @@ class RunWriter(Run):
 
     def rank_as(self, wanted: Definition) -> None:
         """Takes the settings that judge the games, and that change none of them."""
-        keys = {it: getattr(wanted, it) for it in ("objective", "top", "score_range")}
+        keys = {it: getattr(wanted, it) for it in ("format", "objective", "top", "score_range")}
         self.definition = replace(self.definition, **keys)
         _put(self._db, "definition", self.definition)
 

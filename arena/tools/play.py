@@ -20,8 +20,9 @@ from arena.store.writer import RunWriter, locked
 from arena.system.workspace import temporary_workspace
 from arena.tools.named_bots import TableSetup, filling, find_named, table_settings, with_bots
 from arena.tournament.entrants import find_entrants
+from arena.tournament.plan import define
 from arena.tournament.play import owner_of, secrets_of
-from arena.tournament.resume import define, enter_version
+from arena.tournament.resume import enter_version
 from arena.tournament.settings import Settings
 from arena.workers.local import LocalBackend
 

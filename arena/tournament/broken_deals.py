@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from arena.formats import format_of
 from arena.schedules.seating import Dealer
 from arena.store.records import Ban
 from arena.store.voids import SET_ASIDE, Breakage, LeftOut
@@ -73,7 +74,7 @@ class BreakageJudge:
 
     def _are_too_many(self) -> bool:
         """Whether most deals break, apart from those of the bot that most often moved last."""
-        run, schedule = self._run, self._run.schedule()
+        run, schedule = self._run, format_of(self._run).schedule()
         movers = Counter(it.mover for it in self._deals if it.mover)
         entrants = (it for it in movers if not run.bots[it].baseline)
         suspect = max(entrants, key=movers.__getitem__, default=None)
@@ -84,7 +85,7 @@ class BreakageJudge:
         return is_enough and not self._has_deals(broken, suspect, seated=False)
 
     def _tables_without(self, bot: str) -> int:
-        schedule = self._run.schedule()
+        schedule = format_of(self._run).schedule()
         playable = schedule.playable_tables(self._run.banned | {bot}, self._run.unbuilt)
         return min(playable, schedule.table_count - schedule.tables_of(bot))
 

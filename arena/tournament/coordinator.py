@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
+from arena.formats import format_of
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Failure, GameRecord, Slot
@@ -56,7 +57,7 @@ class Coordinator:
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
         self._breakage_judge = BreakageJudge(run)
-        self._total = run.schedule().game_count
+        self._total = format_of(run).schedule().game_count
         self._settled = run.game_count + len(run.left_out()) * run.definition.rotations
         """The games that are stored or left out."""
         self._unstored_seconds = self._lag_seconds = 0.0

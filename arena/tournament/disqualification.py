@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from arena.formats import format_of
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.store.reader import Run
 from arena.store.records import Ban
@@ -23,7 +24,7 @@ class Disqualifier:
 
     def _count_stored_games(self) -> None:
         run = self._run
-        self._dealer, self._schedule = run.dealer(), run.schedule()
+        self._dealer, self._schedule = run.dealer(), format_of(run).schedule()
         self._games: Counter[str] = Counter()
         self._forfeits: Counter[str] = Counter()
         for result in run.results():

@@ -7,9 +7,9 @@ from itertools import islice
 from math import ceil
 
 from arena.model.results import Table
-from arena.schedules.schedule import Block, is_playable
+from arena.schedules.schedule import Block, Pass, is_playable
 from arena.store.reader import Run
-from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.policy import Policy
 from arena.workers.backend import Workers
 from arena.workers.jobs import Job
 

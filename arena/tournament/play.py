@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from arena.builds.step import BuildError
+from arena.formats import format_of
 from arena.model.errors import InputError, needing_extra
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
-from arena.model.text import counted, race_goal
+from arena.model.text import counted
 from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
 from arena.sources.entrant import Broken, Entrant
@@ -27,10 +28,11 @@ from arena.tournament.defaults import with_defaults
 from arena.tournament.disqualification import is_for_starting
 from arena.tournament.entrants import check_seats_are_filled, find_field
 from arena.tournament.failed_starts import retry_starts
+from arena.tournament.plan import define
+from arena.tournament.policies.adaptive import Adaptive
 from arena.tournament.policies.policy import Policy, WholeSchedule
-from arena.tournament.policies.race import Racing
 from arena.tournament.policies.time_limit import TimeLimit
-from arena.tournament.resume import define, follow_course, names_to_replace, resume
+from arena.tournament.resume import follow_course, names_to_replace, resume
 from arena.tournament.safeguards import check_seed, confined
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
@@ -38,8 +40,8 @@ from arena.workers.local import LocalBackend
 
 
 def usual_policy(run: Run, ends_at: float = math.inf) -> Policy:
-    if run.definition.top:
-        return Racing(run, ends_at)
+    if format_of(run).is_adaptive:
+        return Adaptive(run, ends_at)
     return WholeSchedule(run) if ends_at == math.inf else TimeLimit(run, ends_at)
 
 
@@ -153,13 +155,10 @@ def play_out(
 
 
 def _announce(run: RunWriter, listener: Listener) -> None:
-    schedule = run.schedule()
     stored = f", {run.game_count:,} of them stored already" if run.game_count else ""
-    top = run.definition.top
-    kind = f"a race for {race_goal(top)}, at most" if top else f"{schedule.kind},"
     listener.note(
         f"{run.definition.rules().game.title}: {len(run.bots)} bots, "
-        f"{run.definition.players} seats, {kind} {counted(schedule.game_count, 'game')}{stored}"
+        f"{run.definition.players} seats, {format_of(run).announcement()}{stored}"
     )
     if run.definition.commitment:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")

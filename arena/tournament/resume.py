@@ -1,63 +1,30 @@
 """Fitting a tournament file to a run: a new one, or one that it may resume or extend."""
 
 import os
-import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from arena.games.random_play import draws_chance, score_range
+from arena.formats import build_format
 from arena.model.errors import InputError, suggestion
-from arena.model.keys import seed_key
 from arena.model.listener import Listener
 from arena.model.names import same_name
-from arena.model.settings import Clock, Disqualification, Limits
 from arena.model.text import listed
-from arena.runtime.spec import Remote
-from arena.schedules.balanced import Balanced, Design
 from arena.sources.entrant import Broken, Entrant
 from arena.store.reader import Run
-from arena.store.records import Course, Definition, Fingerprint, StoredBot, commitment_to
+from arena.store.records import Course, Definition, Fingerprint
 from arena.store.rows import to_json
 from arena.store.writer import RunWriter
 from arena.system.log import LogListener
-from arena.tournament.plan import schedule_for
-from arena.tournament.roles import name_in_role, table_roles
+from arena.tournament.plan import define, stored_bot
+from arena.tournament.roles import name_in_role
 from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
 _FIXED += ["shared_deals", "teams", "roles"]
 _STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
-
-
-def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) -> Definition:
-    """Builds the stored definition of a new run from its settings."""
-    seed = secrets.token_hex(16) if settings.seed is None else str(settings.seed)
-    schedule = schedule_for(settings, entrants, seed_key(seed), listener)
-    return Definition(
-        game=settings.rules.game_id,
-        rules_version=settings.rules.game.rules_version,
-        players=settings.rules.players,
-        deals=settings.deals,
-        options=_plain(settings.rules.options),
-        clock=settings.rules.clock,
-        limits=settings.limits,
-        disqualify=settings.disqualify,
-        sandbox=settings.sandbox,
-        seed=seed,
-        commitment=commitment_to(seed) if settings.seed is None else None,
-        design=schedule.design if isinstance(schedule, Balanced) else None,
-        openings=settings.rules.openings,
-        shared_deals=settings.shared_deals,
-        objective=settings.ranked_by,
-        top=settings.top,
-        score_range=score_range(settings.rules, settings.ranked_by),
-        draws_chance=draws_chance(settings.rules),
-        teams=settings.rules.teams,
-        roles=table_roles(settings),
-    )
 
 
 def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set[str]:
@@ -169,6 +136,7 @@ def _extend(
     run.put_state(replace(run.state, deals=wanted.deals))
     if differences := list(_ranking_differences(run.definition, wanted)):
         listener.note(f"The stored games are ranked afresh, as {' and '.join(differences)}")
+    if differences or run.definition.format != wanted.format:
         run.rank_as(wanted)
     for entrant in entrants:
         if (old := run.bots.get(entrant.name)) is None:
@@ -184,8 +152,7 @@ def _extend(
 
 def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
     """The version inherits no game from an earlier one, and no ban but the organiser's."""
-    new = StoredBot(entrant.name, entrant.fingerprint, entrant.author, version)
-    new = replace(new, remote=isinstance(entrant.source, Remote), baseline=entrant.baseline)
+    new = stored_bot(entrant, version)
     if run.definition.shared_deals and not entrant.baseline:
         new = replace(new, deal_set=run.deal_set)
     if (old := run.bots.get(entrant.name)) and old.ban and old.ban.by == "organiser":
@@ -213,12 +180,7 @@ def _plain(value: object) -> Any:
 
 def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
     for key in _FIXED:
-        # A key that an older run did not store has its default, which only `asdict` sees.
-        values = (getattr(it, key) for it in (stored, wanted))
-        tables = (
-            asdict(it) if isinstance(it, Clock | Limits | Disqualification) else it for it in values
-        )
-        yield from _value_differences(key, *map(_plain, tables))
+        yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
     if stored.sandbox != "auto":  # That promised nothing, and the ranking says what held.
         yield from _value_differences("sandbox", stored.sandbox, wanted.sandbox)
     yield from _value_differences("opening_moves", stored.openings.moves, wanted.openings.moves)
@@ -229,7 +191,7 @@ def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str
     typed = [None if it.commitment else it.seed for it in (stored, wanted)]
     if typed[0] != typed[1]:
         yield "seed has changed"
-    old, new = (_describe(it.design) for it in (stored, wanted))
+    old, new = map(_tables_in_words, (stored, wanted))
     if old != new:
         yield f"the schedule was {old} and is now {new}; a balanced one can only get more deals"
 
@@ -239,10 +201,11 @@ def _ranking_differences(stored: Definition, wanted: Definition) -> Iterator[str
         yield from _value_differences(key, getattr(stored, key), getattr(wanted, key))
 
 
-def _describe(design: Design | None) -> str:
-    if design is None:
+def _tables_in_words(definition: Definition) -> str:
+    if definition.design is None:
         return "complete"
-    return f"balanced, with {len(design.circle)} bots at {Balanced(design, 1).table_count:,} tables"
+    schedule = build_format(definition, {}).schedule()
+    return f"balanced, with {len(schedule.bots)} bots at {schedule.table_count:,} tables"
 
 
 def _entry_differences(run: RunWriter, entrants: Sequence[Entrant]) -> Iterator[str]:

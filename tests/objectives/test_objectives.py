@@ -6,11 +6,12 @@ from statistics import fmean
 
 import pytest
 
+from arena.formats import format_of
+from arena.formats.balanced.schedule import make_design
 from arena.model.settings import ScoreRange
 from arena.reports.ranking import as_markdown
 from arena.results.ranking import rank
 from arena.results.versions import results_of_version
-from arena.schedules.balanced import make_design
 from arena.store.reader import read_run
 from arena.store.writer import write_run
 from tests.reports.site.runs import all_text, site_of, store_run
@@ -139,7 +140,7 @@ def test_scores_are_corrected_where_bots_have_met_different_rivals(tmp_path, pla
     keys = {"objective": "score", "players": players, "deals": 2}
     whole = ranked(tmp_path / "whole", strengths, play, **keys)
     design = make_design(strengths, players, players - 1, b"")
-    part = ranked(tmp_path / "part", strengths, play, design=design, **keys)
+    part = ranked(tmp_path / "part", strengths, play, format="balanced", design=design, **keys)
     assert figures(part) == pytest.approx(figures(whole), abs=0.1)
     assert [it["score_adjusted"] for it in (whole["ranking"][0], part["ranking"][0])] == [0, 1]
     assert part["warnings"] == []
@@ -168,7 +169,7 @@ def test_a_corrected_interval_holds_the_mean_against_the_whole_field(tmp_path):
 def test_openings_that_lead_to_the_same_games_are_one_piece_of_evidence(tmp_path):
     def transposed(run):
         run.retire(it.order for it in run.results())
-        for slot in run.schedule().slots():
+        for slot in format_of(run).schedule().slots():
             scores = [int(bot == "a") for bot in run.dealer().seats(slot)]
             actions = [slot.number, 99 - slot.number, 3, slot.rotation]
             run.add_games([record_of(slot, run.dealer(), scores, actions, opening=2)])

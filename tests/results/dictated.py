@@ -3,11 +3,12 @@
 from dataclasses import replace
 from random import Random
 
+from arena.formats import format_of
 from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
 from arena.reports.ranking import as_data
 from arena.results.ranking import rank
 from arena.store.writer import write_run
-from tests.reports.site.runs import store_run
+from tests.reports.site.runs import redefine, store_run
 
 CRASH = Failure(FaultKind.CRASH, "scripted")
 
@@ -28,12 +29,15 @@ def ranked(
     """`play` gives a game's scores. Its random numbers depend only on the game's slot."""
     store_run(folder, list(names), deals=deals, players=players, skip=lambda slot: True)
     with write_run(folder) as run:
-        run.definition = replace(run.definition, **definition)
-        run.rank_as(run.definition)
         for name in baselines:
             run.put_bot(replace(run.bots[name], baseline=True))
+        if "format" in definition:
+            run.definition = replace(run.definition, **definition)
+        else:
+            redefine(run, **definition)
+        slots = format_of(run).schedule().slots()
         dealer = run.dealer()
-        games = ((it, play(dealer.seats(it), Random(ascii(it)))) for it in run.schedule().slots())
+        games = ((it, play(dealer.seats(it), Random(ascii(it)))) for it in slots)
         run.add_games(record_of(slot, dealer, given) for slot, given in games)
         change(run)
         return as_data(rank(run))

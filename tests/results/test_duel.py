@@ -29,13 +29,14 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
                 yield GameSummary(*head, bots, scores, tuple(places_by(scores)), (), ())
 
     return SimpleNamespace(
-        definition=SimpleNamespace(players=2, table_size=2, score_range=known),
+        definition=SimpleNamespace(
+            players=2, table_size=2, score_range=known, draws_chance=draws_chance
+        ),
         state=SimpleNamespace(deals=deals),
         banned=(),
-        draws_chance=draws_chance,
+        bots=SIDES,
         results=results,
-        schedule=lambda: None,
-        games_left_out_of=lambda schedule, numbers: 0,
+        left_out_among=lambda table, numbers: {},
     )
 
 

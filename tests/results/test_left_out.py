@@ -11,12 +11,13 @@ from arena.results.duel import Duel
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.stats.sequential import Question
+from arena.tournament.policies.adaptive import Adaptive
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.policies.policy import WholeSchedule
-from arena.tournament.policies.race import Racing
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
 from benchmarks.simulated_ladder import upload
+from tests.reports.site.runs import redefine
 from tests.support import slow_except
 from tests.tournament.breaking import (
     assert_only_whole_deals_count,
@@ -35,8 +36,8 @@ def time_limit(run, backend):
 
 
 def race(run, backend):
-    run.definition = replace(run.definition, top=1)
-    backend.play(Racing(run))
+    redefine(run, top=1)
+    backend.play(Adaptive(run))
 
 
 def comparison(run, backend):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from arena.formats import format_of
 from arena.model.listener import Listener
 from arena.model.results import Failure, Fault, FaultKind, GameRecord, Outcome, places_by
 from arena.results.ranking import rank, rank_and_cache
@@ -16,7 +17,7 @@ from arena.store.reader import read_run
 from arena.store.records import Ban, Fingerprint, StoredBot
 from arena.store.writer import locked, write_run
 from arena.system import bundled
-from arena.tournament.resume import define
+from arena.tournament.plan import define
 from arena.tournament.settings import read_tournament
 from tests.support import by_bot
 
@@ -32,7 +33,7 @@ def store(folder, merits, *, players=2, deals=20, keep=None, remote=(), edit=Non
             for name in merits:
                 run.put_bot(StoredBot(name, Fingerprint({}), remote=name in remote))
             dealer = run.dealer()
-            for slot in filter(keep, run.schedule().slots()):
+            for slot in filter(keep, format_of(run).schedule().slots()):
                 bots = dealer.seats(slot)
                 scores = tuple(merits[bot] - seat / 10 for seat, bot in enumerate(bots))
                 times = ([0.001, 0.002, 0.1],) * players

@@ -11,6 +11,8 @@ import tomlkit
 from click.testing import CliRunner
 
 from arena.cli.main import arena
+from arena.store.reader import read_run
+from arena.store.rows import to_json
 from arena.store.run_file import SCHEMA
 from tests.support import ROOT, by_bot, slow_except
 
@@ -73,6 +75,23 @@ def test_a_stored_run_gives_the_games_that_it_gave_when_written(desk, name):
     if "race" not in name:
         assert counts_of(desk.ranking()) == counts_of(expected["ranking"])
     assert "Verified" in desk.read("verify", "run")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("1-bunnies", "round-robin"),
+        ("2-balanced", "balanced"),
+        ("2-class", "gauntlet"),
+        ("2-race", "race"),
+        ("2-roles", "roles"),
+    ],
+)
+def test_the_migration_stores_what_an_older_run_left_unsaid(desk, name, kind):
+    with read_run(restore(desk, f"format-{name}").parent) as run:
+        stored = json.loads(to_json(run.definition))
+    assert (stored["format"], stored["limits"]["notes_mb"]) == (kind, 16)
+    assert stored["draws_chance"] is True
 
 
 def test_an_open_run_is_ranked_anew(desk):

@@ -50,8 +50,7 @@ class Process(Player):
         if request.turns and backend.happens("crash"):
             raise BotError(Failure(FaultKind.CRASH, "scripted"))
         for turn in request.turns:
-            index = len(turn.legal) if backend.happens("illegal") else turn.seed % len(turn.legal)
-            response.choices.add(turn_id=turn.id, index=index)
+            response.choices.add(turn_id=turn.id, index=backend.choose(self.name, turn))
         return response, 0.0
 
     def take_output(self):
@@ -82,6 +81,9 @@ class MemoryBackend:
         happens = self._rng.random() < getattr(self.trouble, kind)
         self.happened[kind] += happens
         return happens
+
+    def choose(self, bot, turn):
+        return len(turn.legal) if self.happens("illegal") else turn.seed % len(turn.legal)
 
     @property
     def is_playing(self):

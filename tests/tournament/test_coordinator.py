@@ -7,20 +7,21 @@ from random import Random
 
 import pytest
 
+from arena.formats import format_of
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.settings import Disqualification, Openings
 from arena.results.duel import Duel
-from arena.results.race import RaceProgress
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.stats.sequential import Question
+from arena.tournament.policies.adaptive import Adaptive
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.policies.policy import WholeSchedule
-from arena.tournament.policies.race import Racing
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
 from benchmarks.simulated_ladder import upload
+from tests.reports.site.runs import redefine
 from tests.support import slow_except
 from tests.tournament.memory_backend import MemoryBackend, Trouble, unplayed_run
 
@@ -30,9 +31,9 @@ NEVER_OUT = Disqualification(first_games=10**6, fault_share=1)
 
 
 def due_slots(run):
-    slots = run.schedule().slots()
+    slots = format_of(run).schedule().slots()
     if run.definition.top:
-        progress = RaceProgress(run).advance()
+        progress = format_of(run).progress(run)
         slots = (it for it in progress.schedule.slots() if it.number < progress.done)
     return {
         it for it in slots if it.number < run.counted_deals and len({*it.table} - run.banned) >= 2
@@ -73,18 +74,18 @@ def sequential(run, backend, rng):
 
 
 def race(run, backend, rng):
-    run.definition = replace(run.definition, top=1, objective=rng.choice(["place", "score"]))
-    resuming(backend, lambda: Racing(run, backend.now() + rng.uniform(0.5, 10), backend.now))
+    redefine(run, top=1, objective=rng.choice(["place", "score"]))
+    resuming(backend, lambda: Adaptive(run, backend.now() + rng.uniform(0.5, 10), backend.now))
     backend.kill_all()
-    resuming(backend, lambda: Racing(run))
+    resuming(backend, lambda: Adaptive(run))
     assert rank(run).missing == 0
 
 
 def shared_deals(run, backend, rng):
-    run.definition = replace(run.definition, shared_deals=True, openings=Openings(2))
-    backend.setup = replace(backend.setup, rules=run.definition.rules())
     for name in list(run.bots)[1 - run.definition.players :]:
         run.put_bot(replace(run.bots[name], baseline=True))
+    redefine(run, shared_deals=True, openings=Openings(2))
+    backend.setup = replace(backend.setup, rules=run.definition.rules())
     resuming(backend, lambda: WholeSchedule(run))
 
 
@@ -179,12 +180,12 @@ def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
 def test_a_large_race_draws_its_tables_resumes_and_verifies(tmp_path):
     names = [f"bot{it}" for it in range(20)]
     with unplayed_run(tmp_path, names, players=4, deals=3) as run:
-        run.definition = replace(run.definition, top=1, disqualify=NEVER_OUT)
+        redefine(run, top=1, disqualify=NEVER_OUT)
         backend = MemoryBackend(run, 5, trouble=Trouble(death=0.002))
-        resuming(backend, lambda: Racing(run, backend.now() + 20, backend.now))
+        resuming(backend, lambda: Adaptive(run, backend.now() + 20, backend.now))
         assert rank(run).missing > 0
         backend.kill_all()
-        resuming(backend, lambda: Racing(run))
+        resuming(backend, lambda: Adaptive(run))
         games = Counter(bot for game in run.games() for bot in game.bots)
         assert (rank(run).missing, len(games), len(set(games.values()))) == (0, 20, 1)
         assert verify_run(run).games >= run.game_count == 3 * 4 * 20 * 4

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from arena.schedules.by_role import ByRole
+from arena.formats.roles.schedule import EveryTable
 from arena.schedules.seating import Dealer
 from tests.games.plugins import HUNT, install
 from tests.support import builtin, by_bot
@@ -19,7 +19,7 @@ def test_every_bot_gets_each_seat_of_its_role_equally_often(seed):
     rng = Random(seed)
     roles = tuple(rng.choices("ab", k=rng.randint(2, 5)))
     role_of = {f"{role}{at}": role for role in roles for at in range(roles.count(role) + 1)}
-    schedule = ByRole(role_of, roles, 2)
+    schedule = EveryTable(role_of, roles, 2)
     dealer = Dealer(b"", dict.fromkeys(role_of, 1), roles=roles, role_of=role_of)
     slots = list(schedule.slots())
     assert slots == sorted(set(slots)) and len(slots) == schedule.game_count

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.formats import format_of
 from arena.model.listener import Listener
 from arena.sources.bundle import read_bundle
 from arena.sources.entrant import Entrant
@@ -18,9 +19,10 @@ from arena.store.records import Fingerprint
 from arena.store.writer import locked
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import find_entrants
+from arena.tournament.plan import define
 from arena.tournament.play import build_bots, open_cluster
 from arena.tournament.policies.fair_share import FairShare
-from arena.tournament.resume import define, enter_version
+from arena.tournament.resume import enter_version
 from arena.tournament.settings import read_tournament
 from tests.support import (
     BUNNIES,
@@ -296,7 +298,7 @@ def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
 
     def upload_when_all_is_played():
         referees.update(it.pid for it in worker.children())
-        if run.game_count < run.schedule().game_count:
+        if run.game_count < format_of(run).schedule().game_count:
             return False
         if not uploads:
             return True

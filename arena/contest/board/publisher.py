@@ -147,7 +147,9 @@ class Publisher:
         yield "api/v1/ranking", json.dumps(ranking)
         yield "api/v1/contest", json.dumps(facts)
         offers = {"documents": self._documents, "home_kit": self._home_kit}
-        yield "contest.html", self._render("contest.html", root="", contest=facts, **offers)
+        words = report.overview.words
+        page = self._render("contest.html", root="", contest=facts, words=words, **offers)
+        yield "contest.html", page
         yield from render_site(report, self._templates, leave_out=self._replays, contest=facts)
 
     def _render(self, template: str, **context: object) -> str:

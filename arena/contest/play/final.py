@@ -16,8 +16,8 @@ from arena.sources.entrant import Entrant
 from arena.store.reader import Run, read_run
 from arena.store.writer import RunWriter, locked
 from arena.system.log import LOG, LogListener
-from arena.tournament.plan import LARGE
-from arena.tournament.resume import define, enter_version, resume_contest
+from arena.tournament.plan import LARGE, define
+from arena.tournament.resume import enter_version, resume_contest
 from arena.tournament.settings import Settings
 
 

@@ -21,8 +21,8 @@ from arena.store.writer import RunFolder, locked
 from arena.system.cores import pin_to
 from arena.system.log import LOG, LogListener
 from arena.system.workspace import sweep_all, temporary_workspace
+from arena.tournament.plan import define
 from arena.tournament.play import build_bots, open_cluster, owner_of, play_out
-from arena.tournament.resume import define
 from arena.workers.backend import Backend
 from arena.workers.local import LocalBackend
 

@@ -27,8 +27,9 @@ from arena.store.reader import Run
 from arena.store.writer import locked
 from arena.system.cores import lower_priority
 from arena.system.workspace import sweep_all, temporary_workspace
+from arena.tournament.plan import define
 from arena.tournament.play import build_bots, owner_of, play_out
-from arena.tournament.resume import define, enter_version
+from arena.tournament.resume import enter_version
 from arena.workers.local import LocalBackend
 
 LONGEST_MINUTES = 10

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from arena.formats import format_of
 from arena.games.interface.game import AnyGame
 from arena.model.errors import InputError
 from arena.model.settings import Clock, Openings
-from arena.reports.notes import figure_notes, score_heading
+from arena.objectives.objective import Words
+from arena.reports.notes import figure_notes, order_notes, score_heading
 from arena.reports.site.entries import RankingEntry, anonymous_entries, named_entries
 from arena.reports.site.history import RatingHistory, rating_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
@@ -32,6 +34,7 @@ class Overview:
     in_teams: bool
     games: int
     missing: int
+    missing_is_a_bound: bool
     decisions: int
     seconds: float
     clock: Clock
@@ -39,8 +42,7 @@ class Overview:
     sandbox: Protection
     commitment: str | None
     by_score: bool
-    top: int | None
-    quota: int | None
+    words: Words
     is_open_phase: bool
     openings: Openings
     score_heading: str
@@ -117,9 +119,9 @@ def build_report(
     earlier: Report | None = None,
 ) -> Report:
     """The run's counts and an earlier report of it, where they are at hand, save work."""
-    if run.baselines:
+    if not format_of(run).ranks_bots:
         raise InputError(
-            f"{run.folder}: is a gauntlet, which has no ranking to report; "
+            f"{run.folder}: is a {run.definition.format}, which has no ranking to report; "
             "use `arena ranking` and `arena feedback`"
         )
     rules = run.definition.rules()
@@ -142,6 +144,7 @@ def build_report(
             in_teams=ranking.in_teams,
             games=ranking.games,
             missing=ranking.missing,
+            missing_is_a_bound=ranking.missing_is_a_bound,
             decisions=ranking.decisions,
             seconds=ranking.seconds,
             clock=rules.clock,
@@ -149,12 +152,11 @@ def build_report(
             sandbox=ranking.sandbox,
             commitment=None if anonymous else ranking.commitment,
             by_score=ranking.by_score,
-            top=ranking.top,
-            quota=ranking.quota,
+            words=ranking.words,
             is_open_phase=ranking.is_open_phase,
             openings=rules.openings,
             score_heading=score_heading(ranking),
-            notes=figure_notes(ranking),
+            notes=[*figure_notes(ranking), *order_notes(ranking)],
             warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
             anonymous=anonymous,
             withheld=notable.withheld,
@@ -182,8 +184,8 @@ def build_report(
 def _meeting(ranking: Ranking, bot: str, rival: str) -> Meeting | None:
     if (share := ranking.head_to_head[bot].get(rival)) is None:
         return None
-    means = ranking.scores_against
-    return Meeting(share, (means[bot][rival], means[rival][bot]) if ranking.by_score else None)
+    own = ranking.scores_against.get(bot, {}).get(rival)
+    return Meeting(share, (own, ranking.scores_against[rival][bot]) if own else None)
 
 
 def _opponents(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from arena.results.aggregate import game_filter
+from arena.formats import format_of
 from arena.stats.ratings import TOLERANCE, Results, cautious_rating, converged_skills
 from arena.store.reader import Run
 
@@ -34,7 +34,7 @@ def rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> Rat
             line.append(cautious_rating(skills[bot].mu, played[bot], seats, parameters))
 
     wanted, cost, games = {0, *thinned(stops)}, 0, 0
-    for game in filter(game_filter(run), run.results()):
+    for game in filter(format_of(run).progress(run).counts, run.results()):
         # Where few results are equal, each point is costly, so the points thin out.
         if games in wanted and cost <= _FREE_COST + games:
             add_point(games)

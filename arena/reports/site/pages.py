@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from arena.games.interface.game import AnyGame
-from arena.model.text import counted, race_goal
+from arena.model.text import counted
 from arena.reports.numbers import elo_text, score_parts
 from arena.reports.site import charts, replays
 from arena.reports.site.content import MAX_COMPARED, Report
@@ -69,7 +69,6 @@ def site_templates(title: str, overrides: Path | None = None) -> Environment:
         number="{:,.10g}".format,
         percent="{:.0%}".format,
         milliseconds=_milliseconds,
-        race_goal=race_goal,
         score_parts=score_parts,
     )
     environment.globals.update(

@@ -31,7 +31,7 @@ class LadderCount:
         self.update(run)
 
     def _start(self, run: Run) -> None:
-        self.totals = LadderTotals(run.definition, run.draws_chance)
+        self.totals = LadderTotals(run.definition)
         self.head_to_head: defaultdict[str, dict[str, Share]] = defaultdict(dict)
         self._orders: dict[Table, list[int]] = {}
         self._learned: dict[Table, Objective] = {}

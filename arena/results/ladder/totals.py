@@ -15,7 +15,7 @@ from arena.store.rows import TimedGame
 
 
 class LadderTotals(Totals):
-    def __init__(self, definition: Definition, draws_chance: bool) -> None:
+    def __init__(self, definition: Definition) -> None:
         super().__init__(definition.table_size)
         self.unfinished = 0
         self.time_codes: defaultdict[str, Counter[int]] = defaultdict(Counter)
@@ -26,7 +26,6 @@ class LadderTotals(Totals):
         self.shares: defaultdict[Pair, ShareCount] = defaultdict(ShareCount)
         """For each pair, in the order of their names, the first one's wins."""
         self._definition = definition
-        self._draws_chance = draws_chance
 
     def add_table(
         self, games: Sequence[TimedGame], banned: Set[str], unbuilt: Set[str], times: int
@@ -43,7 +42,10 @@ class LadderTotals(Totals):
                 self.credited.update(dict.fromkeys(bots, times * len(bots)))
             elif is_playable(bots, banned, unbuilt):
                 self.unfinished += times * (len(bots) - len(rotations))
-        deals, repeats = list(rated_deals(summaries, banned)), Repeats(self._draws_chance)
+        deals, repeats = (
+            list(rated_deals(summaries, banned)),
+            Repeats(self._definition.draws_chance),
+        )
         objective = objective_of(self._definition)
         for deal in deals:
             repeats.add(deal)

@@ -35,3 +35,20 @@ UPDATE run SET value = json_set(
 WHERE key = 'tally';
 -- An older run cannot say whether its feedback gave shared deals away, so later entrants get others.
 INSERT INTO run SELECT 'deal_set', '1' FROM run WHERE key = 'definition';
+-- The definition names its format, which until now followed from other keys and from the bots.
+UPDATE run SET value = json_set(value, '$.format', CASE
+    WHEN json_array_length(value, '$.roles') THEN 'roles'
+    WHEN json_type(value, '$.design') = 'object' THEN 'balanced'
+    WHEN EXISTS (SELECT 1 FROM bots WHERE json_extract(record, '$.baseline')) THEN 'gauntlet'
+    WHEN json_extract(value, '$.top') THEN 'race'
+    ELSE 'round-robin'
+END)
+WHERE key = 'definition';
+-- A run that began in format 1 lacks these two.
+UPDATE run SET value = json_insert(value, '$.limits.notes_mb', 16) WHERE key = 'definition';
+UPDATE run SET value = json_set(
+    value,
+    '$.draws_chance',
+    json(CASE WHEN draws_chance(json_remove(value, '$.draws_chance')) THEN 'true' ELSE 'false' END)
+)
+WHERE key = 'definition' AND json_extract(value, '$.draws_chance') IS NULL;

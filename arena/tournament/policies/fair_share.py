@@ -8,15 +8,17 @@ from math import inf
 from random import Random
 from time import monotonic
 
+from arena.formats import format_of
 from arena.model.errors import HarnessError
 from arena.model.keys import derive_number
 from arena.model.listener import Listener
 from arena.model.results import GameRecord, Table
 from arena.schedules.ladder import LadderTables
 from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Pass
 from arena.store.reader import Run
 from arena.store.records import RunState, StoredBot
-from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.policy import Policy
 from arena.tournament.policies.provisional import ProvisionalBots
 from arena.workers.jobs import Job
 
@@ -113,7 +115,7 @@ class FairShare(Policy):
     def _passes_of(self, name: str, others: Sequence[str]) -> Iterator[Pass]:
         """Goes table by table, so that a deal's rotations end together and it is shown soon."""
         run, players = self.run, self.run.definition.table_size
-        for numbers in run.schedule().passes():
+        for numbers in format_of(run).schedule().passes():
             for rivals in combinations(sorted(others), players - 1):
                 table = tuple(sorted((name, *rivals)))
                 if any(run.missing(table, rotation, numbers) for rotation in range(players)):

@@ -2,24 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from arena.formats import format_of
 from arena.model.errors import HarnessError
 from arena.model.results import GameRecord
-from arena.schedules.schedule import Schedule
+from arena.schedules.schedule import Pass
 from arena.store.reader import Run
 from arena.store.records import RunState
 from arena.workers.jobs import Job
-
-
-@dataclass(frozen=True, eq=False)
-class Pass:
-    """These deal numbers at all the tables of a schedule, in every rotation."""
-
-    schedule: Schedule
-    numbers: range
-    seconds: float = math.inf
-    """Once workers have spent this much time on the pass, it is cut short."""
 
 
 class Policy:
@@ -63,7 +54,7 @@ class WholeSchedule(Policy):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        schedule = run.schedule()
+        schedule = format_of(run).schedule()
         self._passes = (Pass(schedule, numbers) for numbers in schedule.passes())
 
     def next_pass(self) -> Pass | None:

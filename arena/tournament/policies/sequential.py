@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from arena.formats import format_of
 from arena.results.duel import Duel
+from arena.schedules.schedule import Pass
 from arena.store.reader import Run
 from arena.store.records import RunState
-from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.policy import Policy
 
 
 class Sequential(Policy):
@@ -21,7 +23,7 @@ class Sequential(Policy):
         if self._is_playing or self.run.banned or not self._duel.numbers:
             return None
         self._is_playing = True
-        return Pass(self.run.schedule(), self._duel.numbers)
+        return Pass(format_of(self.run).schedule(), self._duel.numbers)
 
     def hear_end(self, ended: Pass, complete: bool) -> None:
         self._is_playing = False

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import monotonic
 
+from arena.formats import format_of
 from arena.model.results import GameRecord
-from arena.schedules.schedule import LONGEST_PASS
+from arena.schedules.schedule import LONGEST_PASS, Pass
 from arena.store.reader import Run
 from arena.store.records import RunState
-from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.policy import Policy
 from arena.workers.jobs import Job
 
 _RATING_SECONDS = 0.0003
@@ -24,7 +25,7 @@ class TimeLimit(Policy):
 
     def __init__(self, run: Run, ends_at: float, now: Callable[[], float] = monotonic) -> None:
         super().__init__(run)
-        self._schedule = run.schedule()
+        self._schedule = format_of(run).schedule()
         self._ends_at = ends_at
         self._now = now
         self._done, self._size = 0, 1

@@ -2,10 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 from random import Random
 
 import msgspec
 
+from arena.formats import format_of, with_format
+from arena.games.random_play import draws_chance
 from arena.games.registry import load_game
 from arena.model.settings import Clock, Disqualification, Limits
 from arena.referee.game import RefereedGame
@@ -29,7 +32,7 @@ def store_run(folder, names, *, game=JOKERS, players=2, deals=2, options=None, *
         game, plugin.rules_version, players, deals, settled, *limits, SEED, commitment_to(SEED)
     )
     with locked(folder) as place:
-        place.create(definition)
+        place.create(replace(definition, draws_chance=draws_chance(definition.rules())))
         with place.open() as run:
             for number, name in enumerate(names):
                 fingerprint = Fingerprint({}, digest=f"d16e57{number:058x}")
@@ -38,10 +41,16 @@ def store_run(folder, names, *, game=JOKERS, players=2, deals=2, options=None, *
     return folder
 
 
+def redefine(run, **keys):
+    """Gives the run the format that these keys and its bots ask for."""
+    run.definition = replace(run.definition, **keys)
+    run.rank_as(with_format(run.definition, run.bots))
+
+
 def play(run, names, skip=lambda slot: False, absent=lambda slot: (), failures=None):
     """`failures` maps a bot to what it does at its first decision after step 3, in deal 0."""
     rules, dealer, rng = run.definition.rules(), run.dealer(), Random(0)
-    for slot in run.schedule().slots():
+    for slot in format_of(run).schedule().slots():
         if skip(slot):
             continue
         bots = dealer.seats(slot)

@@ -32,7 +32,7 @@ class RaceDeal(NamedTuple):
     """This is 2 for the first repeat of an earlier deal, and so on."""
 
 
-class Race:
+class RaceTest:
     def __init__(self, bots: Iterable[str], top: int, seats: int) -> None:
         self.field = sorted(bots)
         self.dropped: dict[str, int] = {}

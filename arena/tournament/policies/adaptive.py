@@ -1,18 +1,20 @@
-"""Playing round-robin passes between the bots that can still be among the best."""
+"""Playing a format in which the results of each pass decide the next."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
 
-from arena.results.race import RaceProgress
+from arena.formats import format_of
+from arena.formats.format import AdaptiveProgress
+from arena.schedules.schedule import Pass
 from arena.store.reader import Run
 from arena.store.records import RunState
-from arena.tournament.policies.policy import Pass, Policy
+from arena.tournament.policies.policy import Policy
 from arena.tournament.policies.time_limit import deadline_for
 
 
-class Racing(Policy):
+class Adaptive(Policy):
     """If time runs out, the games of the pass that it cuts short do not count yet."""
 
     def __init__(
@@ -21,19 +23,19 @@ class Racing(Policy):
         super().__init__(run)
         self._ends_at = ends_at
         self._now = now
-        self._progress = RaceProgress(run)
+        progress = format_of(run).progress(run)
+        assert isinstance(progress, AdaptiveProgress)
+        self._progress = progress
         self._playing: Pass | None = None
 
     def next_pass(self) -> Pass | None:
         if self._playing:
             return None
-        if self._progress.banned != self.run.banned:
-            self._progress = RaceProgress(self.run)
-        if numbers := self._progress.advance().numbers:
-            self._playing = Pass(schedule := self._progress.schedule, numbers)
-            games = self.run.game_count + len(numbers) * schedule.games_per_deal
-            self.deadline = deadline_for(self._ends_at, games * schedule.players)
-        return self._playing
+        self._playing = playing = self._progress.next_pass()
+        if playing:
+            games = self.run.game_count + len(playing.numbers) * playing.schedule.games_per_deal
+            self.deadline = deadline_for(self._ends_at, games * playing.schedule.players)
+        return playing
 
     def hear_end(self, ended: Pass, complete: bool) -> None:
         self._playing = None

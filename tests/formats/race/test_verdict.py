@@ -4,9 +4,9 @@ from statistics import fmean
 
 import pytest
 
-from arena.results.race import race_passes
+from arena.formats.race.progress import race_passes
+from arena.formats.race.verdict import RaceDeal, RaceTest
 from arena.schedules.round_robin import RoundRobin
-from arena.stats.race import Race, RaceDeal
 from benchmarks.race import run_race, strengths_of
 
 
@@ -21,7 +21,7 @@ def in_order(count, **copies):
 
 
 def test_a_bot_is_dropped_once_as_many_as_are_wanted_are_surely_ahead():
-    race = Race("abc", top=2, seats=2)
+    race = RaceTest("abc", top=2, seats=2)
     race.add_pass(in_order(2), 0, 1, 2)
     assert (race.dropped, race.leaders) == ({}, [])
     race.add_pass(in_order(40), 0, 1, 42)
@@ -30,13 +30,13 @@ def test_a_bot_is_dropped_once_as_many_as_are_wanted_are_surely_ahead():
 
 
 def test_enough_bots_stay_to_fill_a_table():
-    race = Race("abc", top=1, seats=3)
+    race = RaceTest("abc", top=1, seats=3)
     race.add_pass(in_order(40), 0, 1, 40)
     assert (race.field, race.leaders) == (["a", "b", "c"], ["a"])
 
 
 def test_copies_of_one_deal_settle_nothing():
-    race = Race("abc", top=1, seats=2)
+    race = RaceTest("abc", top=1, seats=2)
     race.add_pass(in_order(1000, first_copy=1), 0, 1, 1000)
     assert (race.dropped, race.leaders) == ({}, [])
 
@@ -59,7 +59,7 @@ def test_looking_after_every_pass_seldom_drops_the_best_of_equals():
 
 def leader_among_equals(rng, rarity, deals):
     """The steady bot gains a little in most deals, and loses all of that in the rare one."""
-    race = Race(["steady", "rival"], top=1, seats=2)
+    race = RaceTest(["steady", "rival"], top=1, seats=2)
     for numbers in race_passes(RoundRobin(race.field, 2, deals)):
         leads = [-1 if rng.random() < 1 / rarity else 1 / (rarity - 1) for _ in numbers]
         race.add_pass([RaceDeal({"steady": it, "rival": -it}) for it in leads], -1, 1, numbers.stop)

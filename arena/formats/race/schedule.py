@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.model.keys import derive
-from arena.schedules.balanced import Balanced, Design
+from arena.schedules.circle import Turned
 from arena.schedules.round_robin import RoundRobin
 
 MOST_TABLES = 500
@@ -21,7 +21,7 @@ class LargeRace(RoundRobin):
     def tables_of(self, bot: str) -> int:
         return _SHAPES * self.players
 
-    def drawn(self, field: Sequence[str], key: bytes, number: int) -> Balanced | None:
+    def drawn(self, field: Sequence[str], key: bytes, number: int) -> Turned | None:
         """Returns the tables of one deal number, or None once the field can play all of them.
 
         Each bot has a lot of its own, so taking one out leaves most of the tables as they were.
@@ -31,8 +31,8 @@ class LargeRace(RoundRobin):
         circle = sorted(field, key=lambda bot: derive(key, "race", number, bot))
         # A longer step could come round the circle, and give a table twice.
         steps = range(1, 1 + min(_SHAPES, (len(field) - 1) // self.players))
-        shapes = (tuple(range(0, step * self.players, step)) for step in steps)
-        return Balanced(Design(tuple(circle), tuple(shapes)), self.deals)
+        shapes = [tuple(range(0, step * self.players, step)) for step in steps]
+        return Turned(circle, shapes, self.deals)
 
 
 def race_schedule(bots: Iterable[str], players: int, deals: int) -> RoundRobin:

@@ -1,59 +1,31 @@
-"""A fair part of a round-robin that is too large to play.
+"""The tables of a balanced part.
 
-The bots stand on a circle. A shape is `players` places on it, and turning a shape once round gives
-as many tables as there are bots, with every bot at `players` of them. Two bots meet as often as
-their distance on the circle occurs in the shapes, so these are chosen to hold all distances alike.
+Two bots meet as often as their distance on the circle occurs in the shapes, so these are chosen to
+hold all distances alike.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb, gcd
 from random import Random
 
 from arena.model.keys import derive
-from arena.model.results import Table
-from arena.schedules.schedule import Schedule
+from arena.schedules.circle import Shape, Turned
+from arena.store.records import Design
 
 MAX_SHAPES = 2000
 _TRIES = 30_000
 
-Shape = tuple[int, ...]
 
-
-@dataclass(frozen=True)
-class Design:
-    """A run stores it, so the search for shapes may change."""
-
-    circle: tuple[str, ...]
-    shapes: tuple[Shape, ...]
-
-
-class Balanced(Schedule):
+class Balanced(Turned):
     kind = "balanced"
 
     def __init__(self, design: Design, deals: int) -> None:
-        super().__init__(design.circle, len(design.shapes[0]), deals)
-        self.design = design
-        self.table_count = len(design.shapes) * len(design.circle)
-
-    def tables(self) -> Iterator[Table]:
-        circle = self.design.circle
-        for bot in self.bots:
-            at = circle.index(bot)
-            own = (
-                tuple(sorted(circle[(at + place - anchor) % len(circle)] for place in shape))
-                for shape in self.design.shapes
-                for anchor in shape
-            )
-            yield from sorted(table for table in own if table[0] == bot)
-
-    def tables_of(self, bot: str) -> int:
-        return len(self.design.shapes) * self.players
+        super().__init__(design.circle, design.shapes, deals)
 
     def meetings(self) -> list[int]:
         """The tables that a pair shares, for each distance."""
-        return _Meetings(len(self.bots), self.design.shapes).counts[1:]
+        return _Meetings(len(self.bots), self.shapes).counts[1:]
 
 
 def shape_count(bots: int, players: int, tables: int) -> int:

@@ -4,17 +4,19 @@ A run's verdict therefore depends on these passes and on the test. A change to e
 stored races that are not closed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from math import ceil, inf
 
+from arena.formats.format import AdaptiveProgress
+from arena.formats.race.schedule import LargeRace
+from arena.formats.race.verdict import RaceDeal, RaceTest
 from arena.model.results import Table
 from arena.objectives import objective_of
-from arena.schedules.race import LargeRace
 from arena.schedules.round_robin import RoundRobin
-from arena.schedules.schedule import Schedule
+from arena.schedules.schedule import Pass, Schedule
 from arena.schedules.seating import orders_round_a_table
-from arena.stats.race import Race, RaceDeal
+from arena.stats.ranges import RankRange
 from arena.store.deals import STALE_DEALS, Deal, Repeats, deals_in, rotations_in
 from arena.store.reader import Run
 from arena.store.rows import GameSummary
@@ -34,24 +36,25 @@ def race_passes(schedule: Schedule, done: int = 0) -> Iterator[range]:
         yield range(done, done := min(schedule.deals, done + size))
 
 
-class RaceProgress:
-    """It holds for as long as the run's bots and bans stay as they are."""
+class RaceProgress(AdaptiveProgress):
+    def __init__(self, run: Run, schedule: Schedule) -> None:
+        super().__init__(run, schedule)
+        self._players = schedule.players
+        self._begin()
+        self._advance()
 
-    def __init__(self, run: Run) -> None:
+    def _begin(self) -> None:
+        run = self.run
         self.banned = run.banned
-        self._run = run
-        self._players = run.definition.table_size
-        self._top = run.definition.top or 1
-        self.race = Race(run.bots.keys() - self.banned, self._top, self._players)
+        self.race = RaceTest(run.bots.keys() - self.banned, run.definition.top or 1, self._players)
         lacking = max(0, self._players - len(self.race.field))
         self._fillers = sorted(self.banned - run.unbuilt)[:lacking]
-        self._repeats = Repeats(run.draws_chance)
+        self._repeats = Repeats(run.definition.draws_chance)
         self._objective = objective_of(run.definition)
-        self._whole = run.schedule()
         self._drawn: dict[int, set[Table]] = {}
         """The tables of each deal number that did not have them all."""
         self.done = self._stored = 0
-        self.schedule: Schedule = self._whole
+        self.schedule: Schedule = self.whole
         """The tables that are being played."""
         can_play = len(self.race.field) >= 2 and len(self._fillers) == lacking
         self.numbers = self._begin_pass() if can_play else None
@@ -59,22 +62,44 @@ class RaceProgress:
 
     def _begin_pass(self) -> range | None:
         """The substitute fills a table that too few bots are left for."""
-        whole, field, done = self._whole, [*self.race.field, *self._fillers], self.done
+        whole, field, done = self.whole, [*self.race.field, *self._fillers], self.done
         self.schedule = RoundRobin(field, self._players, whole.deals)
-        key = self._run.dealer(()).key
+        key = self.run.dealer(()).key
         drawn = whole.drawn(field, key, done) if isinstance(whole, LargeRace) else None
         if drawn and done < whole.deals:
             self.schedule, self._drawn[done] = drawn, set(drawn.tables())
             return range(done, done + 1)
         return next(race_passes(whole, done), None)
 
+    def next_pass(self) -> Pass | None:
+        if self.banned != self.run.banned:
+            self._begin()
+        self._advance()
+        return Pass(self.schedule, self.numbers) if self.numbers else None
+
     @property
-    def missing(self) -> int:
-        """The most games that are still to be played."""
+    def is_settled(self) -> bool:
+        return bool(self.race.leaders)
+
+    def dropped_after(self, bot: str) -> int | None:
+        return self.race.dropped.get(bot)
+
+    def tier(self, bot: str) -> tuple[float, ...]:
+        """The dropped have met other rivals, so they stand below all who stayed longer."""
+        leaders = self.race.leaders
+        return leaders.index(bot) if bot in leaders else inf, -self.race.dropped.get(bot, inf)
+
+    def rank_ranges(
+        self, rated: Sequence[str], by_objective: Callable[[], list[RankRange]]
+    ) -> list[RankRange]:
+        return self.race.rank_ranges(rated)
+
+    def missing(self, kept: int) -> int:
+        """Returns the most games that are still to be played."""
         most = self.schedule
         if self.done in self._drawn:
             most = LargeRace(most.bots, self._players, most.deals)
-        rest = self._run.state.deals - self.done
+        rest = self.run.state.deals - self.done
         return rest * most.games_per_deal - self._stored if self.numbers else 0
 
     def counts(self, game: GameSummary) -> bool:
@@ -90,12 +115,12 @@ class RaceProgress:
             for seat, bot in enumerate(game.bots)
         )
 
-    def advance(self) -> "RaceProgress":
+    def _advance(self) -> None:
         """Judges every further pass whose games are all stored."""
         while numbers := self.numbers:
-            later = self._run.results(numbers.start)
+            later = self.run.results(numbers.start)
             games = list(filter(self.counts, takewhile(lambda it: it.number in numbers, later)))
-            self._stored = len(games) + self._run.games_left_out_of(self.schedule, numbers)
+            self._stored = len(games) + self.run.games_left_out_of(self.schedule, numbers)
             if self._stored < len(numbers) * self.schedule.games_per_deal:
                 break
             deals = [deal for rotations in rotations_in(games) for deal in deals_in(rotations)]
@@ -104,7 +129,6 @@ class RaceProgress:
             is_stale = self._repeats.streak >= max(len(deals), STALE_DEALS)
             self.done = numbers.stop
             self.numbers = None if self.race.leaders or is_stale else self._begin_pass()
-        return self
 
     def _judge(self, deals: list[Deal], deals_so_far: int) -> None:
         objective = self._objective

@@ -1,0 +1,40 @@
+"""A fair part of a round-robin that has more games than `max_games`."""
+
+from dataclasses import replace
+
+from arena.formats.balanced.schedule import Balanced, make_design, shape_count
+from arena.formats.format import Format
+from arena.model.errors import SettingError
+from arena.model.keys import seed_key
+from arena.model.text import span
+from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Schedule
+from arena.store.records import Definition
+
+
+class BalancedPart(Format):
+    name = "balanced"
+
+    def is_asked_for(self, max_games: int | None) -> bool:
+        return max_games is not None and self.schedule().game_count > max_games
+
+    def thinned(self, max_games: int) -> Definition:
+        bots, players, deals = len(self.bots), self.definition.table_size, self.definition.deals
+        count = shape_count(bots, players, max_games // (players * deals))
+        if count == 0:
+            least = min(bots, self.schedule().table_count) * players * deals
+            cause = f"{bots} bots need at least {least:,} games at {deals:,} deals a table"
+            raise SettingError("max_games", f"{cause}; raise it, or lower deals")
+        design = make_design(self.bots, players, count, seed_key(self.definition.seed))
+        return replace(self.definition, design=design)
+
+    def schedule(self) -> Schedule:
+        """Until it is thinned, this is the whole round-robin."""
+        if design := self.definition.design:
+            return Balanced(design, self.definition.deals)
+        return RoundRobin(self.bots, self.definition.table_size, self.definition.deals)
+
+    def facts(self) -> dict[str, str]:
+        schedule = self.schedule()
+        assert isinstance(schedule, Balanced)
+        return {"Pairs": f"each meets at {span(schedule.meetings())} of them"}

@@ -1,0 +1,41 @@
+"""A round-robin in which each bot has a seat of its own role, and is ranked within that role."""
+
+from dataclasses import replace
+
+from arena.formats.format import Format
+from arena.formats.roles.part import ListedTables, fewest_tables, make_design
+from arena.formats.roles.schedule import EveryTable
+from arena.model.errors import SettingError
+from arena.model.keys import seed_key
+from arena.schedules.schedule import Schedule
+from arena.store.records import Definition
+
+
+class ByRole(Format):
+    name = "roles"
+    advice_if_large = "set max_games for a balanced part of it"
+
+    def is_asked_for(self, max_games: int | None) -> bool:
+        return bool(self.definition.roles)
+
+    def thinned(self, max_games: int) -> Definition:
+        whole = self._whole()
+        games_a_table = whole.rotations * whole.deals
+        if max_games < (least := fewest_tables(whole) * games_a_table):
+            cause = f"{len(self.bots)} bots need at least {least:,} games"
+            advice = "raise it, or lower deals"
+            raise SettingError("max_games", f"{cause} at {whole.deals:,} deals a table; {advice}")
+        design = make_design(whole, max_games // games_a_table, seed_key(self.definition.seed))
+        return replace(self.definition, design=design)
+
+    def schedule(self) -> Schedule:
+        if design := self.definition.design:
+            return ListedTables(design, self.definition.rotations, self.definition.deals)
+        return self._whole()
+
+    def _whole(self) -> EveryTable:
+        role_of = {name: bot.fingerprint.role for name, bot in self.bots.items()}
+        return EveryTable(role_of, self.definition.roles, self.definition.deals)
+
+    def notes(self, *, settled: bool) -> list[str]:
+        return ["Each bot is ranked among those of its role. Figures do not compare across roles."]
