@@ -6,17 +6,16 @@ from dataclasses import is_dataclass
 from importlib.metadata import EntryPoint
 from inspect import isabstract
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_type_hints
 
 import msgspec
 from google.protobuf.message import Message
 
 from arena.config.toml_file import TomlFile
 from arena.games.guards.errors import BreachError, call
-from arena.games.guards.game import GuardedGame
+from arena.games.guards.game import GuardedGame, checked_objective
 from arena.games.interface.game import AnyGame, Game
 from arena.model.errors import InputError
-from arena.model.settings import ObjectiveName
 
 MAX_SEATS = 100
 
@@ -38,8 +37,7 @@ def _load(game_id: str, entry: EntryPoint) -> AnyGame:
         raise BreachError(f"seats must be a range within 2 to {MAX_SEATS}, not {seats!r}")
     if type(game.rules_version) is not int or not 0 <= game.rules_version < 2**31:
         raise BreachError(f"rules_version must be a whole number, not {game.rules_version!r}")
-    if game.objective not in get_args(ObjectiveName):
-        raise BreachError(f'objective must be "place" or "score", not {game.objective!r}')
+    checked_objective(game.objective, "objective must be")
     if not (isinstance(game.view_type, type) and issubclass(game.view_type, Message)):
         raise BreachError("view_type must be a protobuf message class")
     for path in [*game.builtins.values(), *([game.drawing.stylesheet] if game.drawing else [])]:

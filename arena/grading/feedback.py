@@ -106,7 +106,7 @@ def _result_lines(ranking: Ranking, standing: Standing, more: list[str]) -> Iter
     wins = counted(score.wins, "win")
     yield ", ".join([counted(score.games, "game"), wins, *draws, counted(score.faults, "fault")])
     if score.mean_score is not None:
-        yield f"{'Adjusted' if score.score_adjusted else 'Mean'} score {score_text(score)}"
+        yield f"{'Adjusted' if score.score_adjusted else 'Mean'} score {score_text(score.mean)}"
         yield from adjustments(ranking) if score.score_adjusted else ()
     if score.median_ms is not None:
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"

@@ -1,8 +1,8 @@
 """Scores and Elo in words, with as many digits as their intervals bear."""
 
+from dataclasses import astuple
 from math import floor, log10
 
-from arena.results.records import Figures
 from arena.stats.means import Mean
 from arena.stats.shares import ShareInterval, elo
 
@@ -15,25 +15,26 @@ def rounded(value: float, width: float) -> str:
     return f"{round(value, digits) + 0.0:,.{digits}f}"  # Adding 0.0 turns -0.0 into 0.0.
 
 
-def score_parts(it: Figures | Mean | None) -> tuple[str, str]:
+def score_parts(score: Mean | None) -> tuple[str, str]:
     """Returns the mean and its interval."""
-    if it is None or it.mean_score is None or it.score_low is None or it.score_high is None:
+    if score is None:
         return "-", ""
-    width = it.score_high - it.score_low
-    mean, low, high = (rounded(it, width) for it in (it.mean_score, it.score_low, it.score_high))
-    return mean, f"{low} to {high}"
+    width = score.score_high - score.score_low
+    low, high = rounded(score.score_low, width), rounded(score.score_high, width)
+    return rounded(score.mean_score, width), f"{low} to {high}"
 
 
-def score_text(it: Figures | Mean | None) -> str:
-    mean, interval = score_parts(it)
+def score_text(score: Mean | None) -> str:
+    mean, interval = score_parts(score)
     return f"{mean} ({interval})" if interval else mean
 
 
-def short_score(it: Figures) -> str:
-    if it.mean_score is None or it.score_low is None or it.score_high is None:
+def short_score(score: Mean | None) -> str:
+    if score is None:
         return "-"
-    reach = max(it.mean_score - it.score_low, it.score_high - it.mean_score)
-    return f"{rounded(it.mean_score, 2 * reach)} ± {rounded(reach, 2 * reach)}"
+    mean, low, high = astuple(score)
+    reach = max(mean - low, high - mean)
+    return f"{rounded(mean, 2 * reach)} ± {rounded(reach, 2 * reach)}"
 
 
 def elo_data(it: ShareInterval) -> dict[str, float | None]:

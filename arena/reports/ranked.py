@@ -115,10 +115,10 @@ def _cells(ranking: Ranking, standing: Standing) -> list[str]:
         shown_name(ranking, standing),
         "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",
         "-" if standing.ban else f"{score.mu:.2f} ± {score.sigma:.2f}",
-        *score_parts(score),
+        *score_parts(score.mean),
         f"{score.games:,}",
         *(f"{it / score.games:.1%}" if score.games else "-" for it in (score.wins, score.draws)),
         f"{score.faults:,}",
-        short_score(score),
+        short_score(score.mean),
         f"deal {standing.dropped_after:,}" if standing.dropped_after else "-",
     ]

@@ -43,12 +43,15 @@ class Aggregate:
     games: int
     decisions: int
     missing: int
+    """The number of games that resuming would play, or the most that it would."""
     lines: list[Line]
     """There is a line for each bot, in the order of rank, and role by role if there are any."""
     head_to_head: dict[str, dict[str, Share]]
+    """Each bot's share of wins over each rival that it met. Disqualified bots have met none."""
     scores_against: dict[str, dict[str, Mean]]
     """Each bot's mean score in its games with each rival. It is empty unless scores decide."""
     seats: list[Share]
+    """Each seat's share of the first places. It is empty until a deal has all its rotations."""
     repeats: int
     """The games that only repeat others, and so are no evidence."""
     repeating: dict[str, list[str]]
@@ -63,6 +66,10 @@ class Aggregate:
     """Whether the scores are corrected for the rivals that each bot has met."""
     first: "Aggregate | None" = None
     """In a closed run, the table with which it was closed, if a ban has changed that since."""
+
+    @property
+    def distinct_games(self) -> int:
+        return self.games - self.repeats
 
 
 def basis_of(run: Run) -> str:

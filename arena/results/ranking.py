@@ -13,9 +13,7 @@ from arena.results.aggregate import METHOD, Aggregate, Line, aggregate_games
 from arena.results.stored import keep_aggregate, stored_aggregate
 from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
 from arena.schedules.seating import record_id
-from arena.stats.means import Mean
 from arena.stats.ratings import Parameters
-from arena.stats.shares import Share
 from arena.store.reader import Run
 from arena.store.records import Ban, Course, Protection
 from arena.store.writer import RunWriter
@@ -43,8 +41,8 @@ class Standing(Line):
         return self.score.rating
 
 
-@dataclass(frozen=True)
-class Ranking:
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Aggregate):
     game: str
     players: int
     in_teams: bool
@@ -55,35 +53,23 @@ class Ranking:
     is_adaptive: bool
     format_notes: list[str]
     top: int | None
-    settled: bool
     quota: int | None
     """The games of each bot, on a ladder that is past its budget."""
-    games: int
-    distinct_games: int
-    missing: int
-    """The number of games that resuming would play, or in a race the most that it would."""
     voids: int
     """The number of games that began, gave no result, and were to be played again."""
-    decisions: int
     seconds: float
     sandbox: Protection
     commitment: str | None
     trueskill: Parameters
     standings: list[Standing]
-    head_to_head: dict[str, dict[str, Share]]
-    """Each bot's share of wins over each rival that it met. Disqualified bots have met none."""
-    scores_against: dict[str, dict[str, Mean]]
-    seats: list[Share]
-    """Each seat's share of the first places. Empty until a deal has all its rotations."""
     baselines: list[str]
-    forfeit_score: float | None
-    corrected: bool
-    """Whether the scores are corrected for the rivals that each bot has met."""
-    substituted: int
-    is_current: bool
-    """It is false for the table of a closed run that an earlier arena worked out."""
     warnings: list[RunWarning]
     course: Course
+
+    @property
+    def is_current(self) -> bool:
+        """It is false for the table of a closed run that an earlier arena worked out."""
+        return self.method == METHOD
 
     @property
     def by_score(self) -> bool:
@@ -154,6 +140,7 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
     ]
     definition, played = run.definition, format_of(run)
     return Ranking(
+        **vars(aggregate),
         game=definition.game,
         players=definition.players,
         in_teams=bool(definition.teams),
@@ -163,26 +150,14 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
         is_adaptive=played.is_adaptive,
         format_notes=played.notes(settled=aggregate.settled),
         top=definition.top,
-        settled=aggregate.settled,
         quota=run.quota,
-        games=aggregate.games,
-        distinct_games=aggregate.games - aggregate.repeats,
-        missing=aggregate.missing,
         voids=run.void_count,
-        decisions=aggregate.decisions,
         seconds=run.seconds,
         sandbox=run.protection,
         commitment=definition.commitment,
         trueskill=definition.trueskill,
         standings=standings,
-        head_to_head=aggregate.head_to_head,
-        scores_against=aggregate.scores_against,
-        seats=aggregate.seats,
         baselines=run.baselines,
-        forfeit_score=aggregate.forfeit_score,
-        corrected=aggregate.corrected,
-        substituted=aggregate.substituted,
-        is_current=aggregate.method == METHOD,
         warnings=warnings_for(run, aggregate),
         course=run.course,
     )

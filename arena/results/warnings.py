@@ -82,12 +82,11 @@ def _left_out(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
 
 def _repeats(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     if aggregate.repeats:
-        distinct = aggregate.games - aggregate.repeats
         openings = run.definition.openings
         advice = "Raise opening_moves" if openings.moves else "Set opening_moves above 0"
         yield RunWarning(
             "repeats",
-            f"only {distinct:,} of the {aggregate.games:,} games differ. "
+            f"only {aggregate.distinct_games:,} of the {aggregate.games:,} games differ. "
             "The game draws no chance, and {all} play alike from the same start. Repeats add no "
             f"certainty. {'Add rows to openings' if openings.book else advice} to vary the games.",
             tuple(aggregate.repeating),

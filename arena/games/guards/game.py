@@ -31,6 +31,12 @@ _KEYS_OF_A_STEP = {"seat", "action", "legal", "by", "view"}
 _ROLE = re.compile("[a-z]{1,20}")
 
 
+def checked_objective(given: ObjectiveName, demand: str) -> ObjectiveName:
+    if given not in get_args(ObjectiveName):
+        raise BreachError(f'{demand} "place" or "score", not {brief(given)}')
+    return given
+
+
 class GuardedGame(Game[Any, GuardedState, Any]):
     def __init__(self, game_id: str, inner: AnyGame) -> None:
         self.game_id = game_id
@@ -68,9 +74,7 @@ class GuardedGame(Game[Any, GuardedState, Any]):
 
     @guarded("usual_objective()")
     def usual_objective(self, players: int, options: Any) -> ObjectiveName:
-        if (given := self.inner.usual_objective(players, options)) not in get_args(ObjectiveName):
-            raise BreachError(f'it must return "place" or "score", not {brief(given)}')
-        return given
+        return checked_objective(self.inner.usual_objective(players, options), "it must return")
 
     @guarded("score_range()")
     def score_range(self, players: int, options: Any) -> tuple[float, float] | None:
