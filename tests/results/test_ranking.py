@@ -138,7 +138,7 @@ def test_a_remembered_tally_is_used_unless_it_has_another_shape(tmp_path):
         rank_and_cache(run)
         aggregate = {**run.cached_aggregate(dict), "games": -1}
         run.cache_aggregate(aggregate)
-        assert rank(run) == replace(fresh, games=-1, distinct_games=-1)
+        assert rank(run) == replace(fresh, games=-1)
         del aggregate["seats"]
         run.cache_aggregate(aggregate)
         assert rank(run) == fresh
