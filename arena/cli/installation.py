@@ -14,7 +14,7 @@ from arena.model.errors import ArenaError
 def games(game: str | None) -> None:
     """List the games, with their options and built-in bots.
 
-    GAME is one game's id, or `openspiel` for the names of OpenSpiel's games.
+    GAME is one game's id, or a family's name from the end of the list, for its games.
     """
     from arena.cli.terminal import print_lines
     from arena.reports.games import game_lines

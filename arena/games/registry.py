@@ -8,13 +8,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.games.guards.errors import GameError
+from arena.games.interface.family import Family
 from arena.games.interface.game import AnyGame
+from arena.games.openspiel.family import OpenSpiel
 from arena.model.errors import InputError, suggestion
 from arena.system import bundled
 
 GROUP = "arena.games"
-OPENSPIEL = "openspiel:"
-"""What the ids of OpenSpiel's games begin with."""
+FAMILIES: tuple[Family, ...] = (OpenSpiel(),)
 
 
 def _is_ours(entry: EntryPoint) -> bool:
@@ -31,7 +32,7 @@ def _entry_points() -> dict[str, list[EntryPoint]]:
 
 
 def game_ids() -> list[str]:
-    """Without those of OpenSpiel."""
+    """Without those of the families."""
     return list(_entry_points())
 
 
@@ -50,17 +51,30 @@ def _hyphenated(typed: str) -> str:
     return re.sub(r"[\W_]+", "-", typed.casefold()).strip("-")
 
 
+def family_called(typed: str) -> Family | None:
+    name = _hyphenated(typed).replace("-", "")
+    return next((family for family in FAMILIES if family.name == name), None)
+
+
+def family_of(game_id: str) -> Family | None:
+    prefix, colon, _ = game_id.partition(":")
+    return family_called(prefix) if colon else None
+
+
+def name_in_family(game_id: str) -> str:
+    return game_id.partition(":")[2]
+
+
 def spelled_as_id(typed: str) -> str:
-    """The id that someone means by `Bad Bunnies`, `bad_bunnies` or `OpenSpiel: Kuhn poker`."""
-    family, colon, name = typed.partition(":")
-    if colon and _hyphenated(family) in ("openspiel", "open-spiel"):
-        return OPENSPIEL + _hyphenated(name).replace("-", "_")
+    """The id that someone means by `Bad Bunnies`, `bad_bunnies` or `Family: Kuhn poker`."""
+    if family := family_of(typed):
+        return f"{family.name}:{_hyphenated(name_in_family(typed)).replace('-', '_')}"
     return _hyphenated(typed)
 
 
 def find_game_id(typed: str) -> str:
     game_id = spelled_as_id(typed)
-    if game_id.startswith(OPENSPIEL):
+    if family_of(game_id):
         if "(" in typed:
             raise InputError(f"'{typed}': name the game alone, with its parameters under [options]")
         load_game(game_id)
@@ -72,11 +86,10 @@ def find_game_id(typed: str) -> str:
 @cache
 def load_game(game_id: str) -> AnyGame:
     """arena's tests hold its own games to the interface. Any other comes behind a guard."""
-    if game_id.startswith(OPENSPIEL):
+    if family := family_of(game_id):
         from arena.games.guards.game import GuardedGame
-        from arena.games.openspiel.game import OpenSpielGame
 
-        return GuardedGame(game_id, OpenSpielGame(game_id.removeprefix(OPENSPIEL)))
+        return GuardedGame(game_id, family.game(name_in_family(game_id)))
     if (spelled := find_game_id(game_id)) != game_id:
         return load_game(spelled)
     entry, *rivals = _entry_points()[game_id]

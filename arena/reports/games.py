@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
-from importlib.util import find_spec
 from itertools import islice
 from textwrap import wrap
 from typing import Any
@@ -11,29 +10,28 @@ from msgspec import json
 
 from arena.config.tables import describe_bounds
 from arena.games.guards.errors import GameError
-from arena.games.guards.game import unguarded
-from arena.games.interface.game import AnyGame, seats_in_words
-from arena.games.openspiel.catalogue import INSTALL, supported_names
-from arena.games.openspiel.game import OpenSpielGame
+from arena.games.interface.game import seats_in_words
 from arena.games.registry import (
-    OPENSPIEL,
+    FAMILIES,
     builtin_bots,
+    family_called,
+    family_of,
     find_game_id,
     game_ids,
     ignored_plugins,
     load_game,
-    spelled_as_id,
+    name_in_family,
 )
 from arena.games.rules import allowed_rules
 
 
 def game_lines(typed: str | None = None) -> Iterator[str]:
-    """Of all games, of one, or of the family `openspiel`."""
+    """Of all games, of one, or of a family."""
     if typed is None:
         yield from _overview()
-    elif spelled_as_id(f"{typed}:") == OPENSPIEL:
-        names = supported_names()
-        yield f'{len(names)} games, each played as game = "{OPENSPIEL}NAME":'
+    elif family := family_called(typed):
+        names = family.game_names()
+        yield f'{len(names)} games, each played as game = "{family.name}:NAME":'
         yield from wrap(", ".join(names), 100, initial_indent="  ", subsequent_indent="  ")
     else:
         yield from _one_game(find_game_id(typed))
@@ -46,9 +44,9 @@ def _overview() -> Iterator[str]:
         except GameError as error:
             yield str(error)
         yield ""
-    listed = "`arena games openspiel` lists them"
-    advice = listed if find_spec("pyspiel") else f"they need the extra: {INSTALL}"
-    yield f"{OPENSPIEL}NAME: the games of OpenSpiel; {advice}"
+    for family in FAMILIES:
+        advice = family.obstacle() or f"`arena games {family.name}` lists them"
+        yield f"{family.name}:NAME: the games of {family.title}; {advice}"
 
 
 def _one_game(game_id: str) -> Iterator[str]:
@@ -57,7 +55,7 @@ def _one_game(game_id: str) -> Iterator[str]:
     yield from (f"  ignored, as it claims this id: {it}" for it in ignored_plugins(game_id))
     yield f"  built-in bots: {', '.join(builtin_bots(game))}"
     yield from _features(game_id)
-    for name, default, about in _options(game):
+    for name, default, about in _options(game_id):
         yield f"  {name}" if default is None else f"  {name} = {_shown(default)}"
         yield from [f"      {about}"] if about else []
 
@@ -72,10 +70,11 @@ def _features(game_id: str) -> Iterator[str]:
                 yield f"  {word}, by seat: {', '.join(map(str, found))}"
 
 
-def _options(game: AnyGame) -> list[tuple[str, Any, str]]:
-    if isinstance(inner := unguarded(game), OpenSpielGame):
-        return [(name, default, "") for name, default in inner.default_parameters().items()]
-    defaults = game.options_type()
+def _options(game_id: str) -> list[tuple[str, Any, str]]:
+    if family := family_of(game_id):
+        options = family.default_options(name_in_family(game_id))
+        return [(name, default, "") for name, default in options.items()]
+    defaults = load_game(game_id).options_type()
     known = fields(defaults) if is_dataclass(defaults) else ()
     notes = {it.name: (it.metadata.get("about"), describe_bounds(it)) for it in known}
     return [(it, getattr(defaults, it), "; ".join(filter(None, notes[it]))) for it in notes]

@@ -8,8 +8,7 @@ import msgspec
 
 from arena.games.guards.errors import call
 from arena.games.interface.game import AnyGame
-from arena.games.openspiel.catalogue import requirement_for
-from arena.games.registry import OPENSPIEL, load_game
+from arena.games.registry import family_of, load_game
 from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError
 from arena.model.settings import (
@@ -83,11 +82,12 @@ class Definition:
         return rotations_for(self.seat_roles)
 
     def rules(self, *, exact: bool = False) -> Rules:
-        """Loads the run's rules. Unless `exact`, any open-spiel will do, as replays are checked."""
+        """Loads the run's rules. Unless `exact`, any release of a family's library will do."""
+        family = family_of(self.game)
         try:
             game = load_game(self.game)
         except InputError as error:
-            cause = str(error) if self.game.startswith(OPENSPIEL) else "it is not installed"
+            cause = str(error) if family else "it is not installed"
             raise InputError(
                 f"this needs the rules of '{self.game}', but {cause}. "
                 "`arena ranking` and a plain `arena export` work without them."
@@ -95,14 +95,15 @@ class Definition:
         if game.rules_version == self.rules_version:
             options = self._options(game)
             return Rules(self.game, self.players, options, self.clock, self.openings, self.teams)
-        if not self.game.startswith(OPENSPIEL):
+        if family is None:
             raise InputError(
                 f"the run follows version {self.rules_version} of the rules of {self.game}, "
                 f"and version {game.rules_version} is installed"
             )
-        release = requirement_for(self.rules_version)
+        release = family.requirement(self.rules_version)
         if exact:
             raise InputError(f"this needs {release}, which played the run; install it")
+        # Every replay is checked, so rules that differ do not go unnoticed.
         return OtherRelease(
             self.game, self.players, self.options, self.clock, teams=self.teams, played_with=release
         )

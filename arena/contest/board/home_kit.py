@@ -7,8 +7,7 @@ import msgspec
 import tomlkit
 
 from arena.contest.board.wheels import arena_wheel, plugin_wheel
-from arena.games.openspiel.catalogue import requirement_for
-from arena.games.registry import OPENSPIEL, plugin_distribution
+from arena.games.registry import family_of, plugin_distribution
 from arena.tournament.settings import Settings
 
 SETTINGS_PATH = "install/contest.toml"
@@ -28,11 +27,11 @@ def home_kit(settings: Settings, *, share_game: bool) -> HomeKit:
     rules = settings.rules
     wheels = [arena_wheel(), plugin_wheel(rules.game_id) if share_game else None]
     files: dict[str, str | bytes] = {f"install/{name}": it for name, it in filter(None, wheels)}
-    is_openspiel = rules.game_id.startswith(OPENSPIEL)
+    family = family_of(rules.game_id)
     return HomeKit(
         files=files | {SETTINGS_PATH: _public_settings(settings)},
         wheels=list(files),
-        requirements=[requirement_for(rules.game.rules_version)] if is_openspiel else [],
+        requirements=[family.requirement(rules.game.rules_version)] if family else [],
         has_game=share_game or plugin_distribution(rules.game_id) is None,
     )
 

@@ -6,7 +6,7 @@ from random import Random
 
 from arena.games.guards.errors import GameError
 from arena.games.interface.chance import Chance
-from arena.games.registry import OPENSPIEL, load_game
+from arena.games.registry import load_game
 
 _MAX_BYTES = 4 * 2**30
 _ATTEMPTS = 3
@@ -15,7 +15,7 @@ _ATTEMPTS = 3
 
 def main() -> None:
     name, players, parameters = json.load(sys.stdin)
-    game, rng = load_game(OPENSPIEL + name), Random(0)
+    game, rng = load_game(f"openspiel:{name}"), Random(0)
     if sys.platform == "linux":
         import resource
 
