@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,8 +18,9 @@ from filelock import FileLock, Timeout
 from arena.model.errors import HarnessError, InputError
 from arena.model.masking import Mask
 from arena.model.names import STORE_NAME
-from arena.model.results import GameRecord, Printed, Slot
+from arena.model.results import GameRecord, Printed, Slot, Table
 from arena.store import rows
+from arena.store.deal_counts import DealCounts
 from arena.store.erasing import ERASED, erase_rows, renamed
 from arena.store.reader import Run
 from arena.store.records import (
@@ -46,6 +47,10 @@ class RunWriter(Run):
         self._file = self._path.stat()
         self._orders = count(self.last_order + 1)
         self._playing: int | None = None
+        self.on_retire: Callable[[rows.GameSummary], None] = lambda game: None
+        """Is told of each game that stops counting."""
+        self._deals: DealCounts | None = None
+        self._over_notes_limit: set[str] = set()
         sizes = connection.execute(
             f"""SELECT bot, version, sum(length(chunk) + max(0, length(games) - {rows.FREE_LABEL}))
             FROM output GROUP BY 1, 2"""
@@ -101,6 +106,22 @@ class RunWriter(Run):
     def pardon(self, name: str) -> None:
         self.put_bot(replace(self.bots[name], ban=None, pardoned_at=self.last_order))
 
+    def _deal_counts(self) -> DealCounts:
+        """Only this writer changes the games, so it reads them once and then keeps count."""
+        self._deals = self._deals or DealCounts(super().rotations_stored())
+        return self._deals
+
+    def rotations_stored(self) -> dict[Table, dict[int, int]]:
+        return self._deal_counts().by_table()
+
+    def results_of(self, bot: str) -> Iterator[rows.GameSummary]:
+        """Reads no game of other bots, so a new version costs the same in a run of any size."""
+        query = f"""SELECT {rows.SUMMARY_COLUMNS} FROM games
+            WHERE NOT retired AND number = ? AND table_key = ? ORDER BY rotation"""
+        for number, table in self._deal_counts().deals_of(bot):
+            found = self._db.execute(query, [number, rows.table_key(table)]).fetchall()
+            yield from map(rows.summary_from, found)
+
     def add_version(self, bot: StoredBot) -> None:
         if bot.name in self.bots:
             self.retire(game.order for game in self.results_of(bot.name))
@@ -115,6 +136,8 @@ class RunWriter(Run):
             self.retire(it.order for deal in deals if len(deal) < len(deal[0].bots) for it in deal)
             erase_rows(self._db, self._key, name, alias)
             del self.bots[name]
+            self._deals = None
+            vars(self).pop("_note_sizes", None)
             stand_in = StoredBot(alias, Fingerprint({}), version=bot.version)
             self.put_bot(replace(stand_in, ban=Ban("organiser", ERASED), erased_at=self.last_order))
             provisional = {it: at for it, at in self.state.provisional.items() if it != name}
@@ -146,10 +169,18 @@ class RunWriter(Run):
 
     def retire(self, orders: Iterable[int]) -> None:
         """The games stay in the store without their notes, but no longer count."""
-        keys = [[order] for order in orders]
-        self._db.executemany("UPDATE games SET retired = 1 WHERE id = ?", keys)
-        self._db.executemany("DELETE FROM notes WHERE game = ?", keys)
-        vars(self).pop("_note_sizes", None)
+        query = f"""SELECT table_key, {rows.SUMMARY_COLUMNS} FROM games
+            WHERE id = ? AND NOT retired"""
+        for order in list(orders):
+            for key, *row in self._db.execute(query, [order]).fetchall():
+                game = rows.summary_from(row)
+                self._note_sizes.subtract(self._sizes_of_notes(f"game = {order:d}"))
+                self._db.execute("UPDATE games SET retired = 1 WHERE id = ?", [order])
+                self._db.execute("DELETE FROM notes WHERE game = ?", [order])
+                if self._deals:
+                    self._deals.add(rows.table_from(key), game.number, -1)
+                self.on_retire(game)
+        self._over_notes_limit.clear()
 
     def begin_playing(self, sandbox: Protection, *, crowded: bool) -> None:
         """Opens, once, the row in which this command's playing time is summed."""
@@ -171,6 +202,8 @@ class RunWriter(Run):
             [(*row, rows.seal_of(self._key, row), retired) for row in new],
         )
         for row, record in zip(new, records, strict=True):
+            if self._deals and not retired:
+                self._deals.add(record.slot.table, record.slot.number, 1)
             if record.outcome.notes and not retired:
                 self._add_notes(row[0], record)
 
@@ -180,15 +213,21 @@ class RunWriter(Run):
             if notes and (env := self.bots[bot].fingerprint.entry.get("env")):
                 mask = Mask(env)
                 notes = {step: mask.text(note) for step, note in notes.items()}
+            if sizes[bot] + _size_of(notes) > self.definition.limits.notes_mb * 2**20:
+                self._over_notes_limit.add(bot)
+            if notes and bot in self._over_notes_limit:
+                notes = {min(notes): NOTES_DROPPED}
             sizes[bot] += _size_of(notes)
-            is_over = notes and sizes[bot] > self.definition.limits.notes_mb * 2**20
-            kept.append({min(notes): NOTES_DROPPED} if is_over else notes)
+            kept.append(notes)
         self._db.execute("INSERT INTO notes VALUES (?, ?)", [order, msgspec.msgpack.encode(kept)])
 
     @cached_property
     def _note_sizes(self) -> Counter[str]:
+        return self._sizes_of_notes("NOT retired")
+
+    def _sizes_of_notes(self, condition: str) -> Counter[str]:
         sizes: Counter[str] = Counter()
-        query = "SELECT bots, notes FROM notes JOIN games ON id = game WHERE NOT retired"
+        query = f"SELECT bots, notes FROM notes JOIN games ON id = game WHERE {condition}"
         for bots, packed in self._db.execute(query):
             for bot, notes in zip(json.loads(bots), rows.notes_from(packed), strict=True):
                 sizes[bot] += _size_of(notes)

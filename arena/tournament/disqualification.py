@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from arena.formats import format_of
 from arena.model.results import Failure, FaultKind, GameRecord
-from arena.store.reader import Run
 from arena.store.records import Ban
+from arena.store.rows import GameSummary
+from arena.store.writer import RunWriter
 
 _COULD_NOT_START = "could not start: "
 """Stored runs are read by these words, so they must stay."""
@@ -17,37 +18,38 @@ def is_for_starting(ban: Ban | None) -> bool:
 
 
 class Disqualifier:
-    def __init__(self, run: Run) -> None:
+    """It reads the stored games once. After that it hears of those that come and go."""
+
+    def __init__(self, run: RunWriter) -> None:
         self._run = run
         self._rule = run.definition.disqualify
-        self._count_stored_games()
-
-    def _count_stored_games(self) -> None:
-        run = self._run
-        self._dealer, self._schedule = run.dealer(), format_of(run).schedule()
         self._games: Counter[str] = Counter()
         self._forfeits: Counter[str] = Counter()
-        for result in run.results():
-            for seat, bot in enumerate(result.bots):
-                if seat not in result.absent and result.order > run.bots[bot].pardoned_at:
-                    self._games[bot] += 1
-                    self._forfeits[bot] += seat in result.forfeited
+        for game in run.results():
+            self._count(game, 1)
+        run.on_retire = lambda game: self._count(game, -1)
+
+    def _count(self, game: GameSummary, change: int) -> None:
+        for seat, bot in enumerate(game.bots):
+            if seat not in game.absent and game.order > self._run.bots[bot].pardoned_at:
+                self._games[bot] += change
+                self._forfeits[bot] += change * (seat in game.forfeited)
 
     def judge(self, records: Iterable[GameRecord]) -> Iterator[tuple[str, Ban]]:
         """Counts games that are about to be stored, and yields the bots that they put out."""
-        if self._dealer != self._run.dealer():  # A bot has come, or replaced its earlier games.
-            self._count_stored_games()
         for record in records:
             absent = record.outcome.absent
             self._games.update({bot for seat, bot in enumerate(record.bots) if seat not in absent})
-            for fault in record.outcome.faults:
-                bot = record.bots[fault.seat]
+            # Two partners may have a fault in one step, and their bot forfeits one game.
+            failures = {record.bots[fault.seat]: fault.failure for fault in record.outcome.faults}
+            for bot, failure in failures.items():
                 self._forfeits[bot] += 1
-                if not self._run.bots[bot].ban and (reason := self._reason(bot, fault.failure)):
-                    yield bot, Ban("faults", reason, fault.failure.last_output())
+                if not self._run.bots[bot].ban and (reason := self._reason(bot, failure)):
+                    yield bot, Ban("faults", reason, failure.last_output())
 
     def _reason(self, bot: str, last: Failure) -> str | None:
-        rule, forfeits, scheduled = self._rule, self._forfeits[bot], self._schedule.games_of(bot)
+        rule, forfeits = self._rule, self._forfeits[bot]
+        scheduled = format_of(self._run).schedule().games_of(bot)
         if (quota := self._run.quota) is not None:
             scheduled = max(quota, self._games[bot])
         if last.kind is FaultKind.START:

@@ -89,8 +89,8 @@ class FairShare(Policy):
         return list(dict.fromkeys([*self.run.state.provisional, *self.run.bots]))
 
     def _whole_field(self) -> dict[str, Iterator[Pass]]:
-        order = self._by_waiting_time()
-        return {it: self._passes_of(it, order[at + 1 :]) for at, it in enumerate(order)}
+        order, stored = self._by_waiting_time(), self.run.rotations_stored()
+        return {it: self._passes_of(it, order[at + 1 :], stored) for at, it in enumerate(order)}
 
     def _sample(self, quota: int) -> dict[str, Iterator[Pass]]:
         """A deal that has begun is played out first, as it is neither rated nor shown till then."""
@@ -112,12 +112,17 @@ class FairShare(Policy):
             for name in self._by_waiting_time()
         }
 
-    def _passes_of(self, name: str, others: Sequence[str]) -> Iterator[Pass]:
+    def _passes_of(
+        self, name: str, others: Sequence[str], stored: dict[Table, dict[int, int]]
+    ) -> Iterator[Pass]:
         """Goes table by table, so that a deal's rotations end together and it is shown soon."""
         run, players = self.run, self.run.definition.table_size
         for numbers in format_of(run).schedule().passes():
             for rivals in combinations(sorted(others), players - 1):
                 table = tuple(sorted((name, *rivals)))
+                games = stored.get(table, {})
+                if all(games.get(number) == players for number in numbers):
+                    continue  # The store need not be asked.
                 if any(run.missing(table, rotation, numbers) for rotation in range(players)):
                     yield _pass_at(table, numbers)
 
