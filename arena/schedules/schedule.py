@@ -83,12 +83,13 @@ class Schedule(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Pass:
-    """These deal numbers at all the tables of a schedule, in every rotation."""
+    """These deal numbers at all the tables of a schedule, in every rotation or in one."""
 
     schedule: Schedule
     numbers: range
     seconds: float = math.inf
     """Once workers have spent this much time on the pass, it is cut short."""
+    only_rotation: int | None = None
 
 
 def is_playable(table: Table, out: Set[str], unbuilt: Set[str]) -> bool:

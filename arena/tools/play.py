@@ -1,11 +1,12 @@
 """One game between a person and some bots, under the usual referee."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from arena.formats import format_of
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError, InputError
 from arena.model.listener import Listener
@@ -14,16 +15,23 @@ from arena.model.results import Failure, GameRecord, Slot
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
-from arena.runtime.host import open_host
-from arena.store.records import Fingerprint, StoredBot
-from arena.store.writer import RunWriter, locked
+from arena.runtime.bot import HostedBot
+from arena.runtime.host import Host, open_host
+from arena.schedules.schedule import Pass
+from arena.store.reader import Run
+from arena.store.records import Fingerprint, Protection, StoredBot
+from arena.store.writer import locked
 from arena.system.workspace import temporary_workspace
 from arena.tools.named_bots import TableSetup, filling, find_named, table_settings, with_bots
+from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import find_entrants
 from arena.tournament.plan import define
 from arena.tournament.play import owner_of, secrets_of
+from arena.tournament.policies.policy import Policy
 from arena.tournament.resume import enter_version
 from arena.tournament.settings import Settings
+from arena.workers.backend import setup_for
+from arena.workers.jobs import Job, JobReport
 from arena.workers.local import LocalBackend
 
 PERSON = "human"
@@ -65,7 +73,11 @@ def play_one_game(
         for entrant in entrants:
             enter_version(run, entrant, 1)
         run.commit()
-        return settings.rules, _play(run, settings, backend, _slot_for(run, setup.seat), person)
+        table = _PersonsTable(settings, backend, person, owner_of(out))
+        protection: Protection = "on" if backend.sandboxed else "off"
+        # A progress bar would come between the person's turns.
+        Coordinator(run, _OneGame(run, setup.seat), table, protection, Listener()).play()
+        return settings.rules, next(run.games())
 
 
 def _settings_for(setup: PlaySetup, scratch: Path, listener: Listener) -> Settings:
@@ -85,31 +97,62 @@ def _settings_for(setup: PlaySetup, scratch: Path, listener: Listener) -> Settin
     return replace(with_bots(settings, bots, listener), deals=1, concurrency=1)
 
 
-def _slot_for(run: RunWriter, seat: int) -> Slot:
-    table, dealer = tuple(sorted(run.bots)), run.dealer()
-    slots = [Slot(0, table, rotation) for rotation in range(len(table))]
-    return next(it for it in slots if dealer.seats(it).index(PERSON) == seat)
+class _OneGame(Policy):
+    """Plays the rotation of the first deal in which the person has this seat."""
+
+    def __init__(self, run: Run, seat: int) -> None:
+        super().__init__(run)
+        table, dealer = tuple(sorted(run.bots)), run.dealer()
+        seatings = (dealer.seats(Slot(0, table, rotation)) for rotation in range(len(table)))
+        rotation = [names[seat] for names in seatings].index(PERSON)
+        self._passes = iter([Pass(format_of(run).schedule(), range(1), only_rotation=rotation)])
+
+    def next_pass(self) -> Pass | None:
+        return next(self._passes, None)
 
 
-def _play(
-    run: RunWriter, settings: Settings, backend: LocalBackend, slot: Slot, person: Seating
-) -> GameRecord:
-    rules, dealer, clocks = settings.rules, run.dealer(), run.own_clocks(run.bots)
-    names, deal = dealer.seats(slot), dealer.deal(slot)
-    game = RefereedGame(rules, slot, deal, names, own_clocks=clocks)
-    game.play_opening(dealer.opening(slot, deal, rules.openings))
-    with open_host(rules, settings.limits, backend.sandboxed, owner_of(run.folder)) as host:
-        bots = {}
-        for name, (_, spec) in backend.bots.items():
-            try:
-                bots[name] = host.start(spec, clocks.get(name))
-            except BotError as error:
-                said = error.failure.last_output()
-                raise ArenaError(f"{name} did not start: {error}\n{said}") from error
-        players = [bots.get(name) or person(rules, names, game.judge) for name in names]
-        (record,) = Match(players, rules.clock, 1).play(iter([SeatedGame(game, range(len(names)))]))
-        host.stop(bots.values())
-    run.begin_playing("on" if backend.sandboxed else "off", crowded=False)
-    run.add_games([record])
-    run.add_output({(name, 1): bot.take_output() for name, bot in bots.items()})
-    return record
+class _PersonsTable:
+    """A worker inside this process, where the person's terminal is."""
+
+    numbers = (0,)
+
+    def __init__(
+        self, settings: Settings, backend: LocalBackend, person: Seating, owner: str
+    ) -> None:
+        self.setup = setup_for(settings.rules, settings, backend.sandboxed, 1)
+        self._bots = backend.bots
+        self._person = person
+        self._owner = owner
+
+    def send(self, number: int, jobs: Sequence[Job]) -> None:
+        (self._job,) = jobs
+
+    def receive(self, seconds: float) -> tuple[int, JobReport]:
+        job, rules, hosting = self._job, self.setup.rules, self.setup.hosting
+        slot = job.slot(0)
+        names, deal = job.dealer.seats(slot), job.dealer.deal(slot)
+        game = RefereedGame(rules, slot, deal, names, own_clocks=job.own_clocks)
+        game.play_opening(job.dealer.opening(slot, deal, rules.openings))
+        with open_host(rules, hosting.limits, hosting.sandboxed, self._owner) as host:
+            bots = {name: self._start(host, name) for name in self._bots}
+            players = [bots.get(name) or self._person(rules, names, game.judge) for name in names]
+            seated = SeatedGame(game, range(len(names)))
+            records = list(Match(players, rules.clock, 1).play(iter([seated])))
+            host.stop(bots.values())
+        output = {(name, 1): bot.take_output() for name, bot in bots.items()}
+        return 0, JobReport(records, output=output, starts=len(bots), job_over=True)
+
+    def _start(self, host: Host, name: str) -> HostedBot:
+        try:
+            return host.start(self._bots[name].spec, self._job.own_clocks.get(name))
+        except BotError as error:
+            said = error.failure.last_output()
+            raise ArenaError(f"{name} did not start: {error}\n{said}") from error
+
+    def last_reports(self) -> Iterator[JobReport]:
+        return iter(())
+
+    def stop(self) -> None:
+        """Its bots have ended with the game."""
+
+    close = stop

@@ -136,7 +136,8 @@ class JobQueue:
     def _series_of(self, source: Pass) -> Iterator[_Series]:
         for block in source.schedule.blocks(self._workers.setup.warm):
             for rotation in range(source.schedule.rotations):
-                yield _Series(source, block, rotation, self._parts(source, block, rotation))
+                if source.only_rotation in (None, rotation):
+                    yield _Series(source, block, rotation, self._parts(source, block, rotation))
 
     def _parts(self, source: Pass, block: Block, rotation: int) -> Iterator[_Part]:
         pieces = ceil(len(self._workers.numbers) / source.schedule.games_per_deal) or 1
