@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.model.errors import InputError
-from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME, folded
 from arena.model.text import one_line
 from arena.results.ranking import Ranking, rank, rank_and_cache
 from arena.results.stored import keep_aggregate
 from arena.store.reader import Run
-from arena.store.records import Ban
+from arena.store.records import Ban, StoredBot
 from arena.store.writer import write_run
+from arena.tournament.roles import name_in_role
 
 
 def reveal_seed(folder: Path, confirm: Callable[[str], None] = lambda loss: None) -> str:
@@ -46,14 +47,24 @@ def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
     if not reason.strip():
         raise InputError("say why the bot is disqualified", about="reason")
     with write_run(folder) as run:
-        run.ban(run.find_bot(typed).name, Ban("organiser", one_line(reason, 500)))
+        for bot in _in_every_role(run, typed):
+            run.ban(bot.name, Ban("organiser", one_line(reason, 500)))
         return rank_and_cache(run)
 
 
 def reinstate(folder: Path, typed: str) -> Ranking:
     with write_run(folder) as run:
-        bot = run.find_bot(typed)
-        if bot.ban is None:
-            raise InputError(f"{folder}: {bot.name} is not disqualified")
-        run.pardon(bot.name)
+        bots = _in_every_role(run, typed)
+        if not any(bot.ban for bot in bots):
+            raise InputError(f"{folder}: {typed} is not disqualified")
+        for bot in bots:
+            if bot.ban:
+                run.pardon(bot.name)
         return rank_and_cache(run)
+
+
+def _in_every_role(run: Run, typed: str) -> list[StoredBot]:
+    """The name of a bot that plays several roles stands for all of them."""
+    wanted = {folded(name_in_role(typed, role)) for role in run.definition.roles} | {folded(typed)}
+    bots = [bot for name, bot in run.bots.items() if folded(name) in wanted]
+    return bots or [run.find_bot(typed)]
