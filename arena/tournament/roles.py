@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from arena.config.tournament_keys import BotEntry
 from arena.model.errors import suggestion
 from arena.model.names import MAX_NAME, folded
 from arena.model.text import counted
@@ -19,7 +20,7 @@ def table_roles(settings: Settings) -> tuple[str, ...]:
     rules = settings.rules
     if not (roles := rules.game.seat_roles(rules.players, rules.options)):
         raise settings.origin.error(("bots", at, "roles"), f"{rules.game.title} has no roles")
-    return tuple(dict(zip(rules.teams or range(rules.players), roles, strict=True)).values())
+    return tuple(dict(zip(rules.team_of, roles, strict=True)).values())
 
 
 def name_in_role(name: str, role: str) -> str:
@@ -48,6 +49,16 @@ def enter_by_role(settings: Settings, entrants: Sequence[Entrant]) -> list[Entra
             )
             raise settings.origin.error(("bots",), cause)
     return list(entered.values())
+
+
+def barred_seats(settings: Settings, entry: BotEntry) -> list[int]:
+    """Returns the seats whose role a bot of the file does not play."""
+    if not entry.roles:
+        return []
+    own = set(_roles_of(settings, settings.bots.index(entry), table_roles(settings)))
+    rules = settings.rules
+    by_seat = rules.game.seat_roles(rules.players, rules.options) or ()
+    return [seat for seat, role in enumerate(by_seat) if role not in own]
 
 
 def _roles_of(settings: Settings, at: int, roles: Sequence[str]) -> Iterator[str]:

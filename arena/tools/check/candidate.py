@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.builds.builder import Builder
 from arena.config.toml_file import TomlFile
+from arena.config.tournament_keys import BotEntry
 from arena.games.registry import find_game_id, working_game_ids
 from arena.games.rules import default_rules
 from arena.model.errors import InputError
@@ -23,7 +24,11 @@ from arena.system.workspace import temporary_workspace
 from arena.tools.check.trial import check_bot
 from arena.tools.submit import draft_file, entry_for
 from arena.tournament.defaults import with_defaults
+from arena.tournament.roles import barred_seats
 from arena.tournament.settings import Settings, read_settings
+
+_PLAIN_ENTRY = BotEntry(path=".")
+"""It stands in for a bot that has no settings of its own in the file."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +56,8 @@ class Candidate:
             settings.sandbox, replace(settings.build, network=network or settings.build.network)
         )
         settings = with_defaults(settings, None, self.listener)
-        entry = entry_for(settings, self.name, source, self.listener)
-        env = bot_variables(entry.env, entry.params) if entry else None
-        clock = replace(settings.rules.clock, **(entry.clock.given if entry else {}))
+        entry = entry_for(settings, self.name, source, self.listener) or _PLAIN_ENTRY
+        clock = replace(settings.rules.clock, **entry.clock.given)
         return check_bot(
             self.name,
             self.bundle,
@@ -61,8 +65,9 @@ class Candidate:
             settings.limits,
             builder,
             any_table=False,
-            env=env,
-            network=bool(entry and entry.has_network),
+            env=bot_variables(entry.env, entry.params),
+            network=entry.has_network,
+            barred=barred_seats(settings, entry),
         )
 
     def tournament_at(self, path: Path, game: str | None) -> Settings:

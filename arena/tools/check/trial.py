@@ -1,8 +1,9 @@
 """Trying a bot in the situations that a tournament will put it in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 from typing import Literal
 
@@ -46,8 +47,12 @@ def check_bot(
     any_table: bool,
     env: Mapping[str, str] | None = None,
     network: bool = False,
+    barred: Collection[int] = (),
 ) -> Iterator[Verdict]:
-    """With `any_table`, a bot may decline some of the games, and meets their largest tables."""
+    """With `any_table`, a bot may decline some of the games, and meets their largest tables.
+
+    It is never given one of the `barred` seats.
+    """
     if bundle.doubt:
         yield Verdict("sources", "warning", bundle.doubt)
     began = monotonic()
@@ -60,7 +65,7 @@ def check_bot(
     declined = 0
     for rules in games:
         with open_host(rules, limits, builder.sandboxed, "check") as host:
-            trial = _Trial(host, rules, any_table)
+            trial = _Trial(host, rules, any_table, barred)
             try:
                 for verdict in trial.steps(program):
                     yield replace(verdict, game=rules.game_id)
@@ -80,27 +85,17 @@ def check_bot(
                     return
 
 
-def _longest_first_turn(rules: Rules, numbers: range) -> tuple[int, int]:
-    """Returns the most labels in a first turn, and that deal. A slow game is searched less."""
-    deadline, found = monotonic() + _SEARCH_SECONDS, []
-    for number in numbers:
-        with suppress(GameError):
-            found.append((first_choices(trial_game(rules, number)), number))
-        if monotonic() > deadline:
-            break
-    return max(found, default=(0, numbers.start))
-
-
 def _actions(games: Sequence[SeatedGame]) -> list[Sequence[Action]]:
     return [seated.game.record().outcome.actions for seated in games]
 
 
 class _Trial:
-    def __init__(self, host: Host, rules: Rules, any_table: bool) -> None:
+    def __init__(self, host: Host, rules: Rules, any_table: bool, barred: Collection[int]) -> None:
         self.step = "start"
         self._host = host
         self._rules = rules
         self._any_table = any_table
+        self._game_at = partial(trial_game, barred=barred)
         self._decisions = 0
         self._cpu_seconds = 0.0
         self._slowest = 0.0
@@ -127,11 +122,11 @@ class _Trial:
         yield self._ok(f"{bot.start_seconds * 1000:,.0f} ms, of {clock.start_ms:,} allowed")
 
         self.step = "games in a row"
-        asked = self._play(bot, [trial_game(rules, number) for number in range(_GAMES_IN_A_ROW)])
+        asked = self._play(bot, [self._game_at(rules, number) for number in range(_GAMES_IN_A_ROW)])
         yield self._ok(f"{_GAMES_IN_A_ROW} games, {counted(asked, 'decision')}")
 
         self.step = "game over before its turn"
-        cut_short = trial_game(rules, _GAMES_IN_A_ROW)
+        cut_short = self._game_at(rules, _GAMES_IN_A_ROW)
         for rival in set(cut_short.seats) - {cut_short.seats[BOT]}:
             cut_short.game.forfeit(rival, Failure(FaultKind.START, "did not start"))
         self._play(bot, [cut_short])
@@ -141,8 +136,8 @@ class _Trial:
         numbers = range(_GAMES_IN_A_ROW + 1, _GAMES_IN_A_ROW + 1 + _DEALS_SEARCHED)
         sizes = reversed(rules.game.seats) if self._any_table else ()
         largest = next(allowed_rules(rules.game_id, sizes), rules)
-        longest, number = _longest_first_turn(largest, numbers)
-        self._play(bot, [trial_game(largest, number)])
+        longest, number = self._longest_first_turn(largest, numbers)
+        self._play(bot, [self._game_at(largest, number)])
         what = f"{longest} actions" if longest or not rules.game.action_type else "an open action"
         yield self._ok(f"{what}, at {largest.players} seats")
 
@@ -154,6 +149,16 @@ class _Trial:
             yield Verdict("slowest move", "warning", summary)
         else:
             yield Verdict("slowest move", "ok", summary)
+
+    def _longest_first_turn(self, rules: Rules, numbers: range) -> tuple[int, int]:
+        """Returns the most labels in a first turn, and that deal. A slow game is searched less."""
+        deadline, found = monotonic() + _SEARCH_SECONDS, []
+        for number in numbers:
+            with suppress(GameError):
+                found.append((first_choices(self._game_at(rules, number)), number))
+            if monotonic() > deadline:
+                break
+        return max(found, default=(0, numbers.start))
 
     def _batch_steps(self, bot: HostedBot, first: int) -> Iterator[Verdict]:
         self.step, own = "batch", bot.batching
@@ -170,7 +175,7 @@ class _Trial:
             yield Verdict(self.step, "skipped", "it asks for one game at a time")
             return
         size = min(bot.batching.games, LARGEST_BATCH)
-        games = [trial_game(self._rules, first + it) for it in range(size + 1)]
+        games = [self._game_at(self._rules, first + it) for it in range(size + 1)]
         self._play(bot, games, size)
         yield self._ok(f"{size} games at once")
         self.step = "games kept apart"
@@ -180,7 +185,7 @@ class _Trial:
         self, bot: HostedBot, played: list[SeatedGame], batch: int, *, is_automatic: bool
     ) -> Verdict:
         def again(count: int, at_once: int) -> list[Sequence[Action]]:
-            games = [trial_game(self._rules, it.game.slot.number) for it in played[:count]]
+            games = [self._game_at(self._rules, it.game.slot.number) for it in played[:count]]
             self._play(bot, games, at_once)
             return _actions(games[:_MIXED_GAMES])
 

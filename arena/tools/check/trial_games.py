@@ -1,6 +1,6 @@
 """Games of one bot against rivals inside this process, on deals that are always the same."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -63,10 +63,11 @@ def play_trial_games(
     return [it for game, seats in games for it in game.record().outcome.move_times[seats[BOT]]]
 
 
-def trial_game(rules: Rules, number: int) -> SeatedGame:
-    """The bot has one seat, also where it would fill a team."""
+def trial_game(rules: Rules, number: int, barred: Collection[int] = ()) -> SeatedGame:
+    """The bot has one seat, also where it would fill a team, and none of the `barred` seats."""
     rules = replace(rules, teams=())
-    slot = Slot(number, ("",) * rules.players, number % rules.players)
+    rotations = [it for it in range(rules.players) if (BOT - it) % rules.players not in barred]
+    slot = Slot(number, ("",) * rules.players, rotations[number % len(rotations)])
     seats = [(player - slot.rotation) % rules.players for player in range(rules.players)]
     deal = derive(b"check", number)
     for _ in range(2 * _FEW_BREAKS):
