@@ -71,10 +71,9 @@ def serve(
     log_to_stderr()
     folder = out or Path(DEFAULT_RUNS, file.stem)
     contest = contest_from(read_tournament(file), folder, scheduler)
-    flags = serving.KeptFlags(
-        operator(), deadline, options | {"rules": rules and read_rules(rules)}
-    )
-    serving.serve(contest, serving.Address(host, port, names, allow_http), flags, click.echo)
+    options["rules"] = rules and read_rules(rules)
+    address = serving.Address(host, port, names, allow_http)
+    serving.serve(contest, address, operator(), deadline, options, click.echo)
 
 
 @click.group()

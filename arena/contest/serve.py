@@ -3,8 +3,8 @@
 import errno
 import os
 import socket
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,17 +37,12 @@ class Address:
     """Whether tokens may come from other machines unencrypted."""
 
 
-@dataclass(frozen=True)
-class KeptFlags:
-    given_by: str
-    deadline: str | None
-    options: Mapping[str, object]
-
-
 def serve(
     contest: Contest,
     address: Address,
-    flags: KeptFlags,
+    operator: str,
+    deadline: str | None,
+    options: Mapping[str, object],
     announce: Callable[[str], None],
 ) -> None:
     """Hosts the contest until an error or a KeyboardInterrupt ends it."""
@@ -55,12 +50,12 @@ def serve(
     place = place_to_listen(address)
     with ExitStack() as stack:
         contest_db = ContestDb.open(contest.folder, create=True)
-        stack.enter_context(_sole_server(contest_db))
+        stack.enter_context(_lock_out_other_servers(contest_db))
         listening = stack.enter_context(_listen(address, place))
-        if flags.deadline is not None:
-            Organiser(contest_db, flags.given_by).move_deadline(flags.deadline)
+        if deadline is not None:
+            Organiser(contest_db, operator).move_deadline(deadline)
         assert contest.settings.origin.file
-        keep_options(contest_db, flags.options, contest.settings.origin.file)
+        keep_options(contest_db, options, contest.settings.origin.file)
         contest = contest.as_stored()
         open_cache(contest.cache)
         supervisor = Supervisor(contest)
@@ -84,15 +79,12 @@ def serve(
         uvicorn.Server(config).run([listening])
 
 
-@contextmanager
-def _sole_server(contest_db: ContestDb) -> Iterator[None]:
+def _lock_out_other_servers(contest_db: ContestDb) -> AbstractContextManager[object]:
     try:
-        lock = contest_db.server_lock().acquire(timeout=1)  # An organiser's command may hold it.
+        return contest_db.server_lock().acquire(timeout=1)  # An organiser's command may hold it.
     except Timeout:
         cause = "another `arena serve` is hosting this contest"
         raise InputError(f"{contest_db.folder}: {cause}") from None
-    with lock:
-        yield
 
 
 def place_to_listen(address: Address) -> tuple[Any, ...]:

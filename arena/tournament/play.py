@@ -2,15 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from arena.builds.step import BuildError
 from arena.formats import format_of
-from arena.model.errors import InputError, needing_extra
+from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
@@ -23,6 +22,7 @@ from arena.store.run_file import store_files
 from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
+from arena.tournament.backends import open_backend
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.defaults import with_defaults
 from arena.tournament.disqualification import is_for_starting
@@ -36,7 +36,6 @@ from arena.tournament.resume import follow_course, names_to_replace, resume
 from arena.tournament.safeguards import check_seed, confined
 from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
-from arena.workers.local import LocalBackend
 
 
 def usual_policy(run: Run, ends_at: float = math.inf) -> Policy:
@@ -69,12 +68,8 @@ def play_tournament(
         check_seats_are_filled(settings, entrants)
         replaced = names_to_replace(replacing, entrants)
         wanted = define(settings, entrants, listener)
-        hosted = confined(settings)
-        backend: Backend = (
-            LocalBackend(settings.rules, hosted, hidden, owner, listener)
-            if scheduler is None
-            else stack.enter_context(open_cluster(scheduler, hosted, entrants, owner, listener))
-        )
+        opening = open_backend(scheduler, confined(settings), entrants, hidden, owner, listener)
+        backend = stack.enter_context(opening)
         folder = stack.enter_context(locked(out))
         sweep_all(owner, sparing=scratch)
         if fresh and folder.has_store:
@@ -92,27 +87,6 @@ def play_tournament(
         unpacked.close()
         protection = _protection(backend.sandboxed, entrants, listener)
         return play_out(run, backend, protection, listener, policy)
-
-
-@contextmanager
-def open_cluster(
-    address: str, settings: Settings, entrants: Sequence[Entrant], owner: str, listener: Listener
-) -> Iterator[Backend]:
-    with needing_extra("cluster", "a Dask cluster"):
-        from arena.workers.cluster.backend import ClusterBackend
-        from arena.workers.cluster.packing import Archives
-        from arena.workers.cluster.scheduler import connect
-    with TemporaryFile() as file:
-        archives = Archives(file)
-        for at, entrant in enumerate(entrants):
-            try:
-                if not isinstance(entrant.source, Broken):
-                    archives.pack(entrant)
-            except InputError as error:
-                cause = f"'{entrant.name}' cannot play on a cluster: {error}"
-                raise settings.origin.error(("bots", at), cause) from error
-        with connect(address) as scheduler:
-            yield ClusterBackend(scheduler, settings.rules, settings, archives, owner, listener)
 
 
 def owner_of(out: Path) -> str:

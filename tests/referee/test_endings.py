@@ -191,7 +191,7 @@ def test_a_stored_game_that_went_on_past_the_declared_length_still_replays(rules
 
 
 def test_a_game_that_declares_no_length_is_drawn_at_the_limit_on_steps(rules_with, monkeypatch):
-    for module in ("guard", "guarded_state"):
+    for module in ("guards.game", "guards.state"):
         monkeypatch.setattr(f"arena.games.{module}.MAX_STEPS", 50)
     rules = rules_with("Rounds.apply = lambda *_: None")
     (record,) = play(rules, [None, None])

@@ -17,10 +17,11 @@ from arena.sources.entrant import Entrant
 from arena.store.reader import read_run
 from arena.store.records import Fingerprint
 from arena.store.writer import locked
+from arena.tournament.backends import open_backend
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.entrants import find_entrants
 from arena.tournament.plan import define
-from arena.tournament.play import build_bots, open_cluster
+from arena.tournament.play import build_bots
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.resume import enter_version
 from arena.tournament.settings import read_tournament
@@ -312,7 +313,7 @@ def test_the_policy_of_a_contest_plays_on_a_cluster_and_takes_in_new_versions(
 
     house = find_entrants(settings, (), desk.temp, log)
     with ExitStack() as stack:
-        backend = stack.enter_context(open_cluster(dask.address, settings, house, "test", log))
+        backend = stack.enter_context(open_backend(dask.address, settings, house, (), "test", log))
         folder = stack.enter_context(locked(desk.path / "run"))
         folder.create(define(settings, house, log))
         run = stack.enter_context(folder.open())

@@ -1,8 +1,7 @@
 """The process that plays a contest's games, and alone writes its runs while it is served."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
@@ -14,17 +13,17 @@ from arena.contest.play.final import is_over, open_final
 from arena.contest.play.ladder import POLL_SECONDS, Ladder
 from arena.contest.settings import Contest
 from arena.contest.status import Status, read_status
-from arena.model.errors import InputError, needing_extra
+from arena.model.errors import InputError
 from arena.sources.entrant import Entrant
 from arena.store.reader import Run
 from arena.store.writer import RunFolder, locked
 from arena.system.cores import pin_to
 from arena.system.log import LOG, LogListener
 from arena.system.workspace import sweep_all, temporary_workspace
+from arena.tournament.backends import connect_to_cluster, open_backend
 from arena.tournament.plan import define
-from arena.tournament.play import build_bots, open_cluster, owner_of, play_out
+from arena.tournament.play import build_bots, owner_of, play_out
 from arena.workers.backend import Backend
-from arena.workers.local import LocalBackend
 
 READY = "ready"
 """This message tells the server that the settings fit the run."""
@@ -120,21 +119,14 @@ class _Runner:
         if (address := self._contest.scheduler) is None:
             self._send(READY)
             return
-        with needing_extra("cluster", "a Dask cluster"):
-            from arena.workers.cluster.scheduler import connect
-        with connect(address) as scheduler:
+        with connect_to_cluster(address) as scheduler:
             self._send(READY)
             if not scheduler.machines():
                 LOG.info(f"Waiting for a worker to join {scheduler}")
             while not (scheduler.machines() or self._is_interrupted()):
                 time.sleep(POLL_SECONDS)
 
-    @contextmanager
-    def _backend(self) -> Iterator[Backend]:
+    def _backend(self) -> AbstractContextManager[Backend]:
         contest, log = self._contest, LogListener()
         settings, owner = contest.settings, owner_of(contest.folder)
-        if contest.scheduler is None:
-            yield LocalBackend(settings.rules, settings, contest.hidden, owner, log)
-        else:
-            with open_cluster(contest.scheduler, settings, self._house, owner, log) as backend:
-                yield backend
+        return open_backend(contest.scheduler, settings, self._house, contest.hidden, owner, log)

@@ -1,7 +1,6 @@
 """Removing erased entrants' sources from the caches of a cluster's workers."""
 
 import time
-from contextlib import suppress
 
 from arena.contest.db import ContestDb
 from arena.contest.helper import Send
@@ -11,6 +10,7 @@ from arena.contest.play.entrants import house_bots
 from arena.contest.settings import Contest
 from arena.system.log import LOG
 from arena.system.workspace import temporary_workspace
+from arena.tournament.backends import connect_to_cluster
 from arena.tournament.play import owner_of
 
 _POLL_SECONDS = 1
@@ -24,26 +24,19 @@ def count_erasures(contest_db: ContestDb) -> int:
 
 def purge_workers(_send: Send, contest: Contest) -> None:
     """Visits every worker after each erasure, and each one that joins later. It never returns."""
-    from arena.workers.cluster.machine import Machine, MachineError
-    from arena.workers.cluster.scheduler import connect
-
     assert contest.scheduler
     with temporary_workspace("source") as scratch:
         house = {it.name for it in house_bots(contest.settings, contest.db, scratch)}
-    visited: dict[Machine, object] = {}
-    with connect(contest.scheduler) as scheduler:
+
+    def names_to_keep() -> set[str]:
+        """Returns the names of all whose bots may still be built or played."""
+        users = (user.name for user in Users(contest.db).all())
+        return {*house, *users, *bots_in_the_runs(contest.db)}
+
+    with connect_to_cluster(contest.scheduler) as scheduler:
         while True:
             visit = (count_erasures(contest.db), time.monotonic() // _AGAIN_SECONDS)
             for machine in scheduler.machines():
-                if visited.get(machine) == visit:
-                    continue
-                with suppress(MachineError):  # It is asked again, for as long as it is there.
-                    if machine.purge(owner_of(contest.folder), lambda: house | _names(contest.db)):
-                        LOG.info(f"Erased sources are purged from {machine}")
-                    visited[machine] = visit
+                if machine.purge(visit, owner_of(contest.folder), names_to_keep):
+                    LOG.info(f"Erased sources are purged from {machine}")
             time.sleep(_POLL_SECONDS)
-
-
-def _names(contest_db: ContestDb) -> set[str]:
-    """Returns the names of all whose bots may still be built or played."""
-    return {*(user.name for user in Users(contest_db).all()), *bots_in_the_runs(contest_db)}

@@ -50,7 +50,6 @@ class ClusterBackend:
     ) -> None:
         self._scheduler = scheduler
         self._rules = rules
-        self._owner = owner
         self._listener = listener
         machines = self._wait_for_machines(keys.concurrency)
         self.sandboxed = self._decide_on_sandbox(keys.sandbox, machines)
@@ -109,9 +108,7 @@ class ClusterBackend:
         return [it for it in greeted if not (self.sandboxed and it.sandbox_obstacle)]
 
     def start(self) -> Workers:
-        self._workers = ClusterWorkers(
-            self._scheduler, self._setup, self._transfer, self._owner, self._listener
-        )
+        self._workers = ClusterWorkers(self._scheduler, self._setup, self._transfer, self._listener)
         return self._workers
 
     def _on_each(

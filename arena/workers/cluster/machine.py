@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event, Lock
@@ -67,6 +67,7 @@ class Machine:
         self._ready: dict[tuple[str, int], ReadyBot] = {}
         self._building: defaultdict[tuple[str, int], Lock] = defaultdict(Lock)
         """Each bot has its own lock, so that a slow build does not hold up play."""
+        self._purged_at: object = None
         self._client: Any = client
 
     def __str__(self) -> str:
@@ -114,16 +115,22 @@ class Machine:
             raise MachineError(f"cannot build {name}: {error.reason}")
         return {name: self._ready[name, it.version] for name, it in transfer.packed_bots.items()}
 
-    def purge(self, owner: str, names_to_keep: Callable[[], Collection[str]]) -> bool:
-        """Removes the files of a run's other bots from the cache. Returns whether it found any."""
+    def purge(self, visit: object, owner: str, names_to_keep: Callable[[], Set[str]]) -> bool:
+        """Removes the files of a run's other bots from the cache, once for each `visit`.
+
+        Returns whether it found any.
+        """
+        if visit == self._purged_at:
+            return False
         try:  # not as tasks, which would wait for a thread that is playing
             held = self._run(cache.holders, f"{owner}-")
             # Asked only now, so that a bot which has arrived meanwhile is among them.
             unwanted = held - {_holder(owner, name) for name in names_to_keep()}
             for holder in unwanted:
                 self._run(_release, holder)
-        except Exception as error:
-            raise MachineError(complaint(error)) from error
+        except Exception:  # It is asked again, for as long as it is there.
+            return False
+        self._purged_at = visit
         return bool(unwanted)
 
     def _run(self, function: Callable[..., Any], *arguments: object) -> Any:

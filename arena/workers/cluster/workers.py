@@ -34,13 +34,12 @@ class ClusterWorkers:
     """Each remote worker has a thread here, which passes on its orders and its events."""
 
     def __init__(
-        self, scheduler: Scheduler, setup: Setup, transfer: Transfer, owner: str, listener: Listener
+        self, scheduler: Scheduler, setup: Setup, transfer: Transfer, listener: Listener
     ) -> None:
         self.setup = setup
         self.transfer = transfer
         """The bots as they are now. Each worker gets the new ones with its next jobs."""
         self._scheduler = scheduler
-        self._owner = owner
         self._listener = listener
         self._events: SimpleQueue[tuple[int, WorkerEvent | None]] = SimpleQueue()
         """None says that a worker has left for good."""
@@ -100,11 +99,11 @@ class ClusterWorkers:
                 Thread(target=self._drive, args=(machine,), daemon=True).start()
 
     def _drive(self, machine: Machine) -> None:
-        number = next(self._numbers)
+        number, owner = next(self._numbers), self.transfer.owner
         try:
             with (
                 self._cores.share_of(machine) as cores,
-                machine.holding(remote_worker.open_worker, self.setup, cores, self._owner) as lease,
+                machine.holding(remote_worker.open_worker, self.setup, cores, owner) as lease,
             ):
                 orders = self._workers[number] = SimpleQueue()
                 if not self._stopping:
