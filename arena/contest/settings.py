@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from math import comb
 from pathlib import Path
 
 from arena.builds.builder import Builder
@@ -21,6 +22,7 @@ from arena.store.records import Protection
 from arena.system.cores import core_shares, default_concurrency
 from arena.system.log import LOG, LogListener
 from arena.tournament.defaults import with_defaults
+from arena.tournament.plan import LARGE
 from arena.tournament.play import secrets_of
 from arena.tournament.settings import Settings, read_tournament
 
@@ -130,6 +132,14 @@ def check_for_contest(settings: Settings) -> None:
                 raise settings.origin.error(("bots", at, key), cause)
     if settings.top and settings.max_games:  # Otherwise only the final would find out.
         raise settings.origin.error(("top",), "cannot stand beside max_games; give one of them")
+
+
+def bounded(settings: Settings, bots: int) -> Settings:
+    """A large field at three seats or more plays a balanced part, unless the file sets a limit."""
+    players = settings.rules.table_size
+    if settings.top or settings.max_games or comb(bots, players) <= bots**2:
+        return settings
+    return replace(settings, max_games=max(LARGE, bots * players * settings.deals))
 
 
 def contest_from(

@@ -13,6 +13,8 @@ from arena.model.settings import ObjectiveName, ScoreRange
 SAMPLE_STEPS = 10_000
 _FEW_BREAKS = 4
 _FEW_STEPS = 1000
+_STEPS_FOR_BOUNDS = {"score": SAMPLE_STEPS, "place": _FEW_STEPS}
+"""Where places decide, the bounds only widen the intervals of the scores that are shown."""
 
 
 class RandomGame(NamedTuple):
@@ -55,7 +57,6 @@ def score_range(rules: Rules, objective: ObjectiveName) -> ScoreRange:
     """Returns the game's own bounds, or else those of random play."""
     if declared := rules.game.score_range(rules.players, rules.options):
         return ScoreRange(*declared, declared=True)
-    # Where places decide, the bounds only widen the intervals of the scores that are shown.
-    games = random_games(rules, SAMPLE_STEPS if objective == "score" else _FEW_STEPS)
+    games = random_games(rules, _STEPS_FOR_BOUNDS[objective])
     scores = [score for game in games for score in game.scores]
     return ScoreRange(min(scores), max(scores), declared=False)

@@ -77,11 +77,6 @@ def _tables(game_id: str) -> list[GameSetup]:
     return [GameSetup(it.game, it.players, it.options) for it in allowed]
 
 
-def _has_teams_or_roles(table: GameSetup) -> bool:
-    game, arguments = table.game, (table.players, table.options)
-    return bool(game.seat_teams(*arguments) or game.seat_roles(*arguments))
-
-
 def _fingerprints(tables: list[GameSetup]) -> str:
     return " ".join(contract.fingerprint(table, Random(0)) for table in (tables[0], tables[-1]))
 
@@ -102,8 +97,6 @@ class _Suite:
             yield "pending choices", self._pending_choices
         if self._game.action_type is not None:
             yield "open actions", self._open_actions
-        if any(map(_has_teams_or_roles, self._tables)):
-            yield "teams and roles", self._teams
         yield "replays", self._replays
         yield "replays elsewhere", self._replays_elsewhere
         yield "chance", self._chance
@@ -121,6 +114,8 @@ class _Suite:
             yield table, Random(number)
 
     def _load(self) -> _Finding:
+        for table in self._tables:  # The guard raises for a wrong declaration.
+            self._game.seat_roles(table.players, table.options)
         sizes = ", ".join(str(table.players) for table in self._tables)
         return "ok", f"{self._game.title}, which its default options allow at {sizes} seats"
 
@@ -142,11 +137,6 @@ class _Suite:
     def _open_actions(self) -> _Finding:
         tried = sum(action_contract.check_odd_actions(*game) for game in self._games())
         return "ok", f"{counted(tried, 'odd action')} were refused, or did no harm"
-
-    def _teams(self) -> _Finding:
-        if games := sum(action_contract.check_partners(*game) for game in self._games()):
-            return "ok", f"partners shared their place in {counted(games, 'game')}"
-        return "ok", "every seat has a role"
 
     def _replays(self) -> _Finding:
         games = [contract.check_replay(*game) for game in self._games()]

@@ -18,6 +18,7 @@ from arena.sources.bot_files import open_source, source_name
 from arena.sources.manifest import Manifest
 from arena.sources.naming import Located, locate_source
 from arena.tools.submit import entry_for, entry_named
+from arena.tournament.roles import check_all_play_every_role
 from arena.tournament.settings import Settings, read_tournament
 
 _ARGUMENTS = ("game", "players", "opening_moves", "openings")
@@ -113,6 +114,7 @@ def filling(settings: Settings, given: Sequence[NamedBot], seats: int) -> list[N
 def with_bots(settings: Settings, bots: dict[str, NamedBot], listener: Listener) -> Settings:
     entries = tuple(_entered(settings, bot, name, listener) for name, bot in bots.items())
     origin = Arguments(settings.origin.shown, settings.origin.file)
+    check_all_play_every_role(entries)
     return replace(settings, origin=origin, bots=entries)
 
 
@@ -123,16 +125,8 @@ def _entered(settings: Settings, bot: NamedBot, name: str, listener: Listener) -
         own_name = bot.manifest.name or source_name(bot.found.original)
         entry = bot.entry(name, game_id)
         listed = entry_for(settings, own_name, bot.found.original, listener) or entry
-        _check_plays_all(listed)
         own = replace(entry, env=listed.env, params=listed.params, clock=listed.clock)
-        return replace(own, network=listed.network)
+        return replace(own, network=listed.network, roles=listed.roles)
     if not bot.plays(game_id) and (named := entry_named(settings, bot.typed)):
-        _check_plays_all(named)
         return replace(named, name=name, baseline=False)
     return bot.entry(name, game_id)
-
-
-def _check_plays_all(entry: BotEntry) -> None:
-    if entry.roles:
-        cause = "gives this bot roles, but here it would play them all; use `arena tournament`"
-        raise InputError(cause, about="tournament")

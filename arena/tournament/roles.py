@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.config.tournament_keys import BotEntry
-from arena.model.errors import suggestion
+from arena.model.errors import InputError, suggestion
 from arena.model.names import MAX_NAME, folded
 from arena.model.text import counted
 from arena.sources.entrant import Entrant
@@ -59,6 +59,13 @@ def barred_seats(settings: Settings, entry: BotEntry) -> list[int]:
     rules = settings.rules
     by_seat = rules.game.seat_roles(rules.players, rules.options) or ()
     return [seat for seat, role in enumerate(by_seat) if role not in own]
+
+
+def check_all_play_every_role(entries: Sequence[BotEntry]) -> None:
+    """At a table that a command sets up, the bots go round all the seats."""
+    if any(entry.roles for entry in entries):
+        cause = "gives this bot roles, but here it would play them all; use `arena tournament`"
+        raise InputError(cause, about="tournament")
 
 
 def _roles_of(settings: Settings, at: int, roles: Sequence[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.games.plugins import install
+from tests.games.plugins import HUNT, install
 from tests.support import ROOT, slow_except
 
 
@@ -47,6 +47,18 @@ def test_a_name_that_gives_no_usable_id_and_a_target_that_is_no_game_are_refused
     assert "did you mean 'bad-bunnies'" in desk.refused("check-game", "bad-bunny")
     desk.write("pyproject.toml", "[project]\nname = 'other'\n")
     assert 'expected the table [project.entry-points."arena.games"]' in desk.refused("check-game")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("return [lead if", "return [0, 1, 2, 3][: len(self.roles)] or [lead if", "ends: partners"),
+        ('["prey"] +', '["Prey!"] +', "load: the game broke in seat_roles"),
+    ],
+)
+def test_partners_in_different_places_and_a_wrong_role_are_found(desk, old, new, cause):
+    install(desk, "hunt", HUNT.replace(old, new))
+    assert cause in desk.arena("check-game", "hunt", code=1).stdout
 
 
 EDITS = {

@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from math import comb
 from pathlib import Path
 
 from arena.contest.organising.execution import LOCK_SECONDS
 from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant, erased_bots
-from arena.contest.settings import Contest
+from arena.contest.settings import Contest, bounded
 from arena.contest.submissions.table import SubmissionTable
 from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
 from arena.store.reader import Run, read_run
 from arena.store.writer import RunWriter, locked
 from arena.system.log import LOG, LogListener
-from arena.tournament.plan import LARGE, define
+from arena.tournament.plan import define
 from arena.tournament.resume import enter_version, resume_contest
-from arena.tournament.settings import Settings
 
 
 def is_over(contest: Contest) -> bool:
@@ -55,11 +53,3 @@ def open_final(
             final.commit()
             LOG.info(f"The final is on. Seed commitment: sha256:{final.definition.commitment}")
             yield final, entrants
-
-
-def bounded(settings: Settings, bots: int) -> Settings:
-    """A large field at three seats or more plays a balanced part, unless the file sets a limit."""
-    players = settings.rules.table_size
-    if settings.top or settings.max_games or comb(bots, players) <= bots**2:
-        return settings
-    return replace(settings, max_games=max(LARGE, bots * players * settings.deals))

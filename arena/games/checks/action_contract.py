@@ -1,4 +1,4 @@
-"""The promises of games with open actions, simultaneous moves or teams."""
+"""The promises of games with open actions or simultaneous moves."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from typing import Any
 from arena.games.checks.contract import ContractError, GameSetup, examples_of, is_legal
 from arena.games.guards.errors import GameError
 from arena.games.interface.chance import Chance
-from arena.games.interface.game import partners_differ
 from arena.games.interface.open_actions import MAX_NUMBER
 from arena.games.interface.state import State, random_choice
 from arena.model.text import one_line
@@ -89,12 +88,3 @@ def _play_on(table: GameSetup, state: State, action: str, rng: Random) -> None:
             f"`validate` let {one_line(action, 200)} through, and then the game {error.cause}; "
             "a bot could stop a tournament in this way"
         ) from error
-
-
-def check_partners(table: GameSetup, rng: Random) -> bool:
-    """Returns whether this table has teams."""
-    teams = table.game.seat_teams(table.players, table.options) or range(table.players)
-    places = table.play(Chance(rng.randbytes(16)), rng)[1].places()
-    if partners_differ(teams, places):
-        raise ContractError(f"partners must finish in one place, but the places were {places}")
-    return len(set(teams)) < table.players

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from arena.games.interface.chance import Chance
-from arena.games.interface.game import AnyGame, Observer
+from arena.games.interface.game import AnyGame, Observer, partners_differ
 from arena.games.interface.open_actions import IllegalActionError
 from arena.games.interface.state import State, random_choice
 from arena.model.text import one_line
@@ -149,7 +149,9 @@ def is_legal(state: State, action: str) -> bool:
 def check_ending(table: GameSetup, rng: Random, policy: Policy | None = None) -> int:
     """Returns the number of steps. The guard round a game raises what there is to raise."""
     labels, state = table.play(Chance(rng.randbytes(16)), rng, policy)
-    state.places()
+    teams = table.game.seat_teams(table.players, table.options) or range(table.players)
+    if partners_differ(teams, places := state.places()):
+        raise ContractError(f"partners must finish in one place, but the places were {places}")
     return len(labels)
 
 
