@@ -9,13 +9,14 @@ from typing import NamedTuple
 from arena.model.errors import InputError
 from arena.model.names import folded
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;,|"
+_NO_DATA = ("sep=", "```")
+"""Excel states its separator in such a row, and text copied from a page has such a fence."""
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
-    is_split: bool
     typed: list[str]
     """The cells as they stand in the file, with all their spaces."""
 
@@ -23,38 +24,34 @@ class Row(NamedTuple):
         return self.cells[at] if at is not None and at < len(self.cells) else ""
 
 
-def readings_of(path: Path, text: str) -> dict[str, list[Row]]:
-    """Returns the rows under each separator that the file may use. Only the caller can choose."""
-    separators = _SEPARATORS
-    if stated := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint
-        separators, text = stated[1], text[stated.end() :]
-    return {it: _rows(path, text, it) for it in separators}
-
-
-def _rows(path: Path, text: str, separator: str) -> list[Row]:
+def rows_of(path: Path, text: str) -> list[Row]:
     """Parses the CSV, and drops blank rows and the blank cells that end a row."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    exact = csv.reader(io.StringIO(text), delimiter=separator)
-    rows, exact_rows = [], {}
+    reader = csv.reader(io.StringIO(text), _dialect_of(path, text), quotechar='"', doublequote=True)
+    rows = []
     try:
-        for cells in exact:
-            exact_rows[exact.line_num] = cells
         for typed in reader:
             if typed and typed[-1].count("\n") > 1 and text.count('"') % 2:
                 raise csv.Error("a quotation mark above is never closed")
             cells = [" ".join(cell.replace("\u200b", "").split()) for cell in typed]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not cells[0].startswith("```"):
-                spaced = exact_rows.get(reader.line_num, [])
-                is_alike = [it.lstrip(" ") for it in spaced] == [it.lstrip(" ") for it in typed]
-                rows.append(
-                    Row(reader.line_num, cells, len(typed) > 1, spaced if is_alike else typed)
-                )
+            if cells and not cells[0].lower().startswith(_NO_DATA):
+                rows.append(Row(reader.line_num, cells, typed))
     except csv.Error as error:
-        line = reader.line_num or exact.line_num
-        raise InputError(f"{path}, line {line}: is not CSV: {error}") from error
+        raise InputError(f"{path}, line {reader.line_num}: is not CSV: {error}") from error
     return rows
+
+
+def _dialect_of(path: Path, text: str) -> type[csv.Dialect]:
+    """The sniffer fails on rows of different lengths, so it gets only the first with two cells."""
+    if not (row := re.search(f"(?m)^.{{0,999}}[{_SEPARATORS}].{{0,999}}", text)):
+        return csv.excel
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_SEPARATORS, key=row[0].count, reverse=True)
+    try:
+        return sniffer.sniff(row[0], _SEPARATORS)
+    except csv.Error as error:
+        raise InputError(f"{path}: its separator is unclear; save it with commas") from error
 
 
 def refuse_workbook(path: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from arena.config.csv_file import Row, readings_of, refuse_workbook
+from arena.config.csv_file import refuse_workbook, rows_of
 from arena.config.origin import Origin
 from arena.config.text_file import read_text
 from arena.games.interface.chance import NoticedChance
@@ -17,12 +17,6 @@ from arena.model.text import counted, listed, one_line
 
 MAX_ROWS = 10_000
 _SAMPLE_STEPS = 2000
-
-
-class _RowError(InputError):
-    def __init__(self, path: Path, row: Row, cell: int, cause: str) -> None:
-        super().__init__(f"{path}, line {row.line}: {cause}")
-        self.progress = (row.line, cell, len(row.cells))
 
 
 def read_openings(origin: Origin, rules: Rules, moves: int | None, book: str | None) -> Openings:
@@ -51,40 +45,35 @@ def _usual_steps(rules: Rules) -> int:
 
 
 def _read_book(path: Path, rules: Rules) -> tuple[tuple[int, ...], ...]:
-    """The right separator is the one under which the moves are legal."""
     refuse_workbook(path)
-    errors = []
-    for rows in readings_of(path, read_text(path)).values():
-        if not 0 < len(rows) <= MAX_ROWS:
-            raise InputError(f"{path}: has {len(rows):,} openings; expected 1 to {MAX_ROWS:,}")
-        try:
-            return tuple(_read_row(path, row, rules) for row in rows)
-        except _RowError as error:
-            errors.append(error)
-    raise max(errors, key=lambda error: error.progress)
+    rows = rows_of(path, read_text(path))
+    if not 0 < len(rows) <= MAX_ROWS:
+        raise InputError(f"{path}: has {len(rows):,} openings; expected 1 to {MAX_ROWS:,}")
+    return tuple(_read_row(f"{path}, line {row.line}", row.cells, rules) for row in rows)
 
 
-def _read_row(path: Path, row: Row, rules: Rules) -> tuple[int, ...]:
+def _read_row(place: str, cells: Sequence[str], rules: Rules) -> tuple[int, ...]:
     state, indexes = rules.start_with(chance := NoticedChance(b"")), []
-    for at, typed in enumerate(row.cells):
+    for number, typed in enumerate(cells, 1):
+        move = f"{place}: move {number}"
         if chance.was_drawn:
-            cause = f"move {at + 1} comes after chance, so it may not fit a deal; use opening_moves"
-            raise _RowError(path, row, at, cause)
+            cause = "comes after chance, so it may not fit a deal; use opening_moves"
+            raise InputError(f"{move} {cause}")
         if not (legal := state.legal()):
-            raise _RowError(path, row, at, f"move {at + 1} is an open action; use opening_moves")
+            raise InputError(f"{move} is an open action; use opening_moves")
         if len(found := _matching(typed, legal)) != 1:
             labels = listed([f"'{one_line(it, 40)}'" for it in found or legal], 12)
             problem = f"fits {labels}" if found else f"is not legal; the legal ones are {labels}"
             if any("," in it for it in legal):
                 problem += "; put a label that holds a comma in double quotes"
-            raise _RowError(path, row, at, f"move {at + 1}, '{one_line(typed, 40)}', {problem}")
+            raise InputError(f"{move}, '{one_line(typed, 40)}', {problem}")
         indexes.append(legal.index(found[0]))
         state.apply(found[0])
         if state.seat is None:
-            raise _RowError(path, row, at, f"move {at + 1} ends the game before any bot has played")
+            raise InputError(f"{move} ends the game before any bot has played")
     if state.is_within_step:
         cause = "it ends within a step of simultaneous moves; give the move of each seat"
-        raise _RowError(path, row, len(indexes), cause)
+        raise InputError(f"{place}: {cause}")
     return tuple(indexes)
 
 

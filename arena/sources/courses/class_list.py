@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from arena.config.csv_file import Row, heading_key, readings_of, refuse_workbook
+from arena.config.csv_file import Row, heading_key, refuse_workbook, rows_of
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -49,11 +49,11 @@ class _Layout(NamedTuple):
 
 def read_class_list(path: Path, column: str | None, listener: Listener) -> list[Listed]:
     """`column` is a heading, or a number from 1."""
-    readings = _readings(path, listener)
-    roster = exported_roster(path, readings, listener)
+    rows = _read_rows(path, listener)
+    roster = exported_roster(path, rows, listener)
     if roster and column is None:
         return _counted(path, _named_apart(roster.members))
-    layout = _layout(path, readings, column)
+    layout = _layout(path, rows, column)
     if roster:
         lines = {it.line for it in roster.members}
         layout = layout._replace(rows=[row for row in layout.rows if row.line in lines])
@@ -62,9 +62,9 @@ def read_class_list(path: Path, column: str | None, listener: Listener) -> list[
 
 def read_roster(path: Path, groups: Path | None, listener: Listener) -> Roster:
     """Reads a course system's export, or else any class list, in which the names are the ids."""
-    readings = _readings(path, listener)
-    if (roster := exported_roster(path, readings, listener)) is None:
-        layout = _layout(path, readings, None)
+    rows = _read_rows(path, listener)
+    if (roster := exported_roster(path, rows, listener)) is None:
+        layout = _layout(path, rows, None)
         cells = {row.line: tuple(row.cells) for row in layout.rows}
         members = [
             Member(it.name, it.name, it.email, line=it.line, cells=cells[it.line])
@@ -72,12 +72,12 @@ def read_roster(path: Path, groups: Path | None, listener: Listener) -> Roster:
         ]
         roster = Roster(PLAIN, layout.header, layout.rows, members)
     _counted(path, roster.members)
-    return with_groups(groups, _readings(groups, listener), roster) if groups else roster
+    return with_groups(groups, _read_rows(groups, listener), roster) if groups else roster
 
 
-def _readings(path: Path, listener: Listener) -> dict[str, list[Row]]:
+def _read_rows(path: Path, listener: Listener) -> list[Row]:
     refuse_workbook(path)
-    return readings_of(path, read_text(path, listener=listener))
+    return rows_of(path, read_text(path, listener=listener))
 
 
 def _named_apart(members: Sequence[Member]) -> list[Listed]:
@@ -124,15 +124,16 @@ def _listed(path: Path, layout: _Layout, column: str | None, listener: Listener)
     return _counted(path, listed)
 
 
-def _layout(path: Path, readings: dict[str, list[Row]], column: str | None) -> _Layout:
-    # Under the right separator, the most rows have several cells. Names hold commas most often.
-    widest = max(readings, key=lambda it: (sum(row.is_split for row in readings[it]), it != ","))
+def _layout(path: Path, rows: list[Row], column: str | None) -> _Layout:
     number = int(column) if column and re.fullmatch(r"[1-9]\d{0,3}", column) else None
     wanted = [[heading_key(column)]] if column and not number else _NAME_HEADINGS
-    for separator in (widest, *readings):
-        if found := _under_a_header(readings[separator], wanted):
-            return found._replace(name=[number - 1]) if number else found
-    rows = readings[widest]
+    found = _under_a_header(rows, wanted)
+    if not found and rows and len(rows[0].typed) == 1:
+        # In a list with only one column, a comma is part of the name.
+        unsplit = [row._replace(cells=[", ".join(row.cells)]) for row in rows]
+        found = _under_a_header(unsplit, wanted)
+    if found:
+        return found._replace(name=[number - 1]) if number else found
     filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
     # Names are public, so addresses become names only if the organiser asks for that.
     is_mail = any(heading_key(cell) in _EMAIL for row in rows[:1] for cell in row.cells)

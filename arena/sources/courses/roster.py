@@ -33,16 +33,13 @@ def record_of(header: Row, row: Row) -> Record:
     return {heading_key(it): row.cell(at) for at, it in reversed(list(enumerate(header.cells)))}
 
 
-def exported_roster(
-    path: Path, readings: dict[str, list[Row]], listener: Listener
-) -> Roster | None:
+def exported_roster(path: Path, rows: list[Row], listener: Listener) -> Roster | None:
     """Returns None if the file has the header of no course system."""
-    for rows in readings.values():
-        for at, header in enumerate(rows[:TITLE_ROWS]):
-            headings = list(map(heading_key, header.cells))
-            if system := next((it for it in SYSTEMS.values() if it.is_header(headings)), None):
-                body = rows[at + 1 :]
-                return Roster(system, header, body, _members(path, system, header, body, listener))
+    for at, header in enumerate(rows[:TITLE_ROWS]):
+        headings = list(map(heading_key, header.cells))
+        if system := next((it for it in SYSTEMS.values() if it.is_header(headings)), None):
+            body = rows[at + 1 :]
+            return Roster(system, header, body, _members(path, system, header, body, listener))
     return None
 
 
@@ -71,13 +68,13 @@ def _members(
     return list(members.values())
 
 
-def with_groups(path: Path, readings: dict[str, list[Row]], roster: Roster) -> Roster:
+def with_groups(path: Path, rows: list[Row], roster: Roster) -> Roster:
     """Adds the groups from a system that exports them apart from its roster."""
     known = [system.group_columns for system in SYSTEMS.values() if system.group_columns]
-    for (header, *rows), columns in product(filter(None, readings.values()), known):
+    for header, columns in product(rows[:1], known):
         id_key, group_key = map(heading_key, columns)
         if {id_key, group_key} <= set(map(heading_key, header.cells)):
-            records = [record_of(header, row) for row in rows]
+            records = [record_of(header, row) for row in rows[1:]]
             groups = {record[id_key]: record[group_key] for record in records}
             members = [replace(it, group=groups.get(it.id, "")) for it in roster.members]
             if not any(member.group for member in members):

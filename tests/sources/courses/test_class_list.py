@@ -31,6 +31,8 @@ def names_in(folder, content, column=None):
         "sep=;\nName;Email\nAda Lovelace;a@x\nBorel, Émile;e@x\n",
         'Students,\n,\nName,Email\n\n Ada\xa0Lovelace ,a@x\n,\n"Borel, Émile",e@x\n,\n',
         'Ada Lovelace\n"Borel, Émile"',
+        'Name,Essay; part 1,Mark\nAda Lovelace,1,1\n"Borel, Émile",2,2\n',
+        "Class 7\nName;Essay, part 1\nAda Lovelace;1,5\nBorel, Émile;2,5\n",
         'Ada Lovelace,\n"Borel, Émile",\n',
         f"```csv\n{CLEAN}```\n",
         'name\nAda Lovelace\n"Borel, Émile"\n',
@@ -62,6 +64,10 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_list_that_could_be_misread_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"class\.csv.*{cause}"):
         names_in(tmp_path, content)
+
+
+def test_a_comma_in_a_list_of_one_column_is_part_of_the_name(tmp_path):
+    assert names_in(tmp_path, "Name\nDoe, A\nRoe, B\n") == ["Doe, A", "Roe, B"]
 
 
 def test_a_column_is_chosen_by_heading_or_number_and_a_team_gets_one_token(tmp_path):
