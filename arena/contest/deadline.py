@@ -1,6 +1,5 @@
 """When submissions close."""
 
-import re
 import sqlite3
 import time
 from dataclasses import dataclass
@@ -10,6 +9,13 @@ from arena.contest.db import ContestDb
 from arena.model.errors import InputError
 
 _EXPECTED = "expected a day and a time such as 2027-05-01T17:00+02:00, or now, or never"
+_FORMS = [
+    f"%Y-%m-%d{gap}{hour}{zone}"
+    for gap in ("T", " ")
+    for hour in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I%p", "%I %p", "%I:%M%p", "%I:%M %p")
+    for zone in ("", "%z", " %z")
+]
+"""A parser that guesses the form would take 17.30 for 17:00, and UTC+2 for two hours behind."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +54,18 @@ def move_deadline(db: sqlite3.Connection, typed: str) -> Deadline | None:
 
 
 def _parse(typed: str) -> float:
-    text = typed.strip().upper().removesuffix("UTC") + ("Z" if "UTC" in typed.upper() else "")
-    try:
-        if not re.search(r"\d[T ]\d", text):  # a day alone could mean its start or its end
-            raise ValueError(text)
-        return datetime.fromisoformat(text).astimezone(UTC).timestamp()
-    except (ValueError, OverflowError, OSError):
-        raise InputError(f"{_EXPECTED}, got '{typed}'", about="deadline") from None
+    text = typed.strip().upper().replace("UTC", "Z")
+    for form in _FORMS:
+        try:
+            moment = datetime.strptime(text, form)
+            at, other = (moment.replace(fold=it).astimezone(UTC).timestamp() for it in (0, 1))
+        except (ValueError, OverflowError, OSError):
+            continue
+        if at != other:
+            cause = "is skipped or repeated when the clocks change; add its zone, such as +02:00"
+            raise InputError(f"'{typed}' {cause}", about="deadline")
+        return at
+    raise InputError(f"{_EXPECTED}, got '{typed}'", about="deadline")
 
 
 def timestamp(seconds: float) -> str:

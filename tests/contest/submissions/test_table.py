@@ -95,6 +95,10 @@ def test_the_final_waits_for_what_came_in_time_and_then_nothing_reopens(
         "2099-05-01 15:00Z",
         " 2099-05-01 15:00 utc",
         "2099-05-01t15:00:00z",
+        "2099-05-01T15:00:00.000Z",
+        "2099-05-01 9:00 -06:00",
+        "2099-05-01 5pm +02:00",
+        "2099-05-01 3:00 PM UTC",
     ],
 )
 def test_a_deadline_is_read_with_its_time_zone(contest_db, typed):
@@ -104,12 +108,41 @@ def test_a_deadline_is_read_with_its_time_zone(contest_db, typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["2020-05-01T17:00Z", "2099-05-01", "2099-05-01+02:00", "01/05/2099 17:00", "17:00", ""],
+    [
+        "2020-05-01T17:00Z",
+        "2099-05-01",
+        "2099-05-01+02:00",
+        "01/05/2099 17:00",
+        "17:00",
+        "",
+        "2099-05-01 17.30",
+        "2099-05-01 17",
+        "2099-05-01 17:00 UTC+2",
+        "2099-05-01 17:00 CET",
+    ],
 )
 def test_a_past_or_unclear_deadline_is_refused(contest_db, typed):
     with pytest.raises(InputError, match="deadline: "):
         move_deadline(contest_db, typed)
     assert read_deadline(contest_db).at is None
+
+
+@pytest.fixture
+def in_berlin(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the time zone cannot be changed here")
+def test_a_local_deadline_is_refused_only_while_the_clocks_change(contest_db, in_berlin):
+    for typed in ("2099-03-29 02:30", "2099-10-25 02:30"):
+        with pytest.raises(InputError, match="when the clocks change"):
+            move_deadline(contest_db, typed)
+    move_deadline(contest_db, "2099-03-29 5pm")
+    assert timestamp(read_deadline(contest_db).at) == "2099-03-29T15:00:00Z"
 
 
 def test_the_same_deadline_may_be_given_again_once_it_has_passed(contest_db, monkeypatch):
