@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import tokenize
 import warnings
 from contextlib import suppress
 from importlib.metadata import requires
@@ -82,13 +83,18 @@ def _inline(bundle: Bundle) -> list[str]:
             if not os.path.isfile(bundle.folder / word):
                 cause = f"{one_line(word, 80)} is a link that leads to no file"
                 raise InputError(f"its files cannot be used: {cause}")
-            with (bundle.folder / word).open(encoding="utf-8-sig", errors="replace") as script:
-                block = _INLINE.search(script.read(2**16))
-            if block:
+            if block := _INLINE.search(_start_of(bundle.folder / word)):
                 text = "\n".join(line[2:] for line in block[1].splitlines())
                 file = TomlFile(text, f"the script block of {Path(word).name}")
                 return _texts(file, file.data.get("dependencies", []))
     return []
+
+
+def _start_of(script: Path) -> str:
+    """Python itself reports a script that it cannot decode, when the bot starts."""
+    with suppress(SyntaxError, ValueError, LookupError), tokenize.open(script) as source:
+        return source.read(2**16)
+    return ""
 
 
 def _listed(folder: Path) -> list[str]:

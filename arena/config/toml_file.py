@@ -1,9 +1,13 @@
-"""A TOML file that can say on which line a key stands."""
+"""A TOML file that can say on which line a key stands.
+
+Strangers write such files, so `tomllib` reads them: tomlkit takes seconds for 5 kB of dotted keys.
+"""
 
 import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +18,6 @@ from arena.model.errors import InputError
 MAX_DEPTH = 32
 MAX_DIGITS = 100
 
-_HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
-_ASSIGNMENT = re.compile(r"\s*([^=#\[{]+?)\s*=")
 _BARE_KEY = re.compile(r"\s*[\w.-]+\s*=")
 _TEXT_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\[^\n]|[^"\\\n])*"?'
@@ -83,15 +85,16 @@ class TomlFile(Origin):
         table: KeyPath = ()
         repeats: Counter[KeyPath] = Counter()
         for number, line in enumerate(self.text.split("\n"), 1):
-            if header := _HEADER.match(line[:200]):
-                table = _split(header[2])
-                if header[1] == "[[":
+            start = line.lstrip()[:200]
+            if not start.startswith("[") and "=" in start:
+                lines.setdefault(table + _key_in(f"{start.partition('=')[0]} = 0"), number)
+            elif start.startswith("[") and (header := _key_in(start)):
+                table = header
+                if start.startswith("[["):
                     lines.setdefault(table, number)
                     repeats[table] += 1
                     table += (repeats[table] - 1,)
                 lines.setdefault(table, number)
-            elif assignment := _ASSIGNMENT.match(line[:200]):
-                lines.setdefault(table + _split(assignment[1]), number)
         known = (lines[path[:size]] for size in range(len(path), 0, -1) if path[:size] in lines)
         return next((f"{self.shown}, line {line}" for line in known), self.shown)
 
@@ -102,5 +105,12 @@ def _items(value: Any) -> Iterable[Any]:
     return value if isinstance(value, list) else ()
 
 
-def _split(dotted: str) -> KeyPath:
-    return tuple(plain_key(part.strip(" \t\"'")) for part in dotted.split("."))
+def _key_in(line: str) -> KeyPath:
+    """Returns the key that a line of TOML defines. The parser tells no positions."""
+    key: KeyPath = ()
+    with suppress(tomllib.TOMLDecodeError):
+        value = tomllib.loads(line)
+        while value and isinstance(value, dict):
+            part, value = value.popitem()
+            key += (plain_key(part),)
+    return key

@@ -4,11 +4,11 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import httpx
 import msgspec
@@ -32,6 +32,8 @@ TOKEN_VARIABLE = "ARENA_TOKEN"
 _TIMEOUT_SECONDS = 90
 _OUTAGE_SECONDS = 120
 _LONGEST_ANSWER = 2**22
+_PAGE = re.compile(r"(/(api/v1.*|(bots/|replays/|docs/|submissions/)?[^/]*\.html))?/*$")
+"""The part of a path that lies within a contest's site."""
 
 
 class _UnreachableError(HarnessError):
@@ -62,13 +64,13 @@ class Client:
     def __init__(
         self, url: str, token: str, listener: Listener, *, allow_http: bool = False
     ) -> None:
-        self.url = _base_of(url)
+        address = _base_of(url)
+        self.url = str(address)
         token = token.strip().strip("\"'")  # cmd.exe keeps the quotes
         self._listener = listener
         if not re.fullmatch(r"[!-~]+", token):
             raise InputError(f"set {TOKEN_VARIABLE} to the token that the organiser gave you")
-        address = urlsplit(self.url)
-        is_local = is_loopback(address.hostname or "")
+        is_local = is_loopback(address.host)
         if address.scheme == "http" and not (is_local or allow_http):
             raise InputError(
                 f"{self.url} is plain http, so anyone on the way could read your token; use https",
@@ -143,23 +145,15 @@ class Client:
         )
 
 
-def _base_of(typed: str) -> str:
+def _base_of(typed: str) -> httpx.URL:
     """Returns the contest's address, also when given the address of one of its pages."""
-    try:
-        address = urlsplit(typed.strip())
-        is_plain = address.port != 0 and address.username is None and address.hostname
-    except ValueError:
-        is_plain = False
-    if (
-        not is_plain
-        or address.scheme not in ("http", "https")
-        or re.search("[^!-~]", typed.strip())
-    ):
-        raise InputError("expected an address such as https://contest.example.org", about="server")
-    path = re.sub(
-        r"(/(api/v1.*|(bots/|replays/|docs/|submissions/)?[^/]*\.html))?/*$", "", address.path
-    )
-    return f"{address.scheme}://{address.netloc}{path}/"
+    with suppress(httpx.InvalidURL, UnicodeError):
+        url = httpx.URL(typed.strip())
+        has_host = url.host and "%" not in url.host
+        has_port = url.port is None or 0 < url.port < 2**16
+        if url.scheme in ("http", "https") and has_host and has_port and not url.userinfo:
+            return url.copy_with(path=f"{_PAGE.sub('', url.path)}/", query=None, fragment=None)
+    raise InputError("expected an address such as https://contest.example.org", about="server")
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """Writing out a starter kit, a game to start from, or the protos alone."""
 
-import json
 import re
 import shutil
 import unicodedata
 from pathlib import Path
+
+import tomlkit
 
 from arena.games.registry import check_id_is_free, spelled_as_id
 from arena.model.errors import InputError, suggestion
@@ -31,9 +32,9 @@ def write_kit(typed: str, folder: Path) -> None:
     if kit.manifest.build:
         write_protos(folder / "proto")
     manifest = folder / MANIFEST_NAME
-    name = f"name = {json.dumps(name_from(folder.resolve().name), ensure_ascii=False)}"
-    text = re.sub(r'(?m)^name = "[^"]*"', lambda _: name, manifest.read_text("utf-8"), count=1)
-    manifest.write_text(text, "utf-8")
+    document = tomlkit.parse(manifest.read_text("utf-8"))
+    document["name"] = name_from(folder.resolve().name)
+    manifest.write_text(tomlkit.dumps(document), "utf-8")
 
 
 def write_plugin(folder: Path, template: str) -> str:

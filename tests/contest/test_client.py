@@ -115,7 +115,7 @@ def test_a_token_goes_over_plain_http_to_another_machine_only_with_the_flag(subm
     assert (result.exit_code, len(requests), "warning" in result.stderr) == (0, 2, False)
 
 
-@pytest.mark.parametrize("url", ["https://example.org", "http://[::1]:80", "http://localhost"])
+@pytest.mark.parametrize("url", ["https://example.org", "http://[::1]:8000", "http://localhost"])
 def test_https_and_loopback_need_no_flag(url):
     assert Client(url, "token", Listener()).url == f"{url}/"
 
@@ -132,4 +132,13 @@ def test_the_address_of_any_page_will_do(page):
 )
 def test_what_is_no_address_is_refused(url):
     with pytest.raises(InputError, match="server: expected"):
+        Client(url, "token", Listener())
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["example.org", "https://", "https://a b", "https://me@a", "https://a:99999", "https://[a"],
+)
+def test_what_is_no_address_of_a_contest_is_refused(url):
+    with pytest.raises(InputError, match="expected an address"):
         Client(url, "token", Listener())
