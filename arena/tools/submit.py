@@ -48,22 +48,19 @@ def draft_file(path: Path, game_id: str) -> TomlFile:
 
 def position_of(settings: Settings, name: str) -> int | None:
     """Returns the position of the entry that a submission under this name replaces."""
-    for at, entry in enumerate(settings.bots):
-        if entry.path is None:
-            if same_name(entry.name or entry.builtin or "", name):
-                cause = f"'{name}' is taken by a bot that was not submitted"
-                raise settings.origin.error(("bots", at), cause, name="gives yours another")
-        elif same_name(entry.name or _name_at(settings.origin.beside(entry.path)), name):
-            return at
-    return None
+    if (entry := entry_named(settings, name)) is None:
+        return None
+    at = settings.bots.index(entry)
+    if entry.path is None:
+        cause = f"'{name}' is taken by a bot that was not submitted"
+        raise settings.origin.error(("bots", at), cause, name="gives yours another")
+    return at
 
 
 def entry_named(settings: Settings, name: str) -> BotEntry | None:
     for entry in settings.bots:
-        default = entry.builtin or (
-            _name_at(settings.origin.beside(entry.path)) if entry.path else ""
-        )
-        if same_name(entry.name or default, name):
+        known_as = entry.name or entry.builtin or _name_at(settings.origin.beside(entry.path or ""))
+        if same_name(known_as, name):
             return entry
     return None
 
@@ -81,8 +78,9 @@ def entry_for(
         entry = copies[0]
     if entry is None:
         return None
-    own = {"env": entry.env, "params": entry.params, "clock": entry.clock.given}
-    keys = [key for key, value in (own | {"network": entry.network}).items() if value]
+    own: dict[str, object] = {"env": entry.env, "params": entry.params, "clock": entry.clock.given}
+    own |= {"network": entry.network, "roles": entry.roles}
+    keys = [key for key, value in own.items() if value]
     if not keys:
         return None
     listener.note(
