@@ -18,6 +18,15 @@ collect_ignore = [] if HAS_OPENSPIEL else ["games/openspiel"]
 INSTALLING = {"kits", "release", "wine"}
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Workers gain nothing on one file, hide what -s should show, and disturb the clock's tests."""
+    first, *others = {it.partition("::")[0] for it in config.args}
+    is_one_file = not others and first.endswith(".py")
+    if is_one_file or config.option.capture == "no" or config.option.markexpr == "clock":
+        return 0
+    return None
+
+
 def pytest_sessionstart(session):
     # Where Python may not write bytecode, each command, worker and bot would compile arena anew.
     if not hasattr(session.config, "workerinput"):

@@ -23,6 +23,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUNNIES = "bad-bunnies"
 JOKERS = "good-joker-bad-joker"
 LONG_SEED = "5b0c7e1d94a2f63848d1c09be7a53f26"
+# Tests share the cores, so a test that is about the clock must set the limit that it is about.
+GENEROUS_CLOCK = {"reserve_ms": 20_000, "start_ms": 60_000}
 
 # CI sets the variable, so that a missing sandbox fails there instead of skipping.
 HAS_SANDBOX = bool(os.environ.get("ARENA_TEST_SANDBOX")) or sandbox_obstacle() is None
@@ -41,11 +43,11 @@ def slow_except(cases, *quick):
     return [pytest.param(it, marks=[] if it in quick else pytest.mark.slow) for it in cases]
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=180, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 
@@ -82,8 +84,11 @@ class Desk:
         return {"name": name, "path": name}
 
     def file(self, bots, name="t.toml", **keys):
+        """Writes a tournament file. A key that is None is left out, so it has arena's default."""
         if "submissions" in keys:
             keys = {"seed": LONG_SEED, "sandbox": None if HAS_SANDBOX else "off", **keys}
+        if (clock := keys.get("clock", {})) is not None:
+            keys["clock"] = GENEROUS_CLOCK | clock
         keys = {"game": JOKERS, "deals": 2, "seed": 1, **keys, "bots": bots}
         return self.write(name, tomlkit.dumps({k: v for k, v in keys.items() if v is not None}))
 

@@ -29,7 +29,7 @@ def at_the_desk(desk, monkeypatch):
 
 def test_the_result_is_the_commands_json_also_inside_a_running_event_loop(desk, capsys):
     async def cell():
-        return arena.run_tournament(desk.file(PAIR["bots"]).name, out="run")
+        return arena.run_tournament(desk.file(PAIR["bots"], clock=None).name, out="run")
 
     result, data = asyncio.run(cell()), desk.ranking()
     for key in ("game", "players", "games", "decisions", "seconds", "trueskill"):

@@ -39,7 +39,7 @@ def test_a_bot_is_built_once_for_its_sources_and_the_hash_is_stored(desk):
     assert "Building mine" in desk.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_failed_build_shows_its_output_and_disqualifies_only_that_bot(desk):
     failing = built_bot(desk, "failing", "import sys; sys.exit('main.c:3: expected a semicolon')")
     slow = built_bot(desk, "slow", "import time; time.sleep(30)")

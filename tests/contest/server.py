@@ -21,6 +21,8 @@ SANDBOX = "auto" if HAS_SANDBOX else "off"
 SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}
 LINK = r'(?:href|src)="(?!data:|https:)([^"#]+)'
 HOUSE = [builtin("random")]
+# Asking more often would take a core away from the server that is being waited for.
+PAUSE = 0.1
 
 
 def script(act="pass", before=""):
@@ -86,7 +88,7 @@ class Server:
         with self.process.stdout:
             self.url = self.process.stdout.readline().strip()
         assert self.url.startswith("http://"), self.log
-        wait_for(lambda: self.get("api/v1/ranking").is_success)
+        wait_for(lambda: self.get("api/v1/ranking").is_success, pause=PAUSE)
         return self
 
     def stop(self, how=signal.SIGTERM):
@@ -148,7 +150,10 @@ class Server:
         return self.get(f"api/v1/submissions/{number}", "organiser").json()
 
     def reaches(self, number, *states):
-        return wait_for(lambda: (it := self.submission(number))["state"] in states and it, 120)
+        def reached():
+            return (it := self.submission(number))["state"] in states and it
+
+        return wait_for(reached, pause=PAUSE)
 
     def verdict(self, number):
         return self.reaches(number, "playing", "rejected", "replaced")
@@ -157,7 +162,7 @@ class Server:
         return self.get("api/v1/ranking").json()
 
     def board_where(self, condition):
-        return wait_for(lambda: condition(it := self.ranking()) and it, 120)
+        return wait_for(lambda: condition(it := self.ranking()) and it, pause=PAUSE)
 
     def settled(self, **versions):
         """The rows, once these versions are on the board and every game is played."""

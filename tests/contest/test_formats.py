@@ -30,7 +30,7 @@ def test_every_format_has_a_fixture():
 def test_a_stored_contest_keeps_its_tokens_submissions_games_and_queue(desk, name):
     shutil.copytree(FIXTURES / name, desk.path, dirs_exist_ok=True)
     expected = json.loads((desk.path / "expected.json").read_text())
-    with Server(desk).start() as server:
+    with Server(desk, clock=None).start() as server:
         server.tokens = expected["tokens"]
         assert server.get("api/v1/me", "Revoked").status_code == 401
         assert server.get("api/v1/contest").json()["deadline"] == expected["deadline"]

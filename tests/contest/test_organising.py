@@ -10,7 +10,7 @@ import pytest
 from tests.contest.server import Server, script
 from tests.games.plugins import HUNT, install
 from tests.support import builtin, by_bot, needs_linux, wait_for
-from tests.workers.dask_cluster import DaskCluster
+from tests.workers.cluster.dask_cluster import DaskCluster
 
 pytestmark = [pytest.mark.slow, needs_linux]
 

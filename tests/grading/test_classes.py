@@ -30,7 +30,7 @@ def hand_over(desk, system, pupils, **keys):
     if system.name == "canvas":
         keys["groups"] = desk.write("groups.csv", csv_text(system.groups(listed))).name
         grading["column"] = "bots"
-    keys = {"deals": 4, "concurrency": 4, "grading": grading, "roster": "class.csv"} | keys
+    keys = {"deals": 4, "grading": grading, "roster": "class.csv"} | keys
     desk.file([BASELINE], submissions="all.zip", **keys)
 
 
@@ -95,8 +95,9 @@ def check_feedback(out, system, pupils, points):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda it: it.name)
-def test_a_class_of_sixty_goes_from_its_download_to_its_gradebook_twice(desk, system):
-    pupils = make_class(60)
+def test_a_class_goes_from_its_download_to_its_gradebook_twice(desk, system):
+    # A large class plays alike in every system, and a small one already makes all the mistakes.
+    pupils = make_class(60 if system.name == "canvas" else 21)
     hand_over(desk, system, pupils)
     check_every_student(desk, system, pupils, "first")
     with read_run(desk.path / "runs/t") as run:

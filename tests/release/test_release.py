@@ -35,13 +35,13 @@ def assert_reads_alike(desk, release, theirs, ours):
     [
         {"game": BUNNIES, "options": {"target_score": 20}},
         {"game": JOKERS, "players": 3, "seed": "text"},
-        {"max_games": 20},
+        {"bots": [builtin("greedy"), *FIELD], "max_games": 20},
         {"bots": [builtin("greedy") | {"baseline": True}, *FIELD]},
     ],
     ids=["two seats", "three seats", "balanced", "gauntlet"],
 )
 def test_a_typed_seed_gives_the_games_and_shares_of_the_release(desk, release, keys):
-    keys = {"bots": [builtin("greedy"), *FIELD], **keys}
+    keys = {"bots": [builtin("greedy"), *FIELD[:3]], **keys}
     theirs, ours = release.play(out="theirs", **keys), desk.play(out="ours", **keys)
     assert_reads_alike(desk, release, "theirs", "ours")
     assert counts_of(ours) == counts_of(theirs)

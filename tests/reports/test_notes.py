@@ -83,7 +83,7 @@ def test_a_bots_notes_stop_at_its_budget_and_a_rivals_go_on(tmp_path):
     assert first == {"a": ["x" * 200] * 2 + [NOTES_DROPPED] * 2, "b": ["x" * 200] * 4}
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_the_end_of_both_streams_is_beside_a_fault_and_in_a_check(desk):
     act = "print('x\\n' * 45_000 + 'the clue'); print('a groan', file=sys.stderr); time.sleep(20)"
     bots = [desk.bot("mine", act), builtin("random")]

@@ -27,7 +27,7 @@ SPINNER = """
 """
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_rival_that_spins_out_of_turn_is_suspended_and_harms_nobody(desk):
     spinner = desk.bot("spinner", "print(time.process_time())", before=SPINNER)
     honest = desk.bot("honest", THINK.format(0.16))
@@ -39,7 +39,7 @@ def test_a_rival_that_spins_out_of_turn_is_suspended_and_harms_nobody(desk):
     assert gains[len(gains) * 2 // 3] < 0.1
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_bot_that_wakes_itself_while_suspended_is_at_fault(desk):
     # Before each reply, it sets a timer of the kernel to send it SIGCONT.
     timer = """
@@ -63,7 +63,7 @@ def freeze(processes, seconds):
 
 
 @pytest.mark.parametrize("seconds", [0.7, 3])
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_machine_that_stands_still_costs_no_bot_a_game(desk, seconds):
     bots = [desk.bot("slow", THINK.format(0.003)), builtin("greedy")]
     desk.file(bots, game=BUNNIES, deals=4, concurrency=1, clock={"move_ms": 100, "reserve_ms": 200})
@@ -103,7 +103,7 @@ def busy_core(each):
         yield lambda: os.sched_setaffinity(0, {core})
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 @pytest.mark.parametrize("helper", ["", "subprocess.run('true')"], ids=["alone", "with children"])
 def test_an_overloaded_machine_costs_no_bot_a_game_and_is_named(desk, helper):
     bots = [desk.bot("honest", f"{helper}\n{THINK.format(0.06)}"), builtin("random")]
@@ -116,7 +116,7 @@ def test_an_overloaded_machine_costs_no_bot_a_game_and_is_named(desk, helper):
     assert "concurrency is 2, with only 1 core" in errors
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_bot_whose_brief_children_crowd_its_core_times_out(desk):
     crowd = """
     for _ in range(2000):

@@ -48,17 +48,17 @@ CHILDREN = (ROOT / "tests/bots/large_family.py").read_text()
 @pytest.mark.slow
 @pytest.mark.parametrize("way", HIDING)
 def test_memory_that_no_resident_size_shows_is_counted(desk, way):
-    keys = {"deals": 1, "limits": {"memory_mb": 100}, "clock": {"reserve_ms": 20_000}}
+    keys = {"deals": 1, "limits": {"memory_mb": 100}}
     desk.play([desk.bot("hider", **HIDING[way]), builtin("random")], **keys)
     assert [(it["bot"], it["kind"]) for it in desk.faults()] == [("hider", "resource")] * 2
     assert "over the limit of 100 MB" in desk.faults()[0]["reason"]
     desk.read("verify", "run")
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_bot_with_many_children_that_never_answers_times_out_and_stops_nothing(desk):
     bots = [desk.bot("parent", "time.sleep(25)", before=CHILDREN), builtin("random")]
-    clock = {"move_ms": 300, "reserve_ms": 0, "start_ms": 60_000}
+    clock = {"move_ms": 300, "reserve_ms": 0}
     ranking = desk.play(bots, deals=1, concurrency=4, clock=clock)
     assert [(it["bot"], it["kind"]) for it in desk.faults()] == [("parent", "timeout")] * 2
     assert ranking["voids"] == 0
@@ -69,7 +69,7 @@ def test_pages_that_children_share_count_once_until_they_are_copied(desk):
     copying = desk.bot("copying", "time.sleep(6)", CHILDREN)
     copying["params"] = {"children": 4, "copy_after": 3}
     bots = [desk.bot("sharing", before=CHILDREN), copying]
-    clock = {"reserve_ms": 60_000, "start_ms": 60_000}
+    clock = {"reserve_ms": 60_000}
     desk.play(bots, deals=1, limits={"memory_mb": 600}, clock=clock)
     assert {(it["bot"], it["kind"]) for it in desk.faults()} == {("copying", "resource")}
 

@@ -90,7 +90,7 @@ def reached(desk, sandbox):
         arguments = [str(desk.path), str(listener.getsockname()[1]), str(desk.temp)]
         probe = {"name": "probe", "command": ["python", "probe.py", *arguments]}
         bots = [probe, other, {"name": "rival", "command": "python rival.py"}]
-        ranking = desk.play(bots, deals=1, sandbox=sandbox, clock={"reserve_ms": 10_000})
+        ranking = desk.play(bots, deals=1, sandbox=sandbox)
     assert desk.faults() == []
     lines = desk.printed("probe")
     return ranking["sandbox"], {name for line in lines for name in json.loads(line)}
@@ -132,7 +132,7 @@ def test_a_link_in_place_of_the_socket_is_not_followed(desk):
         decoy.setblocking(False)
         link = f"os.symlink('{desk.temp}/decoy', os.environ['ARENA_LISTEN'][5:]); time.sleep(9)"
         bots = [desk.bot("linker", before=link), builtin("random")]
-        ranking = desk.play(bots, sandbox="required", clock={"start_ms": 1500})
+        ranking = desk.play(bots, sandbox="required", clock={"start_ms": 4000})
         with pytest.raises(BlockingIOError):
             decoy.accept()
     assert by_bot(ranking)["linker"]["status"] == "disqualified"

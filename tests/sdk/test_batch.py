@@ -67,7 +67,7 @@ if {thinks}:
 """
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 @pytest.mark.parametrize(("thinks", "deals"), [("True", 2), ("turn.rng.random() < 0.02", 100)])
 def test_a_search_gets_its_time_in_automatic_batches_and_never_faults(desk, thinks, deals):
     bots = [desk.bot("mine", SEARCH.format(thinks=thinks), serve=AUTO), builtin("greedy")]
@@ -78,7 +78,7 @@ def test_a_search_gets_its_time_in_automatic_batches_and_never_faults(desk, thin
     assert sum(it < 0.03 for it in seconds) <= (0 if thinks == "True" else 3)
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_cheap_bot_is_batched_unless_it_prints_and_plays_the_same_games(desk):
     counting = (
         "from arena.sdk import serve_batch\ndef all_of(turns):\n    {}\n    return map(act, turns)"

@@ -94,7 +94,7 @@ def test_a_crash_ends_one_game_of_the_list_and_not_the_others(played):
     assert said.count("now crash: failed in Play") == 2
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_pause_costs_the_bot_no_time_and_work_still_does(played):
     act = """
         if not paused:

@@ -1,6 +1,5 @@
 """All six starter kits, made outside the checkout. None is ever skipped."""
 
-import subprocess
 from contextlib import closing
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ from arena.sources.bundle import read_bundle
 from arena.tools.kits import LANGUAGES
 from arena.wire.v1.bot_pb2 import PlayRequest, Turn
 from tests.games.plugins import install, install_template
-from tests.support import BUNNIES, HAS_SANDBOX, JOKERS, ROOT, builtin, by_bot
+from tests.support import BUNNIES, HAS_SANDBOX, JOKERS, builtin, by_bot
 
 pytestmark = [pytest.mark.kits, pytest.mark.timeout(2400)]
 
@@ -95,14 +94,6 @@ def test_a_kit_answers_every_turn_of_a_request_over_tcp_with_the_fewest_threads(
         assert bot.process.address.startswith("127.0.0.1:")
         assert host.stop([bot])
     assert sorted(it.turn_id for it in response.choices if it.HasField("index")) == [1, 2, 3]
-
-
-@pytest.mark.parametrize("language", [it for it in LANGUAGES if it != "python"])
-def test_a_kit_builds_by_hand_and_passes_its_languages_usual_check(desk, language):
-    desk.arena("new", language, f"by-hand-{language}")
-    command = [ROOT / ".ci/check_kit", language, desk.path / f"by-hand-{language}"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
 
 
 NOTES = {

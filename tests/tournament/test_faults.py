@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import BUNNIES, builtin, by_bot, needs_sandbox, slow_except
 
-CLOCK = {"move_ms": 100, "reserve_ms": 500, "start_ms": 20_000}
+CLOCK = {"move_ms": 100, "reserve_ms": 500}
 SPIN = "end = time.time() + 20\nwhile time.time() < end: pass"
 SLEEPERS = "[subprocess.Popen(['sleep', '30'], start_new_session=True) for _ in range({})]"
 FILL = (
@@ -39,11 +39,16 @@ MODES = [pytest.param("required", marks=needs_sandbox), pytest.param("off", mark
 
 
 def play_against_honest(desk, bot, **keys):
-    keys = {"deals": 1, "clock": CLOCK, "limits": LIMITS, **keys}
+    keys = {"deals": 1, "limits": LIMITS, **keys}
     rows = by_bot(desk.play([bot, builtin("greedy", "honest")], **keys))
     desk.assert_nothing_left()
     assert rows["honest"]["faults"] == 0
     return rows
+
+
+def clock_for(kind):
+    """Only a timeout needs a short clock, and no other fault may lose the race against one."""
+    return CLOCK if kind == "timeout" else {}
 
 
 def assert_forfeits_all(desk, rows, kind, words):
@@ -58,20 +63,19 @@ def assert_forfeits_all(desk, rows, kind, words):
 @pytest.mark.parametrize("way", slow_except(FAILING, "sleeps", "exits", "allocates"))
 def test_a_failing_bot_forfeits_and_nothing_is_left(desk, way, sandbox):
     act, kind, words = FAILING[way]
-    # Memory and processes take time to get, which must not run out first on a slow machine.
-    clock = CLOCK if kind == "timeout" else {"reserve_ms": 20_000}
-    rows = play_against_honest(desk, desk.bot("bad", act), sandbox=sandbox, clock=clock)
+    rows = play_against_honest(desk, desk.bot("bad", act), sandbox=sandbox, clock=clock_for(kind))
     assert_forfeits_all(desk, rows, kind, words)
 
 
 @pytest.mark.parametrize("trick", RAW)
 @pytest.mark.slow
 def test_a_bot_that_breaks_the_protocol_forfeits(desk, trick):
-    rows = play_against_honest(desk, desk.raw_bot("bad", trick))
-    assert_forfeits_all(desk, rows, *RAW[trick])
+    kind, words = RAW[trick]
+    rows = play_against_honest(desk, desk.raw_bot("bad", trick), clock=clock_for(kind))
+    assert_forfeits_all(desk, rows, kind, words)
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_timeout_is_stored_with_its_evidence_and_the_end_of_stderr(desk):
     bots = [desk.bot("sleeper", FAILING["sleeps"][0]), desk.bot("spinner", SPIN), builtin("random")]
     desk.play(bots, deals=1, clock=CLOCK, disqualify={"min_faults": 99})
@@ -102,7 +106,7 @@ def test_a_nuisance_that_breaks_no_limit_harms_nobody_and_is_cleared_away(desk, 
     assert 8192 < len(logs) < 8400
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_bots_that_never_start_are_disqualified_and_the_rest_play(desk):
     bots = [
         desk.bot("hangs", before="time.sleep(30)"),
@@ -124,7 +128,7 @@ def test_bots_that_never_start_are_disqualified_and_the_rest_play(desk):
     desk.assert_nothing_left()
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 def test_a_bot_at_an_address_that_hangs_or_is_not_there_stops_nothing(desk):
     desk.bot("hangs", "time.sleep(3)")
     address = f"unix:{desk.temp}/bot.sock"
@@ -144,7 +148,7 @@ def test_a_bot_at_an_address_that_hangs_or_is_not_there_stops_nothing(desk):
 @pytest.mark.slow
 def test_start_up_time_is_not_charged(desk):
     slow_starter = desk.bot("slow", before="time.sleep(1)")
-    assert play_against_honest(desk, slow_starter)["slow"]["faults"] == 0
+    assert play_against_honest(desk, slow_starter, clock=CLOCK)["slow"]["faults"] == 0
 
 
 @pytest.mark.slow

@@ -20,7 +20,9 @@ def field(size):
 
 
 def test_a_dry_run_counts_a_huge_field_offers_a_budget_and_plays_nothing(desk):
-    desk.file(field(30), game=BUNNIES, players=6, deals=1, concurrency=2)
+    desk.file(
+        field(30), game=BUNNIES, players=6, deals=1, concurrency=2, clock={"reserve_ms": 1000}
+    )
     result = desk.arena(*PLAY, "--dry-run", "--format", "json")
     plan = json.loads(result.stdout)
     assert (plan["tables"], plan["games"]) == (593_775, 3_562_650)

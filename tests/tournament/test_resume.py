@@ -13,8 +13,6 @@ from random import Random
 import psutil
 import pytest
 
-from arena.cli.arguments import parse_duration
-from arena.model.errors import InputError
 from arena.store.reader import read_run
 from tests.support import BUNNIES, builtin, by_bot, needs_linux, needs_sandbox, wait_for
 
@@ -224,18 +222,6 @@ def test_a_deal_that_the_deadline_cuts_short_counts_only_once_it_is_finished(des
     desk.assert_nothing_left()
     desk.arena(*PLAY)
     assert len(desk.export()) == 6
-
-
-def test_durations_need_a_unit():
-    assert [parse_duration(it) for it in ("8h", "1h30m", "1.5 Min", "2 days")] == [
-        28800,
-        5400,
-        90,
-        172800,
-    ]
-    for typed in ("8", "h", "0s", "-1h", "5ms"):
-        with pytest.raises(InputError, match="expected a duration"):
-            parse_duration(typed)
 
 
 @pytest.mark.slow

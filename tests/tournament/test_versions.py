@@ -33,6 +33,7 @@ def test_a_league_of_old_versions_is_a_plain_file_and_every_command_takes_one(de
     assert "bots[3].path: mine@v3: git knows no revision" in desk.refused("tournament", "t.toml")
 
 
+@pytest.mark.clock
 def test_a_bot_is_held_to_its_own_clock_and_the_ranking_says_so(desk):
     act = "print(turn._message.move_ms); time.sleep(0.06)"
     hurried = desk.bot("hurried", act) | {"clock": {"move_ms": 20, "reserve_ms": 0}}

@@ -37,8 +37,10 @@ def started(*arguments, seed=0, **keys):
 
 
 # The first is for every environment with a mask, and the second for the mask of a finished game.
+# The third is for the garbage of other tests, which may be collected during this one.
 @pytest.mark.filterwarnings("error", "ignore:Observation (is not a Num|space for each agent prob)")
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_pettingzoo_accepts_the_environment(game, players):
     api_test(env(game, players), num_cycles=200)

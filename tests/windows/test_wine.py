@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT, builtin, by_bot, wait_for
 
-pytestmark = [pytest.mark.wine, pytest.mark.timeout(600)]
+pytestmark = [pytest.mark.wine, pytest.mark.timeout(1200)]
 
 # Wine starts processes slowly.
 CLOCK = {"move_ms": 1000, "reserve_ms": 20_000, "start_ms": 120_000}

@@ -16,7 +16,7 @@ from tests.builds.index import Index, needy_bot, use_index
 from tests.contest.server import Server, script
 from tests.listeners import listening
 from tests.support import builtin, by_bot, needs_linux, wait_for
-from tests.workers.dask_cluster import DaskCluster
+from tests.workers.cluster.dask_cluster import DaskCluster
 
 pytestmark = needs_linux
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.games.plugins import BREAKS_AT_SEVEN, install
 from tests.support import builtin, by_bot
-from tests.workers.dask_cluster import DaskCluster
+from tests.workers.cluster.dask_cluster import DaskCluster
 
 
 @pytest.mark.slow

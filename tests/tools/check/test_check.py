@@ -16,14 +16,21 @@ BROKEN = {
     "wrong-turn": r"games in a row: .*expected an answer to turn 1, got .* wrong turn, 8; copy",
     "first-of-batch": r"batch: .*got a reply without a choice; add one Choice for each turn",
 }
+QUICK = ["version", "no-choice", "out-of-range", "wrong-turn"]
+# These are found out only when start_ms is over, and must have started by then.
+SILENT = ["elsewhere", "only-turns"]
 
 
 @pytest.mark.parametrize(
-    "trick", slow_except(BROKEN, "version", "no-choice", "out-of-range", "wrong-turn")
+    "trick",
+    [
+        *slow_except([it for it in BROKEN if it not in SILENT], *QUICK),
+        *(pytest.param(it, marks=pytest.mark.clock) for it in SILENT),
+    ],
 )
 def test_each_kind_of_broken_bot_is_told_what_was_expected_what_came_and_the_fix(desk, trick):
     desk.raw_bot("mine", trick)
-    desk.file([builtin("random")], clock={"start_ms": 2500})
+    desk.file([builtin("random")], clock={"start_ms": 2500} if trick in SILENT else {})
     verdict = desk.arena("check", "mine", "--tournament", "t.toml", code=1).stdout
     assert re.search(rf"failed +{BROKEN[trick]}", verdict), verdict
     desk.assert_nothing_left()
@@ -81,7 +88,7 @@ def test_a_bot_for_one_game_passes_and_is_only_warned_of_ignoring_sigterm(desk):
     desk.assert_nothing_left()
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 @needs_linux
 def test_a_machine_that_stalls_during_a_check_gives_a_message_and_blames_no_bot(desk):
     # Without the sandbox, the bot can hold the command still, and itself with it.
@@ -140,7 +147,7 @@ def test_a_bot_that_mixes_its_games_up_is_caught(desk, memory, batch, verdict):
     assert verdict in checked.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.clock
 @pytest.mark.parametrize(
     ("clock", "verdict"),
     [("process_time", "skipped batch: it thinks"), ("monotonic", "ok      games kept apart")],

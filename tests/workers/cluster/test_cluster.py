@@ -35,7 +35,7 @@ from tests.support import (
     needs_sandbox,
     wait_for,
 )
-from tests.workers.dask_cluster import DaskCluster
+from tests.workers.cluster.dask_cluster import DaskCluster
 
 pytestmark = needs_linux
 slow = pytest.mark.slow
