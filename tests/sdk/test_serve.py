@@ -26,8 +26,8 @@ class Bot:
 def test_a_class_bot_has_one_instance_a_game_and_hears_how_each_ended(desk):
     bot = desk.bot("mine", before=REMEMBERING, serve="serve(Bot, batch=3)")
     rival = desk.bot("rival", serve="serve(act, batch=3)")
-    clock = {"reserve_ms": 1000}
-    assert by_bot(desk.play([bot, rival], game=BUNNIES, deals=4, clock=clock))["mine"]["faults"] == 0
+    ranking = desk.play([bot, rival], game=BUNNIES, deals=4, clock={"reserve_ms": 1000})
+    assert by_bot(ranking)["mine"]["faults"] == 0
     expected = [
         f"place {game['places'][seat]} points {game['scores'][seat]}"
         for game in desk.export()
