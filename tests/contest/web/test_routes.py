@@ -51,8 +51,7 @@ def every_request(server):
     file = read_tournament(server.desk.path / "t.toml")
     app = make_app(Supervisor(contest_from(file, server.folder)), ())
     pages = server.crawl()
-    # In older versions of FastAPI, the list of routes is flat already.
-    for route in getattr(routing, "iter_route_contexts", iter)(app.routes):
+    for route in routing.iter_route_contexts(app.routes):
         path = route.path.removeprefix("/")
         paths = {path.replace("{number}", it) for it in "12"}
         if "{name}" in path:
