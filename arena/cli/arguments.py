@@ -1,6 +1,5 @@
 """The arguments that several commands take."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +7,17 @@ import click
 
 from arena.model.errors import InputError
 
-_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
-_PART = r"(\d{1,9}(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
-
 
 def parse_duration(typed: str) -> float:
-    text = typed.strip().lower()
-    seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_PART, text))
-    if not re.fullmatch(f"({_PART})+", text) or seconds <= 0:
+    from pytimeparse2 import parse  # Few commands need it.
+
+    seconds = parse(typed) or 0
+    # Without a unit, 8 or 1:30 could mean hours as well as minutes. And 5ms is a slip for 5m.
+    if seconds < 0.01 or not typed.strip()[-1].isalpha():
         raise InputError(
             f"expected a duration such as 90s, 45m, 8h or 1h30m, got '{typed}'", about="time"
         )
-    return seconds
+    return float(seconds)
 
 
 class _PathType(click.Path):

@@ -1,34 +1,52 @@
-"""Reading text files as editors really save them."""
+"""Reading text files as editors and spreadsheets save them."""
 
 import os
-from math import inf
 from pathlib import Path
 
-from charset_normalizer import CharsetMatch, from_bytes
+import webencodings
 
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 
 MAX_BYTES = 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
-
-def _decoded(data: bytes) -> CharsetMatch | None:
-    # The library's own ranking takes some short UTF-8 files for UTF-16, so ours comes first.
-    return min(
-        from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False),
-        key=lambda it: ("\0" in str(it), it.encoding != "utf_8", it.encoding != "cp1252"),
-        default=None,
-    )
-
-
-def read_text(path: Path, shown: str | None = None, listener: Listener | None = None) -> str:
-    """Returns the file's text with plain line feeds. `shown` is its name in messages.
-
-    Windows-1252 can only be guessed, so it is taken only where there is a listener to warn.
-    """
+def read_text(path: Path, shown: str | None = None) -> str:
+    """Reads UTF-8, or what a byte order mark states. `shown` is the file's name in messages."""
     shown = shown or str(path)
+    try:
+        text, _ = webencodings.decode(_read_bytes(path, shown), "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"is not valid {error.encoding.upper()}; save the file as UTF-8"
+        raise InputError(f"{shown}, line {line}: {cause}") from None
+    return _plain(text, shown)
+
+
+def read_spreadsheet_text(path: Path, listener: Listener) -> str:
+    """Also reads Excel's Windows-1252. That can only be guessed, so it gives a warning."""
+    from bs4.dammit import UnicodeDammit  # It is slow to load, and few commands need it.
+
+    if not (data := _read_bytes(path, str(path))):
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    encoding = decoded.original_encoding or ""
+    if encoding == "windows-1252":
+        listener.warn(f"{path}: is not UTF-8, so it is read as Windows-1252; check the accents")
+    elif decoded.contains_replacement_characters or not encoding.startswith("utf"):
+        raise InputError(f"{path}: is neither UTF-8 nor Windows-1252; save the file as UTF-8")
+    return _plain(decoded.unicode_markup or "", str(path))
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """Encodes text with the encoding, byte order mark and line ends that a file had."""
+    old_text, encoding = webencodings.decode(original, "utf-8")
+    mark = original.removesuffix(old_text.encode(encoding.name))
+    text = text.replace("\n", "\r\n") if "\r\n" in old_text else text
+    return mark + text.encode(encoding.name)
+
+
+def _read_bytes(path: Path, shown: str) -> bytes:
     if not os.path.isfile(path):
         what = "is a folder, not a file" if os.path.isdir(path) else "no such file"
         raise InputError(f"{shown}: {what}")
@@ -39,19 +57,13 @@ def read_text(path: Path, shown: str | None = None, listener: Listener | None = 
         raise InputError(f"{shown}: cannot be read: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise InputError(f"{shown}: is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    text = _decoded(data)
-    if listener and text and text.encoding == "cp1252":
-        listener.warn(f"{shown}: is not UTF-8, so it is read as Windows-1252; check the accents")
-    elif text is None or (text.encoding != "utf_8" and b"\0" not in data):
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise InputError(f"{shown}, line {line}: is not valid UTF-8; save the file as UTF-8")
-    # Some DOS tools end a file with Ctrl-Z.
-    return str(text).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return data
 
 
-def encode_like(original: bytes, text: str) -> bytes:
-    """Encodes text with the encoding, byte order mark and line ends that a file had."""
-    old = _decoded(original)
-    text = text.replace("\n", "\r\n") if "\r\n" in str(old) else text
-    encoding = old.encoding if old else "utf_8"
-    return text.encode("utf_8_sig" if old and old.bom and encoding == "utf_8" else encoding)
+def _plain(text: str, shown: str) -> str:
+    """Gives plain line feeds, and drops the Ctrl-Z with which some DOS tools end a file."""
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{shown}, line {line}: holds a NUL character; save the file as UTF-8")
+    return text

@@ -19,7 +19,7 @@ def read(tmp_path, content, name="bot.toml"):
     return read_manifest(tmp_path, "mine")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["bot.toml", "Bot.TOML", "bot.toml.txt"])
 def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, encoding, name):
     manifest = read(tmp_path, CLEAN.replace("\n", "\r\n").encode(encoding), name)

@@ -97,7 +97,7 @@ SAVED = {
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "utf-16, big end first": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "title": CLEAN.replace("bad-bunnies", "Bad Bunnies").encode(),
     "letter case": CLEAN.replace("move_ms", "Move-MS").replace("[[bots", "[[Bots").encode(),
     "decomposed": CLEAN.replace("ë", "e\u0308").encode(),
@@ -125,6 +125,13 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, way):
 def test_dots_outside_a_key_are_no_nesting(tmp_path, typed, value):
     (tmp_path / "t.toml").write_text(f"{GAME}{BOTS}params.weights = {typed}\n")
     assert read_tournament(tmp_path / "t.toml").bots[1].params == {"weights": value}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_utf_16_without_a_mark_is_refused_and_not_guessed(tmp_path, encoding):
+    (tmp_path / "t.toml").write_bytes(GAME.encode(encoding))
+    with pytest.raises(InputError, match="line 1: holds a NUL character; save the file as UTF-8"):
+        read_tournament(tmp_path / "t.toml")
 
 
 def test_an_old_code_page_is_refused_with_its_line(tmp_path):
@@ -158,9 +165,9 @@ def test_an_impossible_run_folder_is_bad_input(tmp_path, monkeypatch, out):
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.text("aZ =;'ÉßøŁ’机Д🙂\n", max_size=12),  # noqa: RUF001
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
-def test_short_text_in_any_unicode_encoding_is_read_as_written(tmp_path_factory, word, encoding):
+def test_short_text_in_utf_8_or_utf_16_is_read_as_written(tmp_path_factory, word, encoding):
     path = tmp_path_factory.mktemp("text") / "t.txt"
     path.write_bytes(f"Name\n{word}".encode(encoding))
     assert read_text(path) == f"Name\n{word}"

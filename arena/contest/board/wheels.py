@@ -1,18 +1,17 @@
 """Packing installed code as wheels, so that entrants get exactly what the server runs."""
 
-import csv
-import io
-import re
-import zipfile
-from base64 import urlsafe_b64encode
 from collections.abc import Mapping
-from hashlib import sha256
+from email import message_from_string
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
+from wheel.wheelfile import WheelFile
 
 from arena.games.registry import plugin_code, plugin_distribution
 from arena.sources.scan import BUILD_OUTPUT, LITTER
 from arena.system import bundled
+from arena.system.workspace import temporary_workspace
 
 _METADATA = ("METADATA", "WHEEL", "entry_points.txt")
 _LEFT_OUT = LITTER | BUILD_OUTPUT
@@ -45,20 +44,13 @@ def _files_in(folder: Path, prefix: str) -> dict[str, Path]:
 
 
 def _wheel(owner: Distribution, files: Mapping[str, Path]) -> tuple[str, bytes]:
-    stem = f"{re.sub(r'[-_.]+', '_', owner.name).lower()}-{owner.version}"
-    contents = {name: path.read_bytes() for name, path in files.items()}
-    for name in _METADATA:
-        contents[f"{stem}.dist-info/{name}"] = (owner.read_text(name) or "").encode()
-    tags = re.findall(r"(?m)^Tag: (\S+)", owner.read_text("WHEEL") or "")
-    record, record_name = io.StringIO(), f"{stem}.dist-info/RECORD"
-    rows = [(name, f"sha256={_hash(data)}", len(data)) for name, data in contents.items()]
-    csv.writer(record).writerows([*rows, (record_name, "", "")])
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in (contents | {record_name: record.getvalue().encode()}).items():
-            archive.writestr(name, data)
-    return f"{stem}-{tags[-1] if tags else 'py3-none-any'}.whl", packed.getvalue()
-
-
-def _hash(data: bytes) -> str:
-    return urlsafe_b64encode(sha256(data).digest()).rstrip(b"=").decode()
+    project = canonicalize_name(owner.name).replace("-", "_")
+    tag = message_from_string(owner.read_text("WHEEL") or "").get_all("Tag", ["py3-none-any"])[-1]
+    file_name = f"{project}-{owner.version}-{tag}.whl"
+    with temporary_workspace("wheel") as scratch:
+        with WheelFile(scratch / file_name, "w") as wheel:
+            for name, path in files.items():
+                wheel.writestr(name, path.read_bytes())
+            for name in _METADATA:
+                wheel.writestr(f"{wheel.dist_info_path}/{name}", owner.read_text(name) or "")
+        return file_name, (scratch / file_name).read_bytes()

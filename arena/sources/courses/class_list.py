@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from arena.config.csv_file import Row, heading_key, refuse_workbook, rows_of
-from arena.config.text_file import read_text
+from arena.config.text_file import read_spreadsheet_text
 from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import MAX_NAME, checked_name, folded, name_from
@@ -77,7 +77,7 @@ def read_roster(path: Path, groups: Path | None, listener: Listener) -> Roster:
 
 def _read_rows(path: Path, listener: Listener) -> list[Row]:
     refuse_workbook(path)
-    return rows_of(path, read_text(path, listener=listener))
+    return rows_of(path, read_spreadsheet_text(path, listener))
 
 
 def _named_apart(members: Sequence[Member]) -> list[Listed]:

@@ -55,6 +55,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, content):
         (f"Name\n{'x' * 65}\n", "line 2: the name is longer than 64"),
         ("Name\nA\x1b[2Jda\n", "line 2: the name holds a control character"),
         ("E-mail\nada@example.org\n", "has no column headed Name"),
+        (b"Name\nA\x81da\xff\n", "is neither UTF-8 nor Windows-1252"),
         ("Name\n", "has 0 names"),
         ("", "has 0 names"),
         ("".join(f"n{it}\n" for it in range(1001)), "has 1,001 names"),
