@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from random import Random
+from time import monotonic
 
 from arena.config.tournament_keys import RunKeys
 from arena.model.listener import Listener
@@ -82,12 +83,18 @@ def upload(run: RunWriter, name: str) -> None:
     run.make_provisional(name)
 
 
-def play_ladder(run: RunWriter, play: Play, budget: int = 1000, games: float = math.inf) -> None:
+def play_ladder(
+    run: RunWriter,
+    play: Play,
+    budget: int = 1000,
+    games: float = math.inf,
+    now: Callable[[], float] = monotonic,
+) -> None:
     """Plays until nothing is due, or so many games have been added."""
     end = run.last_order + games
     run.put_state(replace(run.state, budget=budget))
     workers = SimulatedWorkers(run, play)
-    coordinator = Coordinator(run, FairShare(run, Listener()), workers, "off", Listener())
+    coordinator = Coordinator(run, FairShare(run, Listener(), now), workers, "off", Listener(), now)
     coordinator.play(until=lambda: run.last_order >= end or not coordinator.is_busy)
     run.commit()
 

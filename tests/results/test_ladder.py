@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from random import Random
 from statistics import fmean, stdev
 
@@ -12,9 +13,13 @@ from arena.results.ladder.count import LadderCount
 from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.store.records import Ban
-from benchmarks.simulated_ladder import at_random, by_strength, kendall, play_ladder, upload
+from benchmarks import simulated_ladder
+from benchmarks.simulated_ladder import at_random, by_strength, kendall, upload
 from tests.support import slow_except
 from tests.tournament.memory_backend import unplayed_run
+
+# Entrants take turns by their playing time, so a real clock would let load change the tables.
+play_ladder = partial(simulated_ladder.play_ladder, now=lambda: 0.0)
 
 
 def field(tmp_path, count, players):
