@@ -60,7 +60,7 @@ def assert_forfeits_all(desk, rows, kind, words):
 
 
 @pytest.mark.parametrize("sandbox", MODES)
-@pytest.mark.parametrize("way", slow_except(FAILING, "sleeps", "exits", "allocates"))
+@pytest.mark.parametrize("way", slow_except(FAILING, "sleeps", "exits"))
 def test_a_failing_bot_forfeits_and_nothing_is_left(desk, way, sandbox):
     act, kind, words = FAILING[way]
     rows = play_against_honest(desk, desk.bot("bad", act), sandbox=sandbox, clock=clock_for(kind))

@@ -96,6 +96,7 @@ def test_a_gauntlet_gives_each_entrants_share_against_each_baseline_and_no_rank(
         assert not any(word in text for word in ("rank", "rating", "sigma"))
 
 
+@pytest.mark.slow
 def test_the_csv_of_a_gauntlet_is_a_gradebook(graded):
     text = graded.arena("ranking", "run", "--format", "csv").stdout
     first, _, third = csv.DictReader(io.StringIO(text))
