@@ -8,4 +8,4 @@ def act(turn: Turn) -> object:
 
 
 if __name__ == "__main__":
-    serve(act, batch="auto")
+    serve(act, batch="auto", open_actions=True)

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from enum import Enum
 
+from arena.games.registry import load_game
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind, Printed
 from arena.model.text import one_line
@@ -111,6 +112,12 @@ class HostedBot(Player):
         if description.games and game_id not in description.games:
             games = one_line(", ".join(description.games), 200)
             reason = f"expected a bot for {game_id}, got one for {games}; check its list of games"
+            raise OtherGameError(Failure(FaultKind.PROTOCOL, reason))
+        if load_game(game_id).action_type is not None and not description.open_actions:
+            reason = (
+                f"expected a bot that can send open actions, as {game_id} takes JSON in place of "
+                "labels; set DescribeResponse.open_actions, or pass open_actions=True to serve"
+            )
             raise OtherGameError(Failure(FaultKind.PROTOCOL, reason))
         if description.automatic_batches:
             self.batching = AutomaticBatching()

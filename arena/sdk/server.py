@@ -30,16 +30,19 @@ _OPTIONS = [
 ]
 
 
-def serve(bot: Bot, *, batch: Batch = 1, games: Sequence[str] = ()) -> None:
+def serve(
+    bot: Bot, *, batch: Batch = 1, games: Sequence[str] = (), open_actions: bool = False
+) -> None:
     """Plays until the process is told to stop.
 
     `bot` is a function from a Turn to a label, or a class with such a method named `act`.
     `batch` is the most games to have in play at once, or "auto" to leave that to the referee.
     `games` names the ids that the bot can play; by default, any.
+    `open_actions` says that it answers a turn without labels with a value that JSON can hold.
     """
     if not (hasattr(bot, "act") if isinstance(bot, type) else callable(bot)):
         raise TypeError("serve takes a function, or a class (not an instance) with an act method")
-    _serve(lambda: Stream(bot), batch, games)
+    _serve(lambda: Stream(bot), batch, games, open_actions)
 
 
 def serve_batch(
@@ -48,14 +51,15 @@ def serve_batch(
     batch: Batch = 64,
     games: Sequence[str] = (),
     game_over: Callable[[Result], object] | None = None,
+    open_actions: bool = False,
 ) -> None:
     """Like `serve`, but `act` takes a list of up to `batch` turns, and returns a label for each."""
     if isinstance(act, type) or not callable(act):
         raise TypeError("serve_batch takes a function from a list of turns to a list of labels")
-    _serve(lambda: BatchStream(act, game_over), batch, games)
+    _serve(lambda: BatchStream(act, game_over), batch, games, open_actions)
 
 
-def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str]) -> None:
+def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str], open_actions: bool) -> None:
     if batch != "auto" and (isinstance(batch, str) or batch < 1):
         raise ValueError(f'batch must be at least 1, or "auto", not {batch!r}')
     address = os.environ.get(protocol.LISTEN_VARIABLE)
@@ -70,6 +74,7 @@ def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str]) -> None:
         games=[games] if isinstance(games, str) else games,
         max_batch=1 if batch == "auto" else batch,
         automatic_batches=batch == "auto",
+        open_actions=open_actions,
     )
     main = MainThread()
     service = _service(new_stream, description, main)

@@ -34,6 +34,7 @@ func (service) Describe(context.Context, *wire.DescribeRequest) (*wire.DescribeR
 		Name:             "go",
 		ProtocolVersion:  protocolVersion,
 		AutomaticBatches: automaticBatches,
+		OpenActions:      true,
 	}, nil
 }
 

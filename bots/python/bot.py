@@ -5,4 +5,4 @@ from strategy import Strategy
 from arena.sdk import serve
 
 if __name__ == "__main__":
-    serve(Strategy, batch="auto")
+    serve(Strategy, batch="auto", open_actions=True)

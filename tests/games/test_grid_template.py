@@ -74,10 +74,10 @@ def test_no_ore_is_made_or_lost_and_the_map_is_the_same_from_every_base(seed):
 def test_it_passes_its_check_and_holds_a_contest(desk):
     install_template(desk, "miners", "grid")
     assert "warning" not in desk.arena("check-game", "miners").stdout
-    example = script("return turn.example")
+    example = script("return turn.example").replace("serve(act)", "serve(act, open_actions=True)")
     with Server(desk, [builtin("greedy")], game="miners", deals=4) as server:
         server.start("--rules", "miners/RULES.md")
-        assert server.verdict(server.send("Labels", script()))["state"] == "rejected"
+        assert "open_actions" in str(server.verdict(server.send("Old", script()))["verdicts"])
         server.send("Ada", example)
         server.settled(Ada=1)
         assert by_bot(server.ranking())["greedy"]["wins"] == 8

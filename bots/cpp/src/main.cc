@@ -64,6 +64,7 @@ class Bot final : public wire::BotService::Service {
     response->set_name("cpp");
     response->set_protocol_version(kProtocolVersion);
     response->set_automatic_batches(kAutomaticBatches);
+    response->set_open_actions(true);
     return grpc::Status::OK;
   }
 

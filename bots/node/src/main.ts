@@ -50,6 +50,7 @@ const handlers: BotServiceHandlers = {
       name: "node",
       protocolVersion: PROTOCOL_VERSION,
       automaticBatches: AUTOMATIC_BATCHES,
+      openActions: true,
     });
   },
   Play(stream) {

@@ -72,6 +72,7 @@ impl BotService for Bot {
             name: "rust".to_owned(),
             protocol_version: PROTOCOL_VERSION,
             automatic_batches: AUTOMATIC_BATCHES,
+            open_actions: true,
             ..Default::default()
         }))
     }

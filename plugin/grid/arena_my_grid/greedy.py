@@ -46,4 +46,4 @@ def act(turn: Turn) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    serve(act, batch="auto")
+    serve(act, batch="auto", open_actions=True)

@@ -11,6 +11,8 @@ from arena.games.interface.open_actions import MAX_ACTION_BYTES, IllegalActionEr
 from tests.games.plugins import AUCTION, install
 from tests.support import builtin, by_bot
 
+OPEN = "serve(act, open_actions=True)"
+
 
 @dataclass
 class Orders:
@@ -57,8 +59,8 @@ def test_a_damaged_action_is_read_or_refused_and_never_raises_anything_else():
     assert read > 50
 
 
-def bidder(desk, name, bid):
-    return desk.bot(name, f"turn.note(turn.data)\nif not turn.legal: return {bid}")
+def bidder(desk, name, bid, serve=OPEN):
+    return desk.bot(name, f"turn.note(turn.data)\nif not turn.legal: return {bid}", serve=serve)
 
 
 @pytest.mark.slow
@@ -102,10 +104,11 @@ def test_each_bad_action_is_that_bots_fault_and_the_substitute_plays_on(desk):
 
 
 @pytest.mark.slow
-def test_the_check_fails_a_bot_that_knows_only_labels(desk):
+def test_a_bot_that_cannot_send_json_is_told_so_at_its_start(desk):
     install(desk, "sale", AUCTION)
-    desk.bot("labels", "return turn.legal[0]")
-    assert "IndexError" in desk.arena("check", "labels/bot.py", "--game", "sale", code=1).stdout
+    old = by_bot(desk.play([desk.bot("old"), builtin("random")], game="sale"))["old"]
+    assert "could not start" in old["reason"] and "open_actions=True" in old["reason"]
+    assert "open_actions" in desk.arena("check", "old/bot.py", "--game", "sale", code=1).stdout
 
 
 @pytest.mark.slow

@@ -25,6 +25,7 @@ final class Bot extends BotServiceGrpc.BotServiceImplBase {
             .setName("java")
             .setProtocolVersion(PROTOCOL_VERSION)
             .setAutomaticBatches(AUTOMATIC_BATCHES)
+            .setOpenActions(true)
             .build());
     response.onCompleted();
   }
