@@ -201,7 +201,8 @@ class RefereedGame:
     def note(self, text: str) -> None:
         """Keeps a note on the decision of the seat to act."""
         self._notes = self._notes or tuple({} for _ in self._bots)
-        self._notes[self._seat][self.step] = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
+        line = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
+        self._notes[self._seat][self.step] = first_bytes(line, NOTE_BYTES)  # Escapes lengthen it.
 
     def packed_turn(self) -> bytes:
         """Returns the turn of the seat to act, serialised, and still without its id."""

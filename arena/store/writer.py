@@ -12,7 +12,6 @@ from functools import cached_property
 from itertools import count, groupby
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from arena.model.errors import HarnessError, InputError
@@ -22,6 +21,7 @@ from arena.model.results import GameRecord, Printed, Slot, Table
 from arena.store import rows
 from arena.store.deal_counts import DealCounts
 from arena.store.erasing import ERASED, erase_rows, renamed
+from arena.store.notes import NotedGame, NoteKeeper
 from arena.store.reader import Run
 from arena.store.records import (
     Ban,
@@ -35,7 +35,6 @@ from arena.store.records import (
 from arena.store.run_file import create_store, empty_log, open_store, store_files
 
 _PLACES = ",".join("?" * (rows.COLUMNS.count(",") + 2))
-NOTES_DROPPED = "(its notes have passed notes_mb)"
 
 
 class RunWriter(Run):
@@ -50,7 +49,6 @@ class RunWriter(Run):
         self.on_retire: Callable[[rows.GameSummary], None] = lambda game: None
         """Is told of each game that stops counting."""
         self._deals: DealCounts | None = None
-        self._over_notes_limit: set[str] = set()
         sizes = connection.execute(
             f"""SELECT bot, version, sum(length(chunk) + max(0, length(games) - {rows.FREE_LABEL}))
             FROM output GROUP BY 1, 2"""
@@ -137,7 +135,7 @@ class RunWriter(Run):
             erase_rows(self._db, self._key, name, alias)
             del self.bots[name]
             self._deals = None
-            vars(self).pop("_note_sizes", None)
+            vars(self).pop("_note_keeper", None)
             stand_in = StoredBot(alias, Fingerprint({}), version=bot.version)
             self.put_bot(replace(stand_in, ban=Ban("organiser", ERASED), erased_at=self.last_order))
             provisional = {it: at for it, at in self.state.provisional.items() if it != name}
@@ -174,13 +172,11 @@ class RunWriter(Run):
         for order in list(orders):
             for key, *row in self._db.execute(query, [order]).fetchall():
                 game = rows.summary_from(row)
-                self._note_sizes.subtract(self._sizes_of_notes(f"game = {order:d}"))
+                self._note_keeper.remove(order)
                 self._db.execute("UPDATE games SET retired = 1 WHERE id = ?", [order])
-                self._db.execute("DELETE FROM notes WHERE game = ?", [order])
                 if self._deals:
                     self._deals.add(rows.table_from(key), game.number, -1)
                 self.on_retire(game)
-        self._over_notes_limit.clear()
 
     def begin_playing(self, sandbox: Protection, *, crowded: bool) -> None:
         """Opens, once, the row in which this command's playing time is summed."""
@@ -208,30 +204,15 @@ class RunWriter(Run):
                 self._add_notes(row[0], record)
 
     def _add_notes(self, order: int, record: GameRecord) -> None:
-        sizes, kept = self._note_sizes, []
+        masked = []
         for bot, notes in zip(record.bots, record.outcome.notes, strict=True):
-            if notes and (env := self.bots[bot].fingerprint.entry.get("env")):
-                mask = Mask(env)
-                notes = {step: mask.text(note) for step, note in notes.items()}
-            if sizes[bot] + _size_of(notes) > self.definition.limits.notes_mb * 2**20:
-                self._over_notes_limit.add(bot)
-            if notes and bot in self._over_notes_limit:
-                notes = {min(notes): NOTES_DROPPED}
-            sizes[bot] += _size_of(notes)
-            kept.append(notes)
-        self._db.execute("INSERT INTO notes VALUES (?, ?)", [order, msgspec.msgpack.encode(kept)])
+            mask = Mask(self.bots[bot].fingerprint.entry.get("env", {}))
+            masked.append({step: mask.text(note) for step, note in notes.items()})
+        self._note_keeper.add(NotedGame(order, rows.slot_key(record.slot), record.bots, masked))
 
     @cached_property
-    def _note_sizes(self) -> Counter[str]:
-        return self._sizes_of_notes("NOT retired")
-
-    def _sizes_of_notes(self, condition: str) -> Counter[str]:
-        sizes: Counter[str] = Counter()
-        query = f"SELECT bots, notes FROM notes JOIN games ON id = game WHERE {condition}"
-        for bots, packed in self._db.execute(query):
-            for bot, notes in zip(json.loads(bots), rows.notes_from(packed), strict=True):
-                sizes[bot] += _size_of(notes)
-        return sizes
+    def _note_keeper(self) -> NoteKeeper:
+        return NoteKeeper(self._db, self.definition.limits.notes_mb)
 
     def add_voids(self, slots: Iterable[Slot], reason: str) -> None:
         new = [(*rows.slot_key(slot), reason) for slot in slots]
@@ -252,10 +233,6 @@ class RunWriter(Run):
                     sizes[owner] += rows.size_of_output(Printed(moments, kept))
                     query = "INSERT INTO output VALUES (?, ?, ?, ?)"
                     self._db.execute(query, [*owner, kept, moments])
-
-
-def _size_of(notes: Mapping[int, str]) -> int:
-    return len(msgspec.msgpack.encode(notes)) if notes else 0
 
 
 def _put(connection: sqlite3.Connection, key: str, value: object) -> None:

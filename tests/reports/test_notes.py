@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from arena.model.settings import Limits
-from arena.store.writer import NOTES_DROPPED, write_run
+from arena.store.notes import NOTES_DROPPED
+from arena.store.writer import write_run
 from tests.reports.site.runs import play, store_run
 from tests.support import JOKERS, builtin, needs_sandbox
 

@@ -8,8 +8,8 @@ import pytest
 from arena.model.listener import Listener
 from arena.model.results import Failure, Fault, FaultKind, Slot
 from arena.results.versions import results_of_version
+from arena.store.notes import NOTES_DROPPED
 from arena.store.reader import Run
-from arena.store.writer import NOTES_DROPPED
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.disqualification import Disqualifier
 from arena.tournament.policies.fair_share import FairShare
