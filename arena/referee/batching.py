@@ -33,8 +33,9 @@ class AutomaticBatching(Batching):
 
     is_automatic = True
 
-    def __init__(self) -> None:
+    def __init__(self, most_turns: int = AUTOMATIC_GAMES) -> None:
         super().__init__()
+        self._most_turns = most_turns
         self._quick_turns = 0
         self._patience = _FIRST_PATIENCE
 
@@ -47,7 +48,7 @@ class AutomaticBatching(Batching):
         affordable = int(turns * _budget(move_seconds) / max(seconds, 1e-6))
         if turns < self.turns and seconds <= _budget(move_seconds):
             affordable = max(affordable, self.turns)  # A short request is mostly overhead.
-        self.turns = max(1, min(affordable, self._quick_turns // self._patience, AUTOMATIC_GAMES))
+        self.turns = max(1, min(affordable, self._quick_turns // self._patience, self._most_turns))
         # Rivals can see this number, so it goes by speed, and not by a count of turns.
         self.games = 1 if self.turns == 1 else min(8 * affordable, AUTOMATIC_GAMES)
 

@@ -10,6 +10,7 @@ from arena.games.guards.errors import GameError
 from arena.games.packing import field_heads
 from arena.model.results import Failure, FaultKind, GameRecord
 from arena.model.settings import Clock
+from arena.referee.batching import is_slow
 from arena.referee.game import RefereedGame
 from arena.referee.player import BotError, Player
 from arena.referee.replies import read_choices
@@ -60,6 +61,8 @@ class Match:
         """The players that need a new process, and why."""
         self.failed_batches: dict[int, Failure] = {}
         """The players that failed with several games in play."""
+        self.failed_endings: dict[int, Failure] = {}
+        """The players that failed on being told of endings, with no game in play."""
 
     def play(self, games: Iterator[SeatedGame]) -> Iterator[GameRecord]:
         """Yields games as they end, and begins no more once a player or a game has failed."""
@@ -68,11 +71,12 @@ class Match:
             for number in self._numbers:
                 if self._give_turns(number):
                     yield from self._end_games()
+                    if not (self._in_play or self._paused):
+                        self._deliver_endings()
                     if not (self.failed or self.has_abandoned):
                         self._begin(games)
                     elif self._paused and not self._in_play:
                         self._in_play.append(self._paused.popleft())
-        self._deliver_endings()
 
     def _begin(self, games: Iterator[SeatedGame]) -> None:
         most = min([self._max_batch, *(it.batching.games for it in self._players.values())])
@@ -175,6 +179,8 @@ class Match:
             response, seconds = player.ask(request, free, allowed)
             if self._asked:
                 player.batching.hear(len(self._asked), seconds, free)
+            elif is_slow(seconds, free):  # Within a batch, that time would be charged to moves.
+                player.batching.start_over()
             return response, seconds
         finally:
             if player.has_new_output():
@@ -233,13 +239,15 @@ class Match:
             yield record
 
     def _deliver_endings(self) -> None:
-        """No game is at stake any more, so a failure here only costs the bot its process."""
+        """No game is at stake, so this has its own time, and a failure costs only the process."""
         for number, player in self._players.items():
+            request, self._requests[number] = self._requests[number], PlayRequest()
             try:
-                for part in within_size_limit(self._requests[number]):
+                for part in within_size_limit(request) if request.ended else ():
                     self._exchange(number, player, part, [])
             except BotError as error:
                 self.failed[number] = player.with_output(error.failure)
+                self.failed_endings[number] = self.failed[number]
 
 
 def within_size_limit(request: PlayRequest) -> list[PlayRequest]:

@@ -120,15 +120,18 @@ class HostedBot(Player):
             )
             raise OtherGameError(Failure(FaultKind.PROTOCOL, reason))
         if description.automatic_batches:
-            self.batching = AutomaticBatching()
+            assert self._connection
+            self.batching = AutomaticBatching(self._connection.most_replies)
         else:
             self.batching = Batching(min(max(1, description.max_batch), MAX_BATCH))
 
     def ask(self, request: PlayRequest, free: float, allowed: float) -> tuple[PlayResponse, float]:
         assert self._connection
+        # The referee chooses the size of an automatic batch, so that must not cost the bot.
+        replies = self.batching.is_automatic and len(request.turns)
         watch = self._watchdog.begin(self, allowed)
         try:
-            response = self._connection.exchange(request)
+            response = self._connection.exchange(request, replies or 1)
         except BotError as error:
             self._watchdog.end(self, watch, free)
             raise BotError(self._explain(error.failure)) from None

@@ -14,9 +14,11 @@ from google.protobuf.message import DecodeError
 from arena.model import protocol
 from arena.model.results import Failure, FaultKind
 from arena.model.text import one_line
+from arena.referee.batching import AUTOMATIC_GAMES
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
 
+_LARGEST_BATCH_KB = 64 * 1024
 _OPTIONS: list[tuple[str, Any]] = [
     ("grpc.use_local_subchannel_pool", 1),  # or a new bot inherits an old one's back-off
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -33,7 +35,9 @@ class Connection:
 
     def __init__(self, address: str, message_kb: int) -> None:
         self._message_kb = message_kb
-        limit = ("grpc.max_receive_message_length", message_kb * 1024)
+        self.most_replies = max(1, min(AUTOMATIC_GAMES, _LARGEST_BATCH_KB // message_kb))
+        """So many replies of the full size fit in one response."""
+        limit = ("grpc.max_receive_message_length", self.most_replies * message_kb * 1024)
         self._channel = grpc.insecure_channel(address, [*_OPTIONS, limit])
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._responses: Any = None
@@ -42,19 +46,31 @@ class Connection:
         request = DescribeRequest(protocol_version=protocol.VERSION, game=game_id)
         try:
             call: Any = self._channel.unary_unary(f"/{protocol.SERVICE}/Describe")
-            return DescribeResponse.FromString(call(request.SerializeToString()))
+            return DescribeResponse.FromString(
+                self._within_limit(call(request.SerializeToString()))
+            )
         except (grpc.RpcError, DecodeError, ValueError) as error:
             raise BotError(self._failure(error, "Describe")) from None
 
-    def exchange(self, request: PlayRequest) -> PlayResponse:
+    def exchange(self, request: PlayRequest, replies: int = 1) -> PlayResponse:
+        """The response may have the size of so many `replies`."""
         self._requests.put(request.SerializeToString())
         try:
             if self._responses is None:
                 call: Any = self._channel.stream_stream(f"/{protocol.SERVICE}/Play")
                 self._responses = call(iter(self._requests.get, None))
-            return PlayResponse.FromString(next(self._responses))
+            return PlayResponse.FromString(self._within_limit(next(self._responses), replies))
         except (grpc.RpcError, DecodeError, StopIteration, ValueError) as error:
             raise BotError(self._failure(error, "Play")) from None
+
+    def _within_limit(self, message: bytes, replies: int = 1) -> bytes:
+        if len(message) > replies * self._message_kb * 1024:
+            raise BotError(self._oversized())
+        return message
+
+    def _oversized(self) -> Failure:
+        reason = f"sent a message over the limit of {self._message_kb:,} KB"
+        return Failure(FaultKind.PROTOCOL, reason)
 
     def _failure(self, error: Any, method: str) -> Failure:
         if isinstance(error, DecodeError):
@@ -64,8 +80,7 @@ class Connection:
             return Failure(FaultKind.CRASH, "ended the stream; keep it open for further requests")
         code, details = error.code(), one_line(error.details() or "", 300)
         if code is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
-            reason = f"sent a message over the limit of {self._message_kb:,} KB"
-            return Failure(FaultKind.PROTOCOL, reason)
+            return self._oversized()
         if code is grpc.StatusCode.UNIMPLEMENTED:
             reason = f"expected the method {protocol.SERVICE}/{method}, got UNIMPLEMENTED; serve it"
             return Failure(FaultKind.PROTOCOL, reason)

@@ -11,6 +11,7 @@ from arena.games.interface.game import AnyGame
 from arena.games.registry import family_of, load_game
 from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError
+from arena.model.results import FaultKind
 from arena.model.settings import (
     Clock,
     Disqualification,
@@ -166,6 +167,8 @@ class StoredBot:
     remote: bool = False
     baseline: bool = False
     unbatched: bool = False
+    other_faults: tuple[FaultKind, ...] = ()
+    """The kinds of failure that cost it no game, as they came in a batch or after a game's end."""
     ban: Ban | None = None
     pardoned_at: int = 0
     """Faults up to this game, in the order of storing, no longer count towards a ban."""

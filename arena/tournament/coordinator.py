@@ -56,6 +56,7 @@ class Coordinator:
         self._queue = JobQueue(run, policy, workers)
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
+        self._failed_endings: set[str] = set()
         self._breakage_judge = BreakageJudge(run)
         self._total = format_of(run).schedule().game_count
         self._settled = run.game_count + len(run.left_out()) * run.definition.rotations
@@ -143,6 +144,8 @@ class Coordinator:
             dispatch.played += len(report.records)
         for name, failure in () if self._is_outdated(job) else report.failed_batches.items():
             self._unbatch(name, failure)
+        for name, failure in () if self._is_outdated(job) else report.failed_endings.items():
+            self._tell_of_ending(name, failure)
         self._note_lag(report.lag_seconds)
         for game in () if self._is_outdated(job) else report.broken:
             self._leave_out(worker, game)
@@ -205,7 +208,24 @@ class Coordinator:
         if ban and deal.mover:
             self._ban(deal.mover, ban)
 
+    def _keep_fault(self, name: str, failure: Failure) -> None:
+        bot = self._run.bots[name]
+        self._run.put_bot(
+            replace(bot, other_faults=tuple(sorted({*bot.other_faults, failure.kind})))
+        )
+
+    def _tell_of_ending(self, name: str, failure: Failure) -> None:
+        self._keep_fault(name, failure)
+        if name not in self._failed_endings:
+            self._failed_endings.add(name)
+            self._listener.warn(
+                f"{name} failed at the end of a game, in its game_over hook or the like, with a "
+                f"{failure.kind}: {failure.reason}. That costs it no game, but it is started again "
+                "each time. The hook has move_ms and reserve_ms; `arena logs` has the bot's output"
+            )
+
     def _unbatch(self, name: str, failure: Failure) -> None:
+        self._keep_fault(name, failure)
         if not (bot := self._run.bots[name]).unbatched:
             self._run.put_bot(replace(bot, unbatched=True))
             cause = f"{failure.kind} in a batch: {failure.reason}"

@@ -82,6 +82,7 @@ class JobReport:
     lag_seconds: float = 0.0
     """The time by which the machine made moves late, which was charged to no bot."""
     failed_batches: dict[str, Failure] = field(default_factory=dict)
+    failed_endings: dict[str, Failure] = field(default_factory=dict)
     job_over: bool = False
     has_started: bool = False
     """The answer to a job without deals."""

@@ -84,6 +84,7 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
             pool.forget(bot, job, list(waiting))
             bot.rest()
     report.failed_batches = {names[it]: why for it, why in match.failed_batches.items()}
+    report.failed_endings = {names[it]: why for it, why in match.failed_endings.items()}
     report.broken = broken
     report.job_over = True
     yield pool.account(report)
