@@ -1,11 +1,14 @@
 """Measures the games that `arena compare` needs, against a fixed count of unpaired games.
 
+With `--players 4` the yardstick is the release's way, in which both bots sit at one table.
 Real strategies play a pool of deals in this process, and each trial draws deals from that pool.
 """
 
 import argparse
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import accumulate
 from math import ceil, sqrt
 from runpy import run_path
 from statistics import NormalDist, fmean, pvariance
@@ -14,10 +17,11 @@ from typing import Any
 from arena.games.registry import builtin_bots, load_game
 from arena.games.rules import Rules
 from arena.model.keys import derive, seed_key
-from arena.model.results import Slot
+from arena.model.results import Slot, Table
 from arena.model.settings import Clock
 from arena.referee.game import RefereedGame
 from arena.results.duel import passes_up_to
+from arena.schedules.seating import Dealer, orders_round_a_table
 from arena.sdk.stream import Stream
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.stats.shares import points
@@ -25,6 +29,7 @@ from arena.wire.v1.bot_pb2 import PlayRequest
 
 ERROR_RATE = 0.05
 MAX_DEALS = 1_000_000
+CYCLE = len(orders_round_a_table(4))
 
 Deal = tuple[float, ...]
 """What the new bot won from each seat."""
@@ -56,6 +61,11 @@ PAIRS: dict[str, Callable[[], tuple[str, Any, Any]]] = {
         strategy("bad-bunnies", "counter"),
         counter_with_joker_costs({1: 0.25, 7: 0.5}),
     ),
+    "bunnies-one-cost": lambda: (
+        "bad-bunnies",
+        strategy("bad-bunnies", "counter"),
+        counter_with_joker_costs({1: 0.3, 7: 0.55}),
+    ),
     "jokers-greedy": lambda: (
         "good-joker-bad-joker",
         strategy("good-joker-bad-joker", "counter", "RankCounter"),
@@ -64,18 +74,25 @@ PAIRS: dict[str, Callable[[], tuple[str, Any, Any]]] = {
 }
 
 
+def play_game(
+    rules: Rules, bots: dict[str, Any], seats: tuple[str, ...], deal: bytes, rotation: int
+) -> dict[str, int]:
+    """Returns each bot's place."""
+    game = RefereedGame(rules, Slot(0, tuple(sorted(seats)), rotation), deal, seats)
+    streams = {name: Stream(bots[name]) for name in seats}
+    while (seat := game.waiting_for) is not None:
+        if (index := game.automatic_choice()) is None:
+            request = PlayRequest()
+            game.fill_turn(request.turns.add())
+            index = streams[seats[seat]].answer(request).choices[0].index
+        game.choose(index)
+    return dict(zip(seats, game.record().outcome.places, strict=True))
+
+
 def play_deal(rules: Rules, bots: dict[str, Any], deal: bytes) -> Deal:
     won = []
     for rotation, seats in enumerate([("new", "old"), ("old", "new")]):
-        game = RefereedGame(rules, Slot(0, ("new", "old"), rotation), deal, seats)
-        streams = {name: Stream(bot) for name, bot in bots.items()}
-        while (seat := game.waiting_for) is not None:
-            if (index := game.automatic_choice()) is None:
-                request = PlayRequest()
-                game.fill_turn(request.turns.add())
-                index = streams[seats[seat]].answer(request).choices[0].index
-            game.choose(index)
-        places = dict(zip(seats, game.record().outcome.places, strict=True))
+        places = play_game(rules, bots, seats, deal, rotation)
         won.append(points(places["new"], places["old"]))
     return tuple(won)
 
@@ -131,9 +148,81 @@ def measure(pair: str, deals: int, trials: int, seed: int) -> None:
         )
 
 
+def pools_at_four_seats(pair: str, deals: int, seed: int) -> tuple[list[float], list[float]]:
+    """Returns, for each deal, how far the share lies above a half: at one table, and paired."""
+    game_id, new, old = PAIRS[pair]()
+    game, rivals = load_game(game_id), ("a", "b", "c")
+    rules = Rules(game_id, 4, game.settle(4, game.options_type()), Clock())
+    bots = {"new": new, "old": old, **dict.fromkeys(rivals, strategy(game_id, "greedy"))}
+    usual = Dealer(seed_key(str(seed)), dict.fromkeys(bots, 1))
+    sharing = replace(usual, sharing=frozenset(rivals))
+
+    def ahead(dealer: Dealer, table: Table, number: int, bot: str, others: Table) -> float:
+        slots = (Slot(number, table, rotation) for rotation in range(4))
+        games = (
+            play_game(rules, bots, dealer.seats(it), dealer.deal(it), it.rotation) for it in slots
+        )
+        return fmean(points(places[bot], places[other]) for places in games for other in others)
+
+    together, paired = [], []
+    for number in range(deals):
+        together.append(ahead(usual, ("a", "b", "new", "old"), number, "new", ("old",)) - 0.5)
+        sides = [ahead(sharing, (*rivals, it), number, it, rivals) for it in ("new", "old")]
+        paired.append(sides[0] - sides[1])
+    return together, paired
+
+
+def weights_for(pool: Sequence[float], gain: float) -> list[float]:
+    """Returns cumulative weights that give a symmetric pool this mean, and leave its spread."""
+    low, high = 0.0, 1000.0
+    for _ in range(30):
+        tilt = (low + high) / 2
+        weights = [1 + max(-1, min(1, tilt * value)) for value in pool]
+        low, high = (tilt, high) if fmean(pool, weights) < gain else (low, tilt)
+    return list(accumulate(weights))
+
+
+def trials_at_four_seats(
+    pool: Sequence[float], tables: int, margin: float, gain: float, trials: int
+) -> tuple[float, float]:
+    """Returns the mean number of games, and the share of wrong verdicts."""
+    pool = [*pool, *(-value for value in pool)]
+    weights, rng = weights_for(pool, gain), random.Random(1)
+
+    def trial() -> tuple[int, bool]:
+        test = SequentialTest(Question(margin / tables, ERROR_RATE, ERROR_RATE))
+        for numbers in passes_up_to(MAX_DEALS, CYCLE):
+            for _ in numbers[::CYCLE]:
+                drawn = rng.choices(pool, cum_weights=weights, k=CYCLE)
+                test.add([0.5 + value / tables for value in drawn])
+                if test.finding is not Finding.UNDECIDED:
+                    return 4 * tables * numbers.stop, test.finding.passes != bool(gain)
+        return 4 * tables * MAX_DEALS, True
+
+    games, wrong = zip(*(trial() for _ in range(trials)), strict=True)
+    return fmean(games), fmean(wrong)
+
+
+def measure_at_four_seats(pair: str, deals: int, trials: int, seed: int) -> None:
+    together, paired = pools_at_four_seats(pair, deals, seed)
+    print(f"{pair}: the results differ in {fmean(map(bool, paired)):.0%} of the paired deals")
+    # Bots can differ by no more than they would if one of them won every deal that changed.
+    small = min(0.01, round(fmean(map(abs, paired)) / 2, 3))
+    for margin, gain in ((small, small), (small, 0), (0.05, 0)):
+        ours = trials_at_four_seats(paired, 2, margin, gain, trials)
+        theirs = trials_at_four_seats(together, 1, margin, gain, trials)
+        print(
+            f"  margin {margin:.1%}, true gain {gain:.1%}: paired {ours[0]:,.0f} games "
+            f"({ours[1]:.1%} wrong), at one table {theirs[0]:,.0f} ({theirs[1]:.1%}), "
+            f"ratio {ours[0] / theirs[0]:.2f}",
+            flush=True,
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pair", choices=PAIRS, help="default: all")
+    parser.add_argument("--players", type=int, choices=[2, 4], default=2)
     parser.add_argument("--deals", type=int, default=4000, help="in the pool")
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
@@ -141,7 +230,8 @@ def main() -> None:
     if arguments.deals < 100 or arguments.trials < 1:
         parser.error("it needs at least 100 deals and 1 trial")
     for pair in [arguments.pair] if arguments.pair else PAIRS:
-        measure(pair, arguments.deals, arguments.trials, arguments.seed)
+        method = measure if arguments.players == 2 else measure_at_four_seats
+        method(pair, arguments.deals, arguments.trials, arguments.seed)
 
 
 if __name__ == "__main__":

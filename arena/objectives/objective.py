@@ -70,9 +70,10 @@ class Objective(ABC):
     def bounds(self, bot: str) -> tuple[float, float]:
         """Returns the least and the most that a game is known to be able to give this bot."""
 
-    @abstractmethod
     def lead(self, deal: Deal, bot: str, rival: str) -> float:
-        """Returns how far one bot was ahead of another, on average over the games."""
+        """Returns how much more one bot got than another, on average over the games of each."""
+        means = self.means(deal, ())
+        return means[bot] - means[rival]
 
     @abstractmethod
     def widest_lead(self, bots: Collection[str]) -> float: ...

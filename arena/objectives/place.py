@@ -7,7 +7,7 @@ from arena.objectives.objective import Objective, Value, Words
 from arena.objectives.score import PlainScores
 from arena.stats.means import Mean
 from arena.stats.ranges import RankRange
-from arena.stats.shares import pair_wins, points
+from arena.stats.shares import points
 from arena.store.deals import Deal
 
 
@@ -49,11 +49,6 @@ class ByPlace(Objective):
 
     def bounds(self, bot: str) -> tuple[float, float]:
         return 0, 1
-
-    def lead(self, deal: Deal, bot: str, rival: str) -> float:
-        pair = min(bot, rival), max(bot, rival)
-        wins, games = pair_wins(game.places_without(()) for game in deal)[pair]
-        return (2 * wins / games - 1) * (1 if bot < rival else -1)
 
     def widest_lead(self, bots: Collection[str]) -> float:
         return 1

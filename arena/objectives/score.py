@@ -62,10 +62,6 @@ class PlainScores(Objective):
         seen = self._seen[bot]
         return seen.lowest, seen.highest
 
-    def lead(self, deal: Deal, bot: str, rival: str) -> float:
-        means = self.means(deal, ())
-        return means[bot] - means[rival]
-
     def widest_lead(self, bots: Collection[str]) -> float:
         lowest, highest = zip(*map(self.bounds, bots), strict=True)
         return float(max(highest) - min(lowest))

@@ -1,22 +1,35 @@
-"""How a comparison of two bots stands, from the stored games of its one table."""
+"""How a comparison of two bots stands, from its stored games.
+
+At two seats the bots play each other. At a larger table each plays the same games apart from the
+other, so a deal here is all the games with one number.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 from math import ceil
+from operator import attrgetter
+from typing import NamedTuple
 
+from arena.formats import format_of
 from arena.objectives import objective_of
 from arena.objectives.objective import Objective
 from arena.objectives.place import ByPlace
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question, SequentialTest
-from arena.store.deals import STALE_DEALS, Deal, Repeats, rotations_in
+from arena.store.deals import STALE_DEALS, Deal, Repeats
 from arena.store.reader import Run
 
 SHORTEST_PASS = 10
 """These deals disqualify a bot that always faults, before its forfeits could give a verdict."""
 _PASS_SHARE = 0.05
 """A pass adds this share of the deals so far. Its end may be wasted, and workers wait after it."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
 
 
 def passes_up_to(deals: int, cycle: int) -> Iterator[range]:
@@ -35,6 +48,9 @@ class Duel:
     ) -> None:
         self._run = run
         self._sides = sides
+        self._schedule = format_of(run).schedule()
+        self.share_per_lead = 0.5 if self._schedule.table_count == 1 else 1
+        """Between opponents, one bot's gain is also the other's loss, so a lead counts it twice."""
         self._question = question
         self._score_margin = score_margin
         self._cycle = len(orders_round_a_table(run.definition.table_size))
@@ -47,7 +63,7 @@ class Duel:
         self._repeats = Repeats(run.definition.draws_chance)
         self._cycles: list[Sequence[Deal]] = []
         self._basis: object = None
-        self.by_place = self.deciding = SequentialTest(question)
+        self.by_place = self.deciding = self._test_by_place()
         """Both test a lead as a part of the widest, moved to lie between 0 and 1."""
 
     @property
@@ -58,28 +74,45 @@ class Duel:
     def widest_lead(self) -> float:
         return max(self._objective.widest_lead(self._sides), 2 * (self._score_margin or 0))
 
+    def share(self) -> Estimate:
+        """Returns a half, plus how much more often the new bot is ahead of a rival than the old."""
+        shares = (0.5 + self.share_per_lead * lead for lead in _leads(self.by_place))
+        return Estimate(*(min(1.0, max(0.0, share)) for share in shares))
+
+    def lead(self) -> Estimate:
+        """Returns the new bot's lead in what decides."""
+        return Estimate(*(lead * self.widest_lead for lead in _leads(self.deciding)))
+
     def score_leads(self) -> list[float]:
         """Returns the new bot's lead in score, in each deal that the verdict rests on."""
         return list(map(self._score_lead, self._deals()))
 
     def lost_deals(self) -> list[Deal]:
-        """Returns the deals that the new bot lost from every seat, the worst in score first."""
-        lost = (
-            deal
-            for deal in self._deals()
-            if all(self._objective.lead([game], *self._sides) < 0 for game in deal)
-        )
-        return sorted(lost, key=self._score_lead)
+        """Returns the deals in which the new bot did worse, the worst in score first.
+
+        Against the old bot, it must have lost from every seat. Apart from it, a deal keeps only
+        the pairs of games in which the new bot did worse, each with its own game first.
+        """
+        lost: list[Deal] = []
+        for deal in sorted(self._deals(), key=self._score_lead):
+            games = sorted(deal, key=lambda game: (game.rotation, self._sides[0] not in game.bots))
+            seats = [list(same) for _, same in groupby(games, attrgetter("rotation"))]
+            worse = [it for it in seats if self._objective.lead(it, *self._sides) < 0]
+            is_apart = self._schedule.table_count > 1
+            if self._objective.lead(deal, *self._sides) < 0 and (is_apart or worse == seats):
+                lost.append([game for pair in worse for game in pair])
+        return lost
 
     def advance(self) -> "Duel":
         """Judges every further pass whose games are all stored."""
         while (numbers := self.numbers) and not self._run.banned:
             later = self._run.results(numbers.start)
             games = list(takewhile(lambda it: it.number in numbers, later))
-            left_out = self._run.left_out_among(tuple(sorted(self._run.bots)), numbers)
-            if len(games) < (len(numbers) - len(left_out)) * self._run.definition.table_size:
+            left_out = self._run.games_left_out_of(self._schedule, numbers)
+            if len(games) + left_out < len(numbers) * self._schedule.games_per_deal:
                 break
-            self._judge(list(rotations_in(games)))
+            deals = (list(same) for _, same in groupby(games, attrgetter("number")))
+            self._judge([deal for deal in deals if len(deal) == self._schedule.games_per_deal])
             goes_on = self.finding is Finding.UNDECIDED and self._repeats.streak < STALE_DEALS
             self.done, self.numbers = numbers.stop, next(self._passes, None) if goes_on else None
         return self
@@ -98,8 +131,12 @@ class Duel:
             if self.finding is not Finding.UNDECIDED:
                 return
 
+    def _test_by_place(self) -> SequentialTest:
+        margin = self._question.margin / (2 * self.share_per_lead)
+        return SequentialTest(replace(self._question, margin=margin))
+
     def _begin_tests(self) -> None:
-        self.by_place = self.deciding = SequentialTest(self._question)
+        self.by_place = self.deciding = self._test_by_place()
         if self._score_margin is not None:
             margin = self._score_margin / (2 * self.widest_lead)
             self.deciding = SequentialTest(replace(self._question, margin=margin))
@@ -120,3 +157,8 @@ class Duel:
 
     def _score_lead(self, deal: Deal) -> float:
         return self._objective.scores.lead(deal, *self._sides)
+
+
+def _leads(test: SequentialTest) -> list[float]:
+    """Returns the mean and its bounds, as parts of the widest lead."""
+    return [2 * part - 1 for part in (test.share, *test.interval())]

@@ -28,15 +28,14 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
                 bots, scores = (it[:: 1 - 2 * rotation] for it in (SIDES, scores))
                 yield GameSummary(*head, bots, scores, tuple(places_by(scores)), (), ())
 
+    keys = {"score_range": known, "draws_chance": draws_chance, "deals": deals}
     return SimpleNamespace(
-        definition=SimpleNamespace(
-            players=2, table_size=2, score_range=known, draws_chance=draws_chance
-        ),
+        definition=SimpleNamespace(format="round-robin", table_size=2, **keys),
         state=SimpleNamespace(deals=deals),
         banned=(),
         bots=SIDES,
         results=results,
-        left_out_among=lambda table, numbers: {},
+        games_left_out_of=lambda schedule, numbers: 0,
     )
 
 

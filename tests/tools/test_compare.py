@@ -59,14 +59,63 @@ def test_the_verdict_is_the_same_at_any_concurrency(desk):
 
 
 @pytest.mark.slow
-def test_a_larger_table_is_filled_and_stops_at_a_whole_cycle_of_orders(desk):
+def test_at_a_larger_table_both_sides_play_the_same_games_in_whole_cycles(desk):
     flags = ["--game", JOKERS, "--players", 3, "--max-deals", 3, "--out", "run"]
     result = compare(desk, "greedy", "random", *flags, code=1)
-    assert (result["verdict"], result["deals"], result["games"]) == ("undecided", 2, 6)
-    places = [dict(zip(it["bots"], it["places"], strict=True)) for it in desk.export()]
-    assert all(it.keys() == {"new", "old", "other 1"} for it in places)
-    won = sum((it["new"] < it["old"]) + (it["new"] == it["old"]) / 2 for it in places)
-    assert result["share"] == pytest.approx(won / 6)
+    assert (result["verdict"], result["deals"], result["games"]) == ("undecided", 2, 12)
+    seated, beaten = {"new": [], "old": []}, {"new": 0, "old": 0}
+    for game in desk.export():
+        (side,) = seated.keys() & game["bots"]
+        seated[side].append((game["deal"], [it.replace(side, "") for it in game["bots"]]))
+        own = game["places"].pop(game["bots"].index(side))
+        beaten[side] += sum((own < it) + (own == it) / 2 for it in game["places"]) / 12
+    assert seated["new"] == seated["old"]
+    assert result["share"] == pytest.approx(min(1, 0.5 + beaten["new"] - beaten["old"]))
+    assert "Verified 12" in desk.read("verify", "run")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("objective", ["place", "score"])
+def test_two_bots_that_play_alike_differ_by_exactly_nothing(desk, objective):
+    flags = [*short_games(desk, players=4, concurrency=3), "--objective", objective, "--no-worse"]
+    margin = ["--margin", 0.3 if objective == "place" else 30]
+    result = compare(desk, "random", "random", "--other", "counter", *flags, *margin, code=0)
+    assert (result["verdict"], result["share"], result["lost_deals"]) == ("no worse", 0.5, [])
+    assert result["lead"] == (0 if objective == "score" else None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flaw", "kind"), [("raise KeyError('oops')", "crash"), ("return 'no such move'", "illegal")]
+)
+def test_no_worse_fails_for_a_rare_fault_that_is_new_and_names_its_game(desk, flaw, kind):
+    for name in ("flawed", "also flawed"):
+        desk.bot(name, f"if turn.rng.random() < 0.01: {flaw}", serve="serve(act, batch=1)")
+    desk.bot("sound")
+    flags = [*short_games(desk), "--no-worse", "--margin", 0.3]
+    result = compare(desk, "flawed", "sound", *flags, code=1)
+    fault = result["new_fault"]
+    assert (result["verdict"], fault["kind"]) == ("worse", kind)
+    assert f"{kind}: " in desk.arena("replay", fault["run"], fault["game"]).stdout
+    result = compare(desk, "flawed", "also flawed", *flags, code=0)
+    assert result["new_fault"] is None and result["faults"]["new"] > 0
+
+
+@pytest.mark.slow
+def test_no_worse_fails_for_a_crash_that_cost_no_game_or_put_the_bot_out(desk):
+    hook = """
+        class Bot:
+            def act(self, turn): return turn.legal[0]
+            def game_over(self, result): raise KeyError("oops")
+    """
+    desk.bot("hooked", before=hook, serve="serve(Bot)")
+    flags = [*short_games(desk, disqualify={"first_games": 1}), "--no-worse", "--max-deals", 2]
+    result = desk.arena("compare", "hooked", "random", *flags, code=1)
+    assert result.stdout.startswith("worse\n") and "It cost no game" in result.stdout
+    assert result.stderr.count("game_over") == 1
+    desk.bot("wild", "return 'no such move'")
+    result = compare(desk, "wild", "random", *flags, code=1)
+    assert (result["verdict"], result["share"], result["elo"]) == ("worse", None, None)
 
 
 @pytest.mark.slow
@@ -154,7 +203,7 @@ def test_the_game_is_one_that_the_bots_play_and_others_take_the_seats_in_turn(de
     setup = CompareSetup(str(desk.path / "mine"), "greedy", ["random", "counter"], players=5)
     file = tournament_for(setup, desk.temp, Listener())
     assert file.rules.game_id == JOKERS
-    assert [it.builtin for it in file.bots[2:]] == ["random", "counter", "random"]
+    assert [it.builtin for it in file.bots[2:]] == ["random", "counter"] * 2
 
 
 def test_passes_cover_every_deal_once_in_whole_cycles():

@@ -1,4 +1,4 @@
-"""Is the new bot better than the old? A tournament of one table that stops when it can tell."""
+"""Is the new bot better than the old? A tournament that stops when it can tell."""
 
 import math
 from collections.abc import Iterator
@@ -6,31 +6,29 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean, pstdev
-from typing import NamedTuple
 
 from arena.games.random_play import random_games
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError, HarnessError, InputError, SettingError
 from arena.model.listener import Listener, WarningRecorder
 from arena.model.text import counted
-from arena.results.duel import SHORTEST_PASS, Duel
+from arena.results.duel import SHORTEST_PASS, Duel, Estimate
 from arena.results.ranking import Ranking
 from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question
 from arena.store.deals import Deal
 from arena.store.reader import read_run
+from arena.store.run_file import move_store
+from arena.system.cache import private_folder
+from arena.system.folders import empty_folder
 from arena.system.workspace import temporary_workspace
-from arena.tools.compare.setup import NEW, OLD, CompareSetup, tournament_for
+from arena.tools.compare.faults import NewFault, new_fault
+from arena.tools.compare.setup import NEW, OLD, CompareSetup, paired, tournament_for
 from arena.tournament.play import play_tournament
 from arena.tournament.policies.sequential import Sequential
+from arena.tournament.settings import Settings
 
 _CLEAR_ERRORS = 2.5
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)
@@ -40,19 +38,27 @@ class Comparison:
     """The two bots are named as the user typed them."""
     question: Question
     finding: Finding
-    share: Estimate
-    """The share of games in which the new bot finished ahead of the old, with a tie as half."""
+    new_fault: NewFault | None
+    """It makes the new bot worse, whatever its share. It is looked for only with `no_worse`."""
+    share: Estimate | None
+    """It is None if such a fault put the new bot out before any deal was judged."""
     lead: Estimate | None
     """Where scores decide, the new bot's mean score less the old one's."""
     score_margin: float | None
     deals: int
     """The deals that the verdict rests on. The last pass may have played a few more."""
     lost_deals: list[Deal]
-    """Those that the new bot lost from every seat, the worst first."""
+    """Those in which the new bot did worse, the worst first."""
     run: Path | None
+    """Where the games are kept."""
     ranking: Ranking
     warnings: list[str]
     """The reasons to doubt the verdict, or that the two sides are what the user meant."""
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether the two sides played apart, against the same rivals."""
+        return len(self.ranking.standings) > 2
 
 
 class DisqualifiedError(ArenaError):
@@ -76,52 +82,80 @@ def compare(
     with temporary_workspace("compare") as scratch:
         recorder = WarningRecorder(listener)
         settings = tournament_for(setup, scratch, recorder)
-        players, score_margin = settings.rules.table_size, None
-        if settings.ranked_by == "score":
-            score_margin = _usual_score_margin(settings.rules) if margin is None else margin
-            if not 0 < score_margin < math.inf:
-                raise SettingError("margin", f"must be a score above 0; got {score_margin:g}")
-        elif margin is not None:
-            question = replace(question, margin=margin)
-        # Who follows whom matters, so only a whole cycle of orders round the table is fair.
-        cycle = len(orders_round_a_table(players))
-        if max_deals < cycle:
-            raise InputError(
-                f"{players} seats need at least {counted(cycle, 'deal')}", about="max_deals"
-            )
-        settings = replace(settings, deals=max_deals - max_deals % cycle)
-        listener.note(
-            f"{settings.rules.game.title} at {players} seats: {setup.new} ({NEW}) against "
-            f"{setup.old} ({OLD}), on at most {counted(settings.deals, 'deal')}"
-        )
-        judge = partial(Duel, sides=(NEW, OLD), question=question, score_margin=score_margin)
+        names = setup.new, setup.old
+        result = compare_in(settings, question, margin, max_deals, out, listener, names)
+    return replace(result, warnings=[*recorder.warnings, *result.warnings])
+
+
+def compare_in(
+    settings: Settings,
+    question: Question,
+    margin: float | None,
+    max_deals: int,
+    out: Path | None,
+    listener: Listener,
+    names: tuple[str, str] = (NEW, OLD),
+) -> Comparison:
+    """Takes settings with the two sides, and above two seats a bot for every seat but one."""
+    score_margin = None
+    if settings.ranked_by == "score":
+        score_margin = _usual_score_margin(settings.rules) if margin is None else margin
+        if not 0 < score_margin < math.inf:
+            raise SettingError("margin", f"must be a score above 0; got {score_margin:g}")
+    elif margin is not None:
+        question = replace(question, margin=margin)
+    players = settings.rules.table_size
+    settings = replace(paired(settings), deals=_whole_cycles(max_deals, players))
+    listener.note(
+        f"{settings.rules.game.title} at {players} seats: {names[0]} ({NEW}) against "
+        f"{names[1]} ({OLD}), on at most {counted(settings.deals, 'deal')}"
+    )
+    judge = partial(Duel, sides=(NEW, OLD), question=question, score_margin=score_margin)
+    with temporary_workspace("compare") as scratch:
         policy, folder = partial(Sequential, duel=judge), out or scratch / "run"
         ranking = play_tournament(settings, folder, listener, policy, fresh=True, announce=False)
-        if any(it.ban for it in ranking.standings):
-            raise DisqualifiedError(ranking)
+        banned = {it.bot for it in ranking.standings if it.ban}
         with read_run(folder) as run:
             duel = judge(run).advance()
-    if not duel.by_place.deals:
+            fault = new_fault(run) if question.no_worse and banned <= {NEW} else None
+        if fault and not out:  # The fault must be there to replay.
+            move_store(folder, out := _place_for_the_last_run())
+    if banned and not fault:
+        raise DisqualifiedError(ranking)
+    if not (duel.by_place.deals or fault):
         raise HarnessError("no verdict, since the rules broke in every deal")
-    share, lead = Estimate(duel.by_place.share, *duel.by_place.interval()), None
-    if score_margin is not None:
-        scaled = (duel.deciding.share, *duel.deciding.interval())
-        lead = Estimate(*((2 * it - 1) * duel.widest_lead for it in scaled))
-    warnings = [*recorder.warnings, *_warnings_about_the_sides(ranking)]
+    is_judged, warnings = duel.by_place.deals > 0, list(_warnings_about_the_sides(ranking))
+    if is_judged and score_margin is None:
+        warnings += _doubt_from_scores(duel)
     return Comparison(
-        new=setup.new,
-        old=setup.old,
+        *names,
         question=question,
-        finding=duel.finding,
-        share=share,
-        lead=lead,
+        finding=Finding.WORSE if fault else duel.finding,
+        new_fault=fault,
+        share=duel.share() if is_judged else None,
+        lead=duel.lead() if is_judged and score_margin else None,
         score_margin=score_margin,
         deals=duel.by_place.deals,
         lost_deals=duel.lost_deals(),
         run=out,
         ranking=ranking,
-        warnings=warnings if lead else [*warnings, *_doubt_from_scores(duel)],
+        warnings=warnings,
     )
+
+
+def _whole_cycles(deals: int, players: int) -> int:
+    """Who follows whom matters, so only a whole cycle of orders round the table is fair."""
+    cycle = len(orders_round_a_table(players))
+    if deals < cycle:
+        cause = f"{players} seats need at least {counted(cycle, 'deal')}"
+        raise InputError(cause, about="max_deals")
+    return deals - deals % cycle
+
+
+def _place_for_the_last_run() -> Path:
+    folder = private_folder("comparisons") / "last"
+    empty_folder(folder)
+    return folder
 
 
 def _usual_score_margin(rules: Rules) -> float:

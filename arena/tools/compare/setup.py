@@ -1,4 +1,4 @@
-"""Turning what a user types for a comparison into the settings of a tournament of one table."""
+"""Turning what a user types for a comparison into the settings of a tournament."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -36,13 +36,21 @@ def tournament_for(setup: CompareSetup, scratch: Path, listener: Listener) -> Se
     """Builds the settings. Revisions go to `scratch`, which must last until the bots are built."""
     bots = [find_named(it, scratch, listener) for it in (setup.new, setup.old, *setup.others)]
     settings = table_settings(setup, bots, len(bots))
-    if len(bots) > (players := settings.rules.table_size):
+    players = settings.rules.table_size
+    if len(bots) > (players + 1 if players > 2 else players):
         raise InputError(f"{len(bots)} bots do not fit at a table of {players}", about="other")
-    others = {
-        f"other {at}": it for at, it in enumerate(filling(settings, bots[2:], players - 2), 1)
-    }
+    rivals = filling(settings, bots[2:], players - 1) if players > 2 else []
+    others = {f"other {at}": it for at, it in enumerate(rivals, 1)}
     settings = with_bots(settings, {NEW: bots[0], OLD: bots[1], **others}, listener)
     return _with_openings(replace(settings, objective=setup.objective or settings.objective), setup)
+
+
+def paired(settings: Settings) -> Settings:
+    """Makes the other bots, if any, the baselines of a gauntlet that both sides play alike."""
+    bots = tuple(replace(bot, baseline=bot.name not in (NEW, OLD)) for bot in settings.bots)
+    # A bot at an address could remember a deal, so with one the two sides get different deals.
+    can_share = len(bots) > 2 and not any(bot.address for bot in bots)
+    return replace(settings, bots=bots, shared_deals=can_share)
 
 
 def _with_openings(settings: Settings, setup: CompareSetup) -> Settings:
