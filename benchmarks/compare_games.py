@@ -155,20 +155,22 @@ def pools_at_four_seats(pair: str, deals: int, seed: int) -> tuple[list[float], 
     rules = Rules(game_id, 4, game.settle(4, game.options_type()), Clock())
     bots = {"new": new, "old": old, **dict.fromkeys(rivals, strategy(game_id, "greedy"))}
     usual = Dealer(seed_key(str(seed)), dict.fromkeys(bots, 1))
-    sharing = replace(usual, sharing=frozenset(rivals))
+    sharing = replace(usual, sharing=frozenset(rivals), single_deals=True)
 
-    def ahead(dealer: Dealer, table: Table, number: int, bot: str, others: Table) -> float:
-        slots = (Slot(number, table, rotation) for rotation in range(4))
-        games = (
-            play_game(rules, bots, dealer.seats(it), dealer.deal(it), it.rotation) for it in slots
-        )
-        return fmean(points(places[bot], places[other]) for places in games for other in others)
+    def ahead(dealer: Dealer, slot: Slot, bot: str, others: Table) -> float:
+        places = play_game(rules, bots, dealer.seats(slot), dealer.deal(slot), slot.rotation)
+        return fmean(points(places[bot], places[other]) for other in others)
 
     together, paired = [], []
     for number in range(deals):
-        together.append(ahead(usual, ("a", "b", "new", "old"), number, "new", ("old",)) - 0.5)
-        sides = [ahead(sharing, (*rivals, it), number, it, rivals) for it in ("new", "old")]
-        paired.append(sides[0] - sides[1])
+        slots = [Slot(number, ("a", "b", "new", "old"), rotation) for rotation in range(4)]
+        together.append(fmean(ahead(usual, slot, "new", ("old",)) for slot in slots) - 0.5)
+        for slot in slots:
+            ours, theirs = (
+                ahead(sharing, slot._replace(table=(*rivals, side)), side, rivals)
+                for side in ("new", "old")
+            )
+            paired.append(ours - theirs)
     return together, paired
 
 
@@ -187,13 +189,14 @@ def trials_at_four_seats(
 ) -> tuple[float, float]:
     """Returns the mean number of games, and the share of wrong verdicts."""
     pool = [*pool, *(-value for value in pool)]
+    deals_a_number = 1 if tables == 1 else 4
     weights, rng = weights_for(pool, gain), random.Random(1)
 
     def trial() -> tuple[int, bool]:
         test = SequentialTest(Question(margin / tables, ERROR_RATE, ERROR_RATE))
         for numbers in passes_up_to(MAX_DEALS, CYCLE):
             for _ in numbers[::CYCLE]:
-                drawn = rng.choices(pool, cum_weights=weights, k=CYCLE)
+                drawn = rng.choices(pool, cum_weights=weights, k=CYCLE * deals_a_number)
                 test.add([0.5 + value / tables for value in drawn])
                 if test.finding is not Finding.UNDECIDED:
                     return 4 * tables * numbers.stop, test.finding.passes != bool(gain)

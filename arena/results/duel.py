@@ -1,7 +1,7 @@
 """How a comparison of two bots stands, from its stored games.
 
 At two seats the bots play each other. At a larger table each plays the same games apart from the
-other, so a deal here is all the games with one number.
+other, and a deal here holds the games of both.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,7 @@ from arena.schedules.seating import orders_round_a_table
 from arena.stats.sequential import Finding, Question, SequentialTest
 from arena.store.deals import STALE_DEALS, Deal, Repeats
 from arena.store.reader import Run
+from arena.store.rows import GameSummary
 
 SHORTEST_PASS = 10
 """These deals disqualify a bot that always faults, before its forfeits could give a verdict."""
@@ -95,8 +96,7 @@ class Duel:
         """
         lost: list[Deal] = []
         for deal in sorted(self._deals(), key=self._score_lead):
-            games = sorted(deal, key=lambda game: (game.rotation, self._sides[0] not in game.bots))
-            seats = [list(same) for _, same in groupby(games, attrgetter("rotation"))]
+            seats = _by_rotation(sorted(deal, key=lambda game: self._sides[0] not in game.bots))
             worse = [it for it in seats if self._objective.lead(it, *self._sides) < 0]
             is_apart = self._schedule.table_count > 1
             if self._objective.lead(deal, *self._sides) < 0 and (is_apart or worse == seats):
@@ -111,11 +111,16 @@ class Duel:
             left_out = self._run.games_left_out_of(self._schedule, numbers)
             if len(games) + left_out < len(numbers) * self._schedule.games_per_deal:
                 break
-            deals = (list(same) for _, same in groupby(games, attrgetter("number")))
-            self._judge([deal for deal in deals if len(deal) == self._schedule.games_per_deal])
+            self._judge(list(self._whole_deals(games)))
             goes_on = self.finding is Finding.UNDECIDED and self._repeats.streak < STALE_DEALS
             self.done, self.numbers = numbers.stop, next(self._passes, None) if goes_on else None
         return self
+
+    def _whole_deals(self, games: Sequence[GameSummary]) -> Iterator[Deal]:
+        """Passes over a number whose deal is left out for either side."""
+        for _, same in groupby(games, attrgetter("number")):
+            if len(deal := list(same)) == self._schedule.games_per_deal:
+                yield from _by_rotation(deal) if self._run.definition.single_deals else [deal]
 
     def _judge(self, deals: Sequence[Deal]) -> None:
         for deal in deals:
@@ -157,6 +162,11 @@ class Duel:
 
     def _score_lead(self, deal: Deal) -> float:
         return self._objective.scores.lead(deal, *self._sides)
+
+
+def _by_rotation(games: Deal) -> list[list[GameSummary]]:
+    rotation = attrgetter("rotation")
+    return [list(same) for _, same in groupby(sorted(games, key=rotation), rotation)]
 
 
 def _leads(test: SequentialTest) -> list[float]:

@@ -26,6 +26,8 @@ class Dealer:
     role_of: Mapping[str, str] = field(default_factory=dict)
     deal_sets: Mapping[str, int] = field(default_factory=dict)
     """An entrant who came after feedback was written shares only with those who came then too."""
+    single_deals: bool = False
+    """Whether each rotation of shared deals has cards of its own."""
 
     def deal_owners(self, table: Table) -> Table:
         """Returns the bots that decide a table's deals. Tables with the same ones share theirs."""
@@ -42,6 +44,7 @@ class Dealer:
         shared = self._parts(slot.number, self.deal_owners(slot.table))
         # The first set adds nothing, so that a run from before there were sets keeps its deals.
         shared += [self.deal_sets[it] for it in slot.table if self.deal_sets.get(it)]
+        shared += ["rotation", slot.rotation] if self.single_deals else []
         return derive(self.key, "shared deal", *shared) + own
 
     def _parts(self, number: int, names: Table) -> list[str | int]:

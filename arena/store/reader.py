@@ -154,7 +154,8 @@ class Run:
         sharing = frozenset(name for name in versions if shared and self.bots[name].baseline)
         teams, roles = self.definition.teams, self.definition.roles
         role_of, sets = self.roles_of(versions), {it: self.bots[it].deal_set for it in versions}
-        return Dealer(self._key, versions, remote, sharing, teams, roles, role_of, sets)
+        single = self.definition.single_deals
+        return Dealer(self._key, versions, remote, sharing, teams, roles, role_of, sets, single)
 
     def _counting(self, columns: str, condition: str = "TRUE") -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM games WHERE NOT retired AND number < ? AND {condition}"

@@ -60,6 +60,8 @@ class Definition:
     design: Design | None = None
     openings: Openings = field(default_factory=Openings)
     shared_deals: bool = False
+    single_deals: bool = False
+    """Whether each rotation of a shared deal has cards of its own, as in a paired comparison."""
     objective: ObjectiveName = "place"
     top: int | None = None
     """The number of places that a race is for."""

@@ -108,6 +108,7 @@ def _draft(settings: Settings) -> Definition:
         commitment=commitment_to(seed) if settings.seed is None else None,
         openings=settings.rules.openings,
         shared_deals=settings.shared_deals,
+        single_deals=settings.single_deals,
         objective=settings.ranked_by,
         top=settings.top,
         score_range=score_range(settings.rules, settings.ranked_by),

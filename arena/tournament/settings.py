@@ -18,6 +18,7 @@ class Settings(RunKeys):
     origin: Origin
     stored_params: frozenset[str] = frozenset()
     """The params, as JSON, that the bots of a stored run have had all along."""
+    single_deals: bool = False
 
     @property
     def ranked_by(self) -> ObjectiveName:

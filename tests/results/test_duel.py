@@ -30,7 +30,7 @@ def simulated_run(play, rng, known=None, deals=20_000, draws_chance=True):
 
     keys = {"score_range": known, "draws_chance": draws_chance, "deals": deals}
     return SimpleNamespace(
-        definition=SimpleNamespace(format="round-robin", table_size=2, **keys),
+        definition=SimpleNamespace(format="round-robin", table_size=2, single_deals=False, **keys),
         state=SimpleNamespace(deals=deals),
         banned=(),
         bots=SIDES,

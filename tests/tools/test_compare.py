@@ -62,7 +62,7 @@ def test_the_verdict_is_the_same_at_any_concurrency(desk):
 def test_at_a_larger_table_both_sides_play_the_same_games_in_whole_cycles(desk):
     flags = ["--game", JOKERS, "--players", 3, "--max-deals", 3, "--out", "run"]
     result = compare(desk, "greedy", "random", *flags, code=1)
-    assert (result["verdict"], result["deals"], result["games"]) == ("undecided", 2, 12)
+    assert (result["verdict"], result["deals"], result["games"]) == ("undecided", 6, 12)
     seated, beaten = {"new": [], "old": []}, {"new": 0, "old": 0}
     for game in desk.export():
         (side,) = seated.keys() & game["bots"]
@@ -70,6 +70,7 @@ def test_at_a_larger_table_both_sides_play_the_same_games_in_whole_cycles(desk):
         own = game["places"].pop(game["bots"].index(side))
         beaten[side] += sum((own < it) + (own == it) / 2 for it in game["places"]) / 12
     assert seated["new"] == seated["old"]
+    assert len({deal for deal, _ in seated["new"]}) == 6
     assert result["share"] == pytest.approx(min(1, 0.5 + beaten["new"] - beaten["old"]))
     assert "Verified 12" in desk.read("verify", "run")
 

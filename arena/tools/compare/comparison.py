@@ -109,6 +109,8 @@ def compare_in(
     listener.note(
         f"{settings.rules.game.title} at {players} seats: {names[0]} ({NEW}) against "
         f"{names[1]} ({OLD}), on at most {counted(settings.deals, 'deal')}"
+        + " for each seat"
+        * settings.single_deals
     )
     judge = partial(Duel, sides=(NEW, OLD), question=question, score_margin=score_margin)
     with temporary_workspace("compare") as scratch:

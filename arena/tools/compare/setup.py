@@ -50,7 +50,10 @@ def paired(settings: Settings) -> Settings:
     bots = tuple(replace(bot, baseline=bot.name not in (NEW, OLD)) for bot in settings.bots)
     # A bot at an address could remember a deal, so with one the two sides get different deals.
     can_share = len(bots) > 2 and not any(bot.address for bot in bots)
-    return replace(settings, bots=bots, shared_deals=can_share)
+    # Pairing cancels the luck of a seat, so further cards tell more than the same ones again.
+    # A row of a book holds for all the rotations, whose games would then not be independent.
+    is_single = can_share and not settings.rules.openings.book
+    return replace(settings, bots=bots, shared_deals=can_share, single_deals=is_single)
 
 
 def _with_openings(settings: Settings, setup: CompareSetup) -> Settings:
