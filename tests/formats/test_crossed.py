@@ -89,12 +89,12 @@ def of_the_games(data):
     return round(data, 6) if isinstance(data, float) else data
 
 
-@pytest.mark.parametrize("seed", slow_except(range(6), 0))
+@pytest.mark.parametrize("seed", slow_except(range(3), 0))
 @pytest.mark.parametrize("objective", ["place", "score"])
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind, objective, seed):
     rng = Random(f"{kind} {objective} {seed}")
-    # Each case comes round within the seeds, and the quick ones do not all get the same.
+    # Each format meets all six cases, and the quick ones do not all get the same.
     case = seed + list(FORMATS).index(kind) + 3 * (objective == "score")
     players, teams = [(2, False), (3, True), (3, False)][case % 3]
     keys = {"deals": 4, "players": players, "teams": teams, "opening_moves": case % 2}
