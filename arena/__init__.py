@@ -6,7 +6,7 @@ Every Python bot imports this package as it starts, so its names are loaded on f
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena import training as training
-    from arena.api import Ranking, Share, Standing, run_tournament
+    from arena.api import Ranking, Share, Standing, StoredRun, load, run_tournament
     from arena.model.errors import ArenaError, HarnessError, InputError
 
 __all__ = [
@@ -16,6 +16,8 @@ __all__ = [
     "Ranking",
     "Share",
     "Standing",
+    "StoredRun",
+    "load",
     "run_tournament",
 ]
 

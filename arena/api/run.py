@@ -1,22 +1,16 @@
 """What `arena tournament` does, as a function."""
 
-import io
 import os
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-import msgspec
-from rich.console import Console
-
+from arena.api.converting import public_ranking, warnings_of
 from arena.api.ranking import Ranking
 from arena.config.mapping import plain_data
 from arena.config.origin import Origin
 from arena.model.errors import explained
 from arena.model.listener import WarningRecorder
-from arena.reports import ranking as rendered
-from arena.reports.layout import head_to_head_data
-from arena.results import ranking as internal
 from arena.system.log import LogListener
 from arena.system.workspace import temporary_workspace
 from arena.tournament.play import play_tournament
@@ -44,9 +38,9 @@ def run_tournament(
             result = play_tournament(settings, folder, log, fresh=fresh, replacing=replacing)
     except OSError as error:
         raise explained(error) from error
-    for paragraph in [*rendered.trouble(result), *(it.text() for it in result.warnings)]:
+    for paragraph in warnings_of(result):
         log.warn(paragraph)
-    return _public(result, log.warnings)
+    return public_ranking(result, log.warnings)
 
 
 def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> Settings:
@@ -54,22 +48,3 @@ def _read(file: str | os.PathLike[str] | Mapping[str, object]) -> Settings:
         origin = Origin("the tournament mapping")
         return read_settings(origin, plain_data(origin, file))
     return read_tournament(Path(file))
-
-
-def _public(result: internal.Ranking, warnings: list[str]) -> Ranking:
-    data = rendered.as_data(result)
-    more = {
-        "ranking": rendered.layout_of(result).rows(),
-        "head_to_head": head_to_head_data(result),
-        "warnings": warnings,
-        "_table": _table(result),
-    }
-    return msgspec.convert(data | more, Ranking)
-
-
-def _table(result: internal.Ranking) -> str:
-    text = io.StringIO()
-    console = Console(file=text, width=1000, color_system=None, force_jupyter=False)
-    console.print(rendered.layout_of(result).grid().as_table())
-    below = [rendered.legend(result), rendered.summary(result), *rendered.warning_lines(result)]
-    return "\n".join([text.getvalue(), *below])

@@ -1,12 +1,12 @@
 """The commands that read runs."""
 
-import json
 import shlex
 from pathlib import Path
 
 import click
 
 from arena.cli.arguments import PATH, format_option, run_argument
+from arena.model.errors import InputError
 
 
 @click.command()
@@ -24,18 +24,26 @@ def ranking(folder: Path, kind: str) -> None:
 
 @click.command()
 @run_argument
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["jsonl", "csv"], case_sensitive=False),
+    default="jsonl",
+    help="A line of JSON for each game, or a row of CSV for each seat. Default: jsonl.",
+)
 @click.option("--steps", is_flag=True, help="Add every action, with all hands.")
 @click.option("--views", is_flag=True, help="Add what each seat saw, as training data.")
-def export(folder: Path, steps: bool, views: bool) -> None:
-    """Print a run's games as JSON Lines, in schedule order."""
-    from arena.reports.export import game_data, views_data
+def export(folder: Path, kind: str, steps: bool, views: bool) -> None:
+    """Print a run's games, in schedule order."""
+    from arena.reports.export import csv_lines, json_lines
     from arena.store.reader import read_run
 
+    if kind == "csv" and (steps or views):
+        cause = "does not fit in a row for each seat; leave it out, or leave out --format csv"
+        raise InputError(cause, about="steps" if steps else "views")
     with read_run(folder) as run:
-        rules = run.definition.rules() if steps or views else None
-        for record in run.games():
-            data = game_data(record, rules if steps else None)
-            print(json.dumps(data | views_data(record, rules) if views and rules else data))
+        for line in csv_lines(run) if kind == "csv" else json_lines(run, steps=steps, views=views):
+            print(line)
 
 
 @click.command()

@@ -1,6 +1,7 @@
-"""Games as JSON."""
+"""Games as JSON or CSV."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -10,8 +11,23 @@ from arena.games.guards.game import is_simultaneous
 from arena.games.rules import Rules
 from arena.model.results import Fault, GameRecord
 from arena.referee.replay import Replay, Step
+from arena.reports.ranking import spreadsheet_text
+from arena.reports.seats import SeatRow, seat_rows
 from arena.schedules.seating import deal_id, record_id
+from arena.store.reader import Run
 from arena.wire.v1.bot_pb2 import Turn
+
+
+def json_lines(run: Run, *, steps: bool, views: bool) -> Iterator[str]:
+    rules = run.definition.rules() if steps or views else None
+    for record in run.games():
+        data = game_data(record, rules if steps else None)
+        yield json.dumps(data | views_data(record, rules) if views and rules else data)
+
+
+def csv_lines(run: Run) -> Iterator[str]:
+    yield spreadsheet_text([SeatRow._fields])
+    yield from (spreadsheet_text([row]) for row in seat_rows(run))
 
 
 def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, Any]:

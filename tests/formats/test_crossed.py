@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 
+from arena import load
 from arena.games import registry
 from arena.model.errors import InputError
 from arena.model.listener import Listener
@@ -139,6 +140,7 @@ def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind,
         assert run.definition.format == kind.split()[0]
         assert (run.definition.design is not None) == is_thinned
     assert_the_csv_agrees(desk, rows)
+    assert_the_seats_agree(desk, rows, teams, baselines)
     assert_the_table_agrees(desk, rows)
     assert_the_feedback_agrees(desk, rows, objective)
     if not baselines:
@@ -153,6 +155,24 @@ def assert_the_csv_agrees(desk, rows):
         assert {it: line[it] for it in shared} == {
             it: "" if row[it] is None else str(row[it]) for it in shared
         }
+
+
+def assert_the_seats_agree(desk, rows, teams, baselines):
+    run = load(desk.path / "run")
+    lines = csv.DictReader(desk.read("export", "run", "--format", "csv").splitlines())
+    assert list(lines) == [{k: "" if v is None else str(v) for k, v in it.items()} for it in run]
+    assert [(it["game"], it["bot"], it["score"], it["place"]) for it in run] == [
+        (game["id"], *seat)
+        for game in desk.export()
+        for seat in zip(game["bots"], game["scores"], game["places"], strict=True)
+    ]
+    assert all(it["baseline"] == (it["bot"].split()[0] in baselines) for it in run)
+    assert all((it["team"] is not None) == teams for it in run)
+    for row in rows:
+        own = [it for it in run if it["bot"] == row["bot"] and it["counted"]]
+        assert len({it["game"] for it in own}) == row["games"] == run.ranking[row["bot"]].games
+        assert len({it["game"] for it in own if it["fault"]}) == row["faults"]
+        assert all(it["role"] == row["role"] for it in own)
 
 
 def assert_shown(text, value):
