@@ -30,7 +30,7 @@ def new(language: str, folder: Path) -> None:
 def proto(folder: Path) -> None:
     """Write the .proto files, for a bot in any other language."""
     from arena.cli.terminal import print_lines
-    from arena.tools.kits import write_protos
+    from arena.tools.protos import write_protos
 
     print_lines(map(str, write_protos(folder)))
 

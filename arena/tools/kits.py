@@ -1,7 +1,6 @@
 """Writing out a starter kit, a game to start from, or the protos alone."""
 
 import re
-import shutil
 import unicodedata
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from arena.model.errors import InputError, suggestion
 from arena.model.names import MANIFEST_NAME, name_from
 from arena.sources.bundle import read_bundle
 from arena.system import bundled
+from arena.tools.protos import write_protos
 
 LANGUAGES = ("python", "node", "go", "rust", "java", "cpp")
 _OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}
@@ -63,14 +63,3 @@ def _check_empty(folder: Path) -> None:
         folder.is_dir() and all(it.name == ".git" for it in folder.iterdir())
     ):
         raise InputError(f"{folder}: exists already; name a new or empty folder")
-
-
-def write_protos(folder: Path) -> list[Path]:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: is a file, not a folder")
-    written = []
-    for proto in sorted(bundled.PROTO.rglob("*.proto")):
-        written.append(folder / proto.relative_to(bundled.PROTO))
-        written[-1].parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(proto, written[-1])
-    return written

@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from arena.system import bundled
 from arena.system.workspace import temporary_workspace
-from arena.tools.kits import LANGUAGES, write_kit, write_protos
+from arena.tools.kits import LANGUAGES, write_kit
+from arena.tools.protos import write_protos
 
 _MANUAL = ("writing-a-bot", "why-it-lost", "bot-toml", "protocol", "search", "fair-play", "sandbox")
 
