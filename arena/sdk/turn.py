@@ -69,10 +69,26 @@ def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
 
 def _fill_open_action(choice: bot_pb2.Choice, action: object) -> None:
     try:
-        choice.json = json.dumps(action, separators=(",", ":"))
+        choice.json = _as_json(action)
     except (TypeError, ValueError, RecursionError) as error:
         cause = f"act returned {action!r:.60}, which JSON cannot hold: {error}"
         choice.error = first_bytes(cause, NOTE_BYTES)
+
+
+def _as_json(action: object) -> str:
+    try:
+        return json.dumps(action, separators=(",", ":"))
+    except TypeError:
+        return json.dumps(_plain(action), separators=(",", ":"))
+
+
+def _plain(value: object) -> object:
+    """Converts the numbers and arrays of NumPy and its like, also where they are keys."""
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return _plain(value.tolist()) if hasattr(value, "tolist") else value
 
 
 class Turn:
