@@ -1,7 +1,6 @@
 """Simultaneous moves, partnerships, and bots that rebuild the state from the history."""
 
 import json
-from itertools import combinations
 from random import Random
 
 import pytest
@@ -86,26 +85,14 @@ def test_mcts_beats_random_at_backgammon(desk):
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(900)
-def test_axelrods_strategies_get_the_totals_of_its_own_matches(desk):
-    axelrod = pytest.importorskip("axelrod")
-    names = ["TitForTat", "Alternator", "WinStayLoseShift", "Prober"]
-    path = str(ROOT / "examples/axelrod_bot.py")
+def test_a_repeated_game_shows_the_earlier_rounds_and_adds_up_their_payoffs(desk):
+    copies = 'return (turn.data["moves"] or [["Cooperate"] * 2])[-1][1 - turn.seat]'
     ranking = desk.play(
-        [{"name": it, "path": path, "params": {"strategy": it}} for it in names],
+        [desk.bot("copier", copies), desk.bot("defector", 'return "Defect"')],
         game="openspiel:repeated_game",
         options={"stage_game": "matrix_pd", "num_repetitions": 50},
         opening_moves=0,
-        clock={"move_ms": 1000, "start_ms": 60_000},
         deals=1,
-        concurrency=1,  # The library takes long to import, and each worker would do that again.
     )
-    totals = dict.fromkeys(names, 0)
-    for pair in combinations(names, 2):
-        players = [getattr(axelrod, it)() for it in pair]
-        match = axelrod.Match(players, 50, game=axelrod.Game(r=5, s=0, t=10, p=1))
-        match.play()
-        for name, score in zip(pair, match.final_score(), strict=True):
-            totals[name] += score
-    assert {it["bot"]: 3 * it["mean_score"] for it in ranking["ranking"]} == pytest.approx(totals)
-    assert [totals[it["bot"]] for it in ranking["ranking"]] == sorted(totals.values())[::-1]
+    totals = {it["bot"]: it["mean_score"] for it in ranking["ranking"]}
+    assert totals == {"defector": 10 + 49, "copier": 0 + 49}
