@@ -9,7 +9,6 @@ from pathlib import Path
 from time import monotonic
 
 from arena.builds.downloads import download_environment
-from arena.model.errors import HarnessError
 from arena.model.settings import Build
 from arena.model.text import one_line, printable
 from arena.runtime.child import BAD_PROGRAM, Child, ProcessLimits
@@ -18,6 +17,7 @@ from arena.runtime.output import Output
 from arena.runtime.spec import MAX_THREADS
 from arena.runtime.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
 from arena.sandbox.bubblewrap import BUILD_HOME, SCRATCH, Confinement
+from arena.system.cache import full_cache_error
 from arena.system.folders import folder_excess, is_disk_full, remove_folder
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 
@@ -108,9 +108,7 @@ class BuildSite:
         # A tool may clear up as it fails, and a build may print anything, so neither sign will do.
         was_full = "no space left" in text.lower() and min(free_bytes) < _NEARLY_FULL
         if not excess and (was_full or is_disk_full(self.folder.parent)):
-            raise HarnessError(
-                f"the disk of {self.folder.parent} is full; make room for the builds"
-            )
+            raise full_cache_error()
         if excess:
             raise LimitError(f"{shown} {excess}", text)
         raise BuildError(f"{shown} {child.describe_exit()}", text)

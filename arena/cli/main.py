@@ -3,8 +3,10 @@
 import errno
 import gc
 import io
+import os
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -96,7 +98,15 @@ def _for_output(stream: Any) -> Any:
     return stream
 
 
+def _open_closed_streams() -> None:
+    """A stream that the shell has closed is None. The null device takes its place."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+
+
 def main() -> None:
+    _open_closed_streams()
     sys.stdout, sys.stderr = _for_output(sys.stdout), _for_output(sys.stderr)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

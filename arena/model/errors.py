@@ -4,7 +4,10 @@ import errno
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from arena.model.text import abridged
+
 _BAD_PATH = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG)
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _NO_TASKS = "this machine lets no more threads start; raise `ulimit -u`, or lower concurrency"
 
 
@@ -28,7 +31,7 @@ class ArenaError(Exception):
         """Returns the message, with the hints about those arguments that are in `spellings`."""
         about = f"{spellings.get(self.about, self.about)}: " if self.about else ""
         hints = [f"{spellings[it]} {does}" for it, does in self.hints.items() if it in spellings]
-        return "; ".join([about + super().__str__(), *hints])
+        return "; ".join([about + abridged(super().__str__()), *hints])
 
 
 class InputError(ArenaError):
@@ -54,7 +57,9 @@ def explained(error: OSError) -> ArenaError:
     """The user's mistake if a path cannot be what it should, and else the machine's failure."""
     if error.errno == errno.EAGAIN:
         return HarnessError(_NO_TASKS)
-    place = f"{error.filename}: " if error.filename else ""
+    # A failed copy names its source first, but it is the target's disk that is full.
+    path = (error.errno in DISK_FULL and error.filename2) or error.filename
+    place = f"{path}: " if path else ""
     kind = InputError if error.errno in _BAD_PATH else HarnessError
     return kind(f"{place}{error.strerror or error}")
 

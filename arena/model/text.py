@@ -25,6 +25,16 @@ def one_line(text: str, width: int) -> str:
     return line if len(line) <= width else f"{line[: width - 3]}..."
 
 
+def abridged(message: str) -> str:
+    """Cuts the middle out of a word, a line or a whole text that is too long for anyone to read."""
+    words = re.sub(r"\S+", lambda word: _ends_of(word[0], 500), message)
+    return _ends_of("\n".join(_ends_of(line, 2000) for line in words.split("\n")), 30_000)
+
+
+def _ends_of(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most // 4]}[...]{text[-most // 4 :]}"
+
+
 def listed(names: Sequence[str], most: int = 5) -> str:
     """Joins names as in a sentence, and counts those beyond the first few."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names

@@ -1,10 +1,11 @@
 import stat
+import sys
 
 import pytest
 
 from arena.contest.submissions.build_cache import cache_of, open_cache
 from arena.system.cache import cached, holders, release
-from tests.support import needs_linux
+from tests.support import needs_linux, needs_sandbox
 
 
 @needs_linux
@@ -30,3 +31,22 @@ def test_a_folder_goes_with_the_last_of_its_holders(tmp_path, monkeypatch):
     assert (own.exists(), shared.exists(), holders("")) == (False, True, {"other-b"})
     release("other-b")
     assert not shared.exists()
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    "making",
+    [
+        "shutil.copyfile('big/file', it / 'file')",
+        "shutil.copytree('big', it / 'copy')",
+        "(it / 'file').write_bytes(bytes(2**21))",
+    ],
+)
+def test_a_full_cache_is_named_and_not_the_disk_of_the_sources(desk, making):
+    desk.write("big/file", "x" * 2**21)
+    (tiny := desk.path / "tiny").mkdir()
+    desk.env["ARENA_CACHE"] = str(tiny)
+    disk = ["bwrap", "--dev-bind", "/", "/", "--size", "1000000", "--tmpfs", tiny]
+    code = f"import shutil, arena.system.cache as c; c.cached('builds', 'k', lambda it: {making})"
+    last_line = desk.shell([*disk, sys.executable, "-c", code]).stderr.splitlines()[-1]
+    assert f"HarnessError: the disk of the cache, {tiny}, is full" in last_line
