@@ -21,6 +21,7 @@ from arena.cli import (
     runs,
     study,
     tournament,
+    tune,
 )
 from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
@@ -65,6 +66,7 @@ class _Arena(click.Group):
         *installation.COMMANDS,
         *bots.COMMANDS,
         compare.compare,
+        tune.tune,
         *study.COMMANDS,
         *contest.COMMANDS,
         organiser.contest,

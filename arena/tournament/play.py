@@ -85,7 +85,7 @@ def play_tournament(
             _announce(run, listener)
         build_bots(run, entrants, backend, listener)
         unpacked.close()
-        protection = _protection(backend.sandboxed, entrants, listener)
+        protection = protection_of(backend.sandboxed, entrants, listener)
         return play_out(run, backend, protection, listener, policy)
 
 
@@ -167,7 +167,7 @@ def build_ban(error: BuildError) -> Ban:
     return Ban("build", f"failed to build: {error.reason}", error.output)
 
 
-def _protection(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:
+def protection_of(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:
     if not sandboxed:
         return "off"
     if names := [entrant.name for entrant in entrants if entrant.has_network]:

@@ -26,7 +26,7 @@ def check_params_are_read(settings: Settings, at: int, entrant: Entrant) -> None
     params = settings.bots[at].params
     if not params or params_json(params) in settings.stored_params:
         return
-    if _never_reads(entrant, settings.rules.game_id):
+    if never_reads_params(entrant, settings.rules.game_id):
         builtin = entrant.fingerprint.entry.get("builtin")
         cause = f"the built-in bot '{builtin}' takes none; remove them"
         if not builtin:
@@ -34,7 +34,7 @@ def check_params_are_read(settings: Settings, at: int, entrant: Entrant) -> None
         raise settings.origin.error(("bots", at, "params"), cause)
 
 
-def _never_reads(entrant: Entrant, game_id: str) -> bool:
+def never_reads_params(entrant: Entrant, game_id: str) -> bool:
     """That can be known of plain Python, if all the code that it may run is at hand."""
     source = entrant.source
     if isinstance(source, Bundle):

@@ -21,8 +21,11 @@ def test_a_briefly_trained_policy_beats_random_in_a_tournament(desk):
     assert "64 games at once" in desk.arena("check", "policy", "--game", BUNNIES).stdout
 
 
-def test_optuna_gets_other_results_for_other_params_on_the_same_deals(desk):
-    done = run(desk, "tune.py", "--trials 3 --deals 4")
-    values = re.findall(r"finished with value: ([\d.]+)", done.stderr)
-    assert len(values) == 3 and len(set(values)) > 1
-    assert re.findall(r"(?m)^(\w+) +[\d.]+% .* 32 +0$", done.stdout) == ["tuned", "untuned"]
+def test_the_tunable_bot_plays_differently_with_other_params(desk):
+    path = str(ROOT / "examples/tunable_bot.py")
+    tastes = {"plain": {}, "eager": {"small_joker": -10, "large_joker": -10, "keep_share": 0}}
+    bots = [{"name": name, "path": path, "params": params} for name, params in tastes.items()]
+    ranking = desk.play(bots, game=BUNNIES, deals=3, concurrency=1)
+    assert [row["faults"] for row in ranking["ranking"]] == [0, 0]
+    games = desk.export()
+    assert [it["scores"] for it in games[::2]] != [it["scores"] for it in games[1::2]]

@@ -17,6 +17,7 @@ from arena.results.verify import verify_run
 from arena.stats.sequential import Question
 from arena.tournament.policies.adaptive import Adaptive
 from arena.tournament.policies.fair_share import FairShare
+from arena.tournament.policies.one_entrant import OneEntrant
 from arena.tournament.policies.policy import WholeSchedule
 from arena.tournament.policies.sequential import Sequential
 from arena.tournament.policies.time_limit import TimeLimit
@@ -81,12 +82,23 @@ def race(run, backend, rng):
     assert rank(run).missing == 0
 
 
-def shared_deals(run, backend, rng):
+def share_deals(run, backend):
     for name in list(run.bots)[1 - run.definition.players :]:
         run.put_bot(replace(run.bots[name], baseline=True))
     redefine(run, shared_deals=True, openings=Openings(2))
     backend.setup = replace(backend.setup, rules=run.definition.rules())
+
+
+def shared_deals(run, backend, rng):
+    share_deals(run, backend)
     resuming(backend, lambda: WholeSchedule(run))
+
+
+def one_entrant(run, backend, rng):
+    share_deals(run, backend)
+    for name in sorted(run.bots.keys() - {*run.baselines}):
+        resuming(backend, lambda name=name: OneEntrant(run, name))
+        assert all(min(game.bots) <= name for game in run.games())
 
 
 def fair_share(run, backend, rng):
@@ -122,7 +134,8 @@ def sampled_ladder(run, backend, rng):
     assert all(games[bot] >= run.quota for bot in run.bots.keys() - run.banned)
 
 
-POLICIES = [sampled_ladder, whole_schedule, time_limit, sequential, fair_share, race, shared_deals]
+POLICIES = [sampled_ladder, whole_schedule, time_limit, sequential, fair_share, race]
+POLICIES += [shared_deals, one_entrant]
 
 
 @pytest.mark.parametrize("seed", slow_except(range(4), 0))
@@ -137,7 +150,10 @@ def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(
     with unplayed_run(tmp_path, names, players=players, deals=2 * rng.randint(1, 8)) as run:
         if policy is sequential or rng.random() < 0.5:
             run.definition = replace(run.definition, disqualify=NEVER_OUT)
-        if policy not in (fair_share, sampled_ladder, shared_deals) and rng.random() < 0.3:
+        if (
+            policy not in (fair_share, sampled_ladder, shared_deals, one_entrant)
+            and rng.random() < 0.3
+        ):
             run.put_bot(replace(run.bots["b"], remote=True))
         trouble = replace(TROUBLE, illegal=rng.choice([0.01, 0.1]))
         warm, batch = rng.choice([2 * players, 32]), rng.choice([1, 4, "auto"])

@@ -1,0 +1,1 @@
+"""Searching for the params with which a bot plays best."""
