@@ -44,33 +44,45 @@ def debug(folder: Path, **arguments: Any) -> None:
 @click.command(context_settings={"show_default": True})
 @run_argument
 @click.argument("bot")
-@click.option("--time", default="60s", metavar="60s", help="The most to spend.")
-@click.option("--moves", type=click.IntRange(1, 200), default=10, help="How many to list.")
+@click.option("--game", metavar="GAME", help="Review only this game. Default: all, losses first.")
+@click.option(
+    "--policy", metavar="BOT", help="Who plays on in a simulation, or 'simple'. Default: the bot."
+)
+@click.option("--tournament", metavar="FILE", type=PATH, help="The file that lists the run's bots.")
+@click.option("--time", default="60s", metavar="60s", help="The most to spend on simulations.")
+@click.option("--moves", type=click.IntRange(1, 200), default=10, help="The most to list.")
 @click.option("--out", metavar="DIR", type=PATH, help="Write replays with the findings marked.")
 @click.option("--notes", is_flag=True, help="Put the bots' notes into those replays.")
 @table_or_json
 def review(
-    folder: Path, bot: str, time: str, moves: int, out: Path | None, notes: bool, kind: str
+    folder: Path, time: str, out: Path | None, notes: bool, kind: str, **arguments: Any
 ) -> None:
-    """List a bot's costliest decisions, found by simulation."""
+    """List a bot's costliest decisions, found by simulation.
+
+    It starts the bot, if it finds it unchanged, to play on in the simulations.
+    """
     from arena.cli.terminal import Terminal, print_grid, print_lines
     from arena.reports.review import review_grids, review_json, review_notes
     from arena.reports.site.folder import check_folder, write_site
     from arena.store.reader import read_run
-    from arena.tools.review.review import review_bot
+    from arena.tools.review.review import ReviewSetup, review_bot
 
-    seconds = parse_duration(time)
+    setup = ReviewSetup(seconds=parse_duration(time), **arguments)
     if out:
         check_folder(out, "review")
     with read_run(folder) as run:
         with closing(Terminal(may_stop_early=True, unit="decisions")) as terminal:
-            result = review_bot(run, bot, seconds, moves, terminal)
+            result = review_bot(run, setup, terminal)
         if kind == "json":
             print(review_json(result))
         else:
             for grid in review_grids(result):
                 print_grid(grid)
             print_lines(["", *review_notes(result)])
+        if result.continuation.setback:
+            terminal.note(
+                "--policy names a bot to play on, and --tournament the file that lists it"
+            )
         if out:
             from arena.reports.site.review import render_review
 

@@ -10,9 +10,10 @@ from arena.games.interface.game import Game
 from arena.games.interface.simulation import never, random_label, share_of_rivals_beaten
 from arena.games.interface.state import State
 from arena.games.registry import load_game
-from arena.sdk.turn import Turn
+from arena.sdk.turn import Turn, clock_for
+from arena.wire.v1 import bot_pb2
 
-__all__ = ["State", "best_label", "sampler"]
+__all__ = ["State", "as_policy", "best_label", "sampler", "viewer"]
 
 StateT = TypeVar("StateT", bound=State)
 
@@ -40,6 +41,34 @@ def sampler(game_id: str) -> Callable[[Turn], Any]:
         return game.imagine(turn.view, turn.rng)
 
     return sample
+
+
+def viewer(game_id: str) -> Callable[[Any, int], Any]:
+    """A function that gives a seat's view of a sampled State, in the form of `turn.view`."""
+    game = unguarded(load_game(game_id))
+    return lambda state, seat: game.view(state, seat, 0)
+
+
+def as_policy(
+    game_id: str, act: Callable[[Turn], str], *, move_ms: int = 0
+) -> Callable[[State, Random], str]:
+    """Makes a policy of a bot's `act`, which then sees only what the seat to act may know.
+
+    Each turn has `move_ms`. With none, an `act` that searches falls back to its own policy.
+    """
+    view = viewer(game_id)
+
+    def policy(state: State, rng: Random) -> str:
+        legal, seat = state.legal(), state.seat
+        if len(legal) == 1:  # A bot is never asked for a forced move.
+            return legal[0]
+        assert seat is not None
+        message = bot_pb2.Turn(seat=seat, legal=legal, move_ms=move_ms, time_left_ms=move_ms)
+        turn = Turn(message, rng, clock_for(message)())
+        turn.view = view(state, seat)
+        return act(turn)
+
+    return policy
 
 
 def best_label(

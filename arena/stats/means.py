@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-_Z = NormalDist().inv_cdf(0.975)
+_NORMAL = NormalDist()
 _Powers = tuple[float, float, float, float]
 
 
@@ -13,7 +13,7 @@ class Mean:
     mean_score: float
     score_low: float
     score_high: float
-    """With `score_low`, the 95% interval."""
+    """With `score_low`, the interval: of 95%, unless another confidence was asked for."""
 
 
 def outscores(mean: Mean | None, rival: Mean | None) -> bool:
@@ -49,12 +49,12 @@ class MeanCount:
         copy._cubes = _moved(self._cubes, shift, stretch)
         return copy
 
-    def mean(self) -> Mean:
-        mean = self.total / self.games
-        low, high = (self._lowest + self._span * self._bound(end) for end in (0, 1))
+    def mean(self, confidence: float = 0.95) -> Mean:
+        mean, z = self.total / self.games, _NORMAL.inv_cdf((1 + confidence) / 2)
+        low, high = (self._lowest + self._span * self._bound(end, z) for end in (0, 1))
         return Mean(mean, min(low, mean), max(high, mean))
 
-    def _bound(self, end: int) -> float:
+    def _bound(self, end: int, z: float) -> float:
         """Gaffke's bound, from its first three moments.
 
         One imaginary deal at that end of the span is added, for the rare result that has not come
@@ -73,7 +73,7 @@ class MeanCount:
         third = (c3 - 3 * mean * c2 + 3 * mean**2 * c1 - mean**3 * c0) / games**3
         third *= 2 * deals**2 / ((deals + 1) * (deals + 2))
         # Cornish and Fisher's term moves both ends towards the long tail.
-        reach = (_Z if end else -_Z) * sqrt(variance) + (_Z**2 - 1) * third / variance / 6
+        reach = (z if end else -z) * sqrt(variance) + (z**2 - 1) * third / variance / 6
         return min(1.0, max(0.0, mean + reach))
 
 

@@ -165,7 +165,7 @@ def _changes(run: Run, entrants: Sequence[Entrant], expected: Collection[str]) -
         it.name: difference
         for it in entrants
         if it.name in run.bots
-        and (difference := _difference(run.bots[it.name].fingerprint, it, it.name in expected))
+        and (difference := change_to(run.bots[it.name].fingerprint, it, it.name in expected))
     }
 
 
@@ -234,7 +234,7 @@ def _value_differences(key: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{key} was {was} and is now {now}"
 
 
-def _difference(old: Fingerprint, entrant: Entrant, expected: bool) -> str:
+def change_to(old: Fingerprint, entrant: Entrant, expected: bool = False) -> str:
     """Says how a bot has changed. In a shared folder, a new file counts only if `expected`."""
     new = entrant.fingerprint
     found = list(_value_differences("", {"env": {}} | old.entry, {"env": {}} | new.entry))

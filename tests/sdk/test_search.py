@@ -1,16 +1,19 @@
+import re
 import subprocess
 import sys
 from collections import Counter
-from itertools import count
+from itertools import chain, count
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from arena.games.registry import load_game
+from arena.games.rules import default_rules
 from arena.model.errors import InputError
-from arena.sdk.search import State, best_label, sampler
+from arena.sdk.search import State, as_policy, best_label, sampler, viewer
 from tests.games.playing import start, turn_of
+from tests.support import BUNNIES, JOKERS, ROOT
 
 
 class Race(State):
@@ -190,3 +193,59 @@ print("arena.games.bad_bunnies" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60)
     assert printed.split() == ["False", "False", "True"]
+
+
+def positions(game_id):
+    """Yields the turns of a random game, each with the real state."""
+    game, rng = load_game(game_id), Random(3)
+    state = default_rules(game_id, 3).start(b"deal")
+    while state.seat is not None:
+        view = game.view(state, state.seat, len(state.events))
+        yield SimpleNamespace(view=view, rng=rng, seat=state.seat, legal=state.legal()), state
+        state.apply(rng.choice(state.legal()))
+
+
+@pytest.mark.parametrize("game_id", [BUNNIES, JOKERS])
+def test_the_view_of_a_sample_is_all_that_the_seat_knew(game_id):
+    sample, view, asked = sampler(game_id), viewer(game_id), []
+    policy = as_policy(game_id, lambda turn: asked.append(turn) or turn.legal[-1])
+    for turn, _ in positions(game_id):
+        state = sample(turn)
+        assert view(state, turn.seat) == turn.view
+        assert policy(state, turn.rng) == turn.legal[-1]
+        seen = [(it.view, it.seat, it.legal) for it in asked]
+        assert seen == [(turn.view, turn.seat, list(turn.legal))] * (len(turn.legal) > 1)
+        asked.clear()
+
+
+@pytest.mark.parametrize(
+    ("game_id", "title"), [(BUNNIES, "Bad Bunnies"), (JOKERS, "Good Joker Bad Joker")]
+)
+def test_a_sample_has_the_members_that_the_docs_list_as_they_really_were(game_id, title):
+    table = (
+        (ROOT / "docs/search.md").read_text().split(f"| {title} | Meaning |")[1].split("\n\n")[0]
+    )
+    rows = [row.split("|")[1:3] for row in table.splitlines()[2:]]
+    known = [re.findall(r"`(\w+)", names) for names, meaning in rows if "Hidden" not in meaning]
+    assert len(known) >= 4
+    for turn, real in positions(game_id):
+        state = sampler(game_id)(turn)
+        assert f'`"{state.phase}"`' in table
+        for name in chain(*known):
+            assert getattr(state, name) == getattr(real, name), name
+        own = [
+            it.hand(turn.seat) if game_id == BUNNIES else it.hands[turn.seat]
+            for it in (state, real)
+        ]
+        assert own[0] == own[1]
+
+
+def test_the_examples_of_the_docs_run():
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/search.md").read_text())
+    exec(blocks[1], jokers := {})
+    turn, real = next(positions(JOKERS))
+    assert jokers["few_cards"](sampler(JOKERS)(turn), 1) == -len(real.hands[1])
+    exec(blocks[2], bunnies := {})
+    turn, _ = next(positions(BUNNIES))
+    turn.move_time_left = 60
+    assert bunnies["act"](turn) in turn.legal

@@ -1,6 +1,6 @@
 """How a game is played on from a sampled state, to tell good moves from bad ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -40,6 +40,23 @@ class Simulation:
     """It says in words what the policy and the horizon do."""
     kind: Callable[[str], str] = first_word
     """The kind of move that a label is, by which a review sums up its findings."""
+    until: str = ""
+    """The horizon in words, for when a bot plays on in place of the policy."""
+    bounds: tuple[float, float] | None = None
+    """The values of a lost and of a won game, if no other value lies outside them."""
+    recall: Callable[[Any, Sequence[Any], Random], list[Any]] | None = None
+    """Takes a sampled state and the real events so far, and returns events that fit that state.
+
+    A bot that plays on is told those. They may keep only what the state's seat knows.
+    """
+
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        return (0.0, 1.0) if self.value is share_of_rivals_beaten else self.bounds
+
+    @property
+    def horizon_in_words(self) -> str:
+        return self.until or ("the end of the game" if self.horizon is never else "the horizon")
 
     def play_on(self, state: Any, label: str, seat: int, rng: Random) -> float:
         state.apply(label)

@@ -1,176 +1,259 @@
-"""A review in three stages, each of which looks harder at fewer decisions."""
+"""A review: choosing who plays on, and sharing the time out among the stages."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from math import sqrt
+from itertools import chain, islice
+from pathlib import Path
 from time import time
-from typing import NamedTuple
 
 from arena.games.guards.game import is_simultaneous, unguarded
 from arena.games.interface.game import Game
 from arena.games.interface.simulation import Simulation
 from arena.games.rules import Rules
-from arena.model.errors import InputError
+from arena.model.errors import ArenaError, InputError
 from arena.model.listener import Listener
-from arena.model.results import GameRecord
-from arena.referee.replay import Replay
-from arena.schedules.seating import record_id
+from arena.model.results import Failure, GameRecord
+from arena.model.text import one_line
+from arena.store.finding import find_game
 from arena.store.reader import Run
+from arena.store.records import StoredBot
 from arena.system.child_pool import ChildPool
 from arena.system.cores import default_concurrency
-from arena.tools.review.valuing import Alternative, Decision, look_closer, measure, screen_all
-from arena.wire.v1.bot_pb2 import Turn
+from arena.system.workspace import name_workspace, sweep
+from arena.tools.review.decisions import (
+    Decision,
+    PlayedGame,
+    count_decisions,
+    decisions_of,
+    played_game,
+    worst_first,
+)
+from arena.tools.review.estimates import Estimate
+from arena.tools.review.policy import Policy
+from arena.tools.review.policy_bots import BotFinder, UnusableError
+from arena.tools.review.simulator import Simulator, Tally
+from arena.tools.review.stages import (
+    Habit,
+    Move,
+    costly_first,
+    measure_habits,
+    measure_moves,
+    narrow,
+    screen_all,
+)
 
-_SCREENING_SHARE = 0.75
-_SHORTLIST = 4
-"""For each place in the list, so many decisions get a closer look."""
-_TASK_DECISIONS = 16
+SIMPLE = "simple"
+"""What a user calls the game's own policy."""
+
+_TRIAL_DECISIONS = 40
+_SCREENING_SAMPLES, _ONE_GAME_SAMPLES = 16, 64
+_FEWEST_SIMULATIONS = 1000
+"""With time for fewer, a bot could confirm hardly any finding."""
+_FEWEST_SCREENED = 300
+"""A bot screens the decisions itself if it has time for so many."""
+_LOOKS_PER_DECISION = 6
+"""About so many simulations go into each of a decision's screening samples."""
+_MOST_SPOILED = 0.05
 
 
-class Moment(NamedTuple):
-    game: str
-    step: int
-    decision: Decision
-
-
-class Screened(NamedTuple):
-    moment: Moment
-    estimate: Alternative
+@dataclass(frozen=True, kw_only=True)
+class ReviewSetup:
+    bot: str
+    seconds: float
+    moves: int
+    game: str | None = None
+    policy: str | None = None
+    tournament: Path | None = None
 
 
 @dataclass(frozen=True)
-class Move:
-    game: str
-    step: int
-    seat: int
-    action: str
-    best: str
-    cost: float
-    low: float
-    high: float
+class Continuation:
+    """Who played on in the simulations behind the costs."""
 
-
-@dataclass(frozen=True)
-class Habit:
-    """The decisions in which the bot made one kind of move, and another looked better."""
-
-    action: str
-    best: str
-    decisions: int
-    cost: float
-    low: float
-    high: float
+    bot: str | None
+    """It is None for the game's simple policy."""
+    setback: str = ""
+    """Why the bot that should have played on did not."""
+    plays_all_seats: bool = True
+    is_told_the_past: bool = True
 
 
 @dataclass(frozen=True)
 class Review:
     bot: str
     simulation: Simulation
-    reviewed: int
+    continuation: Continuation
+    screened_by_bot: bool
+    tally: Tally
     decisions: int
+    reviewed: int
+    games: dict[str, PlayedGame]
+    """Those that were reviewed, in that order."""
     moves: list[Move]
     habits: list[Habit]
     standings: dict[str, dict[int, float]]
-    """For the game of each listed move, the value of the bot's position at each of its steps."""
+    """For each game to be shown, the value of the move that the bot made at each of its steps."""
 
 
-def review_bot(run: Run, typed: str, seconds: float, count: int, listener: Listener) -> Review:
-    """Reviews the bot's decisions in schedule order, for as long as the time lasts."""
-    began, bot, rules = time(), run.find_bot(typed).name, run.definition.rules()
+class _Budget:
+    def __init__(self, seconds: float) -> None:
+        self._ends = time() + seconds
+
+    def share(self, part: float) -> float:
+        """Returns the moment at which this part of the remaining time is spent."""
+        return (now := time()) + part * (self._ends - now)
+
+
+def review_bot(run: Run, setup: ReviewSetup, listener: Listener) -> Review:
+    """Reviews the bot's games, the worst loss first, for as long as the time lasts."""
+    bot, rules = run.find_bot(setup.bot), run.definition.rules()
+    simulation = _simulation_of(rules)
+    records, total = _games_of(run, bot.name, setup.game, listener)
+    games: dict[str, PlayedGame] = {}
+
+    def all_decisions() -> Iterator[Decision]:
+        for record in records:
+            game = played_game(record, bot.name)
+            games[game.id] = game
+            yield from decisions_of(rules, record, bot.name)
+
+    first = list(islice(rest := all_decisions(), _TRIAL_DECISIONS))
+    if not first:
+        where = "that game" if setup.game else "this run"
+        raise InputError(f"{run.folder}: {bot.name} made no decision in {where}")
+    with _workspace() as workspace, closing(ChildPool(default_concurrency())) as pool:
+        finder = BotFinder(run, setup.tournament, workspace, listener)
+        simple = Simulator(Policy(rules), pool)
+        judge, continuation = _start_judge(finder, bot, setup, simple)
+        budget = _Budget(setup.seconds)
+        simple.try_out(first, budget.share(0.02))
+        if judge is not simple:
+            judge.try_out(first, budget.share(0.1))
+            if setback := _why_unfit(judge, setup, budget):
+                judge, continuation = simple, Continuation(None, f"{continuation.bot} {setback}")
+        if continuation.setback:
+            listener.warn(f"{continuation.setback}, so a simple policy plays on in its place")
+
+        samples = _ONE_GAME_SAMPLES if setup.game else _SCREENING_SAMPLES
+        needed = min(total, _FEWEST_SCREENED) * samples * _LOOKS_PER_DECISION
+        screener = judge if judge.affords(budget.share(0.5)) >= needed else simple
+        until = budget.share(0.5 if screener is judge else 0.25)
+        screened = screen_all(
+            screener, chain(first, rest), samples, until, lambda it: listener.progress(it, total)
+        )
+        moves = _costliest(screened, screener, judge, simulation, setup.moves, budget)
+        habits = measure_habits(judge, screened, simulation, budget.share(1))
+    shown = list(games) if setup.game else [move.game for move in moves]
+    reviewed = {it.decision.game for it in screened}.union(shown)
+    return Review(
+        bot.name,
+        simulation,
+        continuation,
+        screener is not simple,
+        judge.tally,
+        max(total, len(screened)),
+        len(screened),
+        {name: game for name, game in games.items() if name in reviewed},
+        moves,
+        habits,
+        _standings(screened, shown),
+    )
+
+
+def _simulation_of(rules: Rules) -> Simulation:
     game = unguarded(rules.game)
     if game.action_type is not None or is_simultaneous(rules.start(b"")):
         cause = "has open actions or simultaneous moves, which a review cannot value"
         raise InputError(f"the game '{rules.game_id}' {cause}")
     if type(game).imagine is Game.imagine:
         raise InputError(f"the game '{rules.game_id}' has no `imagine`, so it cannot be simulated")
-    total = sum(run.move_times()[bot].values()) - _faults_of(run, bot)
-    moments = (it for record in run.games() for it in decisions_of(rules, record, bot))
-    with closing(ChildPool(default_concurrency())) as pool:
-        screened = _screen(pool, moments, began + _SCREENING_SHARE * seconds, total, listener)
-        moves = _costliest(pool, screened, count, began + seconds)
-    standings: dict[str, dict[int, float]] = {move.game: {} for move in moves}
-    for moment, estimate in screened:
-        standings.get(moment.game, {})[moment.step] = estimate.standing
-    habits = _habits(screened, game.simulation)
-    total = max(total, len(screened))
-    return Review(bot, game.simulation, len(screened), total, moves, habits, standings)
+    return game.simulation
 
 
-def _faults_of(run: Run, bot: str) -> int:
-    """Counts the decisions that the bot was asked and did not make."""
-    return sum(
-        record.bots[fault.seat] == bot and bool(record.outcome.move_times[fault.seat])
-        for record in run.games(only_with_faults=True)
-        for fault in record.outcome.faults
-    )
+def _games_of(
+    run: Run, bot: str, typed: str | None, listener: Listener
+) -> tuple[Iterator[GameRecord], int]:
+    """Returns the games to review, and the number of the bot's decisions in them."""
+    if typed is None:
+        return map(run.game, worst_first(run, bot)), count_decisions(run, bot)
+    record = find_game(run, typed, listener)
+    if bot not in record.bots:
+        cause = f"{bot} did not play in that game; it has {', '.join(dict.fromkeys(record.bots))}"
+        raise InputError(cause, about="game")
+    return iter([record]), len(list(decisions_of(run.definition.rules(), record, bot)))
 
 
-def decisions_of(rules: Rules, record: GameRecord, bot: str) -> Iterator[Moment]:
-    if bot in record.bots:
-        replay, game = Replay(rules, record), record_id(record.deal, record.slot.rotation)
-        for step in replay.turns():
-            if record.bots[step.seat] == bot and step.action is not None:
-                replay.game.fill_turn(turn := Turn())
-                seen = (step.seat, turn.view.value, tuple(step.legal), step.action)
-                yield Moment(game, step.number, Decision(rules.game_id, *seen))
+@contextmanager
+def _workspace() -> Iterator[Path]:
+    workspace = name_workspace("review")
+    workspace.mkdir(mode=0o700)
+    try:
+        yield workspace
+    finally:
+        sweep(workspace)
 
 
-def _screen(
-    pool: ChildPool, moments: Iterator[Moment], deadline: float, total: int, listener: Listener
-) -> list[Screened]:
-    screened: list[Screened] = []
-    tasks: deque[tuple[list[Moment], Future[list[Alternative]]]] = deque()
-    while True:
-        while len(tasks) < 4 * pool.size and time() < deadline:
-            if not (some := list(islice(moments, _TASK_DECISIONS))):
-                break
-            tasks.append((some, pool.submit(screen_all, [it.decision for it in some], deadline)))
-        if not tasks:
-            return screened
-        some, estimates = tasks.popleft()
-        screened += map(Screened, some, estimates.result())
-        listener.progress(len(screened), total)
+def _start_judge(
+    finder: BotFinder, bot: StoredBot, setup: ReviewSetup, simple: Simulator
+) -> tuple[Simulator, Continuation]:
+    """Returns the simulator that measures the costs. Only a bot that the user named must start."""
+    name, rules = setup.policy or bot.name, simple.policy.rules
+    simple.start()
+    if setup.policy == SIMPLE:
+        return simple, Continuation(None)
+    try:
+        found = finder.named(setup.policy, bot) if setup.policy else finder.own(bot)
+        judge = Simulator(Policy(rules, found), simple.pool)
+        if failure := judge.start():
+            raise UnusableError(f"did not start: {fault_in_words(failure)}")
+    except UnusableError as error:
+        if setup.policy:
+            raise ArenaError(f"{name} {error}") from error
+        return simple, Continuation(None, f"{name} {error}")
+    has_events = isinstance(rules.start(b"").events, list)
+    is_told = unguarded(rules.game).simulation.recall is not None or not has_events
+    return judge, Continuation(name, "", len(found.seats) == rules.players, is_told)
+
+
+def _why_unfit(judge: Simulator, setup: ReviewSetup, budget: _Budget) -> str | None:
+    tally = judge.tally
+    if tally.first_fault and tally.spoiled > _MOST_SPOILED * tally.samples:
+        share = f"{tally.spoiled} of its first {tally.samples} samples"
+        return f"had a fault in {share} ({fault_in_words(tally.first_fault)})"
+    if setup.policy or judge.affords(budget.share(1)) >= _FEWEST_SIMULATIONS:
+        return None
+    if not judge.speed:
+        return "is too slow for this much time"
+    needed = 1.5 * _FEWEST_SIMULATIONS / judge.speed
+    return f"is too slow for this much time, and needs at least {needed:,.0f} s"
+
+
+def fault_in_words(failure: Failure) -> str:
+    last = one_line(failure.last_output(1).rpartition("\n")[2], 200)
+    return f"{failure.kind}: {one_line(failure.reason, 200)}" + (f"; {last}" if last else "")
 
 
 def _costliest(
-    pool: ChildPool, screened: Sequence[Screened], count: int, deadline: float
+    screened: Sequence[Estimate],
+    screener: Simulator,
+    judge: Simulator,
+    simulation: Simulation,
+    count: int,
+    budget: _Budget,
 ) -> list[Move]:
-    """The list is chosen before its costs are measured, so that choosing cannot flatter them."""
-    shortlist = [it.moment for it in _worst(screened, _SHORTLIST * count)]
-    ends = _deadlines(len(shortlist), pool.size, (time() + deadline) / 2)
-    looks = [pool.submit(look_closer, it.decision, next(ends)) for it in shortlist]
-    listed = _worst([*map(Screened, shortlist, (it.result() for it in looks))], count)
-    ends = _deadlines(len(listed), pool.size, deadline)
-    costs = [pool.submit(measure, it.decision, look.best, next(ends)) for it, look in listed]
-    moves = [
-        Move(it.game, it.step, it.decision.seat, it.decision.action, look.best, *cost.result())
-        for (it, look), cost in zip(listed, costs, strict=True)
-    ]
-    return sorted(moves, key=lambda move: -move.cost)
+    suspects = costly_first(screened)
+    if screener is not judge:  # The simple policy's noise should not use up the bot's time.
+        suspects = narrow(screener, suspects, range(count, 30 * count), 100, budget.share(0.1))
+    suspects = narrow(judge, suspects, range(count, 12 * count), 32, budget.share(0.3))
+    suspects = narrow(judge, suspects, range(count, 3 * count), 120, budget.share(0.25))
+    # A few are measured in reserve, for those that turn out to be unsure.
+    chosen = suspects[: count + (count + 1) // 2]
+    return measure_moves(judge, chosen, simulation, budget.share(0.7))[:count]
 
 
-def _worst(screened: Sequence[Screened], count: int) -> list[Screened]:
-    costly = (it for it in screened if it.estimate.cost > 0)
-    return sorted(costly, key=lambda it: -it.estimate.cost)[:count]
-
-
-def _deadlines(tasks: int, workers: int, last: float) -> Iterator[float]:
-    """Shares the time out, so that the first tasks leave some for the later ones."""
-    now, rounds = time(), -(-tasks // workers)
-    return (now + (last - now) * (at // workers + 1) / rounds for at in range(tasks))
-
-
-def _habits(screened: Sequence[Screened], simulation: Simulation) -> list[Habit]:
-    costs = defaultdict(list)
-    for moment, (best, cost, _) in screened:
-        if best != (action := moment.decision.action):
-            costs[simulation.kind(action), simulation.kind(best)].append(cost)
-    habits = []
-    for kinds, own in costs.items():
-        reach = 1.96 * sqrt(sum(cost**2 for cost in own))
-        habits.append(Habit(*kinds, len(own), sum(own), sum(own) - reach, sum(own) + reach))
-    return sorted(habits, key=lambda habit: -habit.cost)
+def _standings(screened: Sequence[Estimate], games: Sequence[str]) -> dict[str, dict[int, float]]:
+    standings: dict[str, dict[int, float]] = {game: {} for game in games}
+    for it in screened:
+        standings.get(it.decision.game, {})[it.decision.step] = it.standing
+    return standings

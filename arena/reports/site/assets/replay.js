@@ -5,7 +5,7 @@
  * @typedef {{seat: number, legal: number[], chosen: number, by: string}} Move
  * @typedef {{step: number, seat: number, legal: number[]}} Fault
  * @typedef {{shapes: (string | number[])[], steps: Move[][], faults: Fault[], views: number[][][]}} Frames
- * @typedef {{seat: number, findings: Record<number, string>, standings: number[][]}} Review
+ * @typedef {{seat: number, findings: Record<number, string>, standings: number[][], scale: number[]}} Review
  */
 
 /** @param {string} selector */
@@ -180,26 +180,14 @@ function show() {
   for (const button of viewpoints) button.ariaPressed = String(Number(button.value) === viewpoint);
 }
 
-/** @param {Review} review */
-function showStanding({ findings, standings }) {
-  const values = standings.map(([, value]) => value);
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const x = (/** @type {number} */ step) => (100 * step) / steps.length;
-  const y = (/** @type {number} */ value) => 92 - (84 * (value - low)) / (high - low || 1);
-  const line = (/** @type {string} */ style, /** @type {string} */ points) => {
-    const made = document.createElementNS("http://www.w3.org/2000/svg", "polyline");
-    made.setAttribute("class", style);
-    made.setAttribute("points", points);
-    return made;
-  };
-  const upright = (/** @type {number} */ step) => `${x(step)},0 ${x(step)},100`;
-  one("#standing svg").replaceChildren(
-    line("", standings.map(([step, value]) => `${x(step)},${y(value)}`).join(" ")),
-    ...Object.keys(findings).map((step) => line("finding", upright(Number(step)))),
-    line("cursor", upright(position)),
-  );
-  const latest = standings.filter(([step]) => step <= position).at(-1) ?? standings[0];
-  one("#standing-now").textContent = latest[1].toFixed(high - low < 5 ? 2 : 1);
+/**
+ * The page holds the graph. This moves its cursor, and tells the standing there.
+ * @param {Review} review
+ */
+function showStanding({ standings, scale: [low, high] }) {
+  one("#standing .cursor").style.left = `${(100 * position) / steps.length}%`;
+  const latest = standings.filter(([step]) => step <= position).at(-1);
+  one("#standing-now").textContent = latest?.[1].toFixed(high - low < 5 ? 2 : 1) ?? "not measured";
 }
 
 function writeAddress() {
@@ -261,10 +249,11 @@ for (const button of viewpoints) {
 }
 one("#standing svg")?.addEventListener("click", (event) => {
   const box = one("#standing svg").getBoundingClientRect();
-  const step = (steps.length * (event.clientX - box.left)) / box.width;
-  const found = Object.keys(review?.findings ?? {}).map(Number);
-  goTo(found.find((it) => Math.abs(it - step) < steps.length / 40) ?? Math.round(step));
+  goTo(Math.round((steps.length * (event.clientX - box.left)) / box.width));
 });
+for (const mark of all("#standing .finding")) {
+  mark.addEventListener("click", () => goTo(Number(mark.dataset.step)));
+}
 const mostAtOnce = steps.reduce((most, moves) => Math.max(most, moves.length), 0);
 if (mostAtOnce > 2) one("#commentary").style.setProperty("--shown", "5");
 addEventListener("hashchange", readAddress);
