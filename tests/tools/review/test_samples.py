@@ -86,12 +86,12 @@ def coin_flips(rng, edge=0.0):
 
 def test_among_many_moves_that_cost_nothing_one_is_seldom_called_sure():
     rng = Random(1)
-    reviews = [[coin_flips(rng) for _ in range(15)] for _ in range(40)]
+    reviews = [[coin_flips(rng) for _ in range(15)] for _ in range(200)]
     wrong = {
         among: sum(any(sure_cost(it, among, (0, 1)) for it in review) for review in reviews)
         for among in (1, 15)
     }
-    assert wrong[15] <= 2 < wrong[1]
+    assert wrong[15] < 0.05 * len(reviews) < wrong[1]
 
 
 def test_spoiled_samples_count_against_a_finding():
