@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from random import Random
 from time import time
 
 from arena.model.results import Failure
@@ -44,7 +45,9 @@ class Simulator:
         return next(filter(None, [it.result() for it in starts]), None)
 
     def try_out(self, decisions: Sequence[Decision], until: float) -> None:
-        questions = [Question(it, it.legal[:1]) for it in decisions]
+        pairs = ((it, other) for it in decisions for other in it.legal if other != it.action)
+        questions = [Question(it, (other,)) for it, other in pairs]
+        Random(0).shuffle(questions)
         requests = (
             Request(questions, f"trial {at}", _TRIAL_SAMPLES, until, until)
             for at in range(self.pool.size)

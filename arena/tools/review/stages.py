@@ -18,7 +18,7 @@ from arena.tools.review.samples import Samples
 from arena.tools.review.simulator import Simulator
 
 _TASK_DECISIONS = 8
-_FEWEST_FINAL, _USUAL_FINAL, _MOST_FINAL = 60, 300, 2000
+_FEWEST_FINAL, _USUAL_FINAL, _MOST_FINAL = 60, 200, 2000
 _HABITS, _HABIT_DECISIONS, _HABIT_SAMPLES = 6, 3, 500
 
 
@@ -95,7 +95,7 @@ def measure_moves(
     simulator: Simulator, suspects: Sequence[Estimate], simulation: Simulation, until: float
 ) -> list[Move]:
     chosen = suspects[: max(1, simulator.affords(until) // (2 * _FEWEST_FINAL))]
-    wanted = [([it.best_only], _samples_for(it)) for it in chosen]
+    wanted = [([it.best_only], _samples_for(it, simulation)) for it in chosen]
     moves = []
     for it, samples in zip(chosen, simulator.sample(wanted, "measure", until), strict=True):
         if cost := sure_cost(samples, len(chosen), simulation.scale):
@@ -105,10 +105,12 @@ def measure_moves(
     return sorted(moves, key=lambda move: -move.cost)
 
 
-def _samples_for(suspect: Estimate) -> int:
-    """Aims at a standard error of a twelfth of the cost, which is a quarter as an interval."""
-    needed = min(_MOST_FINAL, 12 * suspect.spread / suspect.cost) ** 2
-    return int(min(_MOST_FINAL, max(_USUAL_FINAL, needed)))
+def _samples_for(suspect: Estimate, simulation: Simulation) -> int:
+    """Aims at an interval of a quarter of the cost either way."""
+    lowest, highest = simulation.scale or (0, 0)
+    for_noise = min(_MOST_FINAL, 12 * suspect.spread / suspect.cost) ** 2
+    for_rare_outcomes = 20 * (highest - lowest) / suspect.cost
+    return int(min(_MOST_FINAL, max(_USUAL_FINAL, for_noise, for_rare_outcomes)))
 
 
 def measure_habits(

@@ -276,13 +276,22 @@ def test_another_game_has_a_large_text_board(tmp_path, page):
 def test_a_review_marks_its_findings_beside_the_standing_and_the_notes(desk, page):
     bots = [desk.bot("mine", "turn.note('<b>why</b>'); return turn.legal[-1]"), builtin("greedy")]
     desk.play(bots, game=BUNNIES, deals=1, options={"target_score": 15})
-    desk.arena("review", "run", "mine", "--out", "site", "--notes", "--moves", 3)
+    desk.arena(
+        "review", "run", "mine", "--out", "site", "--notes", "--moves", 3, "--policy", "simple"
+    )
     page.goto((desk.path / "site/index.html").as_uri())
     page.locator("tbody a").first.click()
     page.wait_for_load_state()
     assert "was better by" in page.inner_text("#decision .finding")
     assert page.inner_text("#decision .note") == "<b>why</b>"
-    assert page.locator("#standing .finding").count() >= 1
+    assert page.locator("#standing .scale span").all_inner_texts() == ["1", "0.5", "0"]
+    page.keyboard.press("End")
+    assert page.inner_text("#standing-now") in ("0.00", "1.00")
+    page.locator("#standing .finding", has_text="1").click()
+    before = float(page.inner_text("#standing-now"))
+    assert "was better by" in page.inner_text("#decision .finding")
+    page.keyboard.press("ArrowRight")
+    assert float(page.inner_text("#standing-now")) < before
 
 
 def test_simultaneous_orders_are_one_step_and_a_seat_sees_only_its_own(desk, page):

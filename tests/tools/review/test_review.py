@@ -9,9 +9,9 @@ from tests.support import BUNNIES, JOKERS, ROOT, builtin, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
-COUNTER = (ROOT / "bots/bad_bunnies/counter.py").read_text().partition("if __name__")[0]
+GREEDY = (ROOT / "bots/bad_bunnies/greedy.py").read_text().partition("if __name__")[0]
 TIMID = """
-if "pass" in turn.legal and len(turn.view.hand) >= 4 and turn.rng.random() < 0.1:
+if "pass" in turn.legal and len(turn.view.hand) >= 4 and turn.rng.random() < 0.2:
     turn.note("planted")
     return "pass"
 return sound(turn)
@@ -59,13 +59,13 @@ def play_lock(desk, *bots, **keys):
 
 
 def test_a_planted_habit_tops_the_list_with_the_bot_playing_on(desk):
-    bots = [desk.bot("timid", TIMID, f"{COUNTER}\nsound = act", AUTO), builtin("counter")]
-    desk.play(bots, game=BUNNIES, deals=2, options={"target_score": 30})
-    found = review(desk, "timid", "--moves", 3)
+    bots = [desk.bot("timid", TIMID, f"{GREEDY}\nsound = act", AUTO), builtin("greedy")]
+    desk.play(bots, game=BUNNIES, deals=2, options={"target_score": 20})
+    found = review(desk, "timid", "--moves", 2)
     steps = {game["id"]: game["steps"] for game in desk.export("run", "--steps")}
     planted = ["note" in steps[it["game"]][it["step"]] for it in found["moves"]]
     assert (found["policy"], found["reviewed"]) == ("timid", found["decisions"])
-    assert sum(planted) >= 2
+    assert planted == [True, True]
     habit = max(found["kinds"], key=lambda it: it["cost"] / it["decisions"])
     assert habit["action"] == "pass" and habit["low"] > 0
     desk.assert_nothing_left()
@@ -125,22 +125,23 @@ def test_the_bot_has_its_params_and_cannot_see_the_run(desk):
 
 
 def test_only_sure_costs_are_listed_losses_first_and_the_graph_falls_to_the_result(desk):
-    names = ["greedy", "a", "b", "c", "d"]
-    desk.play([builtin("greedy", it) for it in names], game=JOKERS, players=5, deals=1)
-    found = review(desk, "greedy", "--policy", "simple", "--out", "site", "--moves", 4)
+    rivals = ["a", "b", "c", "d"]
+    bots = [builtin("random"), *(builtin("greedy", it) for it in rivals)]
+    desk.play(bots, game=JOKERS, players=5, deals=1)
+    found = review(desk, "random", "--policy", "simple", "--out", "site", "--moves", 3)
     assert found["moves"] and all(it["low"] > 0 for it in found["moves"] + found["kinds"])
     places = [it["place"] for it in found["games"]]
     assert places == sorted(places, reverse=True) and places[0] > places[-1]
     for move in found["moves"]:
-        assert sorted(move["rivals"]) == names[1:]
+        assert sorted(move["rivals"]) == rivals
         page = (desk.path / f"site/replays/{move['game']}.html").read_text()
         points = json.loads(re.search('id="remarks">(.*)</script>', page)[1])["review"]["standings"]
         at = points.index([move["step"] + 1, move["value"]])
         assert points[at - 1] == [move["step"], move["value"] + move["cost"]]
         assert points[-1][1] == (move["result"] == "won")
 
-    game = found["games"][0]["game"]
-    said = desk.arena("review", "run", "greedy", "--game", game[:8], "--policy", "simple").stdout
+    game, quickly = found["games"][0]["game"], ["--policy", "simple", "--moves", 1]
+    said = desk.arena("review", "run", "random", "--game", game[:8], *quickly).stdout
     assert re.search(rf"Reviewed all \d+ decisions, in game {game} against .* \(lost, place", said)
 
 
@@ -164,7 +165,9 @@ def test_a_bot_with_a_memory_is_told_the_game_so_far(desk):
     """
     desk.write("mindful.py", source)
     desk.play(
-        [{"path": "mindful.py"}, builtin("random")], game=BUNNIES, options={"target_score": 8}
+        [{"path": "mindful.py"}, builtin("random")],
+        game=BUNNIES,
+        options={"target_score": 5, "hand_size": 3},
     )
     (desk.path / "t.toml").unlink()
     found = review(desk, "mindful", "--game", 1, "--moves", 1)
