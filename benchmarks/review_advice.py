@@ -14,14 +14,23 @@ from arena.sdk.search import as_policy
 from arena.store.reader import read_run
 from arena.tools.review.decisions import Decision, decisions_of
 from arena.tools.review.samples import imagined
-from benchmarks.harness import arena, print_table, require_clean, tournament
-from bots.bad_bunnies import search
+from benchmarks.harness import Bots, arena, print_table, require_clean, tournament
+from bots.bad_bunnies import counter, search
 from examples import strong_bot
 
 GAME = "bad-bunnies"
 Policy = Callable[[Any, Random], str]
 STRONG = as_policy(GAME, strong_bot.act)
 RIVALS = {"strong": STRONG, "search": as_policy(GAME, search.act, move_ms=60_000)}
+TIMID = """
+def timid(turn):
+    if "pass" in turn.legal and len(turn.view.hand) >= 4 and turn.rng.random() < 0.1:
+        turn.note("planted")
+        return "pass"
+    return act(turn)
+
+serve(timid, batch="auto")
+"""
 
 
 def gains(decision: Decision, best: str, rival: Policy, samples: int) -> list[int]:
@@ -44,6 +53,20 @@ def row_of(move: dict[str, Any], found: Sequence[int]) -> list[str]:
     return [advice, f"{move['cost']:.3f}", f"{fmean(found):+.3f} ± {margin:.3f}"]
 
 
+def find_planted_habit(deals: int, time: str) -> None:
+    sound = Path(counter.__file__).read_text().partition("if __name__")[0]
+    bots: Bots = {"timid": sound + TIMID, "counter": Path(counter.__file__)}
+    with tournament(bots, game=GAME, deals=deals) as played:
+        require_clean(played.play()[0])
+        review = json.loads(
+            arena("review", played.run, "timid", "--time", time, "--format", "json")
+        )
+        steps = {game["id"]: game["steps"] for game in played.export("--steps")}
+    planted = ["note" in steps[it["game"]][it["step"]] for it in review["moves"]]
+    print(f"{review['reviewed']:,} of {review['decisions']:,} decisions. {review['trust']}")
+    print(f"{sum(planted)} of the top {len(planted)} were planted. Habits: {review['kinds']}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=50, help="each is played from both seats")
@@ -51,7 +74,11 @@ def main() -> None:
     parser.add_argument("--policy", nargs="+", default=["strong"], help="a review for each")
     parser.add_argument("--rival", nargs="+", choices=RIVALS, default=["strong"])
     parser.add_argument("--samples", type=int, default=400, help="for each finding")
+    parser.add_argument("--planted", action="store_true", help="look for a planted habit instead")
     arguments = parser.parse_args()
+    if arguments.planted:
+        find_planted_habit(arguments.deals, arguments.time)
+        return
     bots = {"strong": Path(strong_bot.__file__), "search": Path(search.__file__)}
     with tournament(bots, game=GAME, deals=arguments.deals) as played:
         require_clean(played.play()[0])

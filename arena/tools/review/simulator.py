@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from random import Random
 from time import time
 
@@ -37,7 +38,7 @@ class Simulator:
         self.pool = pool
         self.tally = Tally()
         self.speed = 0.0
-        """The simulations in a second, on all cores. `try_out` measures it."""
+        """The simulations in a second, on all cores. `try_out` measures it first."""
 
     def start(self) -> Failure | None:
         """The pool takes its idle children in turn, so each gets one share of the cores."""
@@ -52,10 +53,7 @@ class Simulator:
             Request(questions, f"trial {at}", _TRIAL_SAMPLES, until, until)
             for at in range(self.pool.size)
         )
-        trials = [self.pool.submit(self.policy.timed, it) for it in requests]
-        for samples, seconds in (it.result() for it in trials):
-            self.tally.add([samples])
-            self.speed += 2 * len(samples.rows) / max(seconds, 1e-6)
+        self._run(requests)
 
     def affords(self, until: float) -> int:
         """Returns how many simulations there is time for."""
@@ -64,13 +62,23 @@ class Simulator:
     def sample(
         self, wanted: Sequence[tuple[Sequence[Question], int]], purpose: str, until: float
     ) -> list[Samples]:
-        """Takes so many samples of each. The first ones leave some time for the later ones."""
+        """Takes so many samples of each, or the same part of each if time is short."""
         now, size = time(), self.pool.size
+        needed = sum(samples * len(questions[0].labels) for questions, samples in wanted)
+        # A bot has many samples in play at once, so a deadline alone would starve the later ones.
+        part = min(1.0, self.affords(until) / max(1, needed)) if self.speed else 1.0
         share = (until - now) / max(1, -(-len(wanted) // size))
         requests = (
-            Request(questions, purpose, samples, now + share * (at // size + 1), until)
+            Request(questions, purpose, ceil(part * samples), now + share * (at // size + 1), until)
             for at, (questions, samples) in enumerate(wanted)
         )
-        tasks = [self.pool.submit(self.policy.simulate, it) for it in requests]
-        self.tally.add(taken := [it.result() for it in tasks])
+        return self._run(requests)
+
+    def _run(self, requests: Iterable[Request]) -> list[Samples]:
+        """It measures the speed anew, since that changes with the load of the machine."""
+        tasks = [self.pool.submit(self.policy.timed, it) for it in requests]
+        done = [it.result() for it in tasks]
+        self.tally.add(taken := [samples for samples, _ in done])
+        if simulations := sum(len(row) for it in taken for row in it.rows):
+            self.speed = self.pool.size * simulations / max(1e-6, sum(it for _, it in done))
         return taken
