@@ -126,7 +126,7 @@ def _trust(review: Review) -> list[str]:
             f"So the findings hold as far as the bot and its rivals play like {playing.bot}."
         )
     if playing.bot and not review.screened_by_bot:
-        lines.append("To save time, a simple policy chose the moves to measure. It may miss some.")
+        lines.append("To save time, a simple policy chose the moves to measure. It may miss many.")
     if playing.bot and not playing.is_told_the_past:
         lines.append(
             "This game cannot tell a bot the events before a decision, so it had no memory."

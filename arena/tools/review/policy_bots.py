@@ -141,7 +141,7 @@ class BotFinder:
             with suppress(ArenaError, OSError):
                 bundle = open_source(path, bot.name, self._workspace, self._hidden)
                 if path in named or bundle.digest == old.digest:
-                    now = replace(old, files=bundle.hashes, digest=bundle.digest)
+                    now = replace(old, files=dict(bundle.hashes), digest=bundle.digest)
                     yield Entrant(bot.name, bundle, now), None
 
     def _built(

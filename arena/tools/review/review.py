@@ -50,8 +50,8 @@ _TRIAL_DECISIONS = 40
 _SCREENING_SAMPLES, _ONE_GAME_SAMPLES = 16, 64
 _FEWEST_SIMULATIONS = 1000
 """With time for fewer, a bot could confirm hardly any finding."""
-_FEWEST_SCREENED = 300
-"""A bot screens the decisions itself if it has time for so many."""
+_FEWEST_SCREENED = 80
+"""A bot screens itself if it has time for so many. The simple policy misjudges a strong one."""
 _LOOKS_PER_DECISION = 6
 """About so many simulations go into each of a decision's screening samples."""
 _MOST_SPOILED = 0.05
