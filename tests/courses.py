@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 from dataclasses import dataclass, field
 
+BASELINE = {"builtin": "random", "baseline": True}
 BOT = """\
 from arena.sdk import serve
 print("work of {mark}.")
@@ -25,6 +27,37 @@ def csv_text(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(rows)
     return text.getvalue()
+
+
+def planned(desk, files, **keys):
+    for name, text in files.items():
+        desk.write(f"in/{name}", text)
+    desk.file([BASELINE], submissions="in", **keys)
+    result = desk.arena("tournament", "t.toml", "--dry-run", "--format", "json")
+    return {it["bot"]: it for it in json.loads(result.stdout)["submissions"]}
+
+
+def play_class(desk, files, roster, **keys):
+    """Plays a class in which every working bot earns 10 points."""
+    for name, text in files.items():
+        desk.write(f"in/{name}", text)
+    desk.write("class.csv", roster)
+    keys = {"submissions": "in", "roster": "class.csv", "deals": 1} | keys
+    desk.file([BASELINE], **keys)
+    desk.arena("tournament", "t.toml")
+
+    def set_grading(**grading):
+        thresholds = [{"baseline": "random", "share": 0, "points": 10}]
+        desk.file([BASELINE], grading={"thresholds": thresholds} | grading, **keys)
+
+    return set_grading
+
+
+def graded(desk, out="out"):
+    """Returns the summary, the gradebook's lines, and the folder of feedback."""
+    summary = desk.arena("grade", "t.toml", "--out", out).stdout
+    gradebook = (desk.path / out / "gradebook.csv").read_text("utf-8").splitlines()
+    return summary, gradebook, desk.path / out / "feedback"
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The commands that read runs."""
 
 import shlex
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -91,11 +92,13 @@ def feedback(folder: Path, out: Path) -> None:
     """Write a folder for each entrant, with only its own results and logs."""
     from arena.cli.terminal import print_lines
     from arena.grading.feedback import write_feedback
+    from arena.store.copies import new_folder
     from arena.tournament.safeguards import open_for_feedback
 
-    with open_for_feedback(folder) as run:
-        folders = write_feedback(run, out)
-    print_lines(f"{bot}: {path}" for bot, path in folders.items())
+    # The files appear last, so that a failure leaves nothing in the way of another try.
+    with ExitStack() as stack, open_for_feedback(folder) as run:
+        folders = write_feedback(run, stack.enter_context(new_folder(out)))
+    print_lines(f"{bot}: {out / path.name}" for bot, path in folders.items())
 
 
 @click.command()

@@ -91,13 +91,15 @@ def grade(file: Path, out: Path, folder: Path | None) -> None:
     from arena.cli.terminal import Terminal, print_lines
     from arena.grading import grades as grading
     from arena.grading.gradebook import write_grades
-    from arena.store.copies import require_new
+    from arena.store.copies import new_folder, require_new
     from arena.tournament.safeguards import open_for_feedback
     from arena.tournament.settings import read_tournament
 
     settings, terminal = read_tournament(file), Terminal()
     require_new(out)
-    with open_for_feedback(folder or Path(DEFAULT_RUNS, file.stem)) as run:
-        summary = write_grades(run, grading.grade(settings, run, terminal), out)
+    # The files appear last, so that a failure leaves nothing in the way of another try.
+    with ExitStack() as stack, open_for_feedback(folder or Path(DEFAULT_RUNS, file.stem)) as run:
+        grades = grading.grade(settings, run, terminal)
+        summary = write_grades(run, grades, stack.enter_context(new_folder(out)))
     print_lines(summary)
     terminal.note(f"To upload: {out / 'gradebook.csv'} and {out / 'feedback.zip'}")

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.config.text_file import MAX_SPREADSHEET_BYTES
 from arena.model.errors import InputError
 from arena.model.names import folded
 
@@ -26,11 +27,12 @@ class Row(NamedTuple):
 
 def rows_of(path: Path, text: str) -> list[Row]:
     """Parses the CSV, and drops blank rows and the blank cells that end a row."""
+    csv.field_size_limit(MAX_SPREADSHEET_BYTES)
     reader = csv.reader(io.StringIO(text), _dialect_of(path, text), quotechar='"', doublequote=True)
-    rows = []
+    rows, has_odd_quotes = [], text.count('"') % 2
     try:
         for typed in reader:
-            if typed and typed[-1].count("\n") > 1 and text.count('"') % 2:
+            if typed and typed[-1].count("\n") > 1 and has_odd_quotes:
                 raise csv.Error("a quotation mark above is never closed")
             cells = [" ".join(cell.replace("\u200b", "").split()) for cell in typed]
             while cells and not cells[-1]:

@@ -13,7 +13,7 @@ from arena.model.errors import SettingError, suggestion
 T = TypeVar("T")
 
 _NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
-_PLURALS = {int: "whole numbers", float: "numbers", str: "texts"}
+_PLURALS = {int: "whole numbers", float: "numbers", str: "texts", str | int: "names or ids"}
 
 
 def read_table(origin: Origin, kind: type[T], table: object, path: KeyPath = ()) -> T:

@@ -9,13 +9,15 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 
 MAX_BYTES = 2**20
+MAX_SPREADSHEET_BYTES = 32 * 2**20
+"""Moodle's worksheet holds all that the students have typed in."""
 
 
 def read_text(path: Path, shown: str | None = None) -> str:
     """Reads UTF-8, or what a byte order mark states. `shown` is the file's name in messages."""
     shown = shown or str(path)
     try:
-        text, _ = webencodings.decode(_read_bytes(path, shown), "utf-8", errors="strict")
+        text, _ = webencodings.decode(_read_bytes(path, shown, MAX_BYTES), "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"is not valid {error.encoding.upper()}; save the file as UTF-8"
@@ -27,7 +29,7 @@ def read_spreadsheet_text(path: Path, listener: Listener) -> str:
     """Also reads Excel's Windows-1252. That can only be guessed, so it gives a warning."""
     from bs4.dammit import UnicodeDammit  # It is slow to load, and few commands need it.
 
-    if not (data := _read_bytes(path, str(path))):
+    if not (data := _read_bytes(path, str(path), MAX_SPREADSHEET_BYTES)):
         return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     encoding = decoded.original_encoding or ""
@@ -46,17 +48,17 @@ def encode_like(original: bytes, text: str) -> bytes:
     return mark + text.encode(encoding.name)
 
 
-def _read_bytes(path: Path, shown: str) -> bytes:
+def _read_bytes(path: Path, shown: str, most: int) -> bytes:
     if not os.path.isfile(path):
         what = "is a folder, not a file" if os.path.isdir(path) else "no such file"
         raise InputError(f"{shown}: {what}")
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise InputError(f"{shown}: cannot be read: {error.strerror}") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{shown}: is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    if len(data) > most:
+        raise InputError(f"{shown}: is larger than the limit of {most // 2**20} MiB")
     return data
 
 

@@ -20,7 +20,6 @@ from arena.reports.ranking import layout_of, spreadsheet_cell
 from arena.reports.students import NOTHING, whose
 from arena.results.ranking import Ranking, Standing, rank
 from arena.schedules.seating import record_id
-from arena.store.copies import require_new
 from arena.store.reader import Run
 from arena.store.records import HandIn
 
@@ -33,7 +32,6 @@ Files = dict[str, str]
 
 def write_feedback(run: Run, out: Path) -> dict[str, Path]:
     """Returns each entrant's folder."""
-    require_new(out)  # An older folder could go to the wrong entrant.
     folders = {}
     for submission, folder, files in feedback_for(run, rank(run)):
         write_files(out / folder, files)

@@ -6,14 +6,17 @@ from math import fsum
 
 from arena.config.csv_file import heading_key
 from arena.config.grading_keys import Threshold
-from arena.grading.points import Mark, marks_of
+from arena.grading.lateness import Lateness, LateRules
+from arena.grading.points import Mark, marks_of, points_of
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import same_name
 from arena.model.text import counted, listed
 from arena.results.ranking import Ranking, rank
-from arena.sources.courses.roster import Roster, record_of
+from arena.sources.courses.roster import Roster
+from arena.sources.courses.system import record_of
 from arena.store.reader import Run
+from arena.store.records import Student
 from arena.system.workspace import temporary_workspace
 from arena.tournament.defaults import with_defaults
 from arena.tournament.entrants import find_field
@@ -23,15 +26,38 @@ from arena.tournament.submissions import roster_of
 
 
 @dataclass(frozen=True)
+class Grade:
+    """What one student gets."""
+
+    earned: float
+    penalty: float
+    lateness: Lateness | None
+
+    @property
+    def points(self) -> float:
+        return round(self.earned - self.penalty, 6)
+
+
+@dataclass(frozen=True)
 class Grades:
     ranking: Ranking
     marks: dict[str, list[Mark]]
     """By bot."""
+    students: dict[str | None, dict[Student, Grade]]
+    """By bot. What a missing submission gets is for the teacher, so it is not in here."""
     most: float
     roster: Roster | None
     column: int
     heading: str
     """For a column that the roster does not have yet."""
+
+    def by_id(self) -> dict[str, Grade]:
+        """Returns the grades that go into the gradebook."""
+        return {
+            student.id: self.students[it.bot][student]
+            for student, it in self.ranking.course.members()
+            if it.bot and it.is_listed
+        }
 
 
 def grade(settings: Settings, run: Run, listener: Listener) -> Grades:
@@ -43,7 +69,15 @@ def grade(settings: Settings, run: Run, listener: Listener) -> Grades:
     most = round(fsum(it.points for it in thresholds), 6)
     column = _column(settings, roster, most, listener) if roster else 0
     marks = {it: marks_of(ranking, it, thresholds) for it in ranking.head_to_head}
-    return Grades(ranking, marks, most, roster, column, settings.grading.column or "points")
+    rules = LateRules(settings, ranking.course, roster)
+    students: dict[str | None, dict[Student, Grade]] = {}
+    for student, it in ranking.course.members():
+        if it.bot:
+            earned, lateness = points_of(marks.get(it.bot, ())), rules.lateness(student, it)
+            penalty = settings.grading.penalty_on(earned) if lateness is Lateness.LATE else 0
+            students.setdefault(it.bot, {})[student] = Grade(earned, penalty, lateness)
+    heading = settings.grading.column or "points"
+    return Grades(ranking, marks, students, most, roster, column, heading)
 
 
 def _thresholds(settings: Settings, ranking: Ranking) -> list[Threshold]:
@@ -98,6 +132,8 @@ def _column(settings: Settings, roster: Roster, most: float, listener: Listener)
     width = max(len(row.cells) for row in roster.rows)
     if (header := roster.header) is None:
         return width
+    if cause := roster.system.why_no_points(list(map(heading_key, header.cells))):
+        raise settings.origin.error(("roster",), cause)
     try:
         column = roster.system.grade_column(header.cells, settings.grading.column)
     except ValueError as error:

@@ -46,7 +46,7 @@ def find_field(
 ) -> Field:
     """Raises InputError for the organiser's mistakes, never for a submission's."""
     if len(settings.bots) > MAX_BOTS:
-        raise too_many_bots(settings, len(settings.bots))
+        raise too_many_bots(settings, "bots", len(settings.bots))
     submissions = SubmissionReader(settings, scratch, listener)
     finder = _Finder(settings, secrets, scratch, listener)
     entrants: dict[str, Entrant] = {}

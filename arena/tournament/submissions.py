@@ -24,7 +24,7 @@ from arena.sources.courses.download import (
     system_of,
 )
 from arena.sources.courses.roster import PLAIN, Roster
-from arena.sources.courses.system import CourseSystem
+from arena.sources.courses.system import CourseSystem, Member
 from arena.sources.entrant import Broken, Entrant
 from arena.store.records import Course, Fingerprint, HandIn, Student
 from arena.tournament.settings import Settings
@@ -45,7 +45,7 @@ def roster_of(settings: Settings, listener: Listener) -> Roster | None:
     try:
         return read_roster(origin.beside(settings.roster), groups, listener)
     except InputError as error:
-        raise InputError(str(error)) from error  # Its hints name flags of another command.
+        raise InputError(error.describe({})) from error  # Its hints name flags of another command.
 
 
 class SubmissionReader:
@@ -101,17 +101,14 @@ class SubmissionReader:
             for it in sort_by_owner(system, parts, members)
             if it.owners or system is not PLAIN or any(is_submission(own.path) for own in it.parts)
         ]
-        self._check_count(len(works))
-        if members and works and not any(it.owners for it in works):
-            raise self._settings.origin.error(("roster",), _mismatch(system, works))
+        self._check_count(sum(not it.owners for it in works))  # The roster has its own limit.
+        if self._roster and works and not any(it.owners for it in works):
+            raise self._settings.origin.error(("roster",), _mismatch(system, works, self._roster))
         submissions = [self._enter_work(system, it, opener) for it in works]
         present = {owner.id for it in works for owner in it.owners}
-        submissions += [
-            HandIn(None, (Student(it.id, it.name),), system.label_for(it))
-            for it in members
-            if it.id not in present
-        ]
+        submissions += [_absent(system, it) for it in members if it.id not in present]
         used = {part.path for it in works for part in it.parts}
+        used |= {it for it in entries if it.name in system.own_files}
         unmatched = tuple(one_line(it.name, 200) for it in entries if it not in used)
         return Course(system.name, tuple(submissions), unmatched)
 
@@ -126,7 +123,7 @@ class SubmissionReader:
         remarks += self._add(name, selection.files, partial(opener, name), "the submission")
         author = students[0].name if len(students) == 1 else name
         self.entrants[-1] = replace(self.entrants[-1], author=author)
-        marks = {newest.late, *(it.late for it in work.owners)} - {None}
+        marks = {newest.late, selection.late, *(it.late for it in work.owners)} - {None}
         late, label = any(marks) if marks else None, one_line(newest.label, 200)
         is_listed = bool(work.owners) or self._roster is None
         return HandIn(name, students, label, late, tuple(remarks), is_listed)
@@ -149,12 +146,17 @@ class SubmissionReader:
         return name
 
     def _check_count(self, submitted: int) -> None:
-        if (total := len(self._taken) + submitted) > MAX_BOTS:
-            raise too_many_bots(self._settings, total)
+        if submitted > MAX_BOTS:
+            raise too_many_bots(self._settings, "submissions", submitted)
 
 
-def too_many_bots(settings: Settings, total: int) -> InputError:
-    return settings.origin.error(("bots",), f"has {total:,} bots, over the limit of {MAX_BOTS:,}")
+def too_many_bots(settings: Settings, key: str, total: int) -> InputError:
+    return settings.origin.error((key,), f"has {total:,} bots, over the limit of {MAX_BOTS:,}")
+
+
+def _absent(system: CourseSystem, member: Member) -> HandIn:
+    students, label = (Student(member.id, member.name),), system.label_for(member)
+    return HandIn(None, students, label, remarks=system.remarks_on_absence(member))
 
 
 def _with_copies(names: Sequence[str]) -> Iterator[str]:
@@ -162,8 +164,10 @@ def _with_copies(names: Sequence[str]) -> Iterator[str]:
     yield from (f"{names[0][: MAX_NAME - 7]} ({copy})" for copy in count(2))
 
 
-def _mismatch(system: CourseSystem, works: Sequence[Work]) -> str:
+def _mismatch(system: CourseSystem, works: Sequence[Work], roster: Roster) -> str:
+    language = " in English" if roster.system is PLAIN else ""
     return system.why_unmatched(works[0].newest) or (
         f"has the owner of none of the {counted(len(works), 'submission')}, which are laid out as "
-        f"in {system.title}; export it from the same course, and keep its columns in order"
+        f"in {system.title}; export it{language} from the same course, and keep its columns "
+        "in order"
     )

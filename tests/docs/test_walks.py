@@ -77,7 +77,7 @@ def test_a_teacher_grades_the_sample_class(desk):
     shutil.copytree(ROOT / "examples/class", desk.path / "examples/class")
     assert "Doe, C" in walk(desk, "first-class")
     with (desk.path / "my-class/graded/gradebook.csv").open(encoding="utf-8-sig") as gradebook:
-        assert sum(row[0].startswith("Doe") for row in csv.reader(gradebook)) == 4
+        assert sum(row[0].startswith("Doe") for row in csv.reader(gradebook)) == 3
     assert (desk.path / "my-class/graded/feedback.zip").exists()
 
 

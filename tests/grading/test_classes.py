@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import re
 import zipfile
 
@@ -9,9 +8,8 @@ import pytest
 from arena.sources.courses.moodle import Moodle
 from arena.sources.courses.system import Member
 from arena.store.reader import read_run
-from tests.courses import SYSTEMS, Canvas, csv_text, make_class, zipped
+from tests.courses import BASELINE, SYSTEMS, Canvas, csv_text, make_class, planned, zipped
 
-BASELINE = {"builtin": "random", "baseline": True}
 GRADING = {
     "thresholds": [
         {"baseline": "Random", "share": 0, "points": 6},
@@ -62,6 +60,11 @@ def check_gradebook(out, system, pupils, rows):
     before = [list(map(str, row)) for row in system.roster(listed)]
     after = rows_of((out / "gradebook.csv").read_text(encoding="utf-8"))
     at = after[0].index(system.column)
+    if system.name == "canvas":
+        graded = [
+            row for row, it in zip(before[3:-1], listed, strict=True) if it.outcome != "missing"
+        ]
+        before = [[*row[:4], row[5]] for row in (before[0], before[2], *graded)]
     assert [row[:at] + row[at + 1 :] for row in after] == [it[:at] + it[at + 1 :] for it in before]
     expected = {}
     for it in listed:
@@ -69,8 +72,10 @@ def check_gradebook(out, system, pupils, rows):
         expected[it.id] = {"missing": "", "disqualified": "0"}.get(it.outcome)
         if it.outcome == "ok":
             expected[it.id] = "10" if float(share) >= 0.5 else "6"
-    students = after[3:-1] if system.name == "canvas" else after[1:]
-    assert [row[at] for row in students] == list(expected.values())
+    if system.name == "canvas":
+        assert [row[at] for row in after[2:]] == list(filter(None, expected.values()))
+    else:
+        assert [row[at] for row in after[1:]] == list(expected.values())
     return expected
 
 
@@ -129,14 +134,6 @@ def test_a_dry_run_lists_every_student_and_builds_nothing(desk, system):
     assert "runs `python ./bot.py`, from hw3.zip/hw/src/bot.py (1 file)" in text
     assert (text.count("nothing was handed in"), text.count("cannot be read")) == (2, 3)
     assert not (desk.path / "runs").exists()
-
-
-def planned(desk, files, **keys):
-    for name, text in files.items():
-        desk.write(f"in/{name}", text)
-    desk.file([BASELINE], submissions="in", **keys)
-    result = desk.arena("tournament", "t.toml", "--dry-run", "--format", "json")
-    return {it["bot"]: it for it in json.loads(result.stdout)["submissions"]}
 
 
 def test_canvas_downloads_that_were_unpacked_over_each_other_give_the_later_files(desk):

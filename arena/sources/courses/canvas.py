@@ -1,22 +1,22 @@
 """Canvas: the zip of Download Submissions, and the gradebook's export."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from arena.config.csv_file import heading_key
 from arena.model.errors import suggestion
 from arena.model.names import file_name
 from arena.model.text import listed
-from arena.sources.archives import ARCHIVE_SUFFIX
+from arena.sources.courses.canvas_renames import restore_names
 from arena.sources.courses.system import CourseSystem, DownloadPart, Member, Record, Selection
 
-_FILE = re.compile(
-    r"(?:(?=(?:LATE_)?anon_[A-Za-z0-9]{5}_)|(?P<owner>[^\s.]*?)_)"
+_AFTER_OWNER = re.compile(
     r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|[1-9]\d*)_"
     r"(?:(?P<attachment>[1-9]\d{0,19})_(?P<name>.+)|(?P<page>text|link)\.html)"
 )
-_RENAMED = re.compile(r"(?<=.)-\d+(?=\.\w+$|$)")
+_IDENTITY = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid"}
+_IDENTITY |= {"integrationid", "rootaccount", "section"}
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 _POINTS_POSSIBLE = "pointspossible"
 
@@ -24,6 +24,11 @@ _POINTS_POSSIBLE = "pointspossible"
 class Canvas(CourseSystem):
     name, title = "canvas", "Canvas"
     group_columns = ("canvas_user_id", "group_name")
+    upload_steps = (
+        "Import gradebook.csv in the gradebook. It changes only this assignment.",
+        "Give feedback.zip to Re-Upload Submissions, on the assignment's page.",
+    )
+    takes_remarks = False  # Their column would become a new assignment.
 
     def is_header(self, headings: Sequence[str]) -> bool:
         starts = (["student", "id"], ["lastname", "firstname", "id"])
@@ -37,11 +42,12 @@ class Canvas(CourseSystem):
         if not record["id"].isdecimal():
             raise ValueError(f"its ID should be Canvas's number, not '{record['id']}'")
         login = record.get("sisloginid", "")
-        return Member(record["id"], name, login if "@" in login else "")
+        return Member(record["id"], name, login if "@" in login else "", login)
 
     def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
-        found = ((it, _FILE.fullmatch(it.name)) for it in entries if not it.is_dir())
-        return [_part(path, match) for path, match in found if match]
+        by_id = {it.id: it for it in members}
+        found = (list(_readings(it)) for it in entries if not it.is_dir())
+        return [max(own, key=lambda it: _fit(it, by_id.get(it.key))) for own in found if own]
 
     def is_evident(self, parts: Sequence[DownloadPart]) -> bool:
         """Names such as bot_2024_11_15.py fit the pattern too, but break one of these."""
@@ -69,23 +75,11 @@ class Canvas(CourseSystem):
         return owners[0].group if owners and owners[0].group else part.key
 
     def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
-        """Canvas numbers a file whose name the student has used before, which breaks imports."""
-        newest: dict[str, DownloadPart] = {}
-        remarks = []
-        for part in sorted(parts, key=lambda it: -it.number):
-            taken = newest.setdefault(name := _RENAMED.sub("", part.name), part)
-            if taken is not part and _is_program(name):
-                older = f"an earlier {part.name}" if part.name == taken.name else part.name
-                remarks.append(f"{taken.name} is taken as the later upload, and not {older}")
-            elif taken is part and name != part.name and _is_program(name):
-                remarks.append(f"{part.name} is read as {name}, as Canvas numbers repeated names")
-        # The number of a data file may be its own, so it keeps both names.
-        data = sorted((it for it in parts if not _is_program(it.name)), key=lambda it: it.number)
-        files = {it.name: it.path for it in data} | {name: it.path for name, it in newest.items()}
-        owner = max(parts, key=lambda it: it.number).owner
+        selection, owner = restore_names(parts), max(parts, key=lambda it: it.number).owner
         if len(owners) == 1 and not owners[0].group and _letters(owner) != _letters(owners[0].name):
-            remarks.append(f"it is filed under '{owner}'; if that is a group, set groups")
-        return Selection(files, remarks)
+            doubt = f"it is filed under '{owner}'; if that is a group, set groups"
+            return Selection(selection.files, [*selection.remarks, doubt])
+        return selection
 
     def label_for(self, member: Member) -> str:
         return f"{file_name(heading_key(member.name))}_{member.id}"
@@ -111,26 +105,41 @@ class Canvas(CourseSystem):
         found = (it for it in rows if _POINTS_POSSIBLE in map(heading_key, it.values()))
         return next((it[heading] for it in found), "")
 
+    def kept_columns(self, headings: Sequence[str]) -> Iterable[int]:
+        """Canvas imports every column, so an old cell would undo a grade given since."""
+        start = headings[: headings.index("section") + 1]
+        return [at for at, it in enumerate(start) if it in _IDENTITY]
+
+    def ungraded_row(self, cells: list[str], column: int) -> list[str] | None:
+        """Even an empty cell would replace the student's grade."""
+        return cells if _POINTS_POSSIBLE in map(heading_key, cells[:2]) else None
+
     def feedback_files(self, label: str, files: Mapping[str, str]) -> dict[str, str]:
         """Canvas attaches a file to an upload, under the upload's name, so all goes into one."""
-        if not _FILE.fullmatch(f"{label}_x"):
+        if not any(_readings(Path(f"{label}_x"))):
             return {}
+        # Canvas takes the first two numbers for the student and the upload.
+        *words, student, upload = label.split("_")
+        words = [f"no{it}" if it.isdecimal() else it for it in words]
         text = "\n".join(f"==== {name} ====\n{text}" for name, text in files.items())
-        return {f"{label}_feedback.txt": text}
+        return {"_".join([*words, student, upload, "feedback.txt"]): text}
 
 
-def _part(path: Path, match: re.Match[str]) -> DownloadPart:
-    name = match["name"] or f"{match['page']}.html"
-    label = path.name.removesuffix(f"_{name}")
-    number = int(match["attachment"] or 0)
-    return DownloadPart(
-        path, match["id"], match["owner"] or "", label, name, bool(match["late"]), number
-    )
+def _readings(path: Path) -> Iterator[DownloadPart]:
+    """A group's name may end in a number, as in team_7, and a file's name may start with one."""
+    for start in (0, *(it.end() for it in re.finditer("_", path.name))):
+        owner, match = path.name[:start][:-1], _AFTER_OWNER.fullmatch(path.name, start)
+        if match and not re.search(r"[\s.]", owner) and (start or not match["id"].isdecimal()):
+            name = match["name"] or f"{match['page']}.html"
+            label, number = path.name.removesuffix(f"_{name}"), int(match["attachment"] or 0)
+            yield DownloadPart(path, match["id"], owner, label, name, bool(match["late"]), number)
 
 
-def _is_program(name: str) -> bool:
-    name = _RENAMED.sub("", name).lower()
-    return name.endswith((".py", ".toml", "requirements.txt")) or bool(ARCHIVE_SUFFIX.search(name))
+def _fit(part: DownloadPart, member: Member | None) -> tuple[bool, ...]:
+    """The roster decides between readings. Failing that, Canvas's numbers are seldom small."""
+    names = map(_letters, (member.name, member.group or member.name)) if member else ()
+    is_large = len(part.key) > 2 and not 0 < part.number < 100
+    return _letters(part.owner) in names, member is not None, is_large
 
 
 def _letters(name: str) -> list[str]:

@@ -14,8 +14,8 @@ from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.names import MAX_NAME, checked_name, folded, name_from
 from arena.model.text import one_line
-from arena.sources.courses.roster import PLAIN, TITLE_ROWS, Roster, exported_roster, with_groups
-from arena.sources.courses.system import Member
+from arena.sources.courses.roster import PLAIN, Roster, exported_roster, with_groups
+from arena.sources.courses.system import TITLE_ROWS, Member
 
 MAX_ENTRANTS = 1000
 
@@ -141,8 +141,9 @@ def _layout(path: Path, rows: list[Row], column: str | None) -> _Layout:
         return _Layout(rows, [number - 1] if number else list(filled))
     first = one_line(" | ".join(rows[0].cells), 200) if rows else "empty"
     cause = f"has no column '{column}'" if column else "has no column headed Name"
+    advice = "" if column else "; if it is from a course system, export it in English"
     raise InputError(
-        f"{path}: {cause}, and its first row is: {first}",
+        f"{path}: {cause}, and its first row is: {first}{advice}",
         column="takes a heading, or in a list without headings a number",
     )
 

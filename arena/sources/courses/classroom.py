@@ -1,10 +1,10 @@
 """GitHub Classroom: the cloned repositories of an assignment, and the class's roster."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.sources.courses.repositories import owners_by_folder, slug
 from arena.sources.courses.system import (
     CourseSystem,
     DownloadPart,
@@ -29,43 +29,26 @@ class Classroom(CourseSystem):
         return Member(identifier, identifier, account=account, group=group)
 
     def parts(self, entries: Sequence[Path], members: Sequence[Member]) -> list[DownloadPart]:
-        """A repository is called ASSIGNMENT-OWNER, and both may hold hyphens."""
-        owners = {_slug(name) for it in members for name in (it.account, it.group) if name}
-        names = {it: _slug(it.name) for it in entries if it.is_dir()}
-        starts = Counter(
-            name[: at + 1]
-            for name in names.values()
-            for at, letter in enumerate(name)
-            if letter == "-" and name[at + 1 :] in owners
-        )
-        if not starts:
-            return []
-        start = max(starts, key=lambda it: (starts[it], -len(it)))
+        owners = {slug(name) for it in members for name in (it.account, it.group) if name}
         parts = []
-        for path, name in names.items():
-            if name.startswith(start):
-                owner = name.removeprefix(start)
-                # An assignment that is accepted twice gets a second, numbered repository.
-                first = re.sub(r"-\d$", "", owner)
-                key = first if owner not in owners and first in owners else owner
-                parts.append(DownloadPart(path, key, key, path.name, number=int(key == owner)))
+        for path, owner in owners_by_folder(entries, owners.__contains__).items():
+            # An assignment that is accepted twice gets a second, numbered repository.
+            first = re.sub(r"-\d$", "", owner)
+            key = first if owner not in owners and first in owners else owner
+            parts.append(DownloadPart(path, key, key, path.name, number=int(key == owner)))
         return parts
 
     def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
-        group = [it for it in members if _slug(it.group) == part.key]
-        return group or [it for it in members if _slug(it.account) == part.key]
+        group = [it for it in members if slug(it.group) == part.key]
+        return group or [it for it in members if slug(it.account) == part.key]
 
     def identity(self, part: DownloadPart, owners: Sequence[Member]) -> str:
-        is_group = owners and _slug(owners[0].group) == part.key
+        is_group = owners and slug(owners[0].group) == part.key
         return part.key if is_group or not owners else min(it.id for it in owners)
 
     def select(self, parts: Sequence[DownloadPart], owners: Sequence[Member]) -> Selection:
         taken, *others = sorted(parts, key=lambda it: -it.number)
         remarks = one_taken(taken, others)
-        if len(owners) > 1 and _slug(owners[0].group) != taken.key:
+        if len(owners) > 1 and slug(owners[0].group) != taken.key:
             remarks.append(f"{len(owners)} rows of the roster share this account, and its result")
         return Selection({"": taken.path}, remarks)
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 
 from arena.config.csv_file import Row, heading_key
@@ -11,12 +10,19 @@ from arena.model.listener import Listener
 from arena.model.text import one_line
 from arena.sources.courses.canvas import Canvas
 from arena.sources.courses.classroom import Classroom
+from arena.sources.courses.classroom50 import Classroom50
 from arena.sources.courses.moodle import Moodle
-from arena.sources.courses.system import CourseSystem, Member, Record
+from arena.sources.courses.system import (
+    TITLE_ROWS,
+    CourseSystem,
+    Member,
+    Record,
+    record_of,
+    records_under,
+)
 
 PLAIN = CourseSystem()
-SYSTEMS = {it.name: it for it in (Canvas(), Moodle(), Classroom(), PLAIN)}
-TITLE_ROWS = 10
+SYSTEMS = {it.name: it for it in (Canvas(), Moodle(), Classroom50(), Classroom(), PLAIN)}
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,6 @@ class Roster:
     rows: Sequence[Row]
     """All that stands below the header, also the rows that are no students."""
     members: Sequence[Member]
-
-
-def record_of(header: Row, row: Row) -> Record:
-    """Of two columns with one heading, the first counts."""
-    return {heading_key(it): row.cell(at) for at, it in reversed(list(enumerate(header.cells)))}
 
 
 def exported_roster(path: Path, rows: list[Row], listener: Listener) -> Roster | None:
@@ -71,14 +72,22 @@ def _members(
 def with_groups(path: Path, rows: list[Row], roster: Roster) -> Roster:
     """Adds the groups from a system that exports them apart from its roster."""
     known = [system.group_columns for system in SYSTEMS.values() if system.group_columns]
-    for header, columns in product(rows[:1], known):
-        id_key, group_key = map(heading_key, columns)
-        if {id_key, group_key} <= set(map(heading_key, header.cells)):
-            records = [record_of(header, row) for row in rows[1:]]
-            groups = {record[id_key]: record[group_key] for record in records}
-            members = [replace(it, group=groups.get(it.id, "")) for it in roster.members]
+    for columns in known:
+        if (records := records_under(columns, rows)) is not None:
+            groups = _groups(path, records, *map(heading_key, columns))
+            members = [replace(it, group=groups.get(it.id.lower(), "")) for it in roster.members]
             if not any(member.group for member in members):
                 raise InputError(f"{path}: puts nobody on the roster in a group")
             return replace(roster, members=members)
     expected = ", or ".join(" and ".join(columns) for columns in known)
     raise InputError(f"{path}, line 1: expected the columns {expected}")
+
+
+def _groups(path: Path, records: dict[int, Record], id_key: str, group_key: str) -> dict[str, str]:
+    groups: dict[str, str] = {}
+    for line, record in records.items():
+        student, group = record[id_key], record[group_key]
+        if student and group and groups.setdefault(student.lower(), group) != group:
+            cause = f"'{one_line(student, 80)}' is in a second group; leave one of the rows out"
+            raise InputError(f"{path}, line {line}: {cause}")
+    return groups

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from arena.config.csv_file import heading_key
+from arena.config.csv_file import Row, heading_key
 from arena.model.names import file_name
 from arena.sources.bot_files import is_submission, source_name
 
 Record = Mapping[str, str]
 """A row of a roster, by the `heading_key` of each column."""
+
+TITLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Member:
     account: str = ""
     group: str = ""
     late: bool | None = None
+    status: str = ""
+    """What the roster says of the student's work."""
     line: int = 0
     cells: tuple[str, ...] = ()
 
@@ -49,6 +54,8 @@ class Selection:
 
     files: dict[str, Path]
     remarks: Sequence[str] = ()
+    late: bool | None = None
+    """Set where neither a part nor an owner tells that alone."""
 
 
 class CourseSystem:
@@ -56,6 +63,11 @@ class CourseSystem:
     title = "a plain folder"
     group_columns: tuple[str, ...] = ()
     """Where groups are an export of their own, its headings for a member's id and group."""
+    own_files: tuple[str, ...] = ()
+    """The files that the system itself puts beside the submissions."""
+    upload_steps: tuple[str, ...] = ()
+    takes_remarks = True
+    """Whether its import can bear one more column."""
 
     def is_header(self, headings: Sequence[str]) -> bool:
         return False
@@ -76,7 +88,7 @@ class CourseSystem:
     def owners(self, part: DownloadPart, members: Sequence[Member]) -> list[Member]:
         """Any cell will do, such as a name or a login, if it is one student's alone."""
         wanted = heading_key(part.key)
-        found = [it for it in members if wanted in map(heading_key, _spellings(it))]
+        found = [it for it in members if wanted in _keys_of(it)]
         return found if wanted and len(found) == 1 else []
 
     def why_unmatched(self, part: DownloadPart) -> str | None:
@@ -95,6 +107,10 @@ class CourseSystem:
         """Returns the label of a student who has handed in nothing."""
         return file_name(member.id)
 
+    def remarks_on_absence(self, member: Member) -> tuple[str, ...]:
+        """Says what speaks against the student's having handed in nothing."""
+        return ()
+
     def grade_column(self, header: Sequence[str], wanted: str | None) -> int:
         """Returns the position for the points, which may be one past the end."""
         keys = list(map(heading_key, header))
@@ -105,15 +121,52 @@ class CourseSystem:
         """Returns the assignment's maximum as the roster writes it, if it has one."""
         return ""
 
+    def why_no_points(self, headings: Sequence[str]) -> str | None:
+        """Says why the import of this roster would take no points at all."""
+        return None
+
+    def why_skipped(self, record: Record, points: float) -> str | None:
+        """Says why the import may pass over these points."""
+        return None
+
+    def kept_columns(self, headings: Sequence[str]) -> Iterable[int]:
+        """Returns the columns that the gradebook repeats, beside that of the points."""
+        return range(len(headings))
+
+    def ungraded_row(self, cells: list[str], column: int) -> list[str] | None:
+        """Returns the gradebook's form of a row that gets no points, or None to leave it out."""
+        return cells
+
     def feedback_files(self, label: str, files: Mapping[str, str]) -> dict[str, str]:
         """Returns one submission's feedback under the names that the system matches."""
         return {f"{label}/{name}": text for name, text in files.items()}
+
+
+def record_of(header: Row, row: Row) -> Record:
+    """Of two columns with one heading, the first counts."""
+    return {heading_key(it): row.cell(at) for at, it in reversed(list(enumerate(header.cells)))}
+
+
+def records_under(columns: Iterable[str], rows: Sequence[Row]) -> dict[int, Record] | None:
+    """Returns the records by their line, or None if no header has these columns."""
+    for at, header in enumerate(rows[:TITLE_ROWS]):
+        if set(map(heading_key, columns)) <= set(map(heading_key, header.cells)):
+            body = (row for row in rows[at + 1 :] if row.cells != header.cells)
+            return {row.line: record_of(header, row) for row in body}
+    return None
 
 
 def one_taken(taken: DownloadPart, others: Iterable[DownloadPart]) -> list[str]:
     return [f"{taken.path.name} is taken, and not {it.path.name}" for it in others]
 
 
-def _spellings(member: Member) -> list[str]:
+def spellings(member: Member) -> list[str]:
+    """Returns the ways in which a teacher may write who this is."""
     last, _, first = member.name.partition(",")
-    return [member.name, first + last, member.email.partition("@")[0], *member.cells]
+    mailbox = member.email.partition("@")[0]
+    return [member.id, member.name, first + last, member.account, member.email, mailbox]
+
+
+@lru_cache(maxsize=2048)
+def _keys_of(member: Member) -> frozenset[str]:
+    return frozenset(map(heading_key, (*spellings(member), *member.cells)))
