@@ -62,7 +62,7 @@ def _csv(rows: Iterable[Iterable[str]], line_end: str) -> str:
 def _harmless(cell: str) -> object:
     """Canvas and Moodle match a row by its number, so a name may gain an apostrophe or an escape.
 
-    Moodle also reads a date back, so a signed number or a lone dash stays as it is.
+    A signed number is no formula, and Moodle reads a lone dash back, so both stay as they are.
     """
     return cell if _SIGNED_NUMBER.fullmatch(cell) else spreadsheet_cell(printable(cell))
 

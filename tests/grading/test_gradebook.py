@@ -22,6 +22,8 @@ def test_a_name_stays_text_and_what_the_import_reads_stays_as_it_was(desk, syste
     column = {"canvas": 0, "moodle": 1, "classroom": 3}[system.name]
     for at, name in zip(students, NAMES, strict=True):
         before[at][column] = name
+        if system.name == "classroom":
+            before[at][2] = "-1.50"
     desk.write("class.csv", csv_text(before))
     grading = {"thresholds": [{"baseline": "random", "share": 0, "points": 10}]}
     grading |= {"column": system.column}

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import PurePath
 
 from arena.config.text_file import read_text
 from arena.model.errors import InputError
 from arena.sources.archives import ARCHIVE_SUFFIX
 from arena.sources.courses.system import DownloadPart, Selection
-from arena.sources.in_place import CODE_SUFFIXES
 
 # After -7, Canvas adds a UUID in place of a number.
 _UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _MARK = re.compile(rf"(?<=.)-({_UUID}|\d+)(?=(\.[A-Za-z]\w*)*(\.\w+)?$)")
+# Such a file would get in its own way if it were there under two names.
+_PROGRAMS = (".py", ".toml", "requirements.txt", ".go", ".java", ".c", ".cc", ".cpp")
+_CODE = (*_PROGRAMS, ".toml.txt", ".sh", "makefile", "cmakelists.txt")
 
 
 def restore_names(parts: Sequence[DownloadPart]) -> Selection:
@@ -28,7 +29,7 @@ def restore_names(parts: Sequence[DownloadPart]) -> Selection:
             remarks.append(f"{taken.name} is taken as the later upload, and not {older}")
         elif taken is part and name != part.name and _is_program(name):
             remarks.append(f"{part.name} is read as {name}, as Canvas numbers repeated names")
-    # The number of a data file may be its own, so it keeps all its names.
+    # The number of any other file may be its own, so it keeps all its names.
     data = sorted((it for it in parts if not _is_program(it.name)), key=lambda it: it.number)
     files = {name: it.path for it in data for name in _names(it.name)}
     return Selection(files | {name: it.path for name, it in newest.items()}, remarks)
@@ -50,16 +51,15 @@ def _own_name(name: str, code: str) -> str:
 
 def _code_of(part: DownloadPart) -> str:
     """Returns a program's text without its comments, and nothing for a file that is no text."""
-    if _is_program(part.name) and not part.path.is_symlink():
+    if _bare(part.name).endswith(_CODE) and not part.path.is_symlink():
         with suppress(InputError):
             return re.sub(r"(?m)(^|\s)(# |//).*", "", read_text(part.path))
     return ""
 
 
 def _is_program(name: str) -> bool:
-    *_, name = _names(name.lower())
-    return (
-        PurePath(name).suffix in CODE_SUFFIXES
-        or name.endswith((".toml", ".toml.txt", "requirements.txt", "makefile"))
-        or bool(ARCHIVE_SUFFIX.search(name))
-    )
+    return _bare(name).endswith(_PROGRAMS) or bool(ARCHIVE_SUFFIX.search(_bare(name)))
+
+
+def _bare(name: str) -> str:
+    return list(_names(name.lower()))[-1]

@@ -15,6 +15,8 @@ RUNS_2 = 'command = ["python", "./agent-2.py"]'
         ({f"strategy-{UUID}.py": ""}, {"strategy.py": 0}),
         ({f"hw-{UUID}.tar.gz": "", "lib-1.2.zip": ""}, {"hw.tar.gz": 0, "lib-1.2.zip": 1}),
         ({"bot-1-1.py": "", "main-2.go": ""}, {"bot.py": 0, "main.go": 1}),
+        ({"agent-2.js": ""}, {"agent-2.js": 0, "agent.js": 0}),
+        ({"a-2.c": "", "Makefile": "cc a-2.c"}, {"a-2.c": 0, "Makefile": 1}),
         ({"w-1.json": ""}, {"w-1.json": 0, "w.json": 0}),
         ({"agent-2.py": "", "bot-1.toml": RUNS_2}, {"agent-2.py": 0, "bot.toml": 1}),
         ({"agent-2-1.py": "", "bot.toml": RUNS_2}, {"agent-2.py": 0, "bot.toml": 1}),
