@@ -86,7 +86,7 @@ class RunProgress:
 
     def missing(self, kept: int) -> int:
         """Returns the games still to play. `kept` is the number that need not be played again."""
-        schedule, out = self.whole, (self.run.banned, self.run.unbuilt)
+        schedule, out = self.whole, (self.run.banned, self.run.seatless)
         left_out = sum(is_playable(it.table, *out) for it in self.run.left_out())
         deals = schedule.playable_tables(*out) * schedule.deals - left_out
         return deals * schedule.rotations - kept

@@ -1,6 +1,7 @@
 """The figures and the order of a ranking."""
 
-from collections.abc import Mapping
+from ast import literal_eval
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -72,13 +73,20 @@ class Aggregate:
         return self.games - self.repeats
 
 
-def basis_of(run: Run) -> str:
+def basis_of(run: Run, banned: Set[str] | None = None) -> str:
     """Describes all that the figures depend on. A closed run's table is found by it."""
-    bots = [(name, bot.version, bool(bot.ban)) for name, bot in sorted(run.bots.items())]
+    banned = run.banned if banned is None else banned
+    bots = [(name, bot.version, name in banned) for name, bot in sorted(run.bots.items())]
     games = (run.last_order, run.game_count, run.counted_deals, run.definition.deals)
     ladder = () if run.quota is None else (run.quota, sorted(run.state.provisional))
     left_out = [(it.number, it.table) for it in run.left_out()]
     return ascii((*games, run.definition.objective, run.definition.top, bots, *ladder, *left_out))
+
+
+def bans_in(basis: str) -> set[str]:
+    """Returns the bots that were disqualified when a table with this basis was worked out."""
+    bots = next(part for part in literal_eval(basis) if isinstance(part, list))
+    return {name for name, _, is_banned in bots if is_banned}
 
 
 def aggregate_games(run: Run) -> Aggregate:
@@ -119,7 +127,7 @@ def aggregate_ladder(run: Run, count: LadderCount) -> Aggregate:
     ranges = objective.rank_ranges(means, lambda: ranges_from(totals.separations(live)))
     lines = _lines(progress, order, scores, ranges)
     credited = totals.credited + run.games_left_out()
-    missing = max(totals.unfinished, sum(max(0, quota - credited[it]) for it in live))
+    missing = max(totals.unfinished, sum(max(0, quota - credited[it]) for it in run.live))
     shares = count.head_to_head
     return _aggregate(
         progress, totals, objective, lines, shares, missing=missing, corrected=corrected

@@ -20,7 +20,7 @@ class GameCount:
         self.meetings = Meetings(run.bots.keys() - run.banned)
         self.due = 0
         """The games that resuming would not have to play again."""
-        self._banned, self._unbuilt = run.banned, run.unbuilt
+        self._banned, self._seatless = run.banned, run.seatless
         banned, rotations = self._banned, run.definition.rotations
         repeats = Repeats(run.definition.draws_chance)
         if not run.definition.draws_chance:  # A deal's weight then depends on the later ones.
@@ -35,9 +35,9 @@ class GameCount:
     def _added(self, games: Iterator[GameSummary]) -> Iterator[GameSummary]:
         for game in games:
             self.totals.add_game(game, self._banned)
-            self.due += self._is_due(game) if self._banned or game.absent else 1
+            self.due += self._is_due(game) if self._banned or self._seatless or game.absent else 1
             yield game
 
     def _is_due(self, game: GameSummary) -> bool:
         is_still_out = all(game.bots[seat] in self._banned for seat in game.absent)
-        return is_still_out and is_playable(game.bots, self._banned, self._unbuilt)
+        return is_still_out and is_playable(game.bots, self._banned, self._seatless)

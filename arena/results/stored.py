@@ -14,7 +14,7 @@ def stored_aggregate(run: Run) -> Aggregate | None:
         return None
     basis = basis_of(run)
     for table in filter(None, (latest.first, latest)):
-        if table.basis == basis and (table.method == METHOD or _is_closed(run, table)):
+        if table.basis == basis and (table.method == METHOD or is_closed(run, table)):
             return table
     return None
 
@@ -24,13 +24,13 @@ def keep_aggregate(run: RunWriter) -> Aggregate:
     if aggregate := stored_aggregate(run):
         return aggregate
     aggregate = aggregate_games(run)
-    if (latest := run.cached_aggregate(Aggregate)) and _is_closed(run, latest.first or latest):
+    if (latest := run.cached_aggregate(Aggregate)) and is_closed(run, latest.first or latest):
         aggregate = replace(aggregate, first=latest.first or latest)
     run.cache_aggregate(aggregate)
     return aggregate
 
 
-def _is_closed(run: Run, table: Aggregate) -> bool:
+def is_closed(run: Run, table: Aggregate) -> bool:
     """Whether the run is revealed, of a contest's past season, or its finished final."""
     folder = run.folder.resolve()
     is_final = folder.name == FINAL_NAME

@@ -109,7 +109,8 @@ class Totals:
     def _rated_games(self, run: Run) -> Counter[str]:
         """On a ladder, all who have had their quota count that many, so that age lifts nobody."""
         games = self.results.games()
-        if (quota := run.quota) is not None:
+        # A bot that has left still counts here, or its leaving would move every rating.
+        if (quota := run.quota_among(len(run.bots) - len(run.banned))) is not None:
             for bot in run.bots:
                 games[bot] = min(games[bot], quota) if bot in run.state.provisional else quota
         return games

@@ -75,7 +75,7 @@ def _first_gap(run: Run) -> str:
     for slot in () if played.is_adaptive else played.schedule().slots():
         if slot == following:
             following = next(stored, None)
-        elif is_playable(slot.table, run.banned, run.unbuilt) and not run.was_set_aside(slot):
+        elif is_playable(slot.table, run.banned, run.seatless) and not run.was_set_aside(slot):
             name = record_id(run.dealer().deal(slot), slot.rotation)
             return f"a game, perhaps {name} ({', '.join(slot.table)}; deal {slot.number}),"
     return "a game"

@@ -11,12 +11,12 @@ from arena.formats import format_of
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, MANIFEST_NAME, STORE_NAME
 from arena.model.settings import Clock
 from arena.model.text import counted, listed
-from arena.results.aggregate import Aggregate, Line
+from arena.results.aggregate import Aggregate, Line, bans_in
 from arena.stats.means import outscores
 from arena.store.reader import Run
 from arena.store.records import Fingerprint
 
-OPEN_PHASE = "open phase"
+OPEN_PHASE, COPIES = "open phase", "copies"
 NOTABLE_LAG_SECONDS = 1
 _NOTABLE_LAG_SHARE = 0.01
 _MOST_GROUPS = 10
@@ -39,7 +39,7 @@ class RunWarning:
 
 
 def warnings_for(run: Run, aggregate: Aggregate) -> list[RunWarning]:
-    finders = [_open_phase, _too_few, _left_out, _repeats, _unsettled, _scores, _circle]
+    finders = [_open_phase, _amended, _too_few, _left_out, _repeats, _unsettled, _scores, _circle]
     finders += [_time_odds, _copies, _machine]
     return [warning for find in finders for warning in find(run, aggregate)]
 
@@ -53,8 +53,18 @@ def _open_phase(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
         yield RunWarning(OPEN_PHASE, wording)
 
 
+def _amended(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
+    if (first := aggregate.first) is None:
+        return
+    then, changed = bans_in(first.basis), "this result has changed since it was complete."
+    if out := tuple(run.banned - then):
+        yield RunWarning("amended", f"{changed} Disqualified since: {{all}}.", out)
+    if back := tuple(then - run.banned):
+        yield RunWarning("amended", f"{changed} Let back in since: {{all}}.", back)
+
+
 def _too_few(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    if run.unbuilt and not (aggregate.games or aggregate.missing):
+    if any(it.is_unbuilt for it in run.bots.values()) and not aggregate.games + aggregate.missing:
         yield RunWarning(
             "too few", "no game was played, as too few bots were built to fill a table."
         )
@@ -170,19 +180,19 @@ def identical_sources(run: Run) -> list[list[str]]:
     groups = defaultdict(list)
     for name, bot in sorted(run.bots.items()):
         if bot.fingerprint.digest and "builtin" not in bot.fingerprint.entry:
-            groups[_content(bot.fingerprint)].append(name)
+            groups[content_of(bot.fingerprint)].append(name)
     return [it for it in groups.values() if len(it) > 1 and not {*run.baselines} >= {*it}]
 
 
 def _copies(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     copies = identical_sources(run)
     for names in copies[:_MOST_GROUPS]:
-        yield RunWarning("copies", "{all} have identical sources.", tuple(names))
+        yield RunWarning(COPIES, "{all} have identical sources.", tuple(names))
     if rest := tuple(name for names in copies[_MOST_GROUPS:] for name in names):
-        yield RunWarning("copies", "each of {all} also has the sources of another bot.", rest)
+        yield RunWarning(COPIES, "each of {all} also has the sources of another bot.", rest)
 
 
-def _content(fingerprint: Fingerprint) -> str:
+def content_of(fingerprint: Fingerprint) -> str:
     """Names of files and the manifest are left out, as a copy is the first thing to be renamed."""
     files, entry = fingerprint.files, fingerprint.entry
     hashes = sorted(files[name] for name in files if name.lower() != MANIFEST_NAME)

@@ -23,9 +23,9 @@ class RoundRobin(Schedule):
     def tables_of(self, bot: str) -> int:
         return comb(len(self.bots) - 1, self.players - 1)
 
-    def playable_tables(self, out: Set[str], unbuilt: Set[str] = frozenset()) -> int:
-        live, seats = len(self.bots) - len(out), self.players
-        absent = len(out) - len(unbuilt)
+    def playable_tables(self, out: Set[str], seatless: Set[str] = frozenset()) -> int:
+        live, seats = len(self.bots) - len(out | seatless), self.players
+        absent = len(out - seatless)
         return sum(comb(live, it) * comb(absent, seats - it) for it in range(2, seats + 1))
 
     def _split(self, warm: int) -> Iterator[Block]:

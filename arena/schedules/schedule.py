@@ -50,10 +50,10 @@ class Schedule(ABC):
     def games_of(self, bot: str) -> int:
         return self.tables_of(bot) * self.rotations * self.deals
 
-    def playable_tables(self, out: Set[str], unbuilt: Set[str] = frozenset()) -> int:
+    def playable_tables(self, out: Set[str], seatless: Set[str] = frozenset()) -> int:
         if not out:
             return self.table_count
-        return sum(is_playable(table, out, unbuilt) for table in self.tables())
+        return sum(is_playable(table, out, seatless) for table in self.tables())
 
     def slots(self) -> Iterator[Slot]:
         """Schedule order, which is that of export and of rating."""
@@ -92,9 +92,9 @@ class Pass:
     only_rotation: int | None = None
 
 
-def is_playable(table: Table, out: Set[str], unbuilt: Set[str]) -> bool:
-    """The substitute sits in for a bot that is out, but a bot that was never built gets no seat."""
-    return unbuilt.isdisjoint(table) and sum(bot not in out for bot in table) >= 2
+def is_playable(table: Table, out: Set[str], seatless: Set[str]) -> bool:
+    """The substitute sits in for a bot that is out, unless that bot gets no seat at all."""
+    return seatless.isdisjoint(table) and sum(bot not in out for bot in table) >= 2
 
 
 def gathered(tables: Iterable[Table], warm: int) -> Iterator[Block]:

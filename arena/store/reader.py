@@ -125,8 +125,13 @@ class Run:
         return frozenset(name for name, bot in self.bots.items() if bot.ban)
 
     @property
-    def unbuilt(self) -> frozenset[str]:
-        return frozenset(name for name, bot in self.bots.items() if bot.is_unbuilt)
+    def seatless(self) -> frozenset[str]:
+        return frozenset(name for name, bot in self.bots.items() if bot.is_seatless)
+
+    @property
+    def live(self) -> frozenset[str]:
+        """The bots that still play."""
+        return frozenset(name for name, bot in self.bots.items() if not (bot.ban or bot.has_left))
 
     @property
     def baselines(self) -> list[str]:
@@ -139,11 +144,13 @@ class Run:
     @property
     def quota(self) -> int | None:
         """The games that each bot is to play, if this is a ladder that has outgrown its budget."""
-        if self.state.budget is None:
+        return self.quota_among(len(self.live))
+
+    def quota_among(self, field: int) -> int | None:
+        if (budget := self.state.budget) is None:
             return None
-        bots, live = len(self.bots), len(self.bots) - len(self.banned)
         return quota_for(
-            self.state.budget, bots, live, self.definition.table_size, self.state.deals
+            budget, len(self.bots), field, self.definition.table_size, self.state.deals
         )
 
     def dealer(self, table: Table | None = None) -> Dealer:
@@ -213,12 +220,12 @@ class Run:
         """Returns the order of the bot's first game whose deal still has a rotation to come."""
         query = """SELECT min(id), table_key FROM games WHERE NOT retired AND instr(table_key, ?)
             GROUP BY number, table_key HAVING count(*) < ? ORDER BY 1"""
-        banned, unbuilt = self.banned, self.unbuilt
+        banned, seatless = self.banned, self.seatless
         for order, key in (
             () if self.state.closed else self._db.execute(query, [bot, self.definition.rotations])
         ):
             table = rows.table_from(key)
-            if bot in table and is_playable(table, banned, unbuilt):
+            if bot in table and is_playable(table, banned, seatless):
                 return int(order)
         return None
 

@@ -176,6 +176,8 @@ class StoredBot:
     """Faults up to this game, in the order of storing, no longer count towards a ban."""
     erased_at: int | None = None
     """The games up to this one were dealt under a name that has been erased since."""
+    has_left: bool = False
+    """Whether it plays no more, though its games still count."""
     deal_set: int = 0
     """With shared deals, the entrants with the same number get the same ones."""
 
@@ -183,6 +185,11 @@ class StoredBot:
     def is_unbuilt(self) -> bool:
         """Whether it is out because it cannot be read or built."""
         return bool(self.ban and self.ban.by == "build")
+
+    @property
+    def is_seatless(self) -> bool:
+        """Whether its tables are not played, not even with the substitute."""
+        return self.is_unbuilt or self.has_left
 
 
 @dataclass(frozen=True)

@@ -126,29 +126,31 @@ class RunWriter(Run):
         self.put_bot(bot)
 
     def erase(self, name: str, alias: str) -> None:
-        """Leaves a disqualified bot called `alias` in its seats, and commits."""
-        if bot := self.bots.get(name):
-            games = groupby(self.results_of(name), lambda it: (it.number, sorted(it.bots)))
-            deals = (list(same) for _, same in games)
-            # The rest of such a deal could only be dealt from the name.
-            self.retire(it.order for deal in deals if len(deal) < len(deal[0].bots) for it in deal)
-            erase_rows(self._db, self._key, name, alias)
-            del self.bots[name]
-            self._deals = None
-            vars(self).pop("_note_keeper", None)
-            stand_in = StoredBot(alias, Fingerprint({}), version=bot.version)
-            self.put_bot(replace(stand_in, ban=Ban("organiser", ERASED), erased_at=self.last_order))
-            provisional = {it: at for it, at in self.state.provisional.items() if it != name}
-            self.put_state(replace(self.state, provisional=provisional))
-            if design := self.definition.design:
-                design = replace(design, circle=renamed(design.circle, name, alias))
-                self.definition = replace(self.definition, design=design)
-                _put(self._db, "definition", self.definition)
-            self.cache_aggregate(None)
-            self.commit()
-        if alias in self.bots:
-            self._db.execute("VACUUM")
-            empty_log(self._db, self.folder)
+        """Leaves a bot called `alias` in its seats, whose games count if the bot's did."""
+        bot = self.bots[name]
+        games = groupby(self.results_of(name), lambda it: (it.number, sorted(it.bots)))
+        deals = (list(same) for _, same in games)
+        # The rest of such a deal could only be dealt from the name.
+        self.retire(it.order for deal in deals if len(deal) < len(deal[0].bots) for it in deal)
+        erase_rows(self._db, self._key, name, alias)
+        del self.bots[name]
+        self._deals = None
+        vars(self).pop("_note_keeper", None)
+        ban = bot.ban and Ban("build" if bot.is_unbuilt else "organiser", ERASED)
+        stand_in = StoredBot(alias, Fingerprint({}), version=bot.version, ban=ban)
+        self.put_bot(replace(stand_in, erased_at=self.last_order, has_left=not ban))
+        provisional = {alias if it == name else it: at for it, at in self.state.provisional.items()}
+        self.put_state(replace(self.state, provisional=provisional))
+        if design := self.definition.design:
+            design = replace(design, circle=renamed(design.circle, name, alias))
+            self.definition = replace(self.definition, design=design)
+            _put(self._db, "definition", self.definition)
+
+    def compact(self) -> None:
+        """Commits, and rewrites the file so that nothing which was deleted lingers in it."""
+        self.commit()
+        self._db.execute("VACUUM")
+        empty_log(self._db, self.folder)
 
     def make_provisional(self, name: str) -> None:
         others = {it: order for it, order in self.state.provisional.items() if it != name}

@@ -79,14 +79,14 @@ class BreakageJudge:
         entrants = (it for it in movers if not run.bots[it].baseline)
         suspect = max(entrants, key=movers.__getitem__, default=None)
         if not (suspect and (tables := self._tables_without(suspect))):
-            suspect, tables = None, schedule.playable_tables(run.banned, run.unbuilt)
+            suspect, tables = None, schedule.playable_tables(run.banned, run.seatless)
         broken = sum(suspect not in it.table for it in self._deals)
         is_enough = broken >= ENOUGH_DEALS or broken > tables * schedule.deals / 2
         return is_enough and not self._has_deals(broken, suspect, seated=False)
 
     def _tables_without(self, bot: str) -> int:
         schedule = format_of(self._run).schedule()
-        playable = schedule.playable_tables(self._run.banned | {bot}, self._run.unbuilt)
+        playable = schedule.playable_tables(self._run.banned | {bot}, self._run.seatless)
         return min(playable, schedule.table_count - schedule.tables_of(bot))
 
     def _has_deals(self, wanted: int, bot: str | None, *, seated: bool, games: int = 1) -> bool:

@@ -154,8 +154,8 @@ class JobQueue:
         if not (numbers := tuple(it for it in numbers if it not in left_out)):
             return None
         absent = frozenset(name for name in table if run.bots[name].ban)
-        unbuilt = frozenset(name for name in absent if run.bots[name].is_unbuilt)
-        if not is_playable(table, absent, unbuilt):
+        seatless = frozenset(name for name in table if run.bots[name].is_seatless)
+        if not is_playable(table, absent, seatless):
             self.skipped += len(numbers)
             return None
         return Job(

@@ -48,7 +48,7 @@ class RaceProgress(AdaptiveProgress):
         self.banned = run.banned
         self.race = RaceTest(run.bots.keys() - self.banned, run.definition.top or 1, self._players)
         lacking = max(0, self._players - len(self.race.field))
-        self._fillers = sorted(self.banned - run.unbuilt)[:lacking]
+        self._fillers = sorted(self.banned - run.seatless)[:lacking]
         self._repeats = Repeats(run.definition.draws_chance)
         self._objective = objective_of(run.definition)
         self._drawn: dict[int, set[Table]] = {}

@@ -38,7 +38,7 @@ class LadderCount:
         self._last_order = 0
         self._bots: Mapping[str, StoredBot] = {}
         self._out: tuple[Set[str], Set[str]] = frozenset(), frozenset()
-        """The banned and the unbuilt, as they were when the totals were last changed."""
+        """The banned and the seatless, as they were when the totals were last changed."""
         self._settings = _settings_of(run)
         self._watcher.clear()
 
@@ -52,7 +52,7 @@ class LadderCount:
             self._read_changes(run)
 
     def _read_changes(self, run: Run) -> None:
-        out = run.banned, run.unbuilt
+        out = run.banned, run.seatless
         changed = {name for name, bot in self._bots.items() if run.bots[name] != bot}
         new = run.orders_after(self._last_order)
         stale = [it for it in self._orders if not changed.isdisjoint(it)] if changed else []

@@ -28,7 +28,7 @@ class LadderTotals(Totals):
         self._definition = definition
 
     def add_table(
-        self, games: Sequence[TimedGame], banned: Set[str], unbuilt: Set[str], times: int
+        self, games: Sequence[TimedGame], banned: Set[str], seatless: Set[str], times: int
     ) -> Objective:
         """Takes all the games of one table in schedule order, and returns what they teach."""
         for game, time_codes, _ in games:
@@ -40,7 +40,7 @@ class LadderTotals(Totals):
             bots = rotations[0].bots
             if len(rotations) == len(bots) and banned.isdisjoint(bots):
                 self.credited.update(dict.fromkeys(bots, times * len(bots)))
-            elif is_playable(bots, banned, unbuilt):
+            elif is_playable(bots, banned, seatless):
                 self.unfinished += times * (len(bots) - len(rotations))
         deals, repeats = (
             list(rated_deals(summaries, banned)),

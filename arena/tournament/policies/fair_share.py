@@ -15,7 +15,7 @@ from arena.model.listener import Listener
 from arena.model.results import GameRecord, Table
 from arena.schedules.ladder import LadderTables
 from arena.schedules.round_robin import RoundRobin
-from arena.schedules.schedule import Pass
+from arena.schedules.schedule import Pass, is_playable
 from arena.store.reader import Run
 from arena.store.records import RunState, StoredBot
 from arena.tournament.policies.policy import Policy
@@ -95,14 +95,16 @@ class FairShare(Policy):
     def _sample(self, quota: int) -> dict[str, Iterator[Pass]]:
         """A deal that has begun is played out first, as it is neither rated nor shown till then."""
         run, players = self.run, self.run.definition.table_size
-        begun, live = run.rotations_stored(), run.bots.keys() - run.banned
+        begun, live = run.rotations_stored(), run.live
         for table, numbers in self._in_play.items():
             begun[table] = dict.fromkeys(numbers, 0) | begun.get(table, {})
         for deal in run.left_out():
             begun.setdefault(deal.table, {})[deal.number] = players
         unfinished: defaultdict[str, list[tuple[Table, range]]] = defaultdict(list)
+        banned, seatless = run.banned, run.seatless
         for table, games in begun.items():
-            if len(seated := [it for it in table if it in live]) >= 2:
+            if is_playable(table, banned, seatless):
+                seated = [it for it in table if it in live]
                 numbers_left = (it for it in games if games[it] < players)
                 unfinished[seated[0]] += [(table, range(it, it + 1)) for it in numbers_left]
         rng = Random(derive_number(run.dealer(()).key, "ladder", run.last_order))

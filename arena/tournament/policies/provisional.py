@@ -13,7 +13,8 @@ class ProvisionalBots:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._games: dict[str, tuple[int, Counter[Table]]] = {}
-        entered = (order for it, order in run.state.provisional.items() if not run.bots[it].ban)
+        live = run.live
+        entered = (order for it, order in run.state.provisional.items() if it in live)
         self._counted = min(entered, default=run.last_order)
 
     def _games_of(self, name: str) -> Counter[Table]:
@@ -35,7 +36,7 @@ class ProvisionalBots:
             for name in table:
                 if order > entered.get(name, order):
                     games[name][table] += 1
-        players, live = run.definition.table_size, run.bots.keys() - run.banned
+        players, live = run.definition.table_size, run.live
         games = {name: it.copy() for name, it in games.items()}
         for deal in run.left_out():
             for name in games.keys() & deal.table:
