@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import dropwhile
 from pathlib import Path
 from typing import Literal
 
@@ -103,7 +104,7 @@ def _service(
                     response = answer(request)
                 except BaseException as error:  # sys.exit() too: it would end only this thread
                     if context.is_active():
-                        traceback.print_exc()
+                        _print_own_frames(error)
                     details = f"{type(error).__name__}: {error}"[:300]
                     context.abort(grpc.StatusCode.INTERNAL, details)
                 yield response
@@ -119,3 +120,11 @@ def _service(
             ),
         },
     )
+
+
+def _print_own_frames(error: BaseException) -> None:
+    """The SDK's frames would come first, and tell the bot's author nothing."""
+    report = traceback.TracebackException.from_exception(error)
+    sdk = Path(__file__).parent
+    report.stack[:] = dropwhile(lambda frame: Path(frame.filename).parent == sdk, report.stack)
+    report.print()
