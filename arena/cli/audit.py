@@ -1,14 +1,12 @@
 """The commands with which an organiser defends a result."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from arena.cli.arguments import PATH, format_option, run_argument
-from arena.cli.organiser import contest_around, organiser_of
+from arena.cli.organiser import contest_around, has_terminal, organiser_of
 from arena.model.errors import InputError
-from arena.model.names import STORE_NAME
 from arena.model.text import printable
 
 
@@ -37,7 +35,7 @@ def reveal(folder: Path, out: Path | None, yes: bool) -> None:
 
 
 def _confirm_closing(loss: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not has_terminal():
         raise InputError(f"{loss} once its seed is revealed", yes="reveals it all the same")
     click.confirm(f"{printable(loss)}. Reveal its seed?", abort=True, err=True)
 
@@ -72,8 +70,11 @@ def verify(folder: Path, commitment: str | None) -> None:
 @click.argument("bot")
 @click.option("--reason", metavar="TEXT", help="Why; it is shown with the ranking.")
 @click.option("--undo", is_flag=True, help="Let the bot back in.")
+@click.option("--yes", is_flag=True, help="Do not ask first if it changes a contest's final.")
 @format_option
-def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str) -> None:
+def disqualify(
+    folder: Path, bot: str, reason: str | None, undo: bool, yes: bool, kind: str
+) -> None:
     """Take a bot out of the ranking. No game is deleted."""
     from arena.cli.terminal import print_ranking
     from arena.tournament import admin
@@ -81,13 +82,14 @@ def disqualify(folder: Path, bot: str, reason: str | None, undo: bool, kind: str
     if undo == (reason is not None):
         raise InputError("give either --reason or --undo")
     if contest := contest_around(folder):
+        from arena.contest.db import ContestDb
         from arena.results.ranking import rank
         from arena.store.reader import read_run
 
-        with organiser_of(contest) as organiser:
+        with organiser_of(contest, yes=yes) as organiser:
             organiser.undo(bot) if reason is None else organiser.disqualify(bot, reason)
-        if (folder / STORE_NAME).exists():
-            with read_run(folder) as run:
+        for latest in ContestDb(contest).runs()[-1:]:
+            with read_run(latest) as run:
                 print_ranking(rank(run), kind)
     elif reason is None:
         print_ranking(admin.reinstate(folder, bot), kind)

@@ -1,15 +1,16 @@
 """The commands with which an organiser hosts a contest."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
 from arena.cli.arguments import PATH, run_argument
-from arena.cli.organiser import operator
+from arena.cli.organiser import confirm, has_terminal, operator
 from arena.model.errors import InputError, needing_extra
-from arena.model.names import DEFAULT_RUNS, checked_name, folded
+from arena.model.names import DEFAULT_RUNS, checked_name, folded, same_name
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -42,6 +43,7 @@ def _count(flag: str, low: int, high: int, about: str) -> Callable[[F], F]:
     default=None,
     help="Whether anyone may download a plug-in game. Default: no.",
 )
+@click.option("--yes", is_flag=True, help="Do not ask before a deadline of now.")
 def serve(
     file: Path,
     out: Path | None,
@@ -52,18 +54,20 @@ def serve(
     scheduler: str | None,
     deadline: str | None,
     rules: Path | None,
+    yes: bool,
     **options: object,
 ) -> None:
     """Host a contest, with submissions and a live board.
 
     Prints its address. The same command goes on where the last one stopped.
-    The flags from --deadline on are kept until you give them again.
+    The flags from --deadline on are kept until you give them another value.
     """
     with needing_extra("server", "arena serve"):
         import python_multipart  # noqa: F401 - the first upload would miss it
 
         from arena.contest import serve as serving
     from arena.contest.options import read_rules
+    from arena.contest.organising.organiser import Organiser
     from arena.contest.settings import contest_from
     from arena.system.log import log_to_stderr
     from arena.tournament.settings import read_tournament
@@ -73,7 +77,9 @@ def serve(
     contest = contest_from(read_tournament(file), folder, scheduler)
     options["rules"] = rules and read_rules(rules)
     address = serving.Address(host, port, names, allow_http)
-    serving.serve(contest, address, operator(), deadline, options, click.echo)
+    asking = partial(confirm, yes=yes or not has_terminal())  # A service has nobody to ask.
+    organiser = partial(Organiser, name=operator(), confirm=asking)
+    serving.serve(contest, address, organiser, deadline, options, click.echo)
 
 
 @click.group()
@@ -144,7 +150,8 @@ def issue(
     listed = _listed(entrant, class_list, column)
     team = None if team is None else _checked(team)
     users = Users(ContestDb.open(folder, create=True))
-    holders = {folded(user.name) for user in users.all() if user.has_token}
+    among = (it for it in users.all() if team is None or same_name(it.team or "", team))
+    holders = {folded(user.name) for user in among if user.has_token}
     new = [name for name in listed if folded(name) not in holders]
     if class_list is None:
         print(*users.issue(listed, organiser=organiser, team=team).values())
@@ -158,14 +165,17 @@ def issue(
 
 @token.command()
 @_whom
-def revoke(folder: Path, entrant: str | None, class_list: Path | None, column: str | None) -> None:
+@click.option("--team", metavar="NAME", help="That of a member whose name others have too.")
+def revoke(
+    folder: Path, entrant: str | None, class_list: Path | None, column: str | None, team: str | None
+) -> None:
     """End the token of ENTRANT, of all in a team, or of all on a list. Their bots stay in play."""
     from arena.cli.terminal import print_lines
     from arena.contest.db import ContestDb
     from arena.contest.people.users import Users
 
     listed = _listed(entrant, class_list, column)
-    Users(ContestDb.open(folder)).revoke(listed)
+    Users(ContestDb.open(folder)).revoke(listed, team)
     print_lines(f"Revoked the token of {name}" for name in listed)
 
 
@@ -181,7 +191,7 @@ def list_tokens(folder: Path) -> None:
     rows = (
         (it.name, it.role, "valid" if it.has_token else "revoked", it.team or "")
         for it in users
-        if it.has_token or it.name not in teams
+        if it.has_token or it.key not in teams
     )
     columns = 4 if any(teams) else 3
     _print_csv([row[:columns] for row in [("name", "role", "token", "team"), *rows]])

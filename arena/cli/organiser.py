@@ -1,18 +1,23 @@
 """The commands with which an organiser acts on a contest, running or not."""
 
 import getpass
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.arguments import run_argument
+from arena.model.errors import ArenaError
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME
+from arena.model.text import printable
 
 if TYPE_CHECKING:
     from arena.contest.organising.organiser import Organiser
+    from arena.contest.organising.questions import Question
 
 
 def contest_around(run: Path) -> Path | None:
@@ -27,8 +32,35 @@ def operator() -> str:
     return "the command line"
 
 
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def confirm(question: "Question", *, yes: bool) -> Mapping[str, str]:
+    """Says what would follow, also when nobody is asked."""
+    for line in question.consequences:
+        click.echo(printable(line), err=True)
+    for old, new in question.reasons.items():
+        click.echo(printable(f'The public reason "{old}" becomes "{new}".'), err=True)
+    if yes or (question.is_harmless and not has_terminal()):
+        return question.reasons
+    try:
+        reasons = {
+            old: click.prompt("Its new wording", printable(new), err=True)
+            for old, new in question.reasons.items()
+        }
+        if click.confirm(printable(f"{question.action}?"), err=True):
+            return reasons
+    except click.Abort:
+        click.echo(err=True)
+    raise ArenaError("nothing was changed", yes="goes ahead without asking")
+
+
+yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+
+
 @contextmanager
-def organiser_of(folder: Path, *, create: bool = False) -> Iterator["Organiser"]:
+def organiser_of(folder: Path, *, create: bool = False, yes: bool = False) -> Iterator["Organiser"]:
     """When the block has ended, its commands are carried out."""
     from arena.contest.db import ContestDb
     from arena.contest.organising.execution import wait_until_done
@@ -36,7 +68,7 @@ def organiser_of(folder: Path, *, create: bool = False) -> Iterator["Organiser"]
 
     contest_db = ContestDb.open(folder, create=create)
     wait_until_done(contest_db)  # An earlier command may have been cut off.
-    yield Organiser(contest_db, operator())
+    yield Organiser(contest_db, operator(), partial(confirm, yes=yes))
     wait_until_done(contest_db)
 
 
@@ -48,15 +80,15 @@ def contest() -> None:
 @contest.command()
 @run_argument
 @click.argument("time")
-def deadline(folder: Path, time: str) -> None:
+@yes_option
+def deadline(folder: Path, time: str, yes: bool) -> None:
     """Move the deadline to TIME, as in 2027-05-01T17:00+02:00, or now, or never."""
     from arena.contest.db import ContestDb
-    from arena.contest.deadline import read_deadline, timestamp
+    from arena.contest.deadline import read_deadline
 
-    with organiser_of(folder) as organiser:
+    with organiser_of(folder, yes=yes) as organiser:
         organiser.move_deadline(time)
-    at = read_deadline(ContestDb(folder)).at
-    print("There is no deadline." if at is None else f"The deadline is {timestamp(at)}.")
+    print(read_deadline(ContestDb(folder)).in_words)
 
 
 @contest.command()
@@ -80,17 +112,21 @@ def resume(folder: Path) -> None:
 @contest.command()
 @run_argument
 @click.argument("entrant")
-@click.confirmation_option(prompt="This cannot be undone. Erase?", help="Do not ask first.")
-def erase(folder: Path, entrant: str) -> None:
+@click.option("--team", metavar="NAME", help="That of a member whose name others have too.")
+@yes_option
+def erase(folder: Path, entrant: str, team: str | None, yes: bool) -> None:
     """Delete the name, sources and logs of an entrant, or one member of a team."""
-    with organiser_of(folder) as organiser:
-        organiser.erase(entrant)
-    print("Erased. Your backups, the server's log and reports that you wrote still have the name.")
+    from arena.contest.organising.organiser import STILL_NAMED
+
+    with organiser_of(folder, yes=yes) as organiser:
+        organiser.erase(entrant, team)
+    print(STILL_NAMED)
 
 
 @contest.command()
 @run_argument
-def season(folder: Path) -> None:
+@yes_option
+def season(folder: Path, yes: bool) -> None:
     """Set the games aside, and start afresh with the tournament file as it is now.
 
     People, tokens, bans and everyone's latest version are kept.
@@ -99,7 +135,7 @@ def season(folder: Path) -> None:
     from arena.contest.options import tournament_file
     from arena.model.names import SEASONS_NAME
 
-    with organiser_of(folder) as organiser:
+    with organiser_of(folder, yes=yes) as organiser:
         contest_db = ContestDb(folder)
         number = organiser.new_season(
             tournament_file(contest_db) if contest_db.is_served() else None

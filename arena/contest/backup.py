@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.contest.db import ContestDb
 from arena.contest.organising.queue import Command, commands_of
 from arena.model.errors import HarnessError
-from arena.model.names import CONTEST_DB_NAME, SEASONS_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, STORE_NAME
 from arena.store.copies import new_folder
 from arena.store.run_file import open_store
 from arena.store.sqlite import connect, plain_errors
@@ -25,8 +25,7 @@ def back_up(folder: Path, out: Path) -> None:
 def _copy_contest(contest_db: ContestDb, target: Path) -> None:
     """A later file may know more than an earlier one, just as it may after a crash."""
     folder, moves = contest_db.folder, _moves(contest_db)
-    earlier = [it.parent for it in sorted((folder / SEASONS_NAME).rglob(STORE_NAME))]
-    for run in [*earlier, *reversed(contest_db.runs())]:
+    for run in reversed(contest_db.runs_of_all_seasons()):
         _copy_run(run, target / run.relative_to(folder))
     with plain_errors(contest_db.path), closing(connect(contest_db.path, "mode=rw")) as db:
         _copy_file(db, target / CONTEST_DB_NAME)

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from arena.model.errors import InputError
-from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, SEASONS_NAME, STORE_NAME
 from arena.store.reader import read_run
 from arena.store.sqlite import Schema, plain_errors
 
@@ -66,6 +66,15 @@ class ContestDb:
     def runs(self) -> list[Path]:
         """Returns the folders of this season's runs: the ladder and the final, as far as begun."""
         return [it for it in (self.folder, self.final_folder) if (it / STORE_NAME).exists()]
+
+    def past_seasons(self) -> dict[int, Path]:
+        """Returns the folder of each one's ladder, the earliest first."""
+        folders = (it.parent for it in (self.folder / SEASONS_NAME).glob(f"*/{STORE_NAME}"))
+        return dict(sorted((int(it.name), it) for it in folders if it.name.isdecimal()))
+
+    def runs_of_all_seasons(self) -> list[Path]:
+        earlier = sorted((self.folder / SEASONS_NAME).rglob(STORE_NAME))
+        return [*self.runs(), *(it.parent for it in earlier)]
 
     def server_lock(self) -> BaseFileLock:
         return FileLock(self.folder / f"{CONTEST_DB_NAME}.lock")

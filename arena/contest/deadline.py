@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 
 from arena.contest.db import ContestDb
 from arena.model.errors import InputError
@@ -27,6 +27,12 @@ class Deadline:
     def passed(self) -> bool:
         return self.final_begun or (self.at is not None and time.time() >= self.at)
 
+    @property
+    def in_words(self) -> str:
+        return (
+            "There is no deadline." if self.at is None else f"The deadline is {timestamp(self.at)}."
+        )
+
 
 def deadline_in(db: sqlite3.Connection) -> Deadline:
     at, closed = db.execute("SELECT deadline, closed FROM contest").fetchone()
@@ -38,35 +44,43 @@ def read_deadline(contest_db: ContestDb) -> Deadline:
         return deadline_in(db)
 
 
-def move_deadline(db: sqlite3.Connection, typed: str) -> Deadline | None:
+def normal_form(typed: str, zone: tzinfo | None = None) -> str:
+    """Returns now, never or a timestamp. Without a `zone`, a bare time is in the machine's."""
+    word = typed.strip().lower()
+    return word if word in ("now", "never") else timestamp(_parse(typed, zone))
+
+
+def move_deadline(db: sqlite3.Connection, normal: str) -> Deadline | None:
     """Returns the new deadline, if it differs. A past one is refused: a final cannot be undone."""
-    word, old = typed.strip().lower(), deadline_in(db)
-    at = time.time() if word == "now" else None if word == "never" else _parse(typed)
-    if at == old.at or (word == "now" and old.passed):
+    old = deadline_in(db)
+    at = time.time() if normal == "now" else None if normal == "never" else _parse(normal, UTC)
+    if at == old.at or (normal == "now" and old.passed):
         return None
     if old.final_begun:
         raise InputError("the final has begun, so the deadline stays as it was", about="deadline")
-    if at is not None and word != "now" and at < time.time():
-        cause = f"{timestamp(at)} is in the past; to close at once, give the word now"
+    if at is not None and normal != "now" and at < time.time():
+        cause = f"{normal} is in the past; to close at once, give the word now"
         raise InputError(cause, about="deadline")
     db.execute("UPDATE contest SET deadline = ?", [at])
     return deadline_in(db)
 
 
-def _parse(typed: str) -> float:
+def _parse(typed: str, zone: tzinfo | None) -> float:
     text = typed.strip().upper().replace("UTC", "Z")
     for form in _FORMS:
         try:
             moment = datetime.strptime(text, form)
+            moment = moment.replace(tzinfo=moment.tzinfo or zone)
             at, other = (moment.replace(fold=it).astimezone(UTC).timestamp() for it in (0, 1))
         except (ValueError, OverflowError, OSError):
             continue
         if at != other:
-            cause = "is skipped or repeated when the clocks change; add its zone, such as +02:00"
+            remedy = "choose another time" if zone else "add its zone, such as +02:00"
+            cause = f"is skipped or repeated when the clocks change; {remedy}"
             raise InputError(f"'{typed}' {cause}", about="deadline")
         return at
     raise InputError(f"{_EXPECTED}, got '{typed}'", about="deadline")
 
 
 def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds").replace("+00:00", "Z")

@@ -27,6 +27,8 @@ class ServeOptions:
     practice_games: int = 100
     """An entrant may ask for so many in 24 hours."""
     share_game: bool = False
+    deadline_flags: tuple[str, ...] = ()
+    """What --deadline was when it was last given. After a migration there may be several."""
 
 
 def read_options(contest_db: ContestDb) -> ServeOptions:

@@ -19,8 +19,8 @@ class ForbiddenError(ArenaError):
 
 
 class TooOftenError(ArenaError):
-    def __init__(self, limit: str, seconds: float) -> None:
+    def __init__(self, limit: str, seconds: float, retry: str = "try again") -> None:
         minutes = math.ceil(seconds / 60)
         wait = counted(minutes, "minute") if minutes <= 90 else f"{math.ceil(minutes / 60)} hours"
-        super().__init__(f"the limit is {limit}; try again in {wait}")
+        super().__init__(f"the limit is {limit}; {retry} in {wait}")
         self.seconds = math.ceil(seconds)

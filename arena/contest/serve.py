@@ -12,8 +12,8 @@ import uvicorn
 from filelock import Timeout
 
 from arena.contest.db import ContestDb
-from arena.contest.deadline import read_deadline, timestamp
-from arena.contest.options import keep_options
+from arena.contest.deadline import normal_form, read_deadline, timestamp
+from arena.contest.options import keep_options, read_options
 from arena.contest.organising.organiser import Organiser
 from arena.contest.settings import Contest
 from arena.contest.submissions.build_cache import open_cache
@@ -40,7 +40,7 @@ class Address:
 def serve(
     contest: Contest,
     address: Address,
-    operator: str,
+    organiser_of: Callable[[ContestDb], Organiser],
     deadline: str | None,
     options: Mapping[str, object],
     announce: Callable[[str], None],
@@ -51,9 +51,14 @@ def serve(
     with ExitStack() as stack:
         contest_db = ContestDb.open(contest.folder, create=True)
         stack.enter_context(_lock_out_other_servers(contest_db))
-        listening = stack.enter_context(_listen(address, place))
+        listening = stack.enter_context(listen(address, place))
         if deadline is not None:
-            Organiser(contest_db, operator).move_deadline(deadline)
+            flag = normal_form(deadline)
+            if flag not in read_options(contest_db).deadline_flags:
+                organiser_of(contest_db).move_deadline(flag)
+            else:
+                LOG.info("--deadline is as at the last start, so the contest keeps its own")
+            options = {**options, "deadline_flags": [flag]}
         assert contest.settings.origin.file
         keep_options(contest_db, options, contest.settings.origin.file)
         contest = contest.as_stored()
@@ -108,14 +113,17 @@ def _family(address: Address) -> socket.AddressFamily:
     return socket.AF_INET6 if ":" in address.host else socket.AF_INET
 
 
-def _listen(address: Address, place: tuple[Any, ...]) -> socket.socket:
+def listen(address: Address, place: tuple[Any, ...]) -> socket.socket:
     try:
-        return socket.create_server(place, family=_family(address), backlog=1024)
+        listening = socket.create_server(place, family=_family(address), backlog=1024)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise HarnessError(f"port {address.port} is in use", port="names another") from None
         cause = os.strerror(error.errno or 0)
         raise InputError(f"cannot listen on {address.host}, port {address.port}: {cause}") from None
+    # Each connection inherits this. Without it, a small reply waits 40 ms for an acknowledgement.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listening
 
 
 def _describe(contest: Contest) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from arena.model.names import STORE_NAME
 from arena.sandbox.availability import sandbox_obstacle
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
+from arena.system import bundled
 from arena.system.cores import core_shares, default_concurrency
 from arena.system.log import LOG, LogListener
 from arena.tournament.defaults import with_defaults
@@ -103,8 +105,11 @@ class Contest:
         return {**os.environ, "ARENA_CACHE": str(self.cache)}
 
     def within_the_bot(self, text: str) -> str:
-        """Shortens the paths into a bot's build, which tell its owner nothing."""
-        return re.sub(rf"{re.escape(str(self.cache))}/builds/[^/\s]+/(\./)?", "", text)
+        """Shortens the paths into a bot's build and into Python, which tell its owner nothing."""
+        libraries = {str(bundled.PACKAGE.parent), *map(sysconfig.get_path, ("purelib", "stdlib"))}
+        places = [rf"{re.escape(str(self.cache))}/builds/[^/\s]+"]
+        places += map(re.escape, sorted(libraries, key=len, reverse=True))
+        return re.sub(rf"(?:{'|'.join(places)})/(\./)?", "", text)
 
     def builder(self) -> Builder:
         return Builder(self.settings.build, self.protection != "off", LogListener(), self.hidden)

@@ -14,6 +14,7 @@ from arena.contest.practice.requests import PracticeQueue
 from arena.contest.settings import Contest
 from arena.contest.status import read_status
 from arena.contest.submissions.checker import Checker
+from arena.contest.submissions.copies import CopyFinder
 from arena.contest.submissions.purging import count_erasures, purge_workers
 from arena.model.errors import ArenaError
 from arena.system.log import LOG
@@ -30,6 +31,7 @@ class Supervisor:
         """A new season replaces it, once its run exists."""
         self._helpers = Helpers(contest.environment)
         self.checker = Checker(contest, self._helpers)
+        self._copy_finder = CopyFinder(self._helpers)
         self._failing: dict[Thread, str] = {}
         self._stopping = Event()
         self._published = Event()
@@ -39,6 +41,9 @@ class Supervisor:
     def failing(self) -> list[str]:
         """The names of the parts that have failed and wait to be started again."""
         return sorted(set(self._failing.copy().values()))
+
+    def copies(self) -> list[list[str]]:
+        return self._copy_finder.groups(self.contest)
 
     def start(self) -> None:
         """Raises ArenaError if the file does not fit the run."""

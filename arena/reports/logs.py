@@ -21,7 +21,7 @@ def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[s
         yield from quoted(bot.ban.detail).splitlines() if bot.ban.by == "build" else ()
     faults = 0
     for record in run.games(only_with_faults=True, before=before):
-        faults += bool(lines := list(_fault_lines(record, bot.name)))
+        faults += bool(lines := list(fault_lines(record, bot.name)))
         yield from lines
     yield f"{bot.name}: {counted(faults, 'fault')}."
     if before is not None:
@@ -41,7 +41,7 @@ def game_log_lines(run: Run, bot: StoredBot, record: GameRecord) -> Iterator[str
         raise InputError(
             f"{bot.name} did not play in {game}; {listed([*dict.fromkeys(record.bots)])} did"
         )
-    yield from _fault_lines(record, bot.name)
+    yield from fault_lines(record, bot.name)
     output = run.output(bot.name)
     own = [(part, steps) for part in output if game in (steps := _steps_in(part))]
     for part, steps in own:
@@ -55,7 +55,11 @@ def game_log_lines(run: Run, bot: StoredBot, record: GameRecord) -> Iterator[str
         yield f"{bot.name} printed nothing in {game}."
 
 
-def _fault_lines(record: GameRecord, bot: str) -> Iterator[str]:
+def games_with_output(run: Run, bot: StoredBot) -> set[str]:
+    return {game for part in run.output(bot.name) for game in _steps_in(part)}
+
+
+def fault_lines(record: GameRecord, bot: str) -> Iterator[str]:
     for fault in record.outcome.faults:
         if record.bots[fault.seat] == bot:
             game = record_id(record.deal, record.slot.rotation)

@@ -178,5 +178,9 @@ class Server:
         return by_bot(self.board_where(is_settled))
 
 
+def organiser_of(contest_db):
+    return Organiser(contest_db, "a test", lambda question: question.reasons)
+
+
 def move_deadline(contest_db, typed):
-    Organiser(contest_db, "a test").move_deadline(typed)
+    organiser_of(contest_db).move_deadline(typed)

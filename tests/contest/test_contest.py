@@ -63,7 +63,7 @@ def test_a_contest_runs_from_submissions_to_a_final_that_can_be_audited(desk):
         assert "Submissions closed at <time" in server.get("submissions.html", "Bo").text
         assert "arena submit" not in server.get("contest.html").text
 
-        desk.read("disqualify", "run/final", "Cy", "--reason", "copied")
+        desk.read("disqualify", "run/final", "Cy", "--reason", "copied", "--yes")
         server.board_where(lambda it: by_bot(it)["Cy"]["status"] == "disqualified")
         assert server.stop(signal.SIGINT) == 130
     desk.assert_nothing_left()
@@ -83,7 +83,8 @@ def test_a_contest_by_score_ranks_its_ladder_so_and_ends_in_a_race(desk):
         server.send("Bo", script())
         scores = [row["mean_score"] for row in server.settled(Ada=1, Bo=1).values()]
         assert scores == sorted(scores, reverse=True)
-        assert "Ada and Bo have identical sources." in server.get("index.html").text
+        assert "identical" not in server.get("index.html").text + str(server.ranking())
+        assert "Identical sources: <bdi>Bo" in server.get("organiser.html", "organiser").text
         assert "Your mean score decides" in server.get("contest.html").text
         move_deadline(ContestDb(server.folder), "now")
         result = server.board_where(lambda it: it["phase"] == "finished")

@@ -38,7 +38,7 @@ def test_the_ladder_settles_and_the_final_ends_without_the_deals_that_break(desk
     with Server(desk, game="nim", deals=20).start("--final-deals", 20) as server:
         server.send("Ada", script())
         server.settled(Ada=1)
-        desk.arena("contest", "deadline", "run", "now")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
         server.board_where(lambda it: it["phase"] == "finished")
         assert not any(
             "KeyError" in page.text

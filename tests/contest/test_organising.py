@@ -57,7 +57,7 @@ def test_an_organiser_acts_without_stopping_the_server(desk):
 
         server.stop(signal.SIGKILL)
         server.start()
-        desk.arena("contest", "deadline", "run", "now")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
         assert server.board_where(lambda it: it["phase"] == "finished")["games"] == 2 * 3
         assert "Ada" in server.get("open/index.html").text
     log = desk.arena("contest", "log", "run").stdout
@@ -72,7 +72,7 @@ def test_a_version_that_is_disqualified_in_play_gives_way_also_at_the_deadline(d
         server.verdict(server.send("Ada", script()))
         server.settled(Ada=1)
         bad = server.send("Ada", script(flaw, before="games = set()"))
-        desk.arena("contest", "deadline", "run", "now")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
         ada = by_bot(server.board_where(lambda it: it["phase"] == "finished"))["Ada"]
         assert (ada["version"], ada["status"]) == (3, "ok")
         assert server.submission(bad)["disqualified"]
@@ -83,9 +83,10 @@ def test_a_version_that_is_disqualified_in_play_gives_way_also_at_the_deadline(d
 def test_an_entrant_compares_versions_puts_one_back_and_practises(desk):
     install(desk, "nim")
     best = "return str(turn.data['left'] % 3 or 1)"
+    talk = "print('own line in', turn.game_id); turn.note('own note')"
     with Server(desk, game="nim", deals=40).start("--practice-games", 6) as server:
         server.send("Bo", script("print('a line of Bo'); turn.note('a note of Bo')"))
-        first = server.send("Ada", script(f"print('own line'); turn.note('own note'); {best}"))
+        first = server.send("Ada", script(f"{talk}; {best}"))
         server.settled(Ada=1, Bo=1)
         server.send("Ada", script())
         server.settled(Ada=2)
@@ -103,9 +104,16 @@ def test_an_entrant_compares_versions_puts_one_back_and_practises(desk):
         text = "".join(server.get(it, "Ada").text for it in pages)
         assert (len(pages), "own line" in text, "own note" in text) == (4, True, True)
         assert "of Bo" not in text
+        for page in (server.get(it, "Ada").text for it in pages):
+            assert len(set(re.findall(r"line in (\w+)", page))) == 1
         assert server.get(pages[0], "Bo").status_code == 404
         assert server.form("practice", "Ada", rival="Bo", games=4).status_code == 429
         assert desk.export() == ranked
+
+        games = re.findall(r'href="(output.html[^"]+)"', server.get("output.html", "Ada").text)
+        one = server.get(games[0].replace("&amp;", "&"), "Ada").text
+        assert len(games) == 2 * 2 * 40 and "own line in" in one
+        assert server.get(games[0].replace("&amp;", "&"), "Bo").status_code == 404
 
 
 def test_a_cluster_plays_a_sampled_ladder_and_a_race(desk, tmp_path_factory):
@@ -122,7 +130,7 @@ def test_a_cluster_plays_a_sampled_ladder_and_a_race(desk, tmp_path_factory):
         server.settled(Ada=1)
         server.send("Ada", script("return turn.legal[-1]"))
         assert server.settled(Ada=2)["Ada"]["games"] == server.ranking()["ladder_games"] == 24
-        desk.arena("contest", "deadline", "run", "now")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
         assert server.board_where(lambda it: it["phase"] == "finished")["top"] == 1
     assert all("Verified" in desk.read("verify", it) for it in ("run", "run/final"))
 
@@ -138,11 +146,12 @@ def test_a_stranger_installs_arena_and_the_game_with_the_command_on_the_page(
     with Server(desk, game="nim", clock={"move_ms": 321}).start("--share-game") as server:
         page = server.get("contest.html").text
         (home / "contest.toml").write_text(server.get("install/contest.toml").text)
+        (kit := home / "python-bot.zip").write_bytes(server.get("kits/python.zip").content)
         commands = [
             re.sub("<.*?>", "", it).replace("URL/", server.url)
             for it in re.findall(r'(?s)<pre id="(?:install|try)">(.*?)</pre>', page)
         ]
-        commands.insert(1, "arena new python my-bot")
+        commands.insert(1, f"python -m zipfile -e {kit} .")
         lines = [
             f"cd {home}",
             "unset PYTHONPATH",
@@ -153,7 +162,7 @@ def test_a_stranger_installs_arena_and_the_game_with_the_command_on_the_page(
             ["sh", "-ec", "\n".join([*lines, *commands]) + " --max-deals 4 || [ $? != 2 ]"]
         )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "321" in done.stdout and "my-bot" in done.stdout
+    assert "321" in done.stdout and "python-bot" in done.stdout
 
 
 def test_a_contest_is_played_in_teams(desk):
@@ -166,6 +175,6 @@ def test_a_contest_is_played_in_teams(desk):
         assert "teams = true" in server.get("install/contest.toml").text
         server.form("practice", "Ada", rival="random0", games=2)
         wait_for(lambda: "practice/2.html" in server.get("progress.html", "Ada").text)
-        desk.arena("contest", "deadline", "run", "now")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
         assert server.board_where(lambda it: it["phase"] == "finished")["games"] == 6 * 2 * 2
     assert all("Verified" in desk.arena("verify", it).stdout for it in ("run", "run/final"))

@@ -1,17 +1,18 @@
 """What a contest gives away only when its organiser says so."""
 
 import asyncio
+import socket
 
 import httpx
 import pytest
 from starlette.responses import PlainTextResponse
 
-from arena.contest.serve import Address, place_to_listen
+from arena.contest.serve import Address, listen, place_to_listen
 from arena.contest.web.guard import Guard
 from arena.model.errors import InputError
-from tests.contest.server import SANDBOX, Server
+from tests.contest.server import SANDBOX, Server, script, zipped
 from tests.games.plugins import install
-from tests.support import builtin
+from tests.support import HAS_SANDBOX, builtin, by_bot, needs_linux
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "0", "192.0.2.1"])
@@ -71,3 +72,44 @@ def test_a_plug_in_is_private_until_it_is_shared(desk):
             wheel = server.get("install/nim_plugin-1-py3-none-any.whl")
             offered.append((is_linked, wheel.status_code))
     assert offered == [(False, 404), (True, 200)]
+
+
+def test_a_connection_does_not_hold_small_replies_back():
+    address = Address("127.0.0.1", 0, ())
+    with (
+        listen(address, place_to_listen(address)) as listening,
+        socket.create_connection(listening.getsockname()),
+        listening.accept()[0] as connection,
+    ):
+        assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+@pytest.mark.slow
+@needs_linux
+def test_a_paused_contest_tells_the_truth_from_its_start_into_a_new_season(desk):
+    def kit(name):
+        manifest = f'name = "{name}"\ncommand = ["python", "b.py"]'
+        return zipped({"bot.toml": manifest, "b.py": script()})
+
+    with Server(desk, []).start() as server:
+        assert server.ranking()["sandbox"] == ("on" if HAS_SANDBOX else "off")
+        desk.arena("contest", "pause", "run")
+        for name in ("Ada", "Bo"):
+            assert server.verdict(server.send(name, kit(name)))["state"] == "playing"
+        assert "Identical sources: <bdi>Bo" in server.get("organiser.html", "organiser").text
+        desk.arena("contest", "season", "run")
+        server.board_where(lambda it: set(by_bot(it)) == {"Ada", "Bo"})
+        server.form("practice", "Ada", rival="Bo", games=2)
+        assert "has paused all games" in server.get("progress.html", "Ada").text
+
+        desk.arena("disqualify", "run", "Bo", "--reason", "copied")
+        desk.arena("contest", "resume", "run")
+        desk.arena("contest", "deadline", "run", "now", "--yes")
+        server.board_where(lambda it: it["phase"] == "finished")
+        board = server.get("").text
+        assert "the final has no games" in board and "Games begin" not in board
+        desk.arena("contest", "season", "run", "--yes")
+        server.stop()
+        server.start("--deadline", "now").stop()
+        desk.arena("contest", "season", "run", "--yes")
+        assert server.start("--deadline", "now").ranking()["phase"] == "open"

@@ -1,7 +1,7 @@
 """The public pages of a contest, held in memory and ready to send."""
 
 import gzip
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import PurePosixPath
@@ -51,8 +51,6 @@ class Activity:
 class BoardUpdate:
     phase: Phase
     activity: Activity
-    copies: Sequence[Sequence[str]]
-    """The groups of bots with identical sources."""
     rows: Mapping[str, Mapping[str, Any]]
     """The rows of the public ranking, by the bot's name."""
     paths: Collection[str]

@@ -3,9 +3,10 @@
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from arena.contest.board.archive import Archive, for_the_public
 from arena.contest.board.counting import RunningCount
 from arena.contest.board.downloads import documents_for, downloads
 from arena.contest.board.home_kit import home_kit
@@ -18,11 +19,10 @@ from arena.contest.settings import Contest
 from arena.contest.status import read_status
 from arena.contest.submissions.table import SubmissionTable
 from arena.reports.ranking import as_data
-from arena.reports.site.content import Report, build_report
+from arena.reports.site.content import Counted, Report, build_report
 from arena.reports.site.pages import render_site
 from arena.results.ranking import Ranking
-from arena.results.warnings import identical_sources
-from arena.store.reader import Run, read_run
+from arena.store.reader import Run
 
 KEPT_REPLAY_BYTES = 64 * 2**20
 """A replay stays for a while after the board has stopped listing it, for those who have a link."""
@@ -60,8 +60,7 @@ class Publisher:
         self._count = RunningCount()
         self._report: Report | None = None
         self._names: set[str] = set()
-        self._open_phase: tuple[object, list[str]] = (None, [])
-        """Once there is a final, the ladder's revision and the paths of its pages."""
+        self._archive = Archive(contest, self._count.of)
         self._etags: dict[str, str] = {}
         self._replays: dict[str, int] = {}
         """The size of each replay that is kept. The one that was listed longest ago comes first."""
@@ -74,14 +73,15 @@ class Publisher:
         passed = {it.entrant: it.version for it in SubmissionTable(contest_db).in_play()}
         with self._contest.current_run() as run:
             is_final = run.folder == self._contest.final_folder
-            self._unsent += self._open_phase_pages() if is_final else ()
+            # The first board does not wait for the past seasons.
+            self._unsent += self._archive.new_pages(open_phase=is_final, past=bool(self._report))
             basis = (deadline, deadline.passed, paused, invitation, passed, is_final, run.revision)
             if basis == self._basis and not self._unsent:
                 return None
             if self._names - run.bots.keys():  # A kept replay may show a name that is erased.
                 self._replays.clear()
             self._names = set(run.bots)
-            counted = self._count.of(run)
+            counted = self._counted(run)
             ranking = counted.ranking
             report = build_report(run, counted=counted, earlier=self._report)
             phase, facts = self._phase(run, ranking, deadline), self._facts(run, deadline)
@@ -92,7 +92,6 @@ class Publisher:
             waiting = 0 if phase == "finished" else ranking.missing
             is_due = not paused and (waiting > 0 or (is_behind and not is_final))
             activity = Activity(ranking.games, waiting, is_due, (is_final, run.last_order))
-            copies = identical_sources(run)
         data = _public_ranking(ranking, report, phase)
         contents = [*self._unsent, *self._contents(report, data, {**facts, "phase": phase})]
         pages = {path: Page.of(path, content) for path, content in contents}
@@ -101,18 +100,15 @@ class Publisher:
         self._basis, self._report, self._unsent = basis, report, []
         self._etags = {path: page.etag for path, page in pages.items()}
         rows = {row["bot"]: row for row in data["ranking"]}
-        paths = {*self._lasting, *self._open_phase[1], *pages, *self._replays}
-        return BoardUpdate(phase, activity, copies, rows, paths, changed)
+        paths = {*self._lasting, *self._archive.paths, *pages, *self._replays}
+        return BoardUpdate(phase, activity, rows, paths, changed)
 
-    def _open_phase_pages(self) -> list[tuple[str, str]]:
-        """Renders the ladder as a site of its own, unless that is done and nothing has changed."""
-        with read_run(self._contest.folder, inspect=False) as ladder:
-            if (revision := ladder.revision) == self._open_phase[0]:
-                return []
-            report = build_report(ladder, counted=self._count.of(ladder))
-        pages = [(f"open/{path}", text) for path, text in render_site(report)]
-        self._open_phase = (revision, [path for path, _ in pages])
-        return pages
+    def _counted(self, run: Run) -> Counted:
+        counted = for_the_public(self._count.of(run))
+        if run.last_order:
+            return counted
+        # A run learns how its bots are confined only once they play.
+        return counted._replace(ranking=replace(counted.ranking, sandbox=self._contest.protection))
 
     def _phase(self, run: Run, ranking: Ranking, deadline: Deadline) -> Phase:
         if run.folder == self._contest.final_folder:
@@ -150,7 +146,8 @@ class Publisher:
         words = report.overview.words
         page = self._render("contest.html", root="", contest=facts, words=words, **offers)
         yield "contest.html", page
-        yield from render_site(report, self._templates, leave_out=self._replays, contest=facts)
+        past = self._archive.past
+        yield from render_site(report, self._templates, self._replays, contest=facts, past=past)
 
     def _render(self, template: str, **context: object) -> str:
         return self._templates.get_template(template).render(context)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import Timeout
@@ -11,11 +12,14 @@ from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
 from arena.contest.organising.erasure import erase_entrant, rename_in_the_record
 from arena.contest.organising.queue import Command, commands_of
+from arena.contest.result import has_result
 from arena.contest.status import read_status
 from arena.contest.submissions.build_cache import cache_of, drop_all_builds
 from arena.model.errors import HarnessError
-from arena.model.names import FINAL_NAME, SEASONS_NAME, STORE_NAME
+from arena.model.names import FINAL_NAME, SEASONS_NAME
+from arena.results.erasing import erase_bot
 from arena.results.stored import keep_aggregate
+from arena.store.erasing import ERASED
 from arena.store.records import Ban
 from arena.store.run_file import move_store
 from arena.store.writer import RunFolder, RunWriter, locked
@@ -50,11 +54,15 @@ def execute_queued(contest_db: ContestDb, cache: Path, *, is_served: bool) -> No
             _erase(contest_db, command)
             if not is_served or read_deadline(contest_db).final_begun:
                 drop_all_builds(cache)  # A ladder in play removes the unused ones by itself.
+        elif command.action == "reword":
+            _reword(contest_db, command.target, command.detail)
         else:
             _judge(contest_db, command)
         with contest_db.changing() as db:
             if command.action == "erase":
                 rename_in_the_record(db, command.target, command.detail)
+            if command.action == "reword":
+                db.execute("UPDATE commands SET target = '' WHERE id = ?", [command.id])
             db.execute("UPDATE commands SET done = TRUE WHERE id = ?", [command.id])
 
 
@@ -69,6 +77,8 @@ def _writing(contest_db: ContestDb, folder: Path) -> Iterator[RunWriter]:
 def _judge(contest_db: ContestDb, command: Command) -> None:
     for folder in contest_db.runs():
         with _writing(contest_db, folder) as run:
+            if folder == contest_db.final_folder:
+                keep_aggregate(run)  # The board tells of a change by this earlier table.
             if (bot := run.bots.get(command.target)) and command.action == "disqualify":
                 run.ban(bot.name, Ban("organiser", command.detail))
             elif bot and bot.ban:
@@ -77,13 +87,32 @@ def _judge(contest_db: ContestDb, command: Command) -> None:
                 keep_aggregate(run)
 
 
-def _erase(contest_db: ContestDb, command: Command) -> None:
-    earlier = sorted((contest_db.folder / SEASONS_NAME).rglob(STORE_NAME))
-    for folder in [*contest_db.runs(), *(it.parent for it in earlier)]:
+def _reword(contest_db: ContestDb, old: str, new: str) -> None:
+    for folder in contest_db.runs_of_all_seasons():
         with _writing(contest_db, folder) as run:
-            run.erase(command.target, command.detail)
+            for name in [it.name for it in run.bots.values() if it.ban == Ban("organiser", old)]:
+                run.ban(name, Ban("organiser", new))
+            run.compact()
+
+
+def disqualify_stand_ins(final: RunWriter) -> None:
+    """A final that has games to play cannot rank a bot that plays none of them."""
+    for bot in [it for it in final.bots.values() if it.has_left]:
+        final.put_bot(replace(bot, ban=Ban("organiser", ERASED), has_left=False))
+
+
+def _erase(contest_db: ContestDb, command: Command) -> None:
+    unfinished = None if has_result(contest_db) else contest_db.final_folder
+    for folder in contest_db.runs_of_all_seasons():
+        with _writing(contest_db, folder) as run:
+            if command.target in run.bots:
+                erase_bot(run, command.target, command.detail)
+            if folder == unfinished:
+                disqualify_stand_ins(run)
             if folder != contest_db.folder:
                 keep_aggregate(run)
+            if command.detail in run.bots:
+                run.compact()
     with contest_db.changing() as db:  # An upload may have been under way.
         erase_entrant(db, command.target)
     contest_db.compact()

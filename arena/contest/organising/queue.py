@@ -11,7 +11,9 @@ from typing import Literal
 
 from arena.contest.db import ContestDb
 
-Action = Literal["disqualify", "undo", "deadline", "pause", "resume", "erase", "season", "invite"]
+Action = Literal[
+    "disqualify", "undo", "reword", "deadline", "pause", "resume", "erase", "season", "invite"
+]
 
 
 @dataclass(frozen=True)

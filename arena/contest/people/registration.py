@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena.contest.db import ContestDb
 from arena.contest.deadline import deadline_in
@@ -10,12 +11,12 @@ from arena.contest.people.users import (
     bots_in_the_runs,
     hashed,
     issue_token,
+    names_beside,
     new_secret,
     user_called,
 )
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
 from arena.model.errors import InputError
-from arena.model.names import checked_name, folded
 from arena.model.text import counted
 
 MOST_PLACES = 1000
@@ -28,6 +29,11 @@ class Invitation:
     """The entrants that may still register."""
     per_hour: int
     """The most new entrants and new members in any hour."""
+
+
+class Admitted(NamedTuple):
+    name: str
+    token: str
 
 
 def set_invitation(db: sqlite3.Connection, invitation: Invitation | None) -> str | None:
@@ -54,24 +60,21 @@ class Registration:
         with self._db.reading() as db:
             return _invitation_in(db)
 
-    def register(self, code: str, name: str) -> str:
-        """Returns the new entrant's token."""
+    def register(self, code: str, name: str) -> Admitted:
         with self._db.reading() as db:  # Someone without the code must not hold up any writer.
             _check_code(db, code)
-        bots = set(map(folded, bots_in_the_runs(self._db)))
+        bots = bots_in_the_runs(self._db)
         with self._db.changing() as db:
             _check_code(db, code)
             if not db.execute("UPDATE invitation SET places = places - 1 WHERE places").rowcount:
                 raise ClosedError("the contest is full")
             return _admit(db, name, bots, None)
 
-    def add_member(self, team: str, name: str) -> str:
-        """Returns the new member's token."""
-        bots = set(map(folded, bots_in_the_runs(self._db)))
+    def add_member(self, team: str, name: str) -> Admitted:
         with self._db.changing() as db:
             if user_called(db, team) is None:
                 raise ForbiddenError("your team is no longer in the contest")
-            return _admit(db, name, bots, team)
+            return _admit(db, name, [], team)
 
 
 def _check_open(db: sqlite3.Connection) -> Invitation:
@@ -86,20 +89,18 @@ def _check_code(db: sqlite3.Connection, code: str) -> None:
         raise ForbiddenError("that is not the contest's invitation code")
 
 
-def _admit(db: sqlite3.Connection, typed: str, bots: set[str], team: str | None) -> str:
+def _admit(db: sqlite3.Connection, typed: str, bots: list[str], team: str | None) -> Admitted:
     per_hour, now = _check_open(db).per_hour, time.time()
     db.execute("DELETE FROM registrations WHERE at < ?", [now - _HOUR])
     recent, oldest = db.execute("SELECT count(*), min(at) FROM registrations").fetchone()
     if recent >= per_hour:
         raise TooOftenError(f"{counted(per_hour, 'registration')} an hour", oldest + _HOUR - now)
-    try:
-        name = checked_name(typed)
-    except ValueError as error:
-        raise UnusableError(f"the name {error}") from error
-    if user_called(db, name) or folded(name) in bots:
-        raise UnusableError(f"the name '{name}' is taken")
+    # Only a server registers people, and this needs its extra.
+    from arena.contest.people.new_names import new_name
+
+    name = new_name(typed, [*names_beside(db, team), *([team] if team else bots)])
     db.execute("INSERT INTO registrations VALUES (?)", [now])
     try:
-        return issue_token(db, name, bots, team=team)
+        return Admitted(name, issue_token(db, name, set(), team=team))
     except InputError as error:
         raise UnusableError(str(error)) from error

@@ -25,7 +25,7 @@ from arena.tournament.settings import Settings
 def house_bots(settings: Settings, contest_db: ContestDb, scratch: Path) -> list[Entrant]:
     hidden = secrets_of(settings, contest_db.folder)
     bots = find_entrants(settings, hidden, scratch, LogListener())
-    taken = {folded(user.name) for user in Users(contest_db).all()}
+    taken = {folded(user.name) for user in Users(contest_db).all() if not user.team}
     for bot in bots:
         if folded(bot.name) in taken:
             cause = f"a token was issued for the name '{bot.name}'; give this bot another"

@@ -5,25 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arena.contest.organising.execution import LOCK_SECONDS
+from arena.contest.organising.execution import LOCK_SECONDS, disqualify_stand_ins
 from arena.contest.people.bans import apply_bans
 from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.settings import Contest, bounded
 from arena.contest.submissions.table import SubmissionTable
-from arena.results.ranking import rank
 from arena.sources.entrant import Entrant
-from arena.store.reader import Run, read_run
+from arena.store.reader import Run
 from arena.store.writer import RunWriter, locked
 from arena.system.log import LOG, LogListener
 from arena.tournament.plan import define
 from arena.tournament.resume import enter_version, resume_contest
-
-
-def is_over(contest: Contest) -> bool:
-    if contest.final_folder not in contest.db.runs():
-        return False
-    with read_run(contest.final_folder) as final:
-        return bool(final.bots) and (final.state.closed or not rank(final).missing)
 
 
 @contextmanager
@@ -41,6 +33,7 @@ def open_final(
             place.create(define(bounded(settings, len(entrants)), entrants, LogListener()))
         with place.open() as final:
             if final.bots:
+                disqualify_stand_ins(final)
                 entrants += erased_bots(final)
                 settings = replace(settings, deals=final.state.deals)
                 if final.definition.design:

@@ -9,8 +9,9 @@ from arena.contest.deadline import read_deadline
 from arena.contest.helper import Send
 from arena.contest.organising.execution import LOCK_SECONDS, execute_queued
 from arena.contest.play.entrants import house_bots
-from arena.contest.play.final import is_over, open_final
+from arena.contest.play.final import open_final
 from arena.contest.play.ladder import POLL_SECONDS, Ladder
+from arena.contest.result import has_result
 from arena.contest.settings import Contest
 from arena.contest.status import Status, read_status
 from arena.model.errors import InputError
@@ -61,7 +62,7 @@ class _Runner:
             self._status = read_status(contest.db)
             if self._status.has_commands or self._status.season != contest.season:
                 return self._status.has_commands
-            if not (is_over(contest) or self._play(place)):
+            if not (has_result(contest.db) or self._play(place)):
                 return True
         self._send(READY)
         LOG.info(f"The final is over; the result is the run {contest.final_folder}")
@@ -94,6 +95,7 @@ class _Runner:
             self._wait_for_workers()
             final_begun = read_deadline(contest.db).final_begun
             if self._status.paused or self._is_interrupted():
+                ladder.list_newcomers()
                 self._wait()
             elif final_begun:
                 self._play_final(run)

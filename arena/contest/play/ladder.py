@@ -7,17 +7,19 @@ from dataclasses import replace
 
 from arena.contest.deadline import read_deadline
 from arena.contest.people.bans import apply_bans
-from arena.contest.play.entrants import erased_bots
+from arena.contest.play.entrants import as_entrant, erased_bots
 from arena.contest.play.new_versions import NewVersions
 from arena.contest.settings import Contest
 from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
 from arena.system.log import LogListener
+from arena.system.workspace import temporary_workspace
 from arena.tournament.coordinator import Coordinator
 from arena.tournament.failed_starts import retry_starts
+from arena.tournament.play import owner_of
 from arena.tournament.policies.fair_share import FairShare
-from arena.tournament.resume import resume_contest
+from arena.tournament.resume import enter_version, resume_contest
 from arena.workers.backend import Backend
 
 POLL_SECONDS = 0.5
@@ -64,6 +66,17 @@ class Ladder:
                 coordinator.play(until=lambda: self._poll(coordinator, new_versions))
                 with coordinator.ending():
                     run.commit()
+        run.commit()
+
+    def list_newcomers(self) -> None:
+        """Enters those who have no version in the run, so that a paused board has everyone."""
+        run = self._run
+        with temporary_workspace(owner_of(run.folder)) as scratch:
+            for it in () if run.state.closed else self._submissions.in_play():
+                if it.entrant not in run.bots:
+                    enter_version(run, as_entrant(self._contest, it, scratch), it.version)
+                    run.make_provisional(it.entrant)
+        apply_bans(self._contest.db, run)
         run.commit()
 
     def wait_for_the_final(self) -> None:

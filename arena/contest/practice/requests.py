@@ -47,9 +47,19 @@ def _select(db: sqlite3.Connection, rest: str, *values: object) -> list[Practice
     return [Practice(*row) for row in db.execute(f"SELECT * FROM practice WHERE {rest}", values)]
 
 
+def _recent(db: sqlite3.Connection, entrant: str) -> list[Practice]:
+    """Returns the requests that count against the limit, the newest first."""
+    rest = "entrant = ? AND asked > ? AND state != 'failed' ORDER BY id DESC"
+    return _select(db, rest, entrant, time.time() - _DAY)
+
+
 class PracticeQueue:
     def __init__(self, contest_db: ContestDb) -> None:
         self._db = contest_db
+
+    def games_left(self, entrant: str, daily_limit: int) -> int:
+        with self._db.reading() as db:
+            return max(0, daily_limit - sum(it.games for it in _recent(db, entrant)))
 
     def ask(self, entrant: str, rival: str, games: int, daily_limit: int) -> None:
         now = time.time()
@@ -62,11 +72,13 @@ class PracticeQueue:
             limit = f"{counted(daily_limit, 'practice game')} in 24 hours"
             if games > daily_limit:
                 raise UnusableError(f"the limit is {limit}")
-            rest = "entrant = ? AND asked > ? AND state != 'failed' ORDER BY id DESC"
-            used = games
-            for earlier in _select(db, rest, entrant, now - _DAY):
+            recent = _recent(db, entrant)
+            left, used = max(0, daily_limit - sum(it.games for it in recent)), games
+            for earlier in recent:
                 if (used := used + earlier.games) > daily_limit:
-                    raise TooOftenError(limit, earlier.asked + _DAY - now)
+                    rest = f"{limit}, and you have {left or 'none'} left"
+                    retry = "ask for fewer, or try again" if left else "try again"
+                    raise TooOftenError(rest, earlier.asked + _DAY - now, retry)
             query = "INSERT INTO practice (entrant, rival, games, asked) VALUES (?, ?, ?, ?)"
             db.execute(query, [entrant, rival, games, now])
 

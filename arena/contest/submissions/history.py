@@ -20,10 +20,9 @@ from arena.store.rows import to_json
 
 @dataclass(frozen=True)
 class EntrantProgress:
-    summaries: dict[int, Summary]
-    """They are keyed by version."""
-    seasons: dict[int, int]
-    """The season of each version whose results are from an earlier one."""
+    summaries: dict[int, dict[int, Summary]]
+    """They are keyed by version, and then by season, the latest first."""
+    season: int
     compared: tuple[int, int] | None = None
     """The version in play, and the last one before it that played in this season."""
     comparison: SideBySide | None = None
@@ -57,19 +56,31 @@ def progress_of(contest_db: ContestDb, entrant: str) -> EntrantProgress:
     with contest_db.reading() as db:
         rows = db.execute(query, [entrant]).fetchall()
     season = read_status(contest_db).season
-    summaries = {it: msgspec.json.decode(text, type=Summary) for it, _, text, _ in rows}
-    seasons = {version: played_in for version, played_in, *_ in rows if played_in != season}
+    kept = [(it, when, msgspec.json.decode(text, type=Summary)) for it, when, text, _ in rows]
+    # A version that was in play as its season ended has its results in that season's run.
+    for past, folder in contest_db.past_seasons().items():
+        with read_run(folder, inspect=False) as run:
+            if bot := run.bots.get(entrant):
+                kept.append((bot.version, past, results_of_version(run, entrant)[0]))
     if contest_db.folder not in contest_db.runs():
-        return EntrantProgress(summaries, seasons)
+        return EntrantProgress(_by_version(kept), season)
     with read_run(contest_db.folder, inspect=False) as run:
         by_score = run.definition.objective == "score"
-        progress = EntrantProgress(summaries, seasons, by_score=by_score)
         if (bot := run.bots.get(entrant)) is None:
-            return progress
-        progress.summaries[bot.version], new = results_of_version(run, entrant)
+            return EntrantProgress(_by_version(kept), season, by_score=by_score)
+        summary, new = results_of_version(run, entrant)
+    summaries = _by_version([*kept, (bot.version, season, summary)])
+    progress = EntrantProgress(summaries, season, by_score=by_score)
     for version, played_in, _, packed in rows:
         if packed and played_in == season and version < bot.version:
             old = msgspec.json.decode(packed, type=VersionDeals)
             comparison = side_by_side(new, old, by_score=by_score)
             return replace(progress, compared=(bot.version, version), comparison=comparison)
     return progress
+
+
+def _by_version(results: list[tuple[int, int, Summary]]) -> dict[int, dict[int, Summary]]:
+    summaries: dict[int, dict[int, Summary]] = {}
+    for version, season, summary in sorted(results, key=lambda it: -it[1]):
+        summaries.setdefault(version, {})[season] = summary
+    return summaries

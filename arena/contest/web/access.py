@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import Depends, HTTPException, Path, Request, Response
+from fastapi import Depends, HTTPException, Path, Request, Response, params
 from fastapi.concurrency import run_in_threadpool
 
-from arena.contest.people.users import SESSION_SECONDS, User
+from arena.contest.people.users import User
 from arena.contest.submissions.table import Submission
+from arena.contest.web.cookies import set_cookie
 from arena.contest.web.services import Served, Services
 from arena.system.hosts import host_in
 
@@ -26,23 +28,23 @@ def _is_from_our_page(request: Request) -> bool:
     return scheme in ("http", "https") and host == request.headers.get("host")
 
 
-async def _own_form(request: Request) -> None:
-    if not _is_from_our_page(request):
-        raise HTTPException(403, "this form was not sent from one of the contest's own pages")
+def form_on(page: str) -> list[params.Depends]:
+    """Guards a form's route. If the form is refused, a browser gets this page again."""
+
+    async def check(request: Request) -> None:
+        if not _is_from_our_page(request):
+            raise HTTPException(403, "this form was not sent from one of the contest's own pages")
+        values = {key: quote(it, safe="") for key, it in request.path_params.items()}
+        request.state.form_page = page.format(**values)
+
+    return [Depends(check)]
 
 
-OWN_FORM = [Depends(_own_form)]
-
-
-def start_session(request: Request, services: Services, response: Response, secret: str) -> None:
-    secure = _is_https(request)
-    response.set_cookie(
-        services.cookie, secret, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict"
-    )
-
-
-def _is_https(request: Request) -> bool:
-    return "https" in (request.scope["scheme"], request.headers.get("origin", "").partition(":")[0])
+def start_session(request: Request, services: Services, response: Response, token: str) -> None:
+    if (secret := services.users.sign_in(token)) is None:
+        cause = "that token is not valid; if yours is lost or revoked, ask the organiser"
+        raise HTTPException(403, cause)
+    set_cookie(request, response, services.cookie, secret)
 
 
 def _visitor(request: Request, services: Served) -> User | None:

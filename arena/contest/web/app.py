@@ -10,8 +10,10 @@ from starlette.requests import ClientDisconnect
 
 from arena.contest.refusals import ClosedError, ForbiddenError, TooOftenError, UnusableError
 from arena.contest.supervisor import Supervisor
-from arena.contest.web import forms, joining, json_routes, organiser, progress, public
+from arena.contest.web import forms, joining, json_routes, organiser, output, progress, public
 from arena.contest.web.guard import Guard
+from arena.contest.web.organiser import UnconfirmedError
+from arena.contest.web.outcomes import Outcome
 from arena.contest.web.services import Services
 from arena.model.errors import ArenaError
 from arena.system.log import LOG
@@ -23,7 +25,7 @@ def make_app(
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     services = app.state.services = Services(supervisor)
-    for routes in (public, json_routes, forms, joining, progress, organiser):
+    for routes in (public, json_routes, forms, joining, progress, output, organiser):
         app.include_router(routes.router)
     app.add_middleware(
         Guard,
@@ -35,17 +37,37 @@ def make_app(
     async def explain(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error)
         status, cause = refusal.status_code, refusal.detail
-        is_link = status == 401 and request.headers.get("accept", "").startswith("text/html")
-        if request.scope["path"].startswith("/api/") and not is_link:
+        is_browser = request.headers.get("accept", "").startswith("text/html")
+        if request.scope["path"].startswith("/api/") and not (is_browser and status == 401):
             return JSONResponse({"error": cause}, status, refusal.headers)
+        if is_browser and hasattr(request.state, "form_page"):
+            return _form_again(request, services, error, refusal)
         template = "sign_in.html" if status == 401 else "refusal.html"
-        response = services.page(request, template, status, code=status, cause=cause, refused=False)
+        response = services.page(request, template, status, code=status, cause=cause)
         response.headers.update(refusal.headers or {})
         return response
 
     for kind in (HTTPException, RequestValidationError, ClientDisconnect, ArenaError, OSError):
         app.add_exception_handler(kind, explain)
     return app
+
+
+def _form_again(
+    request: Request, services: Services, error: Exception, refusal: HTTPException
+) -> Response:
+    if refusal.status_code == 401:
+        outcome = Outcome("nothing was done, as you are no longer signed in", is_refusal=True)
+        return services.outcomes.tell(request, "sign-in", outcome)
+    sent = getattr(request.state, "fields", {})
+    question = error.question if isinstance(error, UnconfirmedError) else None
+    outcome = Outcome(
+        refusal.detail,
+        is_refusal=question is None,
+        question=question,
+        form=request.query_params.get("form", ""),
+        fields={name: value for name, value in sent.items() if name != "token"},
+    )
+    return services.outcomes.tell(request, request.state.form_page, outcome)
 
 
 def _as_refusal(error: Exception) -> HTTPException:

@@ -7,7 +7,7 @@ from starlette.datastructures import UploadFile
 from arena.contest.deadline import read_deadline
 from arena.contest.people.registration import Registration
 from arena.contest.web import uploads
-from arena.contest.web.access import OWN_FORM, Member, OwnSubmission, Visitor, start_session
+from arena.contest.web.access import Member, OwnSubmission, Visitor, form_on, start_session
 from arena.contest.web.json_routes import PAGE_SIZE, Before, visible_submissions
 from arena.contest.web.services import Served
 
@@ -20,7 +20,7 @@ def submissions(
     request: Request, visitor: Visitor, services: Served, before: Before = None
 ) -> Response:
     if visitor is None:
-        return services.page(request, "sign_in.html", refused=False)
+        return services.page(request, "sign_in.html")
     listed = visible_submissions(services, visitor, before)
     return services.page(
         request,
@@ -45,7 +45,7 @@ def submission(
     return services.page(request, "submission.html", 200, **context)
 
 
-@router.post("/upload", dependencies=OWN_FORM)
+@router.post("/upload", dependencies=form_on("submissions.html"))
 async def upload(request: Request, member: Member, services: Served) -> Response:
     async with (
         uploads.receiving(request, services, member, uploads.FORM_BYTES) as upload,
@@ -58,20 +58,19 @@ async def upload(request: Request, member: Member, services: Served) -> Response
     return RedirectResponse(f"submissions/{submission.id}.html", 303)
 
 
-@router.post("/sign-in", dependencies=OWN_FORM)
+@router.post("/sign-in", dependencies=form_on("sign-in"))
 def sign_in(request: Request, fields: uploads.Fields, services: Served) -> Response:
-    secret = services.users.sign_in(fields["token"])
-    if secret is None:
-        return services.page(request, "sign_in.html", 403, refused=True)
     response = RedirectResponse("submissions.html", 303)
-    start_session(request, services, response, secret)
+    start_session(request, services, response, fields["token"])
+    services.outcomes.forget(request)
     return response
 
 
-@router.post("/sign-out", dependencies=OWN_FORM)
+@router.post("/sign-out", dependencies=form_on("submissions.html"))
 def sign_out(request: Request, visitor: Visitor, services: Served) -> Response:
     if visitor:
         services.users.sign_out(request.cookies.get(services.cookie, ""))
-    response = RedirectResponse("submissions.html", 303)
+    services.outcomes.forget(request)
+    response = services.done(request, "sign-in", "You are signed out.")
     response.delete_cookie(services.cookie)
     return response

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse
 
 from arena.contest.board.templating import templates_for
@@ -14,6 +14,7 @@ from arena.contest.settings import Contest
 from arena.contest.status import read_status
 from arena.contest.submissions.table import SubmissionTable
 from arena.contest.supervisor import Supervisor
+from arena.contest.web.outcomes import Outcome, Outcomes, root_of
 from arena.tournament.play import owner_of
 
 
@@ -25,6 +26,7 @@ class Services:
         self.submissions = SubmissionTable(contest.db)
         self.cookie = f"arena-{owner_of(contest.folder)}"
         """The name of the session cookie. Contests on other ports of this host have other names."""
+        self.outcomes = Outcomes(f"{self.cookie}-forms")
         self.busy: Counter[str] = Counter()
         """By name, the uploads, downloads and readings of logs that are under way."""
         self.log_reader = asyncio.Lock()
@@ -55,11 +57,13 @@ class Services:
     def page(
         self, request: Request, template: str, status: int = 200, **context: object
     ) -> HTMLResponse:
-        # Links are relative, so that a proxy may put the contest under any path.
-        root = "../" * (request.scope["raw_path"].count(b"/") - 1)
-        return HTMLResponse(
-            templates_for(self.contest).get_template(template).render(context, root=root), status
-        )
+        context |= {"root": root_of(request), "outcome": self.outcomes.shown_by(request)}
+        page = templates_for(self.contest).get_template(template)
+        return HTMLResponse(page.render(context), status)
+
+    def done(self, request: Request, page: str, text: str, secret: str = "") -> Response:
+        """Answers a form that has worked."""
+        return self.outcomes.tell(request, page, Outcome(text, secret))
 
 
 async def services_of(request: Request) -> Services:

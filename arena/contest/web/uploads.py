@@ -19,7 +19,7 @@ from arena.sources.archives import ARCHIVE_SUFFIX
 
 FORM_BYTES = 4096
 """A form may take this many bytes beside its file."""
-_FIELD_BYTES = 16_384
+_FIELD_BYTES = 32_768
 _SILENCE_SECONDS = 30
 _UPLOAD_SECONDS = 900
 
@@ -47,7 +47,8 @@ def bounded(request: Request, limit: int, too_large: str) -> Request:
 
 async def _fields(request: Request) -> Mapping[str, str]:
     async with bounded(request, _FIELD_BYTES, "the form is too long").form(max_files=0) as form:
-        return defaultdict(str, {key: str(value) for key, value in form.items()})
+        request.state.fields = fields = {key: str(value) for key, value in form.items()}
+        return defaultdict(str, fields)
 
 
 Fields = Annotated[Mapping[str, str], Depends(_fields)]

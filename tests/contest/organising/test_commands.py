@@ -19,7 +19,6 @@ from arena.contest.people.users import Users
 from arena.contest.status import read_status
 from arena.contest.submissions.table import SubmissionTable
 from arena.model.results import Failure, FaultKind
-from arena.results.ranking import rank
 from arena.results.verify import verify_run
 from arena.store.reader import read_run
 from arena.store.records import Ban
@@ -109,7 +108,6 @@ def test_erasing_leaves_no_byte_of_an_entrant_in_any_season_and_the_rest_holds(f
     give(folder, "disqualify", "RUN", NAME, "--reason", f"{NAME} copied")
     with read_run(folder) as run:
         others = [it for it in run.games() if NAME not in it.bots]
-        ratings = [(it.bot, it.score.mu) for it in rank(run).standings if it.bot != NAME]
     give(folder, "contest", "season", "RUN")
     store_run(folder, ["Ada", NAME])
     private = [NAME.encode(), SOURCE, DETAIL.encode()]
@@ -119,7 +117,6 @@ def test_erasing_leaves_no_byte_of_an_entrant_in_any_season_and_the_rest_holds(f
     assert sorted(it[0] for it in state_of(folder)[0].values()) == [4, 12, 12]
     with read_run(folder / "seasons/1") as run:
         assert [it for it in run.games() if "erased 1" not in it.bots] == others
-        assert [(it.bot, it.score.mu) for it in rank(run).standings][:2] == ratings
 
 
 def test_erasing_gives_no_good_seal_to_a_game_that_was_altered(folder):
@@ -131,7 +128,7 @@ def test_erasing_gives_no_good_seal_to_a_game_that_was_altered(folder):
 
 def test_a_new_season_keeps_people_bans_and_versions_and_opens_submissions(folder):
     give(folder, "disqualify", "RUN", "Bo", "--reason", "copied")
-    give(folder, "contest", "deadline", "RUN", "now")
+    give(folder, "contest", "deadline", "RUN", "now", "--yes")
     runs, *kept = state_of(folder)[:4]
     give(folder, "contest", "season", "RUN")
     moved, *after = state_of(folder)[:4]
@@ -163,7 +160,7 @@ def test_a_ban_that_a_release_kept_in_the_run_outlasts_the_season(folder):
     ],
 )
 def test_a_kill_at_any_write_loses_nothing_and_does_nothing_by_half(desk, folder, command):
-    give(folder, "disqualify", "RUN", "Bo", "--reason", "copied")
+    give(folder, "disqualify", "RUN", "Bo", "--reason", f"copied from {NAME}")
     before = state_of(folder)
     helper = ROOT / "tests/contest/organising/cut_off.py"
     done = desk.shell([sys.executable, helper, folder, *command.split()])

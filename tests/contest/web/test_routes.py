@@ -1,6 +1,7 @@
 """What a running contest answers, and to whom."""
 
 import io
+import re
 import socket
 import zipfile
 from urllib.parse import quote, urlsplit
@@ -54,14 +55,16 @@ def every_request(server):
     for route in routing.iter_route_contexts(app.routes):
         path = route.path.removeprefix("/")
         paths = {path.replace("{number}", it) for it in "12"}
-        if "{name}" in path:
-            folder = path.removesuffix("{name}")
-            # The open phase gets its own pages only once there is a final.
-            paths = {it for it in pages if it.startswith(folder.removeprefix("open/"))}
-            paths = {f"open/{it}" for it in paths} if folder.startswith("open/") else paths
-            assert paths, f"no page for {path}"
+        folder, _, rest = path.partition("{name")
+        if rest:
+            # Earlier runs get their pages only once there is a final or a second season.
+            is_archive = rest == ":path}"
+            paths = {it for it in pages if it.startswith(folder)}
+            assert paths or is_archive, f"no page for {path}"
             paths |= {f"{folder}..%2F{it}.sqlite" for it in ("run", "contest")}
-        if path == "progress.html":
+        if path == "output.html":
+            paths.add(f"{path}?entrant={quote(HOSTILE)}&game={server.desk.export()[0]['id']}")
+        if path in ("progress.html", "output.html"):
             paths.add(f"{path}?entrant={quote(HOSTILE)}")
         assert not any("{" in it for it in paths), f"no value for {path}"
         yield from ((method, it) for method in route.methods - {"HEAD"} for it in sorted(paths))
@@ -88,7 +91,7 @@ def secrets_in(server, requests, headers):
 
 
 def test_no_route_tells_a_stranger_a_rival_or_a_revoked_token_anything_private(server):
-    requests = list(every_request(server))
+    requests = [it for it in every_request(server) if it[1] != "token"]  # It ends the way in.
 
     def ways_in(name):
         return [{"Authorization": f"Bearer {server.token(name)}"}, cookie_of(server, name)]
@@ -107,6 +110,7 @@ def test_every_link_works_and_a_name_stays_text(server):
     pages = server.crawl()
     assert {path: it.status_code for path, it in pages.items() if not it.is_success} == {}
     own = ("submissions.html", "submissions/2.html", "progress.html", "practice/1.html")
+    own += ("output.html",)
     private = [server.get(it, HOSTILE) for it in own] + [server.get("organiser.html", "organiser")]
     for answer in [*pages.values(), *private]:
         assert HOSTILE not in answer.text
@@ -297,3 +301,23 @@ def test_a_private_link_gives_a_browser_the_form_and_a_script_json(server):
         page = server.get(path, headers={"Accept": "text/html,*/*"}).text
         assert f'action="{"../" * path.count("/")}sign-in"' in page
     assert "token" in server.get("api/v1/submissions/1/log").json()["error"]
+
+
+def test_a_new_token_is_shown_only_to_the_browser_that_asked_until_it_signs_out(server):
+    session = cookie_of(server, "Renewing") | SAME_ORIGIN
+    answer = server.ask("POST", "token", headers=session)
+    page, cookies = answer.headers["location"], dict(answer.cookies)
+    both = {"Cookie": "; ".join(f"{name}={it}" for name, it in cookies.items())}
+    (token,) = re.findall(r"arena_\w{40}", server.get(page, headers=both).text)
+    assert token not in f"{page}{cookies}" and server.users.with_token(token).name == "Renewing"
+    assert server.get("api/v1/me", "Renewing").status_code == 401
+    assert token not in server.get(page).text + server.get(page, "organiser").text
+    server.ask("POST", "sign-out", headers=both | SAME_ORIGIN)
+    assert token not in server.get(page, headers=both).text
+
+
+def test_a_crash_is_told_in_the_entrants_own_lines(server):
+    crash = script("import json; json.loads('{')")
+    details = [it["detail"] for it in server.verdict(server.send("Crashing", crash))["verdicts"]]
+    files = re.findall(r'File "(.*?)"', "".join(details))
+    assert files[:2] == ["bot.py", "json/__init__.py"]

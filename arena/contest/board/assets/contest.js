@@ -18,26 +18,45 @@
         timeZoneName: "short",
       });
     }
+    const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    for (const place of document.querySelectorAll(".own-zone")) place.textContent = zone;
+    for (const field of document.querySelectorAll("input[name=zone]")) field.setAttribute("value", zone);
     for (const place of document.querySelectorAll(".own-address")) {
       place.textContent = new URL(".", location.href).href;
     }
   }
 
   /**
-   * Keeps what the reader has opened, scrolled to and focused.
+   * Gives the new fields what the reader has entered. A chosen file can only be kept with its field.
+   * @param {Element} old
+   * @param {Element} fresh
+   */
+  function keepInput(old, fresh) {
+    const fields = (/** @type {Element} */ it) => [...it.querySelectorAll("input:not([type=hidden]), select")];
+    const key = (/** @type {Element} */ it) => `${it.closest("form")?.getAttribute("action")} ${it.getAttribute("name") ?? it.parentElement?.textContent}`;
+    const before = new Map(fields(old).map((it) => [key(it), it]));
+    for (const field of fields(fresh)) {
+      const same = before.get(key(field));
+      if (field instanceof HTMLSelectElement && same instanceof HTMLSelectElement) {
+        if ([...field.options].some((it) => it.value === same.value)) field.value = same.value;
+      } else if (same) field.replaceWith(same);
+    }
+  }
+
+  /**
+   * Keeps what the reader has opened, entered, scrolled to and focused.
    * @param {Element} old
    * @param {Element} fresh
    */
   function swap(old, fresh) {
     const opened = [...old.querySelectorAll("details")].map((it) => it.open);
-    const ticked = new Set([...old.querySelectorAll("label:has(:checked)")].map((it) => it.textContent));
     const scrolled = [...old.querySelectorAll(".scroller")].map((it) => it.scrollLeft);
-    const focusable = () => [...old.querySelectorAll("a, summary, [tabindex]")];
+    const focusable = () => [...old.querySelectorAll("a, button, input, select, summary, [tabindex]")];
     const focused = focusable().findIndex((it) => it === document.activeElement);
+    keepInput(old, fresh);
     old.replaceChildren(...fresh.childNodes);
     old.querySelectorAll("details").forEach((it, at) => (it.open = opened[at]));
     old.querySelectorAll(".scroller").forEach((it, at) => (it.scrollLeft = scrolled[at]));
-    old.querySelectorAll("input").forEach((it) => (it.checked = ticked.has(it.parentElement?.textContent ?? "")));
     const target = focusable()[focused];
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
     localise();
@@ -45,6 +64,7 @@
 
   /** @param {string[]} selectors */
   async function follow(selectors) {
+    const shown = new Map(selectors.map((it) => [it, document.querySelector(it)?.innerHTML]));
     const offline = Object.assign(document.createElement("p"), {
       id: "offline",
       className: "notice",
@@ -52,7 +72,6 @@
       hidden: true,
     });
     document.body.append(offline);
-    let shown = "";
     let pressed = false; // a link that is swapped between press and release loses its click
     for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
       addEventListener(event, () => (pressed = event === "pointerdown"));
@@ -66,16 +85,16 @@
         const text = await answer.text();
         offline.hidden = answer.status < 500;
         const page = new DOMParser().parseFromString(text, "text/html");
-        // The session has ended, or the deadline has passed, so the whole page is out of date.
-        const isNew = (/** @type {string} */ it) => page.querySelector(it) && !document.querySelector(it);
-        if (isNew("#token") || isNew("[data-closed]")) return location.reload();
-        if (!answer.ok || text === shown || pressed || getSelection()?.toString()) continue;
+        // The session has ended, so the whole page is out of date.
+        if (page.querySelector("#token")) return location.reload();
+        if (!answer.ok || pressed || getSelection()?.toString()) continue;
         for (const selector of selectors) {
           const fresh = page.querySelector(selector);
           const old = document.querySelector(selector);
-          if (old && fresh) swap(old, fresh);
+          if (!old || !fresh || fresh.innerHTML === shown.get(selector)) continue;
+          shown.set(selector, fresh.innerHTML);
+          swap(old, fresh);
         }
-        shown = text;
       } catch {
         offline.hidden = false;
       }
@@ -83,15 +102,13 @@
   }
 
   // The server refuses a large file unread, which a browser shows as a broken connection.
-  const chooser = document.querySelector("input[type=file]");
-  if (chooser instanceof HTMLInputElement) {
+  addEventListener("change", ({ target: chooser }) => {
+    if (!(chooser instanceof HTMLInputElement && chooser.type === "file")) return;
     const limit = Number(chooser.dataset.limitMb);
-    chooser.addEventListener("change", () => {
-      const tooLarge = (chooser.files?.[0]?.size ?? 0) > limit * 2 ** 20;
-      chooser.setCustomValidity(tooLarge ? `This is over ${limit} MB. Leave out build output.` : "");
-      chooser.reportValidity();
-    });
-  }
+    const tooLarge = (chooser.files?.[0]?.size ?? 0) > limit * 2 ** 20;
+    chooser.setCustomValidity(tooLarge ? `This is over ${limit} MB. Leave out build output.` : "");
+    chooser.reportValidity();
+  });
 
   // A second click on Register would be told that the name is taken, and lose the first's token.
   let sentAt = -Infinity;
@@ -100,6 +117,8 @@
     else sentAt = event.timeStamp;
   });
 
+  addEventListener("pageshow", () => (sentAt = -Infinity));
+
+  if (live) follow(live.split(",")); // It first notes the parts as the server sent them.
   localise();
-  if (live) follow(live.split(","));
 })();
