@@ -10,7 +10,7 @@ from arena.model.names import folded
 from arena.model.results import Failure
 from arena.model.text import one_line
 from arena.referee.player import Player
-from arena.reports.narration import with_names
+from arena.reports.narration import seating, with_names
 from arena.tools.play import Judge
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
@@ -24,7 +24,7 @@ class Person(Player):
         self._judge = judge
         self._game = rules.game
         self._names = names
-        seats = ", ".join(f"seat {at} {name}" for at, name in enumerate(names))
+        seats = seating(rules, names)
         answer = "a choice's number" if rules.game.action_type is None else "your action"
         print_lines([f"{rules.game.title}: {seats}", f"Type {answer}, or q to leave."])
 

@@ -3,11 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from arena.games.rules import Rules
+
 _SEAT = re.compile(r"\b[Ss]eat (\d{1,3})\b")
 
 
 def with_names(line: str, names: Sequence[str]) -> str:
     return _SEAT.sub(lambda it: names[int(it[1])] if int(it[1]) < len(names) else it[0], line)
+
+
+def seating(rules: Rules, names: Sequence[str]) -> str:
+    """Says who sits where, and what the game calls that seat."""
+    own = rules.game.seat_names(rules.players, rules.options)
+    seats = (
+        f"seat {at} {name}" + (f" ({own[at]})" if own else "") for at, name in enumerate(names)
+    )
+    return ", ".join(seats)
 
 
 def open_events(by_seat: Sequence[Sequence[str]]) -> list[str]:

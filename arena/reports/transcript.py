@@ -7,14 +7,14 @@ from arena.games.interface.game import Observer
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
 from arena.referee.replay import Replay, Step, cut_off_at, cut_off_in_words
-from arena.reports.narration import open_events, with_names
+from arena.reports.narration import open_events, seating, with_names
 from arena.reports.ranking import describe_failure
 from arena.schedules.seating import record_id
 
 
 def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator[str]:
     """As `seat` saw the game; for None, with all hands open."""
-    seats = ", ".join(f"seat {at} {bot}" for at, bot in enumerate(record.bots))
+    seats = seating(rules, record.bots)
     yield f"{rules.game.title}, game {record_id(record.deal, record.slot.rotation)}: {seats}"
     yield ""
     yield from _open_lines(rules, record) if seat is None else _seat_lines(rules, record, seat)
@@ -50,7 +50,8 @@ def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
         events = [
             it for it in open_events(told) if not (last_move and _only_repeats(it, last_move))
         ]
-        yield from _indented(with_names(event, record.bots) for event in events)
+        names = _movers(rules, record, last_move.number if last_move else -1)
+        yield from _indented(with_names(event, names) for event in events)
         boards = [it for it in map(_plain, game.reveal(replay.state).values()) if "\n" in it]
         shared = [it for it in standings if len(standings) == 1 and it.count("\n") > 1]
         yield from _indented(boards or shared)
@@ -71,6 +72,18 @@ def _open_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
         yield from _indented([_others(step)] if step.action is None else [])
         last_move = step
     yield from () if replay.state.is_within_step else news()
+    yield from _indented([game.end_reason(replay.state)] if replay.state.seat is None else [])
+
+
+def _movers(rules: Rules, record: GameRecord, step: int) -> list[str]:
+    """Names whoever played each seat at this step."""
+    out = {rules.team_of[fault.seat] for fault in record.outcome.faults if fault.step <= step}
+    return [
+        f"the substitute for {bot}"
+        if seat in record.outcome.absent or rules.team_of[seat] in out
+        else bot
+        for seat, bot in enumerate(record.bots)
+    ]
 
 
 def _only_repeats(event: str, step: Step) -> bool:

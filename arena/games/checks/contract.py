@@ -178,6 +178,7 @@ def check_showing(table: GameSetup, rng: Random) -> int:
     """Calls what replays and exports call. Returns the number of steps."""
     game, state, steps = table.game, table.start(Chance(rng.randbytes(16))), 0
     observer = Observer(game, state, table.players)
+    game.seat_names(table.players, table.options)
     while True:
         game.reveal(state)
         for view in map(observer.view, range(table.players)):
@@ -185,7 +186,9 @@ def check_showing(table: GameSetup, rng: Random) -> int:
             if game.drawing and len(game.drawing.draw(view).seats) != table.players:
                 raise ContractError("its drawing must have one shape for each seat")
         if state.seat is None:
+            game.end_reason(state)
             return steps
+        game.is_move_public(state)
         state.apply(random_choice(state, rng))
         steps += 1
 

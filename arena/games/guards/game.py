@@ -114,6 +114,14 @@ class GuardedGame(Game[Any, GuardedState, Any]):
             raise BreachError("partners must have the same role")
         return tuple(given)
 
+    @guarded("seat_names()")
+    def seat_names(self, players: int, options: Any) -> Sequence[str] | None:
+        if (given := self.inner.seat_names(players, options)) is None:
+            return None
+        if not all(isinstance(it, str) for it in _by_seat(given, players)):
+            raise BreachError(f"a seat's name is a string, not {brief(given)}")
+        return tuple(given)
+
     @guarded("start()")
     def start(self, players: int, options: Any, chance: Chance) -> GuardedState:
         # A copy, so that one game cannot change the options of the next.
@@ -157,6 +165,18 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         if not (lines and isinstance(lines, list) and all(isinstance(it, str) for it in lines)):
             raise BreachError(f"it must return a list of one or more strings, not {brief(lines)}")
         return lines
+
+    @guarded("is_move_public()")
+    def is_move_public(self, state: GuardedState) -> bool:
+        if not isinstance(given := self.inner.is_move_public(state.own), bool):
+            raise BreachError(f"it must return True or False, not {brief(given)}")
+        return given
+
+    @guarded("end_reason()")
+    def end_reason(self, state: GuardedState) -> str:
+        if not isinstance(given := self.inner.end_reason(state.own), str):
+            raise BreachError(f"it must return a string, not {brief(given)}")
+        return given
 
     @guarded("its drawing")
     def _draw(self, view: Message) -> Picture:

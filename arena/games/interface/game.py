@@ -102,6 +102,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """The role of each seat, if the seats differ so much that a bot may play only some."""
         return None
 
+    def seat_names(self, players: int, options: OptionsT) -> Sequence[str] | None:
+        """What the game's boards and texts call each seat, such as "North" or "x"."""
+        return self.seat_roles(players, options)
+
     def known_to(self, state: StateT, seat: int) -> object:
         """The facts that the rules let `seat` know now, stated apart from `view`.
 
@@ -117,6 +121,14 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def narrate(self, view: ViewT) -> list[str]:
         """The events of a view in words, and last a text on where the seat stands."""
         return [view.text or view.json] if isinstance(view, GenericView) else [str(view)]
+
+    def is_move_public(self, state: StateT) -> bool:
+        """Whether every seat will see the move that is about to be made, and who made it."""
+        return self.known_to(state, 0) is NotImplemented
+
+    def end_reason(self, state: StateT) -> str:
+        """A sentence on why the rules have ended this game. Every seat's replay shows it."""
+        return ""
 
     def imagine(self, view: ViewT, rng: Random) -> StateT:
         """A state that fits the view of a seat's turn, with everything hidden drawn at random."""

@@ -11,6 +11,7 @@ _PIECES = dict(zip("kqrbnp", "♚♛♜♝♞♟", strict=True))
 _NAMES = dict(zip("kqrbnp", ["king", "queen", "rook", "bishop", "knight", "pawn"], strict=True))
 _FILES = "abcdefgh"
 _DISCS = {"x": "red", "o": "yellow"}
+_NO_HANDS = (Shape(""), Shape(""))
 
 
 def _ranks(fen: str) -> list[str]:
@@ -41,8 +42,7 @@ def _chess(view: GenericView) -> Picture:
         ]
         board.append(Shape("row", (Shape("margin", (str(rank),)), *squares)))
     board.append(Shape("row files", tuple(Shape("margin", (it,)) for it in ("", *_FILES))))
-    sides = [Shape("side", (Shape(f"chip {it}"), it.title())) for it in ("black", "white")]
-    return Picture(Shape("chess board-sized", tuple(board)), sides)
+    return Picture(Shape("chess board-sized", tuple(board)), _NO_HANDS)
 
 
 def _square(file: str, rank: int, piece: str, last: list[str]) -> Shape:
@@ -67,8 +67,7 @@ def _connect_four(view: GenericView) -> Picture:
     board.append(
         Shape("row files", tuple(Shape("margin", (str(it),)) for it in range(len(rows[0]))))
     )
-    sides = [Shape("side", (Shape(f"chip {it}"), f"{it.title()}, {x}")) for x, it in _DISCS.items()]
-    return Picture(Shape("four board-sized", tuple(board)), sides)
+    return Picture(Shape("four board-sized", tuple(board)), _NO_HANDS)
 
 
 def _hole(mark: str, is_last: bool) -> Shape:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ from arena.games.openspiel.catalogue import (
     library,
     seed_parameter,
 )
+from arena.games.openspiel.endings import end_reason
 from arena.games.openspiel.loading import OWN_DEFAULTS, Parameters, load
 from arena.games.openspiel.parameters import (
     objection,
@@ -31,7 +33,9 @@ from arena.games.openspiel.parameters import (
     read_parameters,
     spelled,
 )
+from arena.games.openspiel.public_moves import is_public
 from arena.games.openspiel.repairs import REPAIRED, changes_results, repairs_for
+from arena.games.openspiel.seat_names import SEAT_NAMES
 from arena.games.openspiel.state import SequentialSpielState, SimultaneousSpielState, SpielState
 from arena.model.errors import SettingError
 from arena.model.settings import ObjectiveName
@@ -41,6 +45,8 @@ from arena.wire.v1.bot_pb2 import GenericView
 _SEEDS = 2**31 - 2
 _NO_BOUND = 2**31 - 1
 _MOST_SEATS = 10
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+"""TwixT colours its board for a terminal, and a page would show the codes."""
 
 
 class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
@@ -97,6 +103,10 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def seat_teams(self, players: int, options: Parameters) -> Sequence[int] | None:
         return (0, 1, 0, 1) if self._name in PARTNERSHIPS and players == 4 else None
+
+    def seat_names(self, players: int, options: Parameters) -> Sequence[str] | None:
+        names = SEAT_NAMES.get(self._name, ())
+        return names if len(names) == players else None
 
     def score_range(self, players: int, options: Parameters) -> tuple[float, float] | None:
         game = self._game(options)
@@ -170,10 +180,17 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def narrate(self, view: GenericView) -> list[str]:
         text = chess_text(view.text) if self._name == "chess" else view.text.rstrip() or view.json
+        text = _COLOUR_CODE.sub("", text)
         if not (moves := json.loads(view.json)["moves"]):
             return [text]
         last = moves[-1] if isinstance(moves[-1], str) else ", ".join(filter(None, moves[-1]))
         return [f"{text}\nlast move: {last}"]
 
     def reveal(self, state: SpielState) -> dict[str, Any]:
-        return {"state": state.repairs.text(state.inner)}
+        return {"state": _COLOUR_CODE.sub("", state.repairs.text(state.inner))}
+
+    def is_move_public(self, state: SpielState) -> bool:
+        return state.hides_nothing or is_public(self._name, state.inner)
+
+    def end_reason(self, state: SpielState) -> str:
+        return end_reason(self._name, state.inner)

@@ -113,6 +113,10 @@ BROKEN = {
     "Nim.reveal = lambda *_: {'seat': 1}": "the key 'seat' belongs to an exported step",
     "Nim.reveal = lambda *_: {'heap': {1}}": "not JSON serializable",
     "Nim.narrate = lambda *_: 'text'": "a list of one or more strings",
+    "Nim.seat_names = lambda *_: ['x']": r"seat_names\(\): it must return None, or a list by seat",
+    "Nim.seat_names = lambda *_: [0, 1]": "a seat's name is a string",
+    "Nim.is_move_public = lambda *_: 'no'": "it must return True or False",
+    "Nim.end_reason = lambda *_: None": r"end_reason\(\): it must return a string",
     "Nim.drawing = Drawing(lambda _: Picture('a', []), sys.executable)": "expected a Shape",
 }
 
