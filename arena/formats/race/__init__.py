@@ -44,8 +44,8 @@ class Race(Format):
         return {"Race": f"for {self._goal}; the figures hold if no bot is dropped"}
 
     def notes(self, *, settled: bool) -> list[str]:
-        state = ", now settled" if settled else ""
-        return [f"A race for {self._goal}{state}. The dropped stand below all who stayed longer."]
+        state = "now settled" if settled else "not settled"
+        return [f"A race for {self._goal}, {state}. The dropped stand below all who stayed longer."]
 
     def doubt(self, *, settled: bool) -> str | None:
         return None if settled else f"the race has ended without settling {self._goal}."

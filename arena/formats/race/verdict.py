@@ -8,7 +8,7 @@ often one looks and however skewed the points are.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import exp, log, log1p
 from statistics import fmean
 from typing import NamedTuple
@@ -95,8 +95,15 @@ class RaceTest:
         return sum(exp(min(0, it - goal)) for it in wealths) >= 1
 
     def rank_ranges(self, order: Sequence[str]) -> list[RankRange]:
-        """A bot that is surely among the best is also surely above all the dropped."""
+        """A bot that is surely among the best is also surely above all the dropped.
+
+        Little is known of a bot that was dropped early. So that its range does not look better
+        than that of a bot above it, the ranges are widened until they follow the order.
+        """
         behind = {bot: sum(bot in self._ahead_of[it] for it in self.field) for bot in self.field}
         best = {bot for bot in self.field if len(self.field) - behind[bot] <= self._top}
         above = {it: self._ahead_of[it] | (best if it in self.dropped else set()) for it in order}
-        return ranges_from([[bot in above[rival] for rival in order] for bot in order])
+        ranges = ranges_from([[bot in above[rival] for rival in order] for bot in order])
+        lows = reversed(list(accumulate((it.low for it in reversed(ranges)), min)))
+        highs = accumulate((it.high for it in ranges), max)
+        return list(map(RankRange, lows, highs, (it.separated_from_next for it in ranges)))

@@ -29,6 +29,15 @@ def test_a_bot_is_dropped_once_as_many_as_are_wanted_are_surely_ahead():
     assert [(it.low, it.high) for it in race.rank_ranges("abc")] == [(1, 1), (2, 2), (3, 3)]
 
 
+def test_a_bot_that_was_dropped_early_has_no_better_range_than_one_above_it():
+    race = RaceTest("abcd", top=1, seats=2)
+    race.add_pass(wins("a", "d", 24) + wins("b", "c", 6) + wins("c", "b", 6), 0, 1, 24)
+    race.add_pass(wins("a", "b", 300) + wins("a", "c", 300) + wins("b", "c", 300), 0, 1, 324)
+    assert race.dropped == {"d": 24, "c": 324}
+    ranges = [(it.low, it.high) for it in race.rank_ranges("abcd")]
+    assert ranges == [(1, 1), (2, 3), (2, 4), (2, 4)]
+
+
 def test_enough_bots_stay_to_fill_a_table():
     race = RaceTest("abc", top=1, seats=3)
     race.add_pass(in_order(40), 0, 1, 40)
