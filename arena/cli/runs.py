@@ -102,7 +102,9 @@ def feedback(folder: Path, out: Path) -> None:
 @run_argument
 @click.option("--out", metavar="DIR", type=PATH, required=True, help="The site's folder.")
 @click.option("--anonymise", is_flag=True, help="Hide names, authors and hashes.")
-@click.option("--notes", is_flag=True, help="Put the bots' notes into the replays.")
+@click.option(
+    "--notes", is_flag=True, help="Put the bots' notes into the replays. Not with --anonymise."
+)
 def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
     """Write a run as a static site, with charts and replays.
 

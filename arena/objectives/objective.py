@@ -43,8 +43,8 @@ class Words(NamedTuple):
     against_column: str
     clear_lead: str
     """It says what a 95% interval does where one bot is surely ahead of the other."""
-    about_ratings: str
-    """It goes beneath a chart of the ratings."""
+    charted: str
+    """It names the figures that decide, as the heading of their chart."""
 
 
 class Objective(ABC):

@@ -27,7 +27,7 @@ class ByPlace(Objective):
         against_column="The percentage of games in which the row's bot finished ahead of the "
         "column's, ties counting half",
         clear_lead="excludes 50%",
-        about_ratings="",
+        charted="Ratings",
     )
 
     def __init__(self, known: ScoreRange | None) -> None:

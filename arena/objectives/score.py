@@ -36,7 +36,7 @@ class PlainScores(Objective):
         against_baseline="The score of each in its games with the baseline",
         against_column="The {score} of the row's bot in its games with the column's",
         clear_lead="lies apart from the rival's",
-        about_ratings="Ratings come from places, and do not decide this ranking.",
+        charted="Scores",
     )
 
     def __init__(self, known: ScoreRange | None) -> None:

@@ -82,22 +82,27 @@ class Totals:
         """
         parameters, seats = run.definition.trueskill, run.definition.table_size
         skills, games = converged_skills(self.results, run.bots, parameters), self._rated_games(run)
-        plain = {bot: it.mean(objective.scores) for bot, it in self.scores.items() if it.games}
-        means = corrected(plain, corrections := self._corrections(run, objective))
+        means, is_corrected = self.mean_scores(run, objective)
         figures = {}
         for bot, (mu, sigma) in skills.items():
             median, slowest = median_and_slowest_ms(move_times[bot])
             figures[bot] = Figures(
                 **vars(self.records.of(bot)),
                 **vars(means[bot]) if bot in means else {},
-                score_adjusted=bot in means and bool(corrections or not self.scores[bot].is_plain),
+                score_adjusted=bot in means and (is_corrected or not self.scores[bot].is_plain),
                 rating=cautious_rating(mu, games[bot], seats, parameters),
                 mu=mu,
                 sigma=sigma,
                 median_ms=median,
                 slowest_ms=slowest,
             )
-        return figures, bool(corrections)
+        return figures, is_corrected
+
+    def mean_scores(self, run: Run, objective: Objective) -> tuple[dict[str, Mean], bool]:
+        """Returns the score of each bot that has one, and whether they are corrected."""
+        plain = {bot: it.mean(objective.scores) for bot, it in self.scores.items() if it.games}
+        corrections = self._corrections(run, objective)
+        return corrected(plain, corrections), bool(corrections)
 
     def means_by_rival(self, objective: Objective) -> dict[str, dict[str, Mean]]:
         means: dict[str, dict[str, Mean]] = {}

@@ -10,7 +10,7 @@ import pygal
 from markupsafe import Markup
 
 from arena.reports.site.content import TIME_BOUNDS_MS
-from arena.reports.site.history import MAX_POINTS, RatingHistory
+from arena.reports.site.history import MAX_POINTS, RankingHistory
 
 _PLAIN = {
     "css": (),
@@ -26,11 +26,11 @@ _FEW_POINTS = 10
 _UNUSED_TAGS = {"defs", "desc", "title", "script"}
 
 
-def history_chart(history: RatingHistory, width: int, height: int) -> Markup:
+def history_chart(history: RankingHistory, width: int, height: int) -> Markup:
     chart = pygal.XY(
         width=width,
         height=height,
-        show_dots=False,
+        show_dots=len(history.games) == 1,
         margin_right=24,
         x_value_formatter="{:,.10g}".format,
         **_PLAIN,
@@ -40,8 +40,9 @@ def history_chart(history: RatingHistory, width: int, height: int) -> Markup:
     start = bisect_left(games, games[-1] / MAX_POINTS) if len(games) > _FEW_POINTS else 0
     if games[-1] <= _FEW_POINTS:
         chart.x_labels = games  # pygal's own would count fractions of a game
-    for ratings in history.ratings:
-        chart.add("", list(zip(games[start:], ratings[start:], strict=True)))
+    for line in history.lines:
+        points = zip(games[start:], line[start:], strict=True)
+        chart.add("", [point for point in points if point[1] is not None])
     return _inline(chart)
 
 

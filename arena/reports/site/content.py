@@ -3,19 +3,22 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from arena.formats import format_of
 from arena.games.interface.game import AnyGame
+from arena.games.rules import Rules
 from arena.model.errors import InputError
+from arena.model.results import GameRecord
 from arena.model.settings import Clock, Openings
-from arena.objectives.objective import Words
+from arena.objectives import objective_of
+from arena.objectives.objective import Objective, Words
 from arena.reports.notes import figure_notes, order_notes, score_heading
 from arena.reports.site.entries import RankingEntry, anonymous_entries, named_entries
-from arena.reports.site.history import RatingHistory, rating_history
+from arena.reports.site.history import RankingHistory, ranking_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
-from arena.reports.site.replays import ReplayPage, Seat, choose_replays, seats_of
+from arena.reports.site.replays import ReplayPage, Seat, Side, choose_replays, seats_of, sides_of
+from arena.reports.site.scores import counted_scores, learned_objective
 from arena.results.ranking import Ranking, rank
 from arena.stats.means import Mean
 from arena.stats.shares import Share
@@ -46,6 +49,10 @@ class Overview:
     is_open_phase: bool
     openings: Openings
     score_heading: str
+    seat_names: list[str]
+    """What the game calls each seat, or the seats of each team."""
+    format_notes: list[str]
+    """They say what was played, and how that orders the bots."""
     notes: list[str]
     """They say how the figures came about."""
     warnings: list[str]
@@ -65,8 +72,8 @@ class Meeting:
 
 @dataclass(frozen=True)
 class ListedGame:
-    own: Seat
-    rivals: list[Seat]
+    own: Side
+    rivals: list[Side]
     replay: str | None
     """The path of its page."""
     id: str | None
@@ -89,7 +96,7 @@ class Report:
     ranking: list[RankingEntry]
     compared: list[RankingEntry]
     """The bots of `history` and `head_to_head`."""
-    history: RatingHistory | None
+    history: RankingHistory | None
     """A ladder that is past its budget has none, nor has a table that an earlier arena stored."""
     head_to_head: list[list[Meeting | None]]
     seats: list[Share]
@@ -104,10 +111,13 @@ class Counted(NamedTuple):
     ranking: Ranking
     notable: NotableGames
     move_times: Mapping[str, Mapping[float, int]]
+    objective: Objective | None = None
+    """It has learned every deal. Without it, the game's range alone says what a forfeit counts."""
 
     @classmethod
     def of(cls, run: Run) -> "Counted":
-        return cls(rank(run), find_notable_games(run.results(), run), run.move_times())
+        notable = find_notable_games(run.results(), run)
+        return cls(rank(run), notable, run.move_times(), learned_objective(run))
 
 
 def build_report(
@@ -124,19 +134,36 @@ def build_report(
             f"{run.folder}: is a {run.definition.format}, which has no ranking to report; "
             "use `arena ranking` and `arena feedback`"
         )
+    if anonymous and notes:
+        cause = "a note can name its bot or its author, so an anonymous report cannot hold notes"
+        raise InputError(cause, about="notes")
     rules = run.definition.rules()
-    ranking, notable, move_times = counted or Counted.of(run)
+    ranking, notable, move_times, learned = counted or Counted.of(run)
+    objective = learned or objective_of(run.definition)
     if anonymous:
         entries = anonymous_entries(ranking, run.definition.seed)
     else:
         entries = named_entries(ranking.standings)
+
+    def seat(order: int, record: GameRecord) -> list[Seat]:
+        # The table of an earlier arena may have valued a forfeit in another way.
+        is_valued = record.outcome.faults and ranking.is_current
+        return seats_of(record, entries, counted_scores(run, objective, order) if is_valued else {})
+
     filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
-    replays = choose_replays(rules, run.game, entries, notable.bots, anonymous, filmed, notes)
+    replays = choose_replays(rules, run.game, seat, entries, notable.bots, anonymous, filmed, notes)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
     stops = notable.number_ends if anonymous else range(1, ranking.games + 1)
     has_history = ranking.quota is None and ranking.is_current
-    listed = partial(_listed, run, entries=entries, replays=replays, anonymous=anonymous)
+
+    def listed(game: Notable) -> ListedGame:
+        sides = sides_of(seat(game.order, run.game(game.order)))
+        (own,) = (it for it in sides if it.bot is entries[game.bot])
+        path = replays[game.id].path if game.id in replays else None
+        rivals = [it for it in sides if it is not own]
+        return ListedGame(own, rivals, path, None if anonymous else game.id)
+
     return Report(
         overview=Overview(
             title=rules.game.title,
@@ -156,14 +183,16 @@ def build_report(
             is_open_phase=ranking.is_open_phase,
             openings=rules.openings,
             score_heading=score_heading(ranking),
-            notes=[*figure_notes(ranking), *order_notes(ranking)],
+            seat_names=_seat_names(rules),
+            format_notes=order_notes(ranking),
+            notes=figure_notes(ranking),
             warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
             anonymous=anonymous,
             withheld=notable.withheld,
         ),
         ranking=list(entries.values()),
         compared=[entries[bot] for bot in compared],
-        history=rating_history(run, compared, stops) if has_history else None,
+        history=ranking_history(run, objective, compared, stops) if has_history else None,
         head_to_head=[[_meeting(ranking, bot, rival) for rival in compared] for bot in compared],
         seats=ranking.seats,
         bots=[
@@ -179,6 +208,14 @@ def build_report(
         replays=list(replays.values()),
         game=rules.game,
     )
+
+
+def _seat_names(rules: Rules) -> list[str]:
+    names = rules.game.seat_names(rules.players, rules.options) or ()
+    return [
+        " and ".join(name for seat, name in enumerate(names) if rules.team_of[seat] == team)
+        for team in range(rules.table_size)
+    ]
 
 
 def _meeting(ranking: Ranking, bot: str, rival: str) -> Meeting | None:
@@ -203,19 +240,3 @@ def _moves_by_time(times: Mapping[float, int]) -> list[int]:
     for seconds, moves in times.items():
         counts[bisect_right(TIME_BOUNDS_MS, 1000 * seconds)] += moves
     return counts
-
-
-def _listed(
-    run: Run,
-    game: Notable,
-    entries: Mapping[str, RankingEntry],
-    replays: Mapping[str, ReplayPage],
-    anonymous: bool,
-) -> ListedGame:
-    seats = seats_of(record := run.game(game.order), entries)
-    by_bot = {record.bots[it.number]: it for it in sorted(seats, key=lambda it: bool(it.fault))}
-    own = by_bot.pop(game.bot)
-    path = replays[game.id].path if game.id in replays else None
-    return ListedGame(
-        own, sorted(by_bot.values(), key=lambda it: it.number), path, None if anonymous else game.id
-    )

@@ -24,29 +24,43 @@ def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
 
     A step lists its moves: one, or those that were chosen at once.
     `views` has the frames of each seat, and last those with all hands open. A frame lists the
-    news, the centre and each seat, as positions in `shapes`.
+    news, the centre and each seat, as positions in `shapes`. So is `ending`, which says why the
+    rules or the referee ended the game.
     """
     replay = Replay(rules, record)
     film = _Film(rules, replay.state)
     steps: list[list[dict[str, Any]]] = []
     faults = []
     moves: list[Step] = []
+    is_public = False
     for step in replay.all_steps():
         legal = [film.shapes.position(label) for label in step.legal]
         if step.action is None:
             faults.append({"step": step.number, "seat": step.seat, "legal": legal})
             continue
         if step.number == len(steps):
-            film.shoot(moves)
+            film.shoot(moves, is_public)
             steps.append([])
-            moves = []
+            moves, is_public = [], rules.game.is_move_public(replay.state)
         moves.append(step)
         chosen = film.shapes.position(_shortened(step))
         steps[-1].append({"seat": step.seat, "legal": legal, "chosen": chosen, "by": step.by})
-    game = replay.game
-    closing = [cut_off_in_words(game.step)] if game.is_cut_off else []
-    film.shoot(moves if len(steps) == game.step else [], closing)
-    return {"shapes": film.shapes.encoded, "steps": steps, "faults": faults, "views": film.views}
+    film.shoot(moves if len(steps) == replay.game.step else [], is_public)
+    return {
+        "shapes": film.shapes.encoded,
+        "steps": steps,
+        "faults": faults,
+        "views": film.views,
+        "ending": film.shapes.position(_ending(rules, replay)),
+        "seats": rules.game.seat_names(rules.players, rules.options),
+        "teams": rules.game.seat_teams(rules.players, rules.options),
+    }
+
+
+def _ending(rules: Rules, replay: Replay) -> str:
+    if replay.game.is_cut_off:
+        return cut_off_in_words(replay.game.step)
+    return rules.game.end_reason(replay.state) if replay.state.seat is None else ""
 
 
 def _shortened(move: Step) -> str:
@@ -80,10 +94,9 @@ class _Film:
         self._game = rules.game
         self._state = state
         self._seats = range(rules.players)
-        self._hides_nothing = rules.game.known_to(state, 0) is NotImplemented
         self._observer = Observer(rules.game, state, rules.players)
 
-    def shoot(self, last_moves: Sequence[Step], closing: Sequence[str] = ()) -> None:
+    def shoot(self, last_moves: Sequence[Step], are_public: bool) -> None:
         game = self._game
         views = [self._observer.view(seat) for seat in self._seats]
         told = [game.narrate(view) for view in views]
@@ -100,10 +113,9 @@ class _Film:
         news = [lines[:-1] for lines in told]
         news.append(open_events(news))
         for viewer, lines in enumerate(news):
-            is_open = self._hides_nothing or viewer == len(views)
+            is_open = are_public or viewer == len(views)
             seen = (it for it in last_moves if it.legal and (is_open or viewer == it.seat))
             lines += [] if lines else [f"seat {it.seat}: {it.action}" for it in seen]
-            lines += closing
         for frames, lines, picture in zip(self.views, news, pictures, strict=True):
             shapes: list[Shape | str] = ["; ".join(lines), picture.centre, *picture.seats]
             frames.append([self.shapes.position(shape) for shape in shapes])
@@ -112,15 +124,13 @@ class _Film:
 def _plain_pictures(game: AnyGame, state: State, told: Sequence[list[str]]) -> list[Picture]:
     """For a game without a drawing: each seat's picture, and last the open one."""
     own = [_text(lines[-1]) for lines in told]
-    pictures = [
-        Picture(_NOTHING, [it if seat == viewer else _NOTHING for seat, it in enumerate(own)])
-        for viewer in range(len(own))
-    ]
+    empty = [_NOTHING] * len(own)
+    pictures = [Picture(it, empty) for it in own]
     facts = game.reveal(state)
     shapes = tuple(_text(_fact(key, value)) for key, value in facts.items())
-    # A board that all seats see alike is shown once.
-    if len(set(own)) == 1:
-        return [*pictures, Picture(Shape("", shapes or (own[0],)), [_NOTHING] * len(own))]
+    # The seats' own texts add nothing to a board with nothing hidden, or to one that they share.
+    if len(set(own)) == 1 or any("board" in it.style for it in shapes):
+        return [*pictures, Picture(Shape("", shapes or (own[0],)), empty)]
     return [*pictures, Picture(Shape("", shapes), own)]
 
 

@@ -1,11 +1,15 @@
-"""The ratings as the games accumulate."""
+"""The figures that decide the ranking, as the games accumulate."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from arena.formats import format_of
+from arena.objectives.objective import Objective
+from arena.reports.site.scores import counted_deals
+from arena.results.totals import Totals
 from arena.stats.ratings import TOLERANCE, Results, cautious_rating, converged_skills
+from arena.store.deals import Repeats, rated_deals, rotations_in
 from arena.store.reader import Run
 
 MAX_POINTS = 60
@@ -15,22 +19,31 @@ _FREE_COST = 50_000
 
 
 @dataclass(frozen=True)
-class RatingHistory:
+class RankingHistory:
     games: list[int]
     """How many games each point follows."""
-    ratings: list[list[float]]
-    """For each bot, its rating at each point."""
+    lines: list[list[float | None]]
+    """For each bot, its figure at each point. A bot that has yet to play has no score."""
 
 
-def rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> RatingHistory:
-    """Has a point before the first game, and after some of these numbers of games."""
-    history, results, banned = RatingHistory([], [[] for _ in bots]), Results(), run.banned
+def ranking_history(
+    run: Run, objective: Objective, bots: Collection[str], stops: Sequence[int]
+) -> RankingHistory:
+    """Has points after some of these numbers of games. The objective has learned every deal."""
+    if objective.ranks_by_score:
+        return _score_history(run, objective, bots, stops)
+    return _rating_history(run, bots, stops)
+
+
+def _rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> RankingHistory:
+    """It also has a point before the first game."""
+    history, results, banned = RankingHistory([], [[] for _ in bots]), Results(), run.banned
     parameters, seats = run.definition.trueskill, run.definition.table_size
 
     def add_point(games: int, tolerance: float = _ROUGHLY) -> None:
         skills, played = converged_skills(results, bots, parameters, tolerance), results.games()
         history.games.append(games)
-        for line, bot in zip(history.ratings, bots, strict=True):
+        for line, bot in zip(history.lines, bots, strict=True):
             line.append(cautious_rating(skills[bot].mu, played[bot], seats, parameters))
 
     wanted, cost, games = {0, *thinned(stops)}, 0, 0
@@ -43,6 +56,36 @@ def rating_history(run: Run, bots: Collection[str], stops: Sequence[int]) -> Rat
         if len(rated := game.places_without(banned)) >= 2:
             results.add(rated)
     add_point(games, TOLERANCE)
+    return history
+
+
+def _score_history(
+    run: Run, objective: Objective, bots: Collection[str], stops: Sequence[int]
+) -> RankingHistory:
+    """A score counts whole deals, so a point waits for the end of one."""
+    history, banned, definition = RankingHistory([], [[] for _ in bots]), run.banned, run.definition
+    totals, repeats = Totals(definition.table_size), Repeats(definition.draws_chance)
+    for deal in () if definition.draws_chance else counted_deals(run):
+        repeats.add(deal)
+
+    def add_point(games: int) -> None:
+        means, _ = totals.mean_scores(run, objective)
+        history.games.append(games)
+        for line, bot in zip(history.lines, bots, strict=True):
+            line.append(means[bot].mean_score if bot in means else None)
+
+    wanted, cost, games = sorted(thinned(stops)), 0, 0
+    for rotations in rotations_in(filter(format_of(run).progress(run).counts, run.results())):
+        if wanted and wanted[0] <= games:
+            wanted = [it for it in wanted if it > games]
+            # Correcting for the rivals met takes a fit for each bot, so a large field has few.
+            if cost <= _FREE_COST + games:
+                add_point(games)
+                cost += len(totals.scores) ** 2
+        games += len(rotations)
+        for deal in rated_deals(rotations, banned, definition.rotations):
+            totals.add_deal(deal, repeats.copies_of(deal), banned, objective)
+    add_point(games)
     return history
 
 

@@ -1,5 +1,6 @@
 """A report as the text of its files."""
 
+import shlex
 from collections.abc import Container, Iterator
 from functools import cache
 from pathlib import Path
@@ -70,6 +71,7 @@ def site_templates(title: str, overrides: Path | None = None) -> Environment:
         percent="{:.0%}".format,
         milliseconds=_milliseconds,
         score_parts=score_parts,
+        shell_word=shlex.quote,
     )
     environment.globals.update(
         site_name=title,

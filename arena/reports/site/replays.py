@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
+from statistics import fmean
 from typing import Any
 
 import msgspec
 
 from arena.games.rules import Rules
-from arena.model.results import GameRecord
+from arena.model.results import GameRecord, places_by
 from arena.reports.site.entries import RankingEntry
 from arena.reports.site.frames import frames_of
 from arena.reports.site.notable_games import Findings, Notable
@@ -25,6 +26,25 @@ class Seat:
     bot: RankingEntry
     score: float
     place: int
+    absent: bool
+    fault: str | None
+    fault_step: int | None
+    counted: float | None = None
+    """What the ranking counts for its bot, in a game with a forfeit."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """A bot's result in a game. It has one seat, or all those of a team."""
+
+    bot: RankingEntry
+    seats: list[int]
+    number: int
+    """The seat that forfeited, or else the first."""
+    place: int
+    score: float
+    """As the ranking counts it."""
+    game_score: float
     absent: bool
     fault: str | None
     fault_step: int | None
@@ -45,8 +65,48 @@ class ReplayPage:
     def path(self) -> str:
         return f"replays/{self.name}.html"
 
+    @property
+    def sides(self) -> list[Side]:
+        return sides_of(self.seats)
 
-def seats_of(record: GameRecord, entries: Mapping[str, RankingEntry]) -> list[Seat]:
+    def side_at(self, seat: int) -> Side:
+        return next(side for side in self.sides if seat in side.seats)
+
+    def has_substitute(self, side: Side) -> bool:
+        """Whether the game went on after a forfeit, so that the substitute made moves."""
+        later = chain.from_iterable(self.frames["steps"][side.fault_step :]) if side.fault else ()
+        return any(move["seat"] in side.seats and move["by"] != "bot" for move in later)
+
+
+def sides_of(seats: Sequence[Seat]) -> list[Side]:
+    """As in the ranking, a team takes up one place and has the mean of its seats' scores."""
+    teams: dict[str, list[Seat]] = {}
+    for seat in seats:
+        teams.setdefault(seat.bot.name, []).append(seat)
+    places = places_by([-team[0].place for team in teams.values()])
+    return list(map(_side, teams.values(), places))
+
+
+def _side(team: Sequence[Seat], place: int) -> Side:
+    seat, score = next((it for it in team if it.fault), team[0]), fmean(it.score for it in team)
+    return Side(
+        bot=seat.bot,
+        seats=[it.number for it in team],
+        number=seat.number,
+        place=place,
+        score=score if seat.counted is None else seat.counted,
+        game_score=score,
+        absent=seat.absent,
+        fault=seat.fault,
+        fault_step=seat.fault_step,
+    )
+
+
+def seats_of(
+    record: GameRecord,
+    entries: Mapping[str, RankingEntry],
+    counted: Mapping[str, float] | None = None,
+) -> list[Seat]:
     outcome = record.outcome
     faults = {fault.seat: fault for fault in outcome.faults}
     return [
@@ -58,6 +118,7 @@ def seats_of(record: GameRecord, entries: Mapping[str, RankingEntry]) -> list[Se
             absent=seat in outcome.absent,
             fault=failure_in_words(faults[seat].failure) if seat in faults else None,
             fault_step=faults[seat].step if seat in faults else None,
+            counted=counted.get(bot) if counted else None,
         )
         for seat, bot in enumerate(record.bots)
     ]
@@ -76,6 +137,7 @@ def notes_of(record: GameRecord, only: str | None = None) -> dict[str, str]:
 def choose_replays(
     rules: Rules,
     load: Callable[[int], GameRecord],
+    seat: Callable[[int, GameRecord], list[Seat]],
     entries: Mapping[str, RankingEntry],
     findings: Mapping[str, Findings],
     anonymous: bool,
@@ -94,7 +156,7 @@ def choose_replays(
         if room < 0:
             break
         name = str(len(pages) + 1) if anonymous else game.id
-        pages[game.id] = ReplayPage(name, seats_of(record, entries), frames, shown)
+        pages[game.id] = ReplayPage(name, seat(game.order, record), frames, shown)
         if len(pages) == MAX_REPLAYS:
             break
     return pages

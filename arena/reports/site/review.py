@@ -7,6 +7,7 @@ from arena.reports.site.entries import named_entries
 from arena.reports.site.frames import frames_of
 from arena.reports.site.pages import assets_for, site_templates
 from arena.reports.site.replays import ReplayPage, notes_of, seats_of
+from arena.reports.site.scores import counted_scores, learned_objective
 from arena.reports.site.standing import Graph, standing_points
 from arena.results.ranking import rank
 from arena.schedules.seating import record_id
@@ -19,6 +20,7 @@ def render_review(run: Run, review: Review, *, notes: bool) -> Iterator[tuple[st
     """Unlike a report, it also replays deals that may be played again."""
     rules, entries = run.definition.rules(), named_entries(rank(run).standings)
     templates = site_templates(rules.game.title)
+    objective = learned_objective(run)
     yield from assets_for(rules.game)
     template = templates.get_template("review_replay.html")
     for order, deal, rotation in list(run.game_keys()):
@@ -37,7 +39,8 @@ def render_review(run: Run, review: Review, *, notes: bool) -> Iterator[tuple[st
             "standings": points,
             "scale": graph.scale,
         }
-        page = ReplayPage(name, seats_of(record, entries), frames, shown, marks)
+        counted = counted_scores(run, objective, order) if record.outcome.faults else {}
+        page = ReplayPage(name, seats_of(record, entries, counted), frames, shown, marks)
         about = {"graph": graph, "game_result": result_in_words(review.games[name])}
         yield page.path, template.render(about, page=page, game=rules.game, root="../")
     yield (

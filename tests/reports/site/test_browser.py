@@ -1,5 +1,6 @@
+"""The pages of a report in Chromium. `test_viewer.py` tries replays in Firefox too."""
+
 import json
-import shutil
 
 import pytest
 
@@ -8,23 +9,19 @@ from arena.model.results import Failure, FaultKind
 from arena.reports.site.folder import write_site
 from arena.tournament.admin import disqualify
 from tests.games.plugins import install, install_template
-from tests.reports.site.runs import HOSTILE_NAMES, site_of, store_run
+from tests.reports.site.browsers import ChromiumTab, chromium
+from tests.reports.site.runs import HOSTILE_NAMES, publish, site_of, store_run
 from tests.support import BUNNIES, JOKERS, builtin, needs_openspiel
 
 pytestmark = pytest.mark.browser
 
 PHONE = {"width": 360, "height": 740}
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "these tests need Chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -40,61 +37,12 @@ def page(browser):
     assert trouble == []
 
 
-def publish(folder, names, **keys):
-    site = folder / "site"
-    write_site(site_of(store_run(folder / "run", names, **keys)).items(), site)
-    return site
-
-
 def open_a_replay(page, site):
     page.goto(min(site.glob("replays/*")).as_uri())
 
 
-def hands(page):
-    """The cards that each seat shows face up, as an export spells them."""
-    labels = page.eval_on_selector_all(
-        ".seat-picture",
-        "seats => seats.map(it => [...it.querySelectorAll('.card:not(.back)')]"
-        ".map(card => card.ariaLabel))",
-    )
-    return [list(map(spelled, hand)) for hand in labels]
-
-
-def spelled(label):
-    rank, _, suit = label.partition(" of ")
-    if suit:
-        return rank + suit[0].upper()
-    return "JK" if label == "joker" else label.removesuffix(", a joker")
-
-
 def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-@pytest.mark.parametrize(("game", "options"), [(BUNNIES, {"target_score": 15}), (JOKERS, {})])
-def test_a_replay_steps_to_its_stored_result(desk, page, game, options):
-    bots = [builtin("greedy"), builtin("random")]
-    desk.play(bots, game=game, options=options, deals=1, clock={"move_ms": 10_000})
-    desk.arena("report", "run", "--out", "site")
-    page.goto((desk.path / "site/index.html").as_uri())
-    page.locator("#ranking .bot-name").last.click()
-    page.locator("#losses .button").first.click()
-    page.wait_for_load_state()
-    (stored,) = (it for it in desk.export("run", "--steps") if it["id"] in page.url)
-    for step in stored["steps"]:
-        assert hands(page) == step["hands"]
-        assert page.inner_text("#decision mark") == step["action"]
-        assert page.is_hidden("#result")
-        page.keyboard.press("ArrowRight")
-    rows = [row.split() for row in page.locator("#result tbody tr").all_inner_texts()]
-    assert page.is_visible("#result")
-    assert sorted(rows, key=lambda row: row[2]) == [
-        [str(stored["places"][seat]), bot, str(seat), str(stored["scores"][seat])]
-        for seat, bot in enumerate(stored["bots"])
-    ]
-    drawn = page.locator(".tally > div").all_inner_texts()
-    assert drawn == [str(abs(score)) for score in stored["scores"]]
-    assert page.inner_text("#decision mark") == stored["bots"][stored["places"].index(1)]
 
 
 def test_a_drawn_game_has_no_winner(desk, page):
@@ -110,37 +58,21 @@ def test_a_drawn_game_has_no_winner(desk, page):
     assert page.inner_text("#decision") == "Game over. A draw."
 
 
-def test_buttons_keys_and_the_slider_move_within_the_game(tmp_path, page):
-    open_a_replay(page, publish(tmp_path, ["a", "b"], deals=1))
-    last = int(page.get_attribute("#slider", "max"))
-    click, press = page.click, page.keyboard.press
-    for act, what, position in [
-        (press, "ArrowLeft", 0),
-        (click, "#forward", 1),
-        (click, "#last", last),
-        (press, "ArrowRight", last),
-        (click, "#back", last - 1),
-        (click, "#first", 0),
-        (press, "End", last),
-        (press, "Home", 0),
-        (lambda value: page.fill("#slider", value), "5", 5),
-        (press, "ArrowLeft", 4),
-    ]:
-        act(what)
-        assert page.inner_text("#position") == f"{position} / {last}"
+def test_a_loss_links_to_its_replay(tmp_path, page):
+    page.goto((publish(tmp_path, ["a", "b"]) / "index.html").as_uri())
+    page.locator("#ranking .bot-name").last.click()
+    loser = page.inner_text("h1")
+    page.locator("#losses .button").first.click()
+    page.wait_for_load_state()
+    page.keyboard.press("End")
+    assert page.locator("#result .bot-name").last.inner_text() == loser
 
 
-def test_a_seats_view_shows_no_other_hand_and_no_other_choices(tmp_path, page):
-    open_a_replay(page, publish(tmp_path, ["a", "b", "c"], players=3, deals=1))
-    first, second, _ = opened = hands(page)
-    page.click("#viewpoints [value='1']")
-    assert hands(page) == [[], second, []]
-    assert page.locator(".choice").count() == 0
-    page.click("text=All hands open")
-    assert hands(page) == opened
-    page.keyboard.press("v")
-    assert hands(page) == [first, [], []]
-    assert page.locator("mark.choice").count() == 1
+def test_a_phone_shows_the_faults_in_the_ranking(tmp_path, page):
+    site = publish(tmp_path, ["a", "b"], deals=1, failures={"b": Failure(FaultKind.CRASH, "")})
+    page.set_viewport_size(PHONE)
+    page.goto((site / "index.html").as_uri())
+    assert ChromiumTab(page).texts("#ranking .faults") == ["2 faults"]
 
 
 def test_a_fault_links_to_its_step(tmp_path, page):
@@ -150,7 +82,8 @@ def test_a_fault_links_to_its_step(tmp_path, page):
     page.wait_for_load_state()
     assert page.is_visible(".seat-fault")
     assert "it crashed" in page.inner_text("#result")
-    assert page.inner_text("#decision").startswith("b crashed, and forfeits. It had")
+    assert page.inner_text("#decision").startswith("b crashed, and forfeits.")
+    assert page.inner_text("#others").startswith("b had")
     assert page.locator(".felt-seat:has(.seat-followed:visible) .bot-name").inner_text() == "b"
     page.keyboard.press("ArrowLeft")
     assert page.is_hidden(".seat-fault")
@@ -222,7 +155,11 @@ def test_long_names_stay_readable_on_a_phone_and_any_line_can_be_picked(tmp_path
     write_site(site_of(tmp_path / "run").items(), site := tmp_path / "site")
     page.set_viewport_size({"width": 390, "height": 844})
     page.goto((site / "index.html").as_uri())
-    assert page.locator("#ranking tbody th").first.bounding_box()["width"] > 140
+    tab, lines = ChromiumTab(page), "it => (it.querySelector('bdi') ?? it).getClientRects().length"
+    assert max(tab.each("#ranking .bot-name, .heat-map .bot-name, .tiles .scoreline", lines)) <= 3
+    for row in page.locator(".heat-map tr:has(.ahead, .behind)").all():
+        row.evaluate("it => it.scrollIntoView({block: 'center'})")
+        assert any(tab.in_sight(".heat-map :is(thead, .numbers) th:last-child"))
     is_whole = "all => all.every(it => it.scrollWidth <= it.clientWidth)"
     assert page.eval_on_selector_all(".heat-map .bot-name", is_whole)
     page.locator(".legend label").nth(13).click()
@@ -234,19 +171,8 @@ def test_long_names_stay_readable_on_a_phone_and_any_line_can_be_picked(tmp_path
     )
     open_a_replay(page, site)
     assert fits_the_screen(page)
-
-
-def test_the_commentary_shows_whole_rows_and_begins_at_its_top(tmp_path, page):
-    open_a_replay(page, publish(tmp_path, ["a", "b"], game=BUNNIES, options={"hand_size": 40}))
-    page.set_viewport_size(PHONE)
-    offsets = """box => [...box.querySelectorAll('.choice')].map(it =>
-        [it.getBoundingClientRect().top, it.getBoundingClientRect().bottom]
-        .map(y => y > box.getBoundingClientRect().bottom))"""
-    sides = page.eval_on_selector("#commentary", offsets)
-    assert {tuple(it) for it in sides} == {(False, False), (True, True)}
-    page.eval_on_selector("#commentary", "box => box.scrollTop = 30")
-    page.keyboard.press("ArrowRight")
-    assert page.eval_on_selector("#commentary", "box => box.scrollTop") == 0
+    page.goto(max(site.glob("bots/*")).as_uri())
+    assert max(tab.each("#opponents .bot-name", lines)) <= 2
 
 
 @needs_openspiel

@@ -18,6 +18,13 @@ def test_an_anonymous_report_leaves_nothing_of_a_named_one(desk):
     assert "Bot B" in text()
 
 
+def test_an_anonymous_report_is_refused_the_notes_that_could_name_a_bot(desk):
+    store_run(desk.path / "run", ["zebra", "quokka"], deals=1, note="quokka was here")
+    said = desk.refused("report", "run", "--out", "site", "--anonymise", "--notes")
+    assert "--notes: a note can name its bot" in said
+    assert not (desk.path / "site").exists()
+
+
 def test_a_folder_that_is_no_run_is_refused_before_anything_is_written(desk):
     assert "is not a run" in desk.refused("report", "nowhere", "--out", "site")
     assert not (desk.path / "site").exists()

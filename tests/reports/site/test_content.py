@@ -20,7 +20,7 @@ def report(run):
 def test_the_history_is_bounded_and_ends_at_the_ranking(report):
     assert report.overview.games > history.MAX_POINTS >= len(report.history.games) > 20
     assert (report.history.games[0], report.history.games[-1]) == (0, report.overview.games)
-    assert [line[-1] for line in report.history.ratings] == [it.rating for it in report.compared]
+    assert [line[-1] for line in report.history.lines] == [it.rating for it in report.compared]
 
 
 @pytest.mark.parametrize("games", [1, 59, 60, 61, 118, 119, 1_000_003])
@@ -34,7 +34,7 @@ def test_the_history_drops_a_disqualified_seat_as_the_ranking_does(tmp_path):
     disqualify(store_run(tmp_path, ["a", "b", "c"], players=3), "a", "late")
     report = report_of(tmp_path)
     assert sorted(it.name for it in report.compared) == ["b", "c"]
-    assert [line[-1] for line in report.history.ratings] == [it.rating for it in report.compared]
+    assert [line[-1] for line in report.history.lines] == [it.rating for it in report.compared]
 
 
 def test_a_bot_lists_its_widest_defeats_first_and_each_has_its_replay(run, report):
@@ -47,7 +47,7 @@ def test_a_bot_lists_its_widest_defeats_first_and_each_has_its_replay(run, repor
             if bot == page.bot.name and it.outcome.places[seat] == 2
         )
         assert [it.own.score - it.rivals[0].score for it in page.losses] == margins[:5]
-        assert all(it.own in pages[it.replay].seats for it in page.losses)
+        assert all(it.own in pages[it.replay].sides for it in page.losses)
 
 
 def test_every_move_is_counted_in_the_band_of_its_time(run, report):

@@ -4,7 +4,8 @@
 /**
  * @typedef {{seat: number, legal: number[], chosen: number, by: string}} Move
  * @typedef {{step: number, seat: number, legal: number[]}} Fault
- * @typedef {{shapes: (string | number[])[], steps: Move[][], faults: Fault[], views: number[][][]}} Frames
+ * @typedef {{shapes: (string | number[])[], steps: Move[][], faults: Fault[], views: number[][][],
+ *   ending: number, seats: string[] | null}} Frames
  * @typedef {{seat: number, findings: Record<number, string>, standings: number[][], scale: number[]}} Review
  */
 
@@ -14,7 +15,9 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 const one = (selector) => all(selector)[0];
 
 /** @type {Frames} */
-const { shapes, steps, faults, views } = JSON.parse(one("#frames").textContent ?? "");
+const { shapes, steps, faults, views, ending, seats: seatNames } = JSON.parse(
+  one("#frames").textContent ?? "",
+);
 /** @type {{notes: Record<string, string>, review: Review | null}} */
 const { notes, review } = JSON.parse(one("#remarks").textContent ?? "");
 const seats = all(".felt-seat");
@@ -74,25 +77,56 @@ function measure(board) {
   board.classList.toggle("grid", rows.every((row) => !row.trim().includes(" ")));
 }
 
-/** Long names lose their middle, as long as that leaves them distinct. */
-function shortNames() {
-  const short = names.map((name) => name.replace(/^(.{8}).{4,}(.{8})$/su, "$1…$2"));
-  return new Set(short).size === short.length ? short : names;
+/**
+ * Long names lose their middle, as long as that leaves them distinct.
+ * @param {number} kept the characters that stay at each end
+ * @returns {string[]}
+ */
+function shortNames(kept) {
+  const ends = new RegExp(`^(.{${kept}}).{4,}(.{${kept}})$`, "su");
+  const short = names.map((name) => name.replace(ends, "$1…$2"));
+  return new Set(short).size === new Set(names).size ? short : shortNames(kept + 1);
 }
 
 /** @param {number} seat */
-const nameOf = (seat) =>
-  Object.assign(element("bdi", "", shortNames()[seat]), { title: names[seat] });
+const nameOf = (seat, kept = 8) =>
+  Object.assign(element("bdi", "", shortNames(kept)[seat]), { title: names[seat] });
 
-/** @param {string} text */
+/**
+ * A bot's name, with its seat where the game names the seats or the bot has several.
+ * @param {number} seat
+ */
+function seated(seat) {
+  const hasSeveral = names.some((name, at) => at !== seat && name === names[seat]);
+  const where = seatNames?.[seat] ?? (hasSeveral ? `seat ${seat}` : "");
+  return where ? [nameOf(seat), ` (${where})`] : [nameOf(seat)];
+}
+
+/**
+ * Whoever played a seat at a step. A seat is not told when a rival forfeits.
+ * @param {number} seat
+ * @param {number} step
+ */
+function player(seat, step) {
+  if (seats[seat].querySelector(".seat-fault") && !mayWatch(seat)) {
+    return ["the seat of ", ...seated(seat)];
+  }
+  const isOut = step >= Number(seats[seat].dataset.outStep);
+  return isOut ? ["the substitute for ", ...seated(seat)] : seated(seat);
+}
+
+/** @param {string} text what the last step has led to */
 const withNames = (text) =>
-  text.split(/\b([Ss]eat \d+)\b/).map((part, at) => {
+  text.split(/\b([Ss]eat \d+)\b/).flatMap((part, at) => {
     const seat = Number(part.slice("seat ".length));
-    return at % 2 && seat < names.length ? nameOf(seat) : part;
+    return at % 2 && seat < names.length ? player(seat, position - 1) : [part];
   });
 
 /** @param {number[]} labels */
 const choices = (labels) => labels.map((label) => element("span", "choice", draw(label)));
+
+/** @param {number} seat */
+const faultAt = (seat) => faults.find((it) => it.step === position && it.seat === seat);
 
 /**
  * What a bot noted, and what a review found, about a seat's decision at this step.
@@ -109,10 +143,8 @@ function remarks(seat) {
 
 /** @param {number} seat */
 function mishap(seat) {
-  const faced = faults.find((it) => it.step === position && it.seat === seat)?.legal;
-  const what = element("span", "mishap", nameOf(seat), ` ${seats[seat].dataset.fault}, and forfeits. `);
-  const had = faced?.length ? [" It had ", ...choices(faced), " "] : [];
-  return [what, ...(faced ? remarks(seat) : []), ...had];
+  const what = element("span", "mishap", ...seated(seat), ` ${seats[seat].dataset.fault}, and forfeits.`);
+  return element("p", "", what, ...(faultAt(seat) ? remarks(seat) : []));
 }
 
 /**
@@ -120,28 +152,49 @@ function mishap(seat) {
  * @param {number} at its position among the moves of its step
  */
 function decision(move, at) {
-  const name = nameOf(move.seat);
-  const who = move.by === "substitute" ? ["the substitute for ", name] : [name];
-  const said = move.by === "bot" ? remarks(move.seat) : [];
-  const others = move.legal.filter((label) => label !== move.chosen);
-  return [
-    ...(at ? [element("br", "")] : []),
+  const who = move.by === "bot" ? seated(move.seat) : player(move.seat, position);
+  return element(
+    "p",
+    "",
     element("span", "", at ? "At once, " : "Next, ", ...who, VERBS[move.by] ?? " chooses"),
     element("mark", move.legal.length ? "choice" : "choice open", draw(move.chosen)),
-    ...said,
-    others.length ? (said.length ? " It also had " : " over ") : "",
-    ...choices(others),
-  ];
+    ...(move.by === "bot" ? remarks(move.seat) : []),
+  );
 }
 
-function ending() {
+/**
+ * The labels that were not chosen. They come last, as there may be hundreds.
+ * @param {number[]} forfeits
+ * @param {Move[]} moves
+ */
+function otherChoices(forfeits, moves) {
+  const missed = forfeits.filter((seat) => !moves.some((move) => move.seat === seat));
+  const lists = [
+    ...missed.map((seat) => ({ seat, verb: " had ", labels: faultAt(seat)?.legal ?? [] })),
+    ...moves.map(({ seat, legal, chosen }) => {
+      return { seat, verb: " also had ", labels: legal.filter((label) => label !== chosen) };
+    }),
+  ];
+  return lists.flatMap(({ seat, verb, labels }) => {
+    const who = lists.length > 1 || missed.length ? player(seat, position - 1) : ["It"];
+    return labels.length ? [element("p", "", ...who, verb, ...choices(labels))] : [];
+  });
+}
+
+function verdict() {
   const everyone = all("#result tbody tr");
   const rows = everyone.filter((row) => row.children[0].textContent === "1");
   if (rows.length === everyone.length) {
     return [document.querySelector(".seat-fault") ? "Game over. All forfeited." : "Game over. A draw."];
   }
-  const winners = rows.map((row) => row.querySelector(".bot-name")?.textContent).join(", ");
-  return ["Game over. First place: ", element("mark", "choice", winners)];
+  const winners = rows.map((row) => row.querySelector(".bot-name")?.textContent ?? "");
+  return ["Game over. First place: ", ...winners.map((name) => element("mark", "choice", name))];
+}
+
+function gameOver() {
+  const reason = String(draw(ending));
+  const why = reason ? [element("p", "reason", ...withNames(reason))] : [];
+  return [element("p", "", ...verdict()), ...why];
 }
 
 /**
@@ -158,7 +211,7 @@ function show() {
   seats.forEach((seat, number) => {
     pictures[number].replaceChildren(draw(held[number]));
     seat.classList.toggle("to-act", moves.some((move) => move.seat === number));
-    const faulted = position >= Number(seat.dataset.faultStep) && (over || mayWatch(number));
+    const faulted = position >= Number(seat.dataset.outStep) && (over || mayWatch(number));
     seat.querySelector(".seat-fault")?.toggleAttribute("hidden", !faulted);
     seat.querySelector(".seat-followed")?.toggleAttribute("hidden", number !== followed);
   });
@@ -167,9 +220,10 @@ function show() {
   );
   one("#news").replaceChildren(...withNames(String(draw(news))));
   one("#decision").replaceChildren(
-    ...forfeits.flatMap(mishap),
-    ...(over ? ending() : moves.length ? moves.flatMap(decision) : ["Next, another seat acts."]),
+    ...forfeits.map(mishap),
+    ...(over ? gameOver() : moves.length ? moves.map(decision) : ["Next, another seat acts."]),
   );
+  one("#others").replaceChildren(...otherChoices(forfeits, moves));
   one("#commentary").scrollTop = 0;
   if (review) showStanding(review);
   one("#result").hidden = !over;
@@ -244,8 +298,12 @@ one("#forward").addEventListener("click", KEYS.arrowright);
 one("#last").addEventListener("click", KEYS.end);
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 for (const button of viewpoints) {
-  button.querySelector("bdi")?.replaceWith(nameOf(Number(button.value)));
+  button.querySelector("bdi")?.replaceWith(nameOf(Number(button.value), 5));
   button.addEventListener("click", () => viewFrom(Number(button.value)));
+}
+// At a large table, a phone has only a narrow column for each name.
+for (const [seat, name] of seats.length > 4 ? all(".felt-seat bdi").entries() : []) {
+  name.replaceWith(nameOf(seat));
 }
 one("#standing svg")?.addEventListener("click", (event) => {
   const box = one("#standing svg").getBoundingClientRect();
@@ -254,8 +312,10 @@ one("#standing svg")?.addEventListener("click", (event) => {
 for (const mark of all("#standing .finding")) {
   mark.addEventListener("click", () => goTo(Number(mark.dataset.step)));
 }
-const mostAtOnce = steps.reduce((most, moves) => Math.max(most, moves.length), 0);
-if (mostAtOnce > 2) one("#commentary").style.setProperty("--shown", "5");
+one("#position").style.minWidth = `${2 * String(steps.length).length + 2}ch`;
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--console", `${one("#console").offsetHeight}px`);
+}).observe(one("#console"));
 addEventListener("hashchange", readAddress);
 addEventListener("pageshow", readAddress);
 addEventListener("keydown", (event) => {
