@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
@@ -45,8 +44,6 @@ from arena.wire.v1.bot_pb2 import GenericView
 _SEEDS = 2**31 - 2
 _NO_BOUND = 2**31 - 1
 _MOST_SEATS = 10
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-"""TwixT colours its board for a terminal, and a page would show the codes."""
 
 
 class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
@@ -180,14 +177,13 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def narrate(self, view: GenericView) -> list[str]:
         text = chess_text(view.text) if self._name == "chess" else view.text.rstrip() or view.json
-        text = _COLOUR_CODE.sub("", text)
         if not (moves := json.loads(view.json)["moves"]):
             return [text]
         last = moves[-1] if isinstance(moves[-1], str) else ", ".join(filter(None, moves[-1]))
         return [f"{text}\nlast move: {last}"]
 
     def reveal(self, state: SpielState) -> dict[str, Any]:
-        return {"state": _COLOUR_CODE.sub("", state.repairs.text(state.inner))}
+        return {"state": state.repairs.text(state.inner)}
 
     def is_move_public(self, state: SpielState) -> bool:
         return state.hides_nothing or is_public(self._name, state.inner)

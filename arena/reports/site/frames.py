@@ -1,6 +1,7 @@
 """A stored game as the pictures that the replay viewer steps through."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from arena.reports.narration import open_events
 _NOTHING = Shape("")
 _WIDEST_BOARD = 90
 _LONGEST_ACTION = 1000
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+"""A game may colour its board for a terminal, and a page would show the codes."""
 
 
 def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
@@ -136,9 +139,10 @@ def _plain_pictures(game: AnyGame, state: State, told: Sequence[list[str]]) -> l
 
 def _text(text: str) -> Shape:
     """Several short lines are taken for a board, which the viewer enlarges and never wraps."""
-    lines = text.rstrip().split("\n")
+    text = _COLOUR_CODE.sub("", text).rstrip()
+    lines = text.split("\n")
     is_board = len(lines) > 2 and max(map(len, lines)) <= _WIDEST_BOARD
-    return Shape("plain board" if is_board else "plain", (text.rstrip(),))
+    return Shape("plain board" if is_board else "plain", (text,))
 
 
 def _fact(key: str, value: Any) -> str:

@@ -4,8 +4,8 @@ from arena.games.registry import load_game
 from arena.referee.replay import Replay
 from arena.reports.site.frames import frames_of
 from arena.store.reader import read_run
-from tests.reports.site.runs import store_run
-from tests.support import BUNNIES, JOKERS
+from tests.reports.site.runs import report_of, store_run
+from tests.support import BUNNIES, JOKERS, needs_openspiel
 
 TABLES = [(game, players) for game in (BUNNIES, JOKERS) for players in load_game(game).seats]
 SHORT = {BUNNIES: {"target_score": 12}, JOKERS: {"hand_size": 4}}
@@ -88,3 +88,12 @@ def test_a_game_without_a_drawing_is_shown_in_words(tmp_path, monkeypatch):
     assert all(card in seen for card in own)
     assert not any(card in seen for card in set(other) - set(own))
     assert all(f'"{card}"' in opened for card in own + other)
+
+
+@needs_openspiel
+def test_a_board_loses_the_codes_that_colour_it_for_a_terminal(tmp_path):
+    store_run(tmp_path, ["a", "b"], game="openspiel:twixt", deals=1)
+    frames = report_of(tmp_path).replays[0].frames
+    for view in frames["views"]:
+        board = text_of(frames["shapes"], view[0][1])
+        assert "a  b  c  d  e" in board and "\x1b" not in board
