@@ -23,6 +23,7 @@ from arena.games.openspiel.catalogue import (
     library,
     seed_parameter,
 )
+from arena.games.openspiel.endings import end_reason
 from arena.games.openspiel.loading import OWN_DEFAULTS, Parameters, load
 from arena.games.openspiel.parameters import (
     objection,
@@ -31,7 +32,9 @@ from arena.games.openspiel.parameters import (
     read_parameters,
     spelled,
 )
+from arena.games.openspiel.public_moves import is_public
 from arena.games.openspiel.repairs import REPAIRED, changes_results, repairs_for
+from arena.games.openspiel.seat_names import SEAT_NAMES
 from arena.games.openspiel.state import SequentialSpielState, SimultaneousSpielState, SpielState
 from arena.model.errors import SettingError
 from arena.model.settings import ObjectiveName
@@ -97,6 +100,10 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def seat_teams(self, players: int, options: Parameters) -> Sequence[int] | None:
         return (0, 1, 0, 1) if self._name in PARTNERSHIPS and players == 4 else None
+
+    def seat_names(self, players: int, options: Parameters) -> Sequence[str] | None:
+        names = SEAT_NAMES.get(self._name, ())
+        return names if len(names) == players else None
 
     def score_range(self, players: int, options: Parameters) -> tuple[float, float] | None:
         game = self._game(options)
@@ -177,3 +184,9 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
 
     def reveal(self, state: SpielState) -> dict[str, Any]:
         return {"state": state.repairs.text(state.inner)}
+
+    def is_move_public(self, state: SpielState) -> bool:
+        return state.hides_nothing or is_public(self._name, state.inner)
+
+    def end_reason(self, state: SpielState) -> str:
+        return end_reason(self._name, state.inner)
