@@ -37,7 +37,7 @@ def test_a_note_stands_with_its_step_as_one_harmless_line_within_the_limit(playe
         assert [it for it in game["steps"] if "note" in it] == list(own_steps(game).values())
         for step in own_steps(game).values():
             assert step["note"].startswith(f"SECRET {step['action']}; \\x1b[2J</script> é")
-            assert 199 <= len(step["note"].replace("\\x1b", "e").encode()) <= 200
+            assert 199 <= len(step["note"].encode()) <= 200
 
 
 def test_a_replay_shows_notes_but_not_to_another_seat(played):
