@@ -19,7 +19,7 @@ from tests.support import HAS_SANDBOX, builtin, by_bot, wait_for
 
 SANDBOX = "auto" if HAS_SANDBOX else "off"
 SAME_ORIGIN = {"Sec-Fetch-Site": "same-origin"}
-LINK = r'(?:href|src)="(?!data:|https:)([^"#]+)'
+LINK = r'(?<!for-owner" )(?:href|src)="(?!data:|https:)([^"#]+)'
 HOUSE = [builtin("random")]
 # Asking more often would take a core away from the server that is being waited for.
 PAUSE = 0.1

@@ -1,6 +1,5 @@
 """Notes on moves, and output that is tied to its game."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -104,4 +103,4 @@ def test_writing_beside_the_bot_gets_its_hint_at_any_fault(desk):
             open("bot.log", "w")
     """
     desk.play([desk.bot("mine", before=late, serve="serve(Late)"), builtin("random")], deals=4)
-    assert "read-only; write to TMPDIR" in json.dumps(desk.faults())
+    assert "read-only; write to TMPDIR" in desk.stderr

@@ -22,4 +22,5 @@ class RunningCount:
             self._ladder.update(run)
         # No public page tells of a bot's last fault, so that is not searched for.
         ranking = ranking_from(run, aggregate_ladder(run, self._ladder), last_forfeits=())
-        return Counted(ranking, self._notable.overall(), self._ladder.move_times())
+        times, objective = self._ladder.move_times(), self._ladder.objective(run)
+        return Counted(ranking, self._notable.overall(), times, objective)

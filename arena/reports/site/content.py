@@ -11,7 +11,6 @@ from arena.games.rules import Rules
 from arena.model.errors import InputError
 from arena.model.results import GameRecord
 from arena.model.settings import Clock, Openings
-from arena.objectives import objective_of
 from arena.objectives.objective import Objective, Words
 from arena.reports.notes import figure_notes, order_notes, score_heading
 from arena.reports.site.entries import RankingEntry, anonymous_entries, named_entries
@@ -111,8 +110,8 @@ class Counted(NamedTuple):
     ranking: Ranking
     notable: NotableGames
     move_times: Mapping[str, Mapping[float, int]]
-    objective: Objective | None = None
-    """It has learned every deal. Without it, the game's range alone says what a forfeit counts."""
+    objective: Objective
+    """It has learned every deal."""
 
     @classmethod
     def of(cls, run: Run) -> "Counted":
@@ -138,8 +137,7 @@ def build_report(
         cause = "a note can name its bot or its author, so an anonymous report cannot hold notes"
         raise InputError(cause, about="notes")
     rules = run.definition.rules()
-    ranking, notable, move_times, learned = counted or Counted.of(run)
-    objective = learned or objective_of(run.definition)
+    ranking, notable, move_times, objective = counted or Counted.of(run)
     if anonymous:
         entries = anonymous_entries(ranking, run.definition.seed)
     else:

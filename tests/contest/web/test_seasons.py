@@ -11,7 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.contest.server import Server, script
 from tests.contest.web.nginx import NAME, free_port, nginx_before
-from tests.reports.site.test_browser import QUIET, fits_the_screen
+from tests.reports.site.browsers import QUIET
+from tests.reports.site.test_browser import fits_the_screen
 from tests.support import builtin, by_bot, wait_for
 
 pytestmark = pytest.mark.browser
@@ -106,7 +107,7 @@ def test_two_seasons(browser, desk, width, has_proxy):
     port = free_port()
     flags = ["--port", port, "--allow-host", NAME, "--deadline", FIRST_DEADLINE]
     proxy = nginx_before(port, desk.path / "nginx") if has_proxy else nullcontext()
-    with Server(desk, [builtin("greedy")], deals=3).start(*flags) as server, proxy as url:
+    with Server(desk, [builtin("greedy")], deals=6).start(*flags) as server, proxy as url:
         organiser, team = (Visitor(browser, url or server.url, width) for _ in range(2))
         organiser.page.goto("sign-in")
         organiser.send("form", "Sign in", token=server.token("organiser"))
@@ -119,6 +120,10 @@ def test_two_seasons(browser, desk, width, has_proxy):
         server.settled(**{TEAM: 1, LEAVER: 1})
         team.follow("Faults and output")
         team.looks_right("output")
+        team.page.goto(by_bot(server.ranking())[TEAM]["page"])
+        team.looks_right("bot")
+        team.page.locator("#losses").get_by_role("link", name="Output").first.click()
+        expect(team.page.locator("#output")).to_contain_text("a line")
 
         move_the_deadline(organiser)
         server.stop()
