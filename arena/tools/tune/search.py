@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from arena.model.errors import ArenaError
 from arena.model.keys import derive_number, seed_key
 from arena.model.listener import Listener, WarningRecorder
+from arena.results.stored import keep_aggregate
 from arena.sources.entrant import Entrant
 from arena.store.writer import RunWriter
 from arena.tools.tune.ranges import Ranges
@@ -82,6 +83,7 @@ class Search:
                 self._check_can_go_on(done)
             self._check_can_go_on(done, is_over=True)
             with coordinator.ending():
+                keep_aggregate(run)
                 return Findings(done[0], done[1:])
 
     def _add_trial(self, done: Sequence[Trial], budget: int) -> str | None:

@@ -115,6 +115,7 @@ def test_a_team_joins_practises_and_is_seen_by_the_organiser_on_a_phone(visitor,
     click("New code")
     code = page.locator("#secret").inner_text()
 
+    visitor.clear_cookies()
     page.goto(f"{server.url}join.html")
     page.get_by_label("Your name").fill("A team with quite a long name <b>")
     page.get_by_label("invitation code").fill(code)
