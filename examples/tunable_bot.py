@@ -26,4 +26,4 @@ def act(turn: Turn) -> str:
 
 
 if __name__ == "__main__":
-    serve(act, games=["bad-bunnies"])
+    serve(act, games=["bad-bunnies"], batch="auto")

@@ -35,11 +35,12 @@ Nim.start = lambda self, players, options, chance: Essays(players, chance)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("hook", "kind"), [("time.sleep(3)", "timeout"), ("{}[1]", "crash")])
+@pytest.mark.parametrize(("hook", "kind"), [("time.sleep(30)", "timeout"), ("{}[1]", "crash")])
 def test_a_game_over_hook_that_fails_is_named_and_forfeits_nothing(desk, hook, kind):
     bot = desk.bot("hooked", before=HOOKED.format(hook), serve="serve(Bot)")
-    ranking = desk.play([bot, builtin("random")], deals=3, options={"turn_limit": 6})
-    assert (ranking["games"], by_bot(ranking)["hooked"]["faults"]) == (6, 0)
+    keys = {"options": {"turn_limit": 6}, "clock": {"move_ms": 1000, "reserve_ms": 1000}}
+    ranking = desk.play([bot, builtin("random")], deals=2, **keys)
+    assert (ranking["games"], by_bot(ranking)["hooked"]["faults"]) == (4, 0)
     assert desk.stderr.count(f"in its game_over hook or the like, with a {kind}") == 1
 
 

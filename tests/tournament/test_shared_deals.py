@@ -73,7 +73,7 @@ def test_a_run_that_cannot_say_whether_it_gave_feedback_is_taken_to_have(tmp_pat
         (builtin("greedy"), {"shared_deals": True}, "shared_deals: needs a gauntlet"),
         ({"name": "b", "address": "localhost:1", "baseline": True}, {"shared_deals": True}, "'b' "),
         (builtin("greedy") | {"baseline": True}, {"top": 1}, "top: a race plays whole"),
-        (builtin("greedy"), {"top": 1, "max_games": 10}, "cannot be thinned; lower deals"),
+        (builtin("greedy"), {"top": 1, "max_games": 2}, "cannot be thinned; lower deals"),
     ],
 )
 def test_keys_that_do_not_fit_the_schedule_are_refused(desk, second, keys, cause):
