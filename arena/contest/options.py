@@ -28,7 +28,7 @@ class ServeOptions:
     """An entrant may ask for so many in 24 hours."""
     share_game: bool = False
     deadline_flags: tuple[str, ...] = ()
-    """What --deadline was when it was last given. After a migration there may be several."""
+    """The deadline that a start was last given. After a migration there may be several."""
 
 
 def read_options(contest_db: ContestDb) -> ServeOptions:

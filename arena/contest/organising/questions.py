@@ -60,7 +60,7 @@ def about_erasing(contest_db: ContestDb, user: User) -> Question:
     else:
         lines = list(_of_erasing_an_entrant(contest_db, user.name, members))
     if pattern_of(names).search(read_options(contest_db).rules or ""):
-        lines.append("Your rules hold the name. Take it out, and serve with --rules again.")
+        lines.append("Your rules hold the name. Take it out, and serve the new rules.")
     reasons = reasons_naming(contest_db, user, names)
     return Question(f"Erase {user.name}", [*lines, "This cannot be undone."], reasons)
 
