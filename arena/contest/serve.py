@@ -57,9 +57,7 @@ def serve(
             if flag not in read_options(contest_db).deadline_flags:
                 organiser_of(contest_db).move_deadline(flag)
             else:
-                LOG.info(
-                    "The deadline given is that of the last start, so the contest keeps its own"
-                )
+                LOG.info("That deadline was given at the last start too, so it changes nothing")
             options = {**options, "deadline_flags": [flag]}
         assert contest.settings.origin.file
         keep_options(contest_db, options, contest.settings.origin.file)

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from arena.contest.db import ContestDb
 from arena.model.errors import InputError, explained
 from arena.model.listener import Listener
 from arena.tournament.plan import forecast
@@ -38,12 +39,13 @@ def test_huge_input_is_not_echoed_whole(desk, text, piece):
     ("arguments", "code", "words"),
     [
         pytest.param("play random <&-", 1, "the input has ended", marks=pytest.mark.slow),
-        ("contest erase run Ada <&-", 1, "Aborted"),
+        ("contest deadline run now <&-", 1, "nothing was changed"),
         ("proto proto >&-", 0, ""),
         ("ranking nowhere 2>&-", 2, ""),
     ],
 )
 def test_a_closed_stream_is_an_empty_one(desk, arguments, code, words):
+    ContestDb.open(desk.path / "run", create=True)
     done = desk.shell(["sh", "-c", f"{shlex.quote(desk.python)} -m arena {arguments}"])
     assert (done.returncode, words in done.stderr, "Traceback" in done.stderr) == (
         code,
