@@ -42,6 +42,9 @@ def test_an_organiser_acts_without_stopping_the_server(desk):
         assert not any("Zebulon" in page.text for page in server.crawl().values())
         assert not any(b"Zebulon" in it.read_bytes() for it in server.folder.glob("*.sqlite*"))
         assert "Verified" in desk.read("verify", "run")
+        server.send("Bo", script())
+        rows = server.settled(Bo=2)
+        assert (rows["Bo"]["games"], rows["erased 1"]["games"]) == (8, 8)
 
         server.form("commands", "organiser", action="disqualify", entrant="Bo", reason="again")
         old = desk.export()
@@ -50,7 +53,7 @@ def test_an_organiser_acts_without_stopping_the_server(desk):
         server.rewrite([builtin("random")], clock={"move_ms": 500})
         desk.arena("contest", "season", "run")
         server.board_where(lambda it: "random" in by_bot(it))
-        rows = server.settled(Ada=2, Bo=1)
+        rows = server.settled(Ada=2, Bo=2)
         assert set(rows) == {"Ada", "Bo", "random"} and "(again)" in rows["Bo"]["reason"]
         assert server.get("api/v1/contest").json()["clock"]["move_ms"] == 500
         assert desk.export("run/seasons/1") == old
@@ -130,6 +133,11 @@ def test_a_cluster_plays_a_sampled_ladder_and_a_race(desk, tmp_path_factory):
         server.settled(Ada=1)
         server.send("Ada", script("return turn.legal[-1]"))
         assert server.settled(Ada=2)["Ada"]["games"] == server.ranking()["ladder_games"] == 24
+        server.send("Bo", script())
+        server.settled(Bo=1)
+        desk.arena("contest", "erase", "run", "Bo", "--yes")
+        server.send("Ada", script())
+        assert server.settled(Ada=3, **{"erased 1": 1})["Ada"]["games"] == 24
         desk.arena("contest", "deadline", "run", "now", "--yes")
         assert server.board_where(lambda it: it["phase"] == "finished")["top"] == 1
     assert all("Verified" in desk.read("verify", it) for it in ("run", "run/final"))
