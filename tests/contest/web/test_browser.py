@@ -120,7 +120,6 @@ def test_a_team_joins_practises_and_is_seen_by_the_organiser_on_a_phone(visitor,
     page.get_by_label("Your name").fill("A team with quite a long name <b>")
     page.get_by_label("invitation code").fill(code)
     click("Register")
-    click("Submit a bot", "link")
     talk = "turn.note('my own note'); print('my own line')"
     for act in (talk, f"{talk}; return turn.legal[-1]"):
         page.goto(f"{server.url}submissions.html")
