@@ -1,8 +1,8 @@
 """Who is asking, and what they may have."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, TypeVar
 from urllib.parse import quote
 
 from fastapi import Depends, HTTPException, Path, Request, Response, params
@@ -13,6 +13,8 @@ from arena.contest.submissions.table import Submission
 from arena.contest.web.cookies import set_cookie
 from arena.contest.web.services import Served, Services
 from arena.system.hosts import host_in
+
+T = TypeVar("T")
 
 MAX_BUSY = 3
 LARGEST_ID = 2**53
@@ -115,3 +117,10 @@ def occupying(services: Services, user: User) -> Iterator[None]:
         yield
     finally:
         services.busy[user.entrant] -= 1
+
+
+async def read_in_turn(services: Services, user: User, read: Callable[[], T]) -> T:
+    """Reading a run is costly, so one request does it at a time, within its user's limit."""
+    with occupying(services, user):
+        async with services.log_reader:
+            return await run_in_threadpool(read)

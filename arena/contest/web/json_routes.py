@@ -15,7 +15,7 @@ from arena.contest.settings import Contest
 from arena.contest.submissions.limits import KEPT_SOURCES
 from arena.contest.submissions.table import Submission
 from arena.contest.web import uploads
-from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying
+from arena.contest.web.access import LARGEST_ID, Member, OwnSubmission, occupying, read_in_turn
 from arena.contest.web.services import Served, Services
 from arena.model.names import file_name
 from arena.model.text import printable
@@ -111,9 +111,7 @@ async def source(submission: OwnSubmission, member: Member, services: Served) ->
 
 @router.get("/submissions/{number}/log")
 async def log(submission: OwnSubmission, member: Member, services: Served) -> Response:
-    with occupying(services, member):
-        async with services.log_reader:
-            text = await run_in_threadpool(_log_of, services.contest, submission)
+    text = await read_in_turn(services, member, lambda: _log_of(services.contest, submission))
     if text is None:
         raise HTTPException(404, "only the version that is on the board has a log")
     return PlainTextResponse(text)

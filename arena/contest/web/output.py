@@ -1,10 +1,9 @@
 """The page on which an entrant reads a bot's faults and output, game by game."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from arena.contest.submissions.output import games_of, output_in
-from arena.contest.web.access import Member, occupying
+from arena.contest.web.access import Member, read_in_turn
 from arena.contest.web.services import Served, Services
 
 router = APIRouter()
@@ -16,9 +15,7 @@ async def output(
 ) -> Response:
     if not member.may_see(entrant := entrant or member.entrant):
         raise HTTPException(404, "only its owner and the organiser can read a bot's output")
-    with occupying(services, member):
-        async with services.log_reader:
-            return await run_in_threadpool(_page, request, services, entrant, game)
+    return await read_in_turn(services, member, lambda: _page(request, services, entrant, game))
 
 
 def _page(request: Request, services: Services, entrant: str, game: str) -> Response:

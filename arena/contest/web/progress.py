@@ -1,7 +1,6 @@
 """The pages on which an entrant sees whether the bot is improving, and practises."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from arena.contest.deadline import read_deadline
@@ -10,7 +9,7 @@ from arena.contest.people.users import User
 from arena.contest.practice.requests import PracticeQueue, most_deals
 from arena.contest.status import read_status
 from arena.contest.submissions.history import progress_of
-from arena.contest.web.access import AnEntrant, Member, Number, OwnSubmission, form_on, occupying
+from arena.contest.web.access import AnEntrant, Member, Number, OwnSubmission, form_on, read_in_turn
 from arena.contest.web.services import Served, Services
 from arena.contest.web.uploads import Fields
 
@@ -25,9 +24,7 @@ async def progress(
 ) -> Response:
     if not member.may_see(entrant := entrant or member.entrant):
         raise HTTPException(404, "you have no such bot")
-    with occupying(services, member):
-        async with services.log_reader:
-            return await run_in_threadpool(_page, request, services, member, entrant)
+    return await read_in_turn(services, member, lambda: _page(request, services, member, entrant))
 
 
 def _page(request: Request, services: Services, user: User, entrant: str) -> Response:
