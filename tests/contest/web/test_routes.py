@@ -2,6 +2,7 @@
 
 import io
 import re
+import select
 import socket
 import zipfile
 from urllib.parse import quote, urlsplit
@@ -254,8 +255,11 @@ def test_an_upload_of_unknown_length_is_cut_off_at_the_limit(server):
 
 
 def test_stalled_uploads_hold_up_only_their_own_entrant_and_leave_nothing(server):
-    stalled = [begin_upload(server, "slow", "Content-Length: 9") for _ in range(4)]
-    wait_for(lambda: server.post("slow", "").status_code == 429)
+    stalled = [begin_upload(server, "slow", "Content-Length: 9") for _ in range(5)]
+    # Asking before the other four are in could take the place of one of them.
+    (refused,), _, _ = select.select(stalled, [], [], 120)
+    assert refused.recv(12) == b"HTTP/1.1 429"
+    assert server.post("slow", "").status_code == 429
     assert server.post("rival", "").json() == {"error": "the file is empty"}
     for connection in stalled:
         connection.close()
