@@ -7,6 +7,9 @@ import psutil
 import pytest
 
 import arena
+from arena.games import registry
+from arena.tournament import play
+from tests.games.plugins import HUNT, install
 from tests.support import HAS_OPENSPIEL, Desk
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
@@ -62,3 +65,15 @@ def desk(tmp_path, cache):
 def module_desk(tmp_path_factory, cache):
     """For a run that several tests read."""
     yield from _desk(tmp_path_factory.mktemp("module"), cache)
+
+
+@pytest.fixture
+def hunt(desk, monkeypatch):
+    """Installs a small game, for tournaments that build and start no bot."""
+    install(desk, "hunt", HUNT)
+    monkeypatch.syspath_prepend(desk.path / "installed")
+    monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
+    monkeypatch.setattr(play, "build_bots", lambda *_: None)
+    registry._entry_points.cache_clear()
+    yield
+    registry._entry_points.cache_clear()

@@ -31,4 +31,4 @@ def _table(result: internal.Ranking) -> str:
     console = Console(file=text, width=1000, color_system=None, force_jupyter=False)
     console.print(rendered.layout_of(result).grid().as_table())
     below = [rendered.legend(result), rendered.summary(result), *rendered.warning_lines(result)]
-    return "\n".join([text.getvalue(), *below])
+    return "\n".join([*rendered.bracket(result), text.getvalue(), *below])

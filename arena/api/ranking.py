@@ -48,12 +48,14 @@ class Standing:
     dropped_after: int | None = None
     rank_low: int | None = None
     rank_high: int | None = None
-    status: Literal["ok", "disqualified"]
+    status: Literal["ok", "disqualified", "withdrawn"]
     reason: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Ranking:
+    title: str | None = None
+    schedule: str = "round-robin"
     game: str
     players: int
     games: int

@@ -12,7 +12,7 @@ import click
 
 from arena.cli.arguments import run_argument
 from arena.model.errors import ArenaError
-from arena.model.names import CONTEST_DB_NAME, FINAL_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, PLAYOFF_NAME
 from arena.model.text import printable
 
 if TYPE_CHECKING:
@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 
 def contest_around(run: Path) -> Path | None:
-    """Returns the contest's folder, if this run is its ladder or its final."""
-    folders = [run, run.resolve().parent] if run.resolve().name == FINAL_NAME else [run]
+    """Returns the contest's folder, if this run is its ladder, its final or its playoff."""
+    is_within = run.resolve().name in (FINAL_NAME, PLAYOFF_NAME)
+    folders = [run, run.resolve().parent] if is_within else [run]
     return next((it for it in folders if (it / CONTEST_DB_NAME).is_file()), None)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from arena.cli.arguments import PATH, format_option, run_argument
+from arena.cli.cups import is_cup, print_cup
 from arena.model.errors import InputError
 
 
@@ -14,11 +15,16 @@ from arena.model.errors import InputError
 @run_argument
 @format_option
 def ranking(folder: Path, kind: str) -> None:
-    """Print the ranking of a run, finished or not."""
+    """Print the ranking of a run or a cup, finished or not."""
     from arena.cli.terminal import print_ranking
     from arena.results.ranking import rank
     from arena.store.reader import read_run
 
+    if is_cup(folder):
+        from arena.cups.result import rank_cup
+
+        print_cup(rank_cup(folder), kind)
+        return
     with read_run(folder) as run:
         print_ranking(rank(run), kind, full=True)
 
@@ -109,7 +115,7 @@ def feedback(folder: Path, out: Path) -> None:
     "--notes", is_flag=True, help="Put the bots' notes into the replays. Not with --anonymise."
 )
 def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
-    """Write a run as a static site, with charts and replays.
+    """Write a run or a cup as a static site, with charts and replays.
 
     Open DIR/index.html in a browser; it needs no server. An earlier report in DIR is replaced.
     """
@@ -120,10 +126,17 @@ def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
     from arena.reports.site.pages import render_site
     from arena.store.reader import read_run
 
-    with read_run(folder) as run:
-        content = build_report(run, anonymous=anonymise, notes=notes)
-    write_site(render_site(content), out)
-    if withheld := content.overview.withheld:
+    if is_cup(folder):
+        from arena.cups.site import CupSite
+
+        site = CupSite(folder, anonymous=anonymise, notes=notes)
+        files, withheld = site.files(), site.withheld
+    else:
+        with read_run(folder) as run:
+            content = build_report(run, anonymous=anonymise, notes=notes)
+        files, withheld = render_site(content), content.overview.withheld
+    write_site(files, out)
+    if withheld:
         Terminal().warn(
             f"no replay is shown of {counted(withheld, 'game')} whose deal may be played again; "
             f"`arena reveal {shlex.quote(str(folder))}` closes the run, and frees them"
@@ -135,7 +148,7 @@ def report(folder: Path, out: Path, anonymise: bool, notes: bool) -> None:
 @run_argument
 @click.option("--out", metavar="DIR", required=True, type=PATH, help="A new or empty folder.")
 def backup(folder: Path, out: Path) -> None:
-    """Copy a run or a whole contest, also while it is played. Keep the copy private."""
+    """Copy a run, a cup or a contest, also while it is played. Keep the copy private."""
     from arena.cli.terminal import Terminal
     from arena.contest.backup import back_up
 

@@ -57,6 +57,7 @@ class Terminal(Listener):
         self._console = _console(stderr=True)
         self._bar: Progress | None = None
         self._first: tuple[float, int] | None = None
+        self._done = 0
         self._printed = monotonic()
 
     def note(self, text: str) -> None:
@@ -69,8 +70,9 @@ class Terminal(Listener):
 
     def progress(self, done: int, total: int) -> None:
         now = monotonic()
-        self._first = self._first or (now, done)
-        began, done_before = self._first
+        if self._first is None or done < self._done:  # A cup counts each event from the start.
+            self._first = (now, done)
+        (began, done_before), self._done = self._first, done
         status = f"{done:,} of {'at most ' if self._may_stop_early else ''}{total:,} {self._unit}"
         if done_before < done < total and not self._may_stop_early:
             left = (now - began) / (done - done_before) * (total - done)
@@ -101,6 +103,7 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
     warnings = [f"\n{line}" for line in rendered.warning_lines(ranking)]
     if kind == "table":
         print_lines(f"{line}\n" for line in rendered.title(ranking))
+        print_lines(rendered.bracket(ranking))
         layout = rendered.layout_of(ranking)
         for at, grid in enumerate(layout.grids_within(_width(), is_terminal=sys.stdout.isatty())):
             print_lines([""] if at else [])
@@ -121,6 +124,17 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
 def print_grid(grid: Grid) -> None:
     print_lines(["", grid.title, ""])
     _console().print(grid.as_table())
+
+
+def print_wide_grid(grid: Grid) -> None:
+    """Where a terminal is too narrow for it, it is cut into blocks."""
+    for at, block in enumerate(grid.blocks(_width()) if _is_too_wide(grid) else [grid]):
+        print_lines([""] if at else [])
+        _console().print(block.as_table())
+
+
+def _is_too_wide(grid: Grid) -> bool:
+    return sys.stdout.isatty() and grid.least_width > _width()
 
 
 def _width() -> int:

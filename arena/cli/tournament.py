@@ -3,16 +3,24 @@
 import json
 import math
 import tempfile
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.arguments import PATH, format_option, parse_duration
+from arena.cli.cups import is_cup, print_cup, print_forecasts
+from arena.model.errors import InputError
+from arena.model.listener import Listener
 from arena.model.names import DEFAULT_RUNS
 from arena.system import bundled
+
+if TYPE_CHECKING:
+    from arena.tournament.settings import Settings
 
 
 @click.command()
@@ -34,7 +42,7 @@ def tournament(
     scheduler: str | None,
     dry_run: bool,
 ) -> None:
-    """Play a tournament and print its ranking.
+    """Play a tournament or a cup, and print its ranking.
 
     With no FILE, play a demonstration. The same command resumes an unfinished run.
     """
@@ -42,28 +50,41 @@ def tournament(
 
     if not dry_run and scheduler is None:
         click.get_current_context().with_resource(head_start())
-    from arena.cli.terminal import Terminal, print_lines, print_ranking
+    from arena.cli.terminal import Terminal, print_ranking
+    from arena.config.toml_file import TomlFile
     from arena.tournament.play import play_tournament, usual_policy
-    from arena.tournament.settings import read_tournament
+    from arena.tournament.settings import has_events, read_settings
 
     ends_at = math.inf if time is None else monotonic() + parse_duration(time)
-    settings = read_tournament(file or bundled.TOURNAMENTS / "demo.toml")
+    toml = TomlFile.read(file or bundled.TOURNAMENTS / "demo.toml")
     kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
-    if dry_run:
-        from arena.reports.forecast import forecast_data, forecast_lines
-        from arena.tournament.defaults import with_defaults
-        from arena.tournament.plan import forecast
-        from arena.tournament.safeguards import check_seed
+    if kept and has_events(toml.data):
+        from arena.cups.file import read_cup_file
+        from arena.cups.play import CupPlayer
 
-        resumed = None if fresh else kept
-        check_seed(settings, resumed, Terminal())
-        plan = forecast(with_defaults(settings, resumed, Terminal()), Terminal())
-        print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
+        with closing(Terminal()) as terminal:
+            player = CupPlayer(read_cup_file(toml), kept, terminal, fresh=fresh)
+            if dry_run:
+                print_forecasts(player.forecasts(), kind)
+                return
+            with _told_how_to_resume(terminal, kept, fresh=fresh):
+                cup = player.play(replace, ends_at, scheduler)
+        print_cup(cup, kind)
+        terminal.note(f"The cup is in {kept}")
+        return
+    settings = read_settings(toml, toml.data)
+    if kept and is_cup(kept):
+        raise InputError(
+            f"{kept}: holds a cup, and the file has no events", out="names another folder"
+        )
+    if dry_run:
+        _print_forecast(settings, None if fresh else kept, kind)
         return
     with ExitStack() as stack:
-        terminal = stack.enter_context(closing(Terminal(may_stop_early=bool(settings.top))))
+        may_stop_early = bool(settings.top) or settings.schedule == "knockout"
+        terminal = stack.enter_context(closing(Terminal(may_stop_early=may_stop_early)))
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
-        try:
+        with _told_how_to_resume(terminal, kept, fresh=fresh):
             result = play_tournament(
                 settings,
                 folder,
@@ -73,13 +94,32 @@ def tournament(
                 replacing=replace,
                 scheduler=scheduler,
             )
-        except KeyboardInterrupt:
-            if kept:
-                without = ", without --fresh," if fresh else ""
-                terminal.note(f"The games so far are in {kept}; the same command{without} resumes")
-            raise
     print_ranking(result, kind)
     terminal.note(f"The run is in {kept}" if kept else "To keep the games, add --out FOLDER")
+
+
+@contextmanager
+def _told_how_to_resume(listener: Listener, kept: Path | None, *, fresh: bool) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if kept:
+            without = ", without --fresh," if fresh else ""
+            listener.note(f"The games so far are in {kept}; the same command{without} resumes")
+        raise
+
+
+def _print_forecast(settings: "Settings", resumed: Path | None, kind: str) -> None:
+    from arena.cli.terminal import Terminal, print_lines
+    from arena.reports.forecast import forecast_data, forecast_lines
+    from arena.tournament.defaults import run_to_resume, with_defaults
+    from arena.tournament.plan import forecast
+    from arena.tournament.safeguards import check_seed
+
+    check_seed(settings, resumed, Terminal())
+    with run_to_resume(resumed) as begun:
+        plan = forecast(with_defaults(settings, resumed, Terminal()), Terminal(), begun)
+    print_lines([json.dumps(forecast_data(plan))] if kind == "json" else forecast_lines(plan))
 
 
 @click.command()

@@ -17,13 +17,17 @@ from arena.model.settings import (
     ObjectiveName,
     OwnClock,
     SandboxMode,
+    ScheduleName,
     SocketKind,
     Words,
     setting,
 )
+from arena.model.text import one_line
 
 MAX_BOTS = 1000
 MAX_GAMES = 100_000_000
+MAX_TITLE = 120
+EXTRA_DEALS = 10
 
 _KINDS = ("builtin", "command", "path", "address")
 _ADDRESS = re.compile(r"unix:/.+|(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
@@ -92,11 +96,28 @@ class BotEntry:
         return self.transport == "tcp" if self.network is None else self.network
 
 
+@dataclass(frozen=True)
+class Playoff:
+    """A knockout among the best of a cup or a contest. Without a `top` there is none."""
+
+    top: int | None = setting(None, "the bots that take part", 2, MAX_BOTS)
+    deals: int | None = setting(None, "deals for each tie", 1, 10_000_000)
+    extra_deals: int | None = setting(None, "the most that a level tie goes on for", 0, 10_000)
+    event: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.top is None and any(it is not None for it in vars(self).values()):
+            raise SettingError("top", "is missing")
+
+
 @dataclass(frozen=True, kw_only=True)
 class RunKeys:
     """The keys that mean the same in every game."""
 
+    title: str | None = None
+    schedule: ScheduleName = "round-robin"
     deals: int = setting(50, "deals for each table", 1, 10_000_000)
+    extra_deals: int | None = setting(None, "the most that a level tie goes on for", 0, 10_000)
     max_games: int | None = setting(None, "past it, a balanced part is played", 1, MAX_GAMES)
     top: int | None = setting(None, "the places that a race is for", 1, MAX_BOTS)
     objective: ObjectiveName | None = None
@@ -114,6 +135,7 @@ class RunKeys:
     limits: Limits = field(default_factory=Limits)
     disqualify: Disqualification = field(default_factory=Disqualification)
     build: Build = field(default_factory=Build)
+    playoff: Playoff = field(default_factory=Playoff)
     bots: tuple[BotEntry, ...] = ()
 
 
@@ -124,3 +146,11 @@ class TournamentKeys(RunKeys):
     teams: bool = False
     options: dict[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)
+
+    def __post_init__(self) -> None:
+        if self.extra_deals is not None and self.schedule != "knockout":
+            raise SettingError("extra_deals", 'only goes with schedule = "knockout"')
+        if self.title is not None:
+            if len(self.title) > MAX_TITLE:
+                raise SettingError("title", f"is longer than {MAX_TITLE} characters")
+            object.__setattr__(self, "title", one_line(self.title, 6 * MAX_TITLE) or None)

@@ -1,5 +1,6 @@
-"""Copying a run or a whole contest, also while it is being written."""
+"""Copying a run, a cup or a whole contest, also while it is being written."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from arena.contest.db import ContestDb
 from arena.contest.organising.queue import Command, commands_of
 from arena.model.errors import HarnessError
-from arena.model.names import CONTEST_DB_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, CUP_NAME, STORE_NAME
 from arena.store.copies import new_folder
 from arena.store.run_file import open_store
 from arena.store.sqlite import connect, plain_errors
@@ -18,6 +19,10 @@ def back_up(folder: Path, out: Path) -> None:
     with new_folder(out) as draft:
         if (folder / CONTEST_DB_NAME).exists():
             _copy_contest(ContestDb(folder), draft)
+        elif (folder / CUP_NAME).exists():
+            for store in folder.glob(f"*/{STORE_NAME}"):
+                _copy_run(store.parent, draft / store.parent.name)
+            shutil.copy(folder / CUP_NAME, draft)
         else:
             _copy_run(folder, draft)
 

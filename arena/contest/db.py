@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from arena.model.errors import InputError
-from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, SEASONS_NAME, STORE_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, PLAYOFF_NAME, SEASONS_NAME, STORE_NAME
 from arena.store.reader import read_run
 from arena.store.sqlite import Schema, plain_errors
 
@@ -63,9 +63,14 @@ class ContestDb:
     def final_folder(self) -> Path:
         return self.folder / FINAL_NAME
 
+    @property
+    def playoff_folder(self) -> Path:
+        return self.folder / PLAYOFF_NAME
+
     def runs(self) -> list[Path]:
-        """Returns the folders of this season's runs: the ladder and the final, as far as begun."""
-        return [it for it in (self.folder, self.final_folder) if (it / STORE_NAME).exists()]
+        """Returns the folders of this season's ladder, final and playoff, as far as begun."""
+        folders = (self.folder, self.final_folder, self.playoff_folder)
+        return [it for it in folders if (it / STORE_NAME).exists()]
 
     def past_seasons(self) -> dict[int, Path]:
         """Returns the folder of each one's ladder, the earliest first."""

@@ -26,6 +26,7 @@ from arena.system.log import LOG, LogListener
 from arena.tournament.defaults import with_defaults
 from arena.tournament.plan import LARGE
 from arena.tournament.play import secrets_of
+from arena.tournament.playoff import check_playoff
 from arena.tournament.settings import Settings, read_tournament
 
 _REFUSED_FOR_A_BOT = {
@@ -131,6 +132,12 @@ def check_for_contest(settings: Settings) -> None:
     if settings.shared_deals:
         cause = "is for a gauntlet, which a contest cannot be; leave it out"
         raise settings.origin.error(("shared_deals",), cause)
+    if settings.schedule != "round-robin":
+        cause = "a contest's final ranks everyone; for a knockout after it, add a [playoff]"
+        raise settings.origin.error(("schedule",), cause)
+    if settings.playoff.event is not None:
+        raise settings.origin.error(("playoff", "event"), "is for a cup; leave it out")
+    check_playoff(settings)
     for at, entry in enumerate(settings.bots):
         for key, cause in _REFUSED_FOR_A_BOT.items():
             if getattr(entry, key):

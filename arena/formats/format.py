@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
+from arena.model.bracket import Bracket
 from arena.model.errors import SettingError
 from arena.model.text import counted
 from arena.schedules.schedule import Pass, Schedule, is_playable
@@ -26,15 +27,21 @@ class Format(ABC):
         self.definition = definition
         self.bots = bots
 
-    @abstractmethod
     def is_asked_for(self, max_games: int | None) -> bool:
-        """Tells whether a new run with this definition and these bots is of this format."""
+        """Tells whether these settings and bots imply this format, where the file names none."""
+        return False
 
     def check(self) -> None:
         """Raises SettingError for a setting that this format cannot be combined with."""
         if self.definition.shared_deals:
             cause = "needs a gauntlet; mark some bots with baseline = true"
             raise SettingError("shared_deals", cause)
+
+    def completed(self, max_games: int | None, begun: Run | None) -> Definition:
+        """Returns the definition with all that this format stores. `begun` is a run to resume."""
+        if max_games is not None and self.schedule().game_count > max_games:
+            return self.thinned(max_games)
+        return self.definition
 
     def thinned(self, max_games: int) -> Definition:
         """Returns the definition of a part of a schedule that has more games than this."""
@@ -47,6 +54,10 @@ class Format(ABC):
 
     def progress(self, run: Run) -> "RunProgress":
         return RunProgress(run, self.schedule())
+
+    def most_rated_games(self) -> int | None:
+        """Returns the games past which a rating gains no certainty, where bots play unequally."""
+        return None
 
     def announcement(self) -> str:
         schedule = self.schedule()
@@ -81,6 +92,9 @@ class RunProgress:
         """Returns the deals a table that the bot had played when its results put it out."""
         return None
 
+    def bracket(self) -> Bracket | None:
+        return None
+
     def counts(self, game: GameSummary) -> bool:
         return True
 
@@ -108,3 +122,7 @@ class AdaptiveProgress(RunProgress, ABC):
     @abstractmethod
     def next_pass(self) -> Pass | None:
         """Judges the games that have been stored since. Returns None once the run is over."""
+
+    def deals_that_count(self, cut_short: Pass) -> int | None:
+        """Returns the deals that all tables have played, if time runs out in this pass."""
+        return cut_short.numbers.start

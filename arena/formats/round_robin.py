@@ -8,8 +8,5 @@ class WholeRoundRobin(Format):
     name = "round-robin"
     advice_if_large = "set max_games for a balanced part of it"
 
-    def is_asked_for(self, max_games: int | None) -> bool:
-        return True
-
     def schedule(self) -> RoundRobin:
         return RoundRobin(self.bots, self.definition.table_size, self.definition.deals)

@@ -109,7 +109,7 @@ def _result_lines(ranking: Ranking, standing: Standing, more: list[str]) -> Iter
     if score.median_ms is not None:
         yield f"Median move {score.median_ms:,.2f} ms, slowest {score.slowest_ms:,.2f} ms"
     if standing.ban:
-        yield f"Disqualified: {standing.ban.reason}"
+        yield f"{standing.ban.status.title()}: {standing.ban.reason}"
     else:
         yield from layout_of(ranking).own_lines(standing)
     yield from ["", *more] if more else ()

@@ -75,6 +75,7 @@ class ScoreRange:
     """Whether the game promises these bounds. Otherwise they were only seen in random play."""
 
 
+ScheduleName = Literal["round-robin", "knockout"]
 ObjectiveName = Literal["place", "score"]
 SandboxMode = Literal["auto", "required", "off"]
 SocketKind = Literal["unix", "tcp"]

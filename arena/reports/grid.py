@@ -56,6 +56,13 @@ class Grid:
                 widths.pop(heading, None)
         return self.without(*(it for it in self.headings if it not in widths))
 
+    @property
+    def least_width(self) -> int:
+        widths = [max(map(cell_len, it)) for it in zip(self.headings, *self.rows, strict=True)]
+        name = self.name_column or 0
+        widths[name] = min(widths[name], _ROOM_FOR_NAMES)
+        return sum(widths) + _GAP * (len(widths) - 1)
+
     def without(self, *unwanted: str) -> "Grid":
         kept = [at for at, heading in enumerate(self.headings) if heading not in unwanted]
         headings, *rows = ([row[at] for at in kept] for row in (self.headings, *self.rows))
@@ -63,12 +70,14 @@ class Grid:
         return replace(self, headings=headings, rows=rows, name_column=name_column)
 
     def blocks(self, width: int) -> Iterator["Grid"]:
-        """Cut into grids that fit this width, each with the first column."""
+        """Cut into grids that fit this width, each with the columns up to the names."""
         widths = [max(map(cell_len, it)) for it in zip(self.headings, *self.rows, strict=True)]
-        room = width - min(widths[0], width // 3)
-        size = max(1, room // (max(widths[1:]) + _GAP))
-        for at in range(1, len(widths), size):
-            headings, *rows = ([it[0], *it[at : at + size]] for it in (self.headings, *self.rows))
+        kept = (self.name_column or 0) + 1
+        room = width - min(sum(widths[:kept]) + _GAP * (kept - 1), width // 3)
+        size = max(1, room // (max(widths[kept:]) + _GAP))
+        for at in range(kept, len(widths), size):
+            lines = (self.headings, *self.rows)
+            headings, *rows = ([*it[:kept], *it[at : at + size]] for it in lines)
             yield replace(self, headings=headings, rows=rows)
 
 

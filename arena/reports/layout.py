@@ -54,7 +54,7 @@ def facts_of(standing: Standing) -> Row:
     return {
         "bot": standing.bot,
         **{key: it for key, it in asdict(standing.score).items() if key not in _RATING_KEYS},
-        "status": "disqualified" if standing.ban else "ok",
+        "status": standing.ban.status if standing.ban else "ok",
         **({"reason": standing.ban.reason} if standing.ban else {}),
         "clock": standing.own_clock and asdict(standing.own_clock),
         "unbatched": standing.unbatched,

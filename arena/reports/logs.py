@@ -17,7 +17,7 @@ from arena.tools.debug import DebugResult, Difference
 def log_lines(run: Run, bot: StoredBot, before: int | None = None) -> Iterator[str]:
     """With `before`, only the faults of the games that were stored before that one."""
     if bot.ban:
-        yield f"Disqualified: {bot.ban.reason}"
+        yield f"{bot.ban.status.title()}: {bot.ban.reason}"
         yield from quoted(bot.ban.detail).splitlines() if bot.ban.by == "build" else ()
     faults = 0
     for record in run.games(only_with_faults=True, before=before):

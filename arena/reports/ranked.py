@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from arena.reports.bracket import bracket_data
 from arena.reports.breakdown import breakdown
 from arena.reports.grid import Grid
 from arena.reports.layout import SCORE_KEYS, Layout, Row, columns_of, facts_of, head_to_head_data
@@ -31,6 +32,7 @@ class Ranked(Layout):
         ranking = self.ranking
         return {
             "top": ranking.top,
+            "bracket": ranking.bracket and bracket_data(ranking.bracket),
             "ladder_games": ranking.quota,
             "settled": ranking.settled if ranking.is_adaptive else None,
             "trueskill": asdict(ranking.trueskill),
@@ -56,7 +58,7 @@ class Ranked(Layout):
         if ranking.by_score:
             unwanted = ["Rating", "mu ± sigma", "Score"]
         unwanted += ["Draws"] * (not ranking.has_draws)
-        unwanted += ["Dropped"] * (not ranking.is_adaptive)
+        unwanted += ["Dropped"] * (ranking.top is None)
         unwanted += ["Role"] * (not ranking.by_role)
         return grid.without(*unwanted)
 
@@ -110,7 +112,7 @@ def _cells(ranking: Ranking, standing: Standing) -> list[str]:
     mark = "" if standing.separated_from_next else f"{_CLOSE} "
     return [
         standing.role or "",
-        "DQ" if standing.ban else str(standing.rank),
+        standing.ban.mark if standing.ban else str(standing.rank),
         "-" if standing.ban else f"{mark}{plausible}",
         shown_name(ranking, standing),
         "-" if standing.ban else f"{standing.rating:.2f}{_PROVISIONAL * standing.provisional}",

@@ -10,6 +10,7 @@ from typing import Any
 
 from arena.model.results import Failure
 from arena.model.text import counted, last_lines
+from arena.reports.bracket import bracket_lines
 from arena.reports.grades import Unranked
 from arena.reports.grid import escaped
 from arena.reports.layout import Layout
@@ -25,7 +26,9 @@ def layout_of(ranking: Ranking) -> Layout:
 
 
 def as_data(ranking: Ranking) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
+        "title": ranking.title,
+        "schedule": ranking.schedule,
         "game": ranking.game,
         "players": ranking.players,
         "teams": ranking.in_teams,
@@ -71,11 +74,15 @@ def spreadsheet_cell(value: object) -> object:
 
 def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     layout = layout_of(ranking)
-    parts = [*title(ranking), layout.grid().as_markdown(), legend(ranking), summary(ranking)]
+    parts = [*map(escaped, title(ranking)), *(indent(it, "    ") for it in bracket(ranking))]
+    parts += [layout.grid().as_markdown(), legend(ranking), summary(ranking)]
     parts += map(escaped, warning_lines(ranking))
-    if bans := [(it.bot, it.ban.reason) for it in ranking.standings if it.ban]:
-        lines = (f"- {escaped(bot)}: {escaped(reason)}" for bot, reason in bans)
-        parts += ["Disqualified:", "\n".join(lines)]
+    bans = [(it.bot, it.ban) for it in ranking.standings if it.ban]
+    for status in sorted({ban.status for _, ban in bans}):
+        lines = (
+            f"- {escaped(bot)}: {escaped(it.reason)}" for bot, it in bans if it.status == status
+        )
+        parts += [f"{status.title()}:", "\n".join(lines)]
     parts += map(escaped, course_summary(ranking.course))
     if full:
         parts += [grid.as_markdown() for grid in layout.breakdown()]
@@ -83,7 +90,13 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
 
 
 def title(ranking: Ranking) -> list[str]:
-    return ["The open phase of the contest, not its result"] * ranking.is_open_phase
+    phase = "The open phase of the contest, not its result" * ranking.is_open_phase
+    return list(filter(None, [ranking.title, phase]))
+
+
+def bracket(ranking: Ranking) -> list[str]:
+    """Returns it as one paragraph, if the run has one."""
+    return ["\n".join([*bracket_lines(ranking.bracket), ""])] if ranking.bracket else []
 
 
 def legend(ranking: Ranking) -> str:
@@ -118,7 +131,7 @@ def trouble(ranking: Ranking) -> list[str]:
         if standing.unbatched:
             paragraphs.append(f"{name} failed in a batch, and played unbatched after that.")
         if ban := standing.ban:
-            head = f"{name} is disqualified: {ban.reason}"
+            head = f"{name} is {ban.status}: {ban.reason}"
             detail = last_lines(ban.detail, _DETAIL_LINES)
             if ban.by == "faults" and standing.last_fault:
                 detail = standing.last_fault[1].last_output(_DETAIL_LINES)

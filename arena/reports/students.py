@@ -26,18 +26,19 @@ def shown_name(ranking: Ranking, standing: Standing) -> str:
 
 
 def students_data(ranking: Ranking) -> list[dict[str, Any]]:
-    bans = {it.bot: it.ban.reason for it in ranking.standings if it.ban}
+    bans = {it.bot: it.ban for it in ranking.standings if it.ban}
     return [
         {
             "student_id": student.id,
             "name": student.name,
             "bot": it.bot,
-            "status": "missing" if it.bot is None else "disqualified" if it.bot in bans else "ok",
-            "reason": NOTHING if it.bot is None else bans.get(it.bot),
+            "status": "missing" if it.bot is None else ban.status if ban else "ok",
+            "reason": NOTHING if it.bot is None else ban and ban.reason,
             "late": it.late,
             "remarks": list(it.remarks),
         }
         for student, it in ranking.course.members()
+        for ban in [bans.get(it.bot or "")]
     ]
 
 

@@ -26,7 +26,7 @@ def result_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
     outcome = record.outcome
     if step := cut_off_at(rules, record):
         yield cut_off_in_words(step)
-    notes = dict.fromkeys(outcome.absent, "; disqualified, so the substitute played")
+    notes = dict.fromkeys(outcome.absent, "; out of the run, so the substitute played")
     for fault in outcome.faults:
         notes[fault.seat] = f"; forfeited at step {fault.step}, {describe_failure(fault.failure)}"
     for at in sorted(range(len(record.bots)), key=outcome.places.__getitem__):

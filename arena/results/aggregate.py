@@ -2,12 +2,13 @@
 
 from ast import literal_eval
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from itertools import groupby
 
 from arena.formats import format_of
 from arena.formats.format import RunProgress
+from arena.model.bracket import Bracket
 from arena.objectives.objective import Objective
 from arena.results.count import GameCount
 from arena.results.ladder.count import LadderCount
@@ -65,6 +66,7 @@ class Aggregate:
     """The rated games in which the substitute played a seat."""
     corrected: bool = False
     """Whether the scores are corrected for the rivals that each bot has met."""
+    bracket: Bracket | None = None
     first: "Aggregate | None" = None
     """In a closed run, the table with which it was closed, if a ban has changed that since."""
 
@@ -80,7 +82,9 @@ def basis_of(run: Run, banned: Set[str] | None = None) -> str:
     games = (run.last_order, run.game_count, run.counted_deals, run.definition.deals)
     ladder = () if run.quota is None else (run.quota, sorted(run.state.provisional))
     left_out = [(it.number, it.table) for it in run.left_out()]
-    return ascii((*games, run.definition.objective, run.definition.top, bots, *ladder, *left_out))
+    ties = [astuple(run.definition.ties)] if run.definition.ties else []
+    judging = (run.definition.objective, run.definition.top)
+    return ascii((*games, *judging, bots, *ladder, *left_out, *ties))
 
 
 def bans_in(basis: str) -> set[str]:
@@ -163,6 +167,7 @@ def _aggregate(
         settled=progress.is_settled,
         substituted=totals.substituted,
         corrected=corrected,
+        bracket=progress.bracket(),
     )
 
 

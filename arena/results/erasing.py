@@ -39,6 +39,7 @@ def _renamed(table: Aggregate, name: str, alias: str) -> Aggregate:
     return replace(
         table,
         lines=[replace(line, bot=new(line.bot)) for line in table.lines],
+        bracket=table.bracket and table.bracket.renamed(new),
         head_to_head=by_pair(table.head_to_head),
         scores_against=by_pair(table.scores_against),
         repeating={new(bot): list(map(new, rivals)) for bot, rivals in table.repeating.items()},

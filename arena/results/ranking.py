@@ -43,6 +43,8 @@ class Standing(Line):
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Aggregate):
+    title: str | None
+    schedule: str
     game: str
     players: int
     in_teams: bool
@@ -141,6 +143,8 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
     definition, played = run.definition, format_of(run)
     return Ranking(
         **vars(aggregate),
+        title=definition.title,
+        schedule=definition.format,
         game=definition.game,
         players=definition.players,
         in_teams=bool(definition.teams),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, SEASONS_NAME
+from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, PLAYOFF_NAME, SEASONS_NAME
 from arena.results.aggregate import METHOD, Aggregate, aggregate_games, basis_of
 from arena.store.reader import Run
 from arena.store.writer import RunWriter
@@ -31,9 +31,9 @@ def keep_aggregate(run: RunWriter) -> Aggregate:
 
 
 def is_closed(run: Run, table: Aggregate) -> bool:
-    """Whether the run is revealed, of a contest's past season, or its finished final."""
+    """Whether the run is revealed, of a contest's past season, or its finished final or playoff."""
     folder = run.folder.resolve()
-    is_final = folder.name == FINAL_NAME
+    is_final = folder.name in (FINAL_NAME, PLAYOFF_NAME)
     ladder = folder.parent if is_final else folder
     if ladder.parent.name == SEASONS_NAME and (ladder.parent.parent / CONTEST_DB_NAME).exists():
         return True

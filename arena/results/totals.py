@@ -118,6 +118,8 @@ class Totals:
         if (quota := run.quota_among(len(run.bots) - len(run.banned))) is not None:
             for bot in run.bots:
                 games[bot] = min(games[bot], quota) if bot in run.state.provisional else quota
+        if most := format_of(run).most_rated_games():
+            games = Counter({bot: min(count, most) for bot, count in games.items()})
         return games
 
     def _corrections(self, run: Run, objective: Objective) -> dict[str, float]:

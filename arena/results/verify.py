@@ -1,6 +1,7 @@
 """Checking that a stored run is what its seed and the rules give."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -26,7 +27,7 @@ class Verified(NamedTuple):
 
 
 def verify_run(run: Run, published: str | None = None) -> Verified:
-    _verify_commitment(run, published)
+    verify_commitment(run.folder, run.definition.seed, run.definition.commitment, published)
     auditor = _Auditor(run)
     orders = set()
     for row, seal, retired in run.raw_games():
@@ -54,12 +55,12 @@ def _lost_a_name(run: Run, order: int, bots: Sequence[str]) -> bool:
     return any(order <= (run.bots[it].erased_at or 0) for it in bots)
 
 
-def _verify_commitment(run: Run, published: str | None) -> None:
-    actual = commitment_to(run.definition.seed)
-    if run.definition.commitment not in (None, actual):
-        raise AuditError(f"{run.folder}: the seed does not match the stored commitment")
+def verify_commitment(folder: Path, seed: str, stored: str | None, published: str | None) -> None:
+    actual = commitment_to(seed)
+    if stored not in (None, actual):
+        raise AuditError(f"{folder}: the seed does not match the stored commitment")
     if published is not None and published.strip().lower().removeprefix("sha256:") != actual:
-        raise AuditError(f"{run.folder}: the seed does not match the commitment {published}")
+        raise AuditError(f"{folder}: the seed does not match the commitment {published}")
 
 
 def _name(row: Sequence[Any]) -> str:

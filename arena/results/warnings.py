@@ -57,8 +57,9 @@ def _amended(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     if (first := aggregate.first) is None:
         return
     then, changed = bans_in(first.basis), "this result has changed since it was complete."
-    if out := tuple(run.banned - then):
-        yield RunWarning("amended", f"{changed} Disqualified since: {{all}}.", out)
+    for status in ("disqualified", "withdrawn"):
+        if out := tuple(it for it in run.banned - then if run.bots[it].status == status):
+            yield RunWarning("amended", f"{changed} {status.title()} since: {{all}}.", out)
     if back := tuple(then - run.banned):
         yield RunWarning("amended", f"{changed} Let back in since: {{all}}.", back)
 
@@ -123,7 +124,7 @@ def _compared(run: Run, aggregate: Aggregate) -> list[Line]:
 def _scores(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
     lines, shares = _compared(run, aggregate), aggregate.head_to_head
     roles = run.roles_of(run.bots)
-    if run.definition.objective == "score":
+    if run.definition.objective == "score" or aggregate.bracket:
         return
     merit = {it.bot: fmean(share.share for share in shares[it.bot].values()) for it in lines}
     lines.sort(key=lambda it: (roles.get(it.bot, ""), -merit[it.bot]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from arena.model.params import bot_variables
 from arena.runtime.spec import BotSpec, Remote
 from arena.sources.bundle import Bundle
-from arena.store.records import Fingerprint
+from arena.store.records import Ban, Fingerprint
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,16 @@ class Broken:
     """A submission that cannot be read."""
 
     reason: str
+    known_ban: Ban | None = None
+    """It is set for sources that can be read, but whose build has just failed elsewhere."""
+
+    @property
+    def ban(self) -> Ban:
+        return self.known_ban or Ban("build", f"cannot be read: {self.reason}")
+
+
+class OfAnotherGame(Broken):
+    """A bot that says that it does not play this game."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ stays private, and no free page holds a remnant.
 
 import secrets
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -20,7 +20,7 @@ from arena.model.names import STORE_NAME, folded
 from arena.model.results import Failure, Fault, Slot, Table
 from arena.store import rows
 from arena.store.copies import new_folder
-from arena.store.reader import Run
+from arena.store.reader import CHANGE_KEY, Run
 from arena.store.records import UNREPORTED, Ban, Fingerprint, StoredBot
 from arena.store.run_file import create_store, open_store
 from arena.store.voids import LEFT_OUT, SET_ASIDE, Breakage
@@ -34,25 +34,27 @@ _BANNED_FOR = {"build": "could not be read or built", "faults": "was put out for
 _NAMES = rows.COLUMNS.split(", ")
 
 
-def write_public_copy(folder: Path, out: Path) -> dict[str, str]:
-    """Returns the name in the copy of each student's bot."""
+def write_public_copy(
+    folder: Path, out: Path, aliases: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Returns the name in the copy of each student's bot. Runs of one field share their aliases."""
     with open_store(folder, write=False) as source, new_folder(out) as draft:
-        copier = _Copier(Run(folder, source), source)
+        run = Run(folder, source)
+        copier = _Copier(run, source, aliases_for([run]) if aliases is None else aliases)
         create_store(draft, copier.fill, in_use=False)
         (draft / STORE_NAME).chmod(0o644)
     return copier.aliases
 
 
-def _aliases_for(run: Run) -> dict[str, str]:
+def aliases_for(runs: Iterable[Run]) -> dict[str, str]:
     """In a class, a bot is called by its student's id, or by the name of their group."""
-    if not run.course.system:
-        return {}
+    bots = {name: bot for run in runs if run.course.system for name, bot in run.bots.items()}
     students = [
         it.name
-        for it in run.bots.values()
+        for it in bots.values()
         if not it.baseline and _ORGANISERS_OWN.isdisjoint(it.fingerprint.entry)
     ]
-    taken = set(map(folded, run.bots))
+    taken = set(map(folded, bots))
     names = (name for it in count(1) if (name := f"student {it}") not in taken)
     free = [next(names) for _ in students]
     SystemRandom().shuffle(free)
@@ -60,8 +62,8 @@ def _aliases_for(run: Run) -> dict[str, str]:
 
 
 class _Copier:
-    def __init__(self, run: Run, source: sqlite3.Connection) -> None:
-        self.aliases = _aliases_for(run)
+    def __init__(self, run: Run, source: sqlite3.Connection, aliases: dict[str, str]) -> None:
+        self.aliases = aliases
         self._run, self._source = run, source
         self._key = seed_key(run.definition.seed)
         self._dealer = dealer = run.dealer()
@@ -90,13 +92,15 @@ class _Copier:
         db.executemany(f"INSERT INTO sittings ({columns}) VALUES (?, ?, ?, ?, ?, ?)", sittings)
 
     def _copy_values(self, db: sqlite3.Connection) -> None:
-        definition, provisional = self._run.definition, self._run.state.provisional
-        if design := definition.design:
-            design = replace(design, circle=tuple(map(self._name, design.circle)))
+        provisional = self._run.state.provisional
         values = {
-            "definition": rows.to_json(replace(definition, design=design)),
+            "definition": rows.to_json(self._run.definition.renamed(self._name)),
             "newcomers": rows.to_json({self._name(it): at for it, at in provisional.items()}),
         }
+        changes = [replace(it, bot=it.bot and self._name(it.bot)) for it in self._run.changes()]
+        if self.aliases:  # Those of one command were made in the order of the students' ids.
+            changes.sort(key=lambda it: (it.when, it.bot or ""))
+        values |= {CHANGE_KEY.format(at): rows.to_json(it) for at, it in enumerate(changes)}
         # The stored table is full of the bots' names.
         public = _PUBLIC_VALUES if self.aliases else (*_PUBLIC_VALUES, "tally")
         stored = self._source.execute("SELECT key, value FROM run")
@@ -118,6 +122,7 @@ class _Copier:
             unbatched=bot.unbatched,
             ban=bot.ban and _public_ban(bot.ban, is_student),
             erased_at=self._run.last_order if is_underived else bot.erased_at,
+            has_left=bot.has_left,
             deal_set=bot.deal_set,
         )
 
@@ -177,7 +182,7 @@ def _public_ban(ban: Ban, is_student: bool) -> Ban:
     """The organiser's reason is shown with the ranking, but it may name a student."""
     if ban.by == "organiser":
         return Ban(ban.by, PRIVATE if is_student else ban.reason)
-    return Ban(ban.by, _BANNED_FOR[ban.by])
+    return ban if ban.is_by_hand else Ban(ban.by, _BANNED_FOR[ban.by])
 
 
 def _public_void(reason: str) -> str:

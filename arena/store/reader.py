@@ -19,13 +19,23 @@ from arena.schedules.ladder import quota_for
 from arena.schedules.schedule import Schedule, is_playable
 from arena.schedules.seating import Dealer
 from arena.store import rows
-from arena.store.records import UNREPORTED, Course, Definition, Protection, RunState, StoredBot
+from arena.store.records import (
+    UNREPORTED,
+    Change,
+    Course,
+    Definition,
+    Protection,
+    RunState,
+    StoredBot,
+)
 from arena.store.run_file import open_store
 from arena.store.sqlite import damaged
 from arena.store.voids import LEFT_OUT, SET_ASIDE, Breakage, LeftOut
 
 T = TypeVar("T")
 
+CHANGE_KEY = "change {:09d}"
+"""Each change is a value of its own, as a contest's ladder has thousands."""
 _IN_ORDER = "ORDER BY number, table_key, rotation"
 _IS_LEFT_OUT = f"instr(reason, '{LEFT_OUT}') = 1"
 
@@ -63,6 +73,11 @@ class Run:
         with suppress(msgspec.ValidationError):  # Another version of arena left it.
             return self._value("tally", kind)
         return None
+
+    def changes(self) -> list[Change]:
+        """Returns them all, the earliest first."""
+        query = "SELECT value FROM run WHERE key GLOB 'change *' ORDER BY key"
+        return [msgspec.json.decode(it, type=Change) for (it,) in self._db.execute(query)]
 
     @property
     def counted_deals(self) -> int:
@@ -102,7 +117,7 @@ class Run:
     def revision(self) -> object:
         """A value that changes whenever the games, the bots or the state do."""
         voids = self._number(f"SELECT count(*) FROM voids WHERE {_IS_LEFT_OUT}")
-        return self.last_order, self.bots, self.state, voids
+        return self.last_order, self.bots, self.state, self.definition.ties, voids
 
     @property
     def game_count(self) -> int:

@@ -1,6 +1,7 @@
 """What a run stores beside its games. These fields are part of the stored format."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -38,7 +39,22 @@ class Design:
 
     circle: tuple[str, ...]
     shapes: tuple[tuple[int, ...], ...]
-    """Each holds positions on the circle."""
+    """Each holds positions on the circle. With none, the circle plays all its tables."""
+    late: tuple[str, ...] = ()
+    """The bots that were entered after the run began."""
+    added: tuple[tuple[int, ...], ...] = ()
+    """Their tables. The positions go on from the circle's into `late`."""
+
+
+@dataclass(frozen=True)
+class Ties:
+    """The settings of a knockout."""
+
+    seeding: tuple[str, ...]
+    extra_deals: int
+    """So many of the run's deals, the last ones, are played only while a tie is level."""
+    by_ranking: bool = False
+    """Whether a ranking gave the seeding, and not the order of the file."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +86,17 @@ class Definition:
     teams: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
     """The role of each bot at a table. It is empty unless the bots are ranked by role."""
+    ties: Ties | None = None
+    title: str | None = None
+
+    def renamed(self, new: Callable[[str], str]) -> "Definition":
+        """Gives every bot that it names its new name."""
+        design, ties = self.design, self.ties
+        if design:
+            circle, late = (tuple(map(new, it)) for it in (design.circle, design.late))
+            design = replace(design, circle=circle, late=late)
+        ties = ties and replace(ties, seeding=tuple(map(new, ties.seeding)))
+        return replace(self, design=design, ties=ties)
 
     @property
     def table_size(self) -> int:
@@ -154,10 +181,45 @@ class Fingerprint:
 
 @dataclass(frozen=True)
 class Ban:
-    by: Literal["build", "faults", "organiser"]
+    by: Literal["build", "faults", "organiser", "withdrawal"]
     reason: str
     detail: str = ""
     """The compiler's output, or the end of the bot's."""
+
+    @property
+    def status(self) -> Literal["disqualified", "withdrawn"]:
+        return "withdrawn" if self.by == "withdrawal" else "disqualified"
+
+    @property
+    def mark(self) -> str:
+        """It stands in place of a rank."""
+        return "WD" if self.by == "withdrawal" else "DQ"
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Such a ban outlasts a new version, and only a command lifts it."""
+        return self.by in ("organiser", "withdrawal")
+
+
+WITHDRAWN = Ban("withdrawal", "it has left the field")
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that was done to a run, other than playing it. Only `bot` names anyone."""
+
+    kind: Literal["entered", "replaced", "out", "back", "settings"]
+    when: str
+    after: int
+    """The games that had been stored."""
+    bot: str | None = None
+    versions: tuple[int, int] = (1, 1)
+    """The bot's version before and after."""
+    games: int = 0
+    wins: int = 0
+    """The games that this set aside or brought back, and those of them that the bot had won."""
+    detail: str = ""
+    """Who put the bot out, or how the settings differ."""
 
 
 @dataclass(frozen=True)
@@ -180,6 +242,10 @@ class StoredBot:
     """Whether it plays no more, though its games still count."""
     deal_set: int = 0
     """With shared deals, the entrants with the same number get the same ones."""
+
+    @property
+    def status(self) -> str:
+        return self.ban.status if self.ban else "ok"
 
     @property
     def is_unbuilt(self) -> bool:

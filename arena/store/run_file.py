@@ -11,6 +11,7 @@ import msgspec
 from arena.games.random_play import draws_chance
 from arena.model.errors import ArenaError, HarnessError, InputError
 from arena.model.names import STORE_NAME
+from arena.model.text import listed
 from arena.store.journal import choose_journal, has_write_ahead_log
 from arena.store.records import Definition
 from arena.store.sqlite import Schema, connect, damaged, plain_errors
@@ -71,6 +72,8 @@ def open_store(folder: Path, *, write: bool, inspect: bool = True) -> Iterator[s
     path, log, _, journal = store_files(folder)
     if not path.is_file():
         cause = f"holds no {STORE_NAME}" if folder.is_dir() else "no such folder"
+        if within := sorted(str(it.parent) for it in folder.glob(f"*/{STORE_NAME}")):
+            cause += f"; it has the runs {listed(within)}"
         raise InputError(f"{folder}: is not a run: {cause}")
     # Without a log or a journal there is no writer, and `immutable` leaves no file behind.
     resting = not (log.exists() or journal.exists())

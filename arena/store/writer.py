@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from itertools import count, groupby
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -20,11 +21,13 @@ from arena.model.names import STORE_NAME
 from arena.model.results import GameRecord, Printed, Slot, Table
 from arena.store import rows
 from arena.store.deal_counts import DealCounts
-from arena.store.erasing import ERASED, erase_rows, renamed
+from arena.store.erasing import ERASED, erase_rows
 from arena.store.notes import NotedGame, NoteKeeper
-from arena.store.reader import Run
+from arena.store.reader import CHANGE_KEY, Run
 from arena.store.records import (
+    WITHDRAWN,
     Ban,
+    Change,
     Course,
     Definition,
     Fingerprint,
@@ -72,11 +75,28 @@ class RunWriter(Run):
             _put(self._db, "newcomers", state.provisional)
             _put(self._db, "budget", state.budget)
 
-    def rank_as(self, wanted: Definition) -> None:
-        """Takes the settings that judge the games, and that change none of them."""
-        keys = {it: getattr(wanted, it) for it in ("format", "objective", "top", "score_range")}
+    def redefine(self, **keys: Any) -> None:
+        """Takes settings that choose or judge the games, and that change none of them."""
         self.definition = replace(self.definition, **keys)
         _put(self._db, "definition", self.definition)
+
+    def rank_as(self, wanted: Definition) -> None:
+        self.redefine(
+            **{it: getattr(wanted, it) for it in ("format", "objective", "top", "score_range")}
+        )
+
+    def record_change(self, kind: Any, **facts: Any) -> None:
+        when = datetime.now(UTC).isoformat(timespec="seconds")
+        number = self._number("SELECT count(*) FROM run WHERE key GLOB 'change *'")
+        _put(self._db, CHANGE_KEY.format(number), Change(kind, when, self.last_order, **facts))
+
+    def _record_change_of(
+        self, old: StoredBot, new: StoredBot, kind: str, detail: str = ""
+    ) -> None:
+        seats = [(it, it.bots.index(old.name)) for it in self.results_of(old.name)]
+        won = [it.places[at] == 1 < max(it.places) for it, at in seats if at not in it.absent]
+        facts = {"games": len(won), "wins": sum(won), "detail": detail}
+        self.record_change(kind, bot=old.name, versions=(old.version, new.version), **facts)
 
     @property
     def deal_set(self) -> int:
@@ -95,6 +115,13 @@ class RunWriter(Run):
         _put(self._db, "tally", aggregate)
 
     def put_bot(self, bot: StoredBot) -> None:
+        """Every ban passes through here, so that none goes unrecorded."""
+        old = self.bots.get(bot.name)
+        if old and (old.ban and old.ban.by) != (bot.ban and bot.ban.by):
+            if bot.ban:
+                self._record_change_of(old, bot, "out", bot.ban.by)
+            elif old.version == bot.version:
+                self._record_change_of(old, bot, "back")
         self.bots[bot.name] = bot
         self._db.execute("REPLACE INTO bots VALUES (?, ?)", [bot.name, rows.to_json(bot)])
 
@@ -121,8 +148,11 @@ class RunWriter(Run):
             yield from map(rows.summary_from, found)
 
     def add_version(self, bot: StoredBot) -> None:
-        if bot.name in self.bots:
+        if old := self.bots.get(bot.name):
+            self._record_change_of(old, bot, "replaced")
             self.retire(game.order for game in self.results_of(bot.name))
+        elif self.last_order or bot.version > 1:
+            self.record_change("entered", bot=bot.name, versions=(bot.version, bot.version))
         self.put_bot(bot)
 
     def erase(self, name: str, alias: str) -> None:
@@ -136,15 +166,18 @@ class RunWriter(Run):
         del self.bots[name]
         self._deals = None
         vars(self).pop("_note_keeper", None)
-        ban = bot.ban and Ban("build" if bot.is_unbuilt else "organiser", ERASED)
+        ban = bot.ban
+        if ban and ban != WITHDRAWN:
+            ban = Ban("build" if bot.is_unbuilt else "organiser", ERASED)
         stand_in = StoredBot(alias, Fingerprint({}), version=bot.version, ban=ban)
         self.put_bot(replace(stand_in, erased_at=self.last_order, has_left=not ban))
         provisional = {alias if it == name else it: at for it, at in self.state.provisional.items()}
         self.put_state(replace(self.state, provisional=provisional))
-        if design := self.definition.design:
-            design = replace(design, circle=renamed(design.circle, name, alias))
-            self.definition = replace(self.definition, design=design)
-            _put(self._db, "definition", self.definition)
+        self.definition = self.definition.renamed(lambda it: alias if it == name else it)
+        _put(self._db, "definition", self.definition)
+        for number, change in enumerate(self.changes()):
+            if change.bot == name:
+                _put(self._db, CHANGE_KEY.format(number), replace(change, bot=alias))
 
     def compact(self) -> None:
         """Commits, and rewrites the file so that nothing which was deleted lingers in it."""

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from arena.config.origin import KeyPath, Origin
-from arena.config.tournament_keys import BotEntry
+from arena.config.tournament_keys import BotEntry, Playoff
 from arena.games.registry import builtin_bots, load_game, working_game_ids
 from arena.games.rules import read_rules
 from arena.model.errors import InputError
@@ -101,6 +101,9 @@ def table_settings(setup: TableSetup, bots: Sequence[NamedBot], seats: int) -> S
         groups=None,
         max_games=None,
         top=None,
+        schedule="round-robin",
+        title=None,
+        playoff=Playoff(),
         shared_deals=False,
     )
 

@@ -21,19 +21,22 @@ def reveal_seed(folder: Path, confirm: Callable[[str], None] = lambda loss: None
     If the run is unfinished, `confirm` hears what closing would lose, and may raise.
     """
     with write_run(folder) as run:
-        if not run.state.closed and run.held_back > run.game_count / 2:
-            raise InputError(
-                f"{folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, as "
-                "time ran out before all tables had played them; resume the run first"
-            )
-        if not run.state.closed and (loss := _unplayed(run)):
+        if loss := unplayed(run):
             confirm(f"{folder}: {loss}")
         keep_aggregate(run)
         run.put_state(replace(run.state, closed=True))
         return run.definition.seed
 
 
-def _unplayed(run: Run) -> str | None:
+def unplayed(run: Run) -> str | None:
+    """Says what closing the run would lose. Raises InputError if that is most of its games."""
+    if run.state.closed:
+        return None
+    if run.held_back > run.game_count / 2:
+        raise InputError(
+            f"{run.folder}: {run.held_back:,} of its {run.game_count:,} games do not count yet, "
+            "as time ran out before all tables had played them; resume the run first"
+        )
     if (run.folder / CONTEST_DB_NAME).exists():
         is_over = (run.folder / FINAL_NAME / STORE_NAME).exists()
         return None if is_over else "is a contest's open phase, and would play no more games"
@@ -43,12 +46,20 @@ def _unplayed(run: Run) -> str | None:
     return None
 
 
-def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
+def organisers_ban(reason: str) -> Ban:
     if not reason.strip():
         raise InputError("say why the bot is disqualified", about="reason")
+    return Ban("organiser", one_line(reason, 500))
+
+
+def disqualify(folder: Path, typed: str, reason: str) -> Ranking:
+    return put_out(folder, typed, organisers_ban(reason))
+
+
+def put_out(folder: Path, typed: str, ban: Ban) -> Ranking:
     with write_run(folder) as run:
         for bot in _in_every_role(run, typed):
-            run.ban(bot.name, Ban("organiser", one_line(reason, 500)))
+            run.ban(bot.name, ban)
         return rank_and_cache(run)
 
 
@@ -56,7 +67,7 @@ def reinstate(folder: Path, typed: str) -> Ranking:
     with write_run(folder) as run:
         bots = _in_every_role(run, typed)
         if not any(bot.ban for bot in bots):
-            raise InputError(f"{folder}: {typed} is not disqualified")
+            raise InputError(f"{folder}: {typed} is not disqualified or withdrawn")
         for bot in bots:
             if bot.ban:
                 run.pardon(bot.name)

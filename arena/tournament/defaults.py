@@ -1,6 +1,7 @@
 """What a tournament's file leaves open. A stored run goes on as it began."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,11 +15,21 @@ from arena.store.reader import Run, read_run
 from arena.tournament.settings import Settings
 
 
+@contextmanager
+def run_to_resume(folder: Path | None) -> Iterator[Run | None]:
+    with ExitStack() as stack:
+        run = None
+        if folder and (folder / STORE_NAME).exists():
+            # A damaged store is refused later, when it is opened for writing.
+            with suppress(InputError):
+                run = stack.enter_context(read_run(folder, inspect=False))
+        yield run
+
+
 def with_defaults(settings: Settings, folder: Path | None, listener: Listener) -> Settings:
     """Takes them from the run in the folder, if there is one, and else from the game."""
-    if folder and (folder / STORE_NAME).exists():
-        # A damaged store is refused later, when it is opened for writing.
-        with suppress(InputError), read_run(folder, inspect=False) as run:
+    with suppress(InputError), run_to_resume(folder) as run:
+        if run:
             return _as_begun(settings, run, listener)
     if _names_openings(settings):
         return settings
@@ -46,4 +57,5 @@ def _as_begun(settings: Settings, run: Run, listener: Listener) -> Settings:
     if settings.submissions and not settings.roster and run.bots and not run.course.system:
         settings = replace(settings, plain_folder=True)
     params = (it.fingerprint.entry.get("params", {}) for it in run.bots.values())
-    return replace(settings, stored_params=frozenset(map(params_json, params)))
+    withdrawn = tuple(it for it in run.bots.values() if it.status == "withdrawn")
+    return replace(settings, stored_params=frozenset(map(params_json, params)), withdrawn=withdrawn)

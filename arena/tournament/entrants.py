@@ -1,7 +1,7 @@
 """The bots that a tournament file names: found, named and fingerprinted."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,22 +15,28 @@ from arena.model.params import bot_variables, params_json
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_hash, builtin_program
 from arena.runtime.spec import Program, Remote
-from arena.sources.bot_files import open_source
+from arena.sources.bot_files import open_source, source_name
 from arena.sources.bundle import Bundle, digest_of, hashes_of
-from arena.sources.entrant import Entrant
+from arena.sources.entrant import Broken, Entrant, OfAnotherGame
 from arena.sources.in_place import CODE_SUFFIXES, InPlace
 from arena.sources.manifest import read_command
 from arena.sources.naming import locate_source
 from arena.store.records import Course, Fingerprint
-from arena.tournament.roles import enter_by_role, table_roles
+from arena.tournament.roles import enter_by_role, name_in_role, table_roles
 from arena.tournament.settings import Settings
 from arena.tournament.submissions import SubmissionReader, too_many_bots
 from arena.tournament.unread_params import check_params_are_read
+
+_WITHDRAWN = Broken("it is withdrawn")
 
 
 class Field(NamedTuple):
     entrants: list[Entrant]
     course: Course
+
+
+Finder = Callable[[Settings, Collection[Path], Path, Listener], Field]
+"""It has the arguments of `find_field`."""
 
 
 def find_entrants(
@@ -42,9 +48,17 @@ def find_entrants(
 
 
 def find_field(
-    settings: Settings, secrets: Collection[Path], scratch: Path, listener: Listener
+    settings: Settings,
+    secrets: Collection[Path],
+    scratch: Path,
+    listener: Listener,
+    *,
+    any_game: bool = False,
 ) -> Field:
-    """Raises InputError for the organiser's mistakes, never for a submission's."""
+    """Raises InputError for the organiser's mistakes, never for a submission's.
+
+    With `any_game`, a bot that does not play this game is no mistake, and its source says so.
+    """
     if len(settings.bots) > MAX_BOTS:
         raise too_many_bots(settings, "bots", len(settings.bots))
     submissions = SubmissionReader(settings, scratch, listener)
@@ -52,6 +66,9 @@ def find_field(
     entrants: dict[str, Entrant] = {}
     for at, entry in enumerate(settings.bots):
         entrant = finder.listed(at, entry)
+        if isinstance(entrant.source, OfAnotherGame) and not any_game:
+            key = "path" if entry.path else "builtin"
+            raise settings.origin.error(("bots", at, key), entrant.source.reason)
         check_params_are_read(settings, at, entrant)
         if folded(entrant.name) in entrants:
             cause = f"duplicate name '{entrant.name}'; give each bot its own"
@@ -65,7 +82,22 @@ def find_field(
     course = submissions.enter(list(entrants.values()), finder.submitted)
     if course.system and table_roles(settings):
         raise settings.origin.error(("submissions",), "a class cannot be ranked by role")
-    return Field(enter_by_role(settings, [*entrants.values(), *submissions.entrants]), course)
+    found = enter_by_role(settings, [*entrants.values(), *submissions.entrants])
+    # Whatever has become of a withdrawn bot's files, it stays in the run as it was.
+    by_name = {it.name: it for it in found} | {
+        it.name: Entrant(it.name, _WITHDRAWN, it.fingerprint, it.author, it.baseline)
+        for it in settings.withdrawn
+    }
+    return Field(list(by_name.values()), course)
+
+
+def _withdrawn_name(settings: Settings, entry: BotEntry) -> str | None:
+    """Tells the entry of a withdrawn bot without its files, which may be gone."""
+    name = entry.name or (entry.path and source_name(settings.origin.beside(entry.path)))
+    withdrawn = {it.name for it in settings.withdrawn}
+    roles = map(folded, entry.roles or table_roles(settings)) if withdrawn else ()
+    in_roles = {name_in_role(name or "", role) for role in roles}
+    return name if name in withdrawn or (in_roles and in_roles <= withdrawn) else None
 
 
 def _why_unconfined(entry: BotEntry) -> str | None:
@@ -98,7 +130,11 @@ class _Finder:
         self._secrets = tuple(secrets)
         self._scratch = scratch
         entries = list(enumerate(settings.bots))
-        self._in_place = {at: self._locate(at, it) for at, it in entries if it.command is not None}
+        self._in_place = {
+            at: self._locate(at, it)
+            for at, it in entries
+            if it.command is not None and not _withdrawn_name(settings, it)
+        }
         self._bot_paths = {
             settings.origin.beside(it.path).resolve() for _, it in entries if it.path
         }
@@ -112,9 +148,11 @@ class _Finder:
         return InPlace(command, folder.resolve())
 
     def listed(self, at: int, entry: BotEntry) -> Entrant:
+        if name := _withdrawn_name(self._settings, entry):
+            return Entrant(name, _WITHDRAWN, Fingerprint({}))
         env = bot_variables(entry.env, entry.params)
         if entry.builtin is not None:
-            entrant = self._builtin(at, entry.builtin, env)
+            entrant = self._builtin(entry.builtin, env)
         elif entry.path is not None:
             entrant = self._from_path(at, entry.path)
         elif entry.address is not None:
@@ -142,7 +180,7 @@ class _Finder:
             fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
         )
 
-    def _builtin(self, at: int, typed: str, env: dict[str, str]) -> Entrant:
+    def _builtin(self, typed: str, env: dict[str, str]) -> Entrant:
         scripts, name = builtin_bots(self._settings.rules.game), folded(typed)
         if name not in scripts:
             cause = f"unknown built-in bot '{typed}'; {suggestion(typed, scripts)}"
@@ -150,7 +188,7 @@ class _Finder:
                 cause = (
                     f"{self._settings.rules.game_id} has no built-in bot '{typed}', only 'random'"
                 )
-            raise self._settings.origin.error(("bots", at, "builtin"), cause)
+            return Entrant(name, OfAnotherGame(cause), Fingerprint({}))
         script = scripts[name]
         program = builtin_program(self._settings.rules.game_id, script, self._secrets, env)
         return Entrant(
@@ -167,23 +205,23 @@ class _Finder:
             raise self._settings.origin.error(("bots", at, "path"), str(error)) from error
         if bundle.doubt:
             self._listener.warn(f"{typed}: {bundle.doubt}")
-        return self._bundled(found.bot_name(bundle.manifest), bundle)
+        return self._bundled(found.bot_name(bundle.manifest), bundle, typed)
 
     def submitted(self, name: str, path: Path, shown: str) -> Entrant:
-        return self._bundled(name, self._open(path, shown))
+        return self._bundled(name, self._open(path, shown), shown)
 
     def _open(self, path: Path, shown: str) -> Bundle:
         # A script in a bot's own folder is its own, even if it is also entered by itself.
         shared = self._settings.origin.lies_in(path.resolve())
         rivals = {it for it in self._bot_paths if shared or it.is_dir()}
-        bundle = open_source(path, shown, self._scratch, {*self._secrets, *rivals})
+        return open_source(path, shown, self._scratch, {*self._secrets, *rivals})
+
+    def _bundled(self, name: str, bundle: Bundle, shown: str) -> Entrant:
         game_id = self._settings.rules.game_id
         if not bundle.manifest.plays(game_id):
             games = one_line(", ".join(bundle.manifest.games), 200)
-            raise InputError(f"{shown}: its {MANIFEST_NAME} lists {games}, not {game_id}")
-        return bundle
-
-    def _bundled(self, name: str, bundle: Bundle) -> Entrant:
+            cause = f"{shown}: its {MANIFEST_NAME} lists {games}, not {game_id}"
+            return Entrant(name, OfAnotherGame(one_line(cause, 500)), Fingerprint({}))
         # Beside the tournament file lie notes and results, which change and are not the bot.
         shared = self._settings.origin.lies_in(bundle.folder)
         files = {

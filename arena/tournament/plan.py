@@ -7,7 +7,7 @@ from statistics import fmean
 
 import msgspec
 
-from arena.config.tournament_keys import MAX_GAMES
+from arena.config.tournament_keys import EXTRA_DEALS, MAX_GAMES
 from arena.formats import build_format, with_format
 from arena.formats.format import Format
 from arena.games.random_play import draws_chance, random_games, score_range
@@ -17,11 +17,12 @@ from arena.model.listener import Listener
 from arena.model.settings import OwnClock
 from arena.runtime.spec import Remote
 from arena.sources.entrant import Entrant
-from arena.store.records import Definition, StoredBot, commitment_to
+from arena.store.reader import Run
+from arena.store.records import Definition, StoredBot, Ties, commitment_to
 from arena.store.rows import to_json
 from arena.system.cores import default_concurrency
 from arena.system.workspace import temporary_workspace
-from arena.tournament.entrants import Field, check_seats_are_filled, find_field
+from arena.tournament.entrants import Field, Finder, check_seats_are_filled, find_field
 from arena.tournament.roles import table_roles
 from arena.tournament.settings import Settings
 
@@ -47,21 +48,25 @@ class Forecast:
         return games * one / 1000 / min(self.workers, games)
 
 
-def forecast(settings: Settings, listener: Listener) -> Forecast:
+def forecast(
+    settings: Settings, listener: Listener, begun: Run | None = None, finder: Finder = find_field
+) -> Forecast:
     """Checks the file as playing would, but builds and starts nothing."""
     with temporary_workspace("forecast") as scratch:
-        entrants, _ = field = find_field(settings, (), scratch, listener)
+        entrants, _ = field = finder(settings, (), scratch, listener)
     check_seats_are_filled(settings, entrants)
-    planned = _format_for(settings, entrants, listener)
+    planned = _format_for(settings, entrants, listener, begun)
     workers = settings.concurrency or default_concurrency()
     decisions = fmean(game.decisions for game in random_games(settings.rules))
     own_clocks = [entry.clock for entry in settings.bots]
     return Forecast(settings.rules, planned, workers, decisions, own_clocks, field)
 
 
-def define(settings: Settings, entrants: Sequence[Entrant], listener: Listener) -> Definition:
-    """Builds the stored definition of a new run from its settings."""
-    return _format_for(settings, entrants, listener).definition
+def define(
+    settings: Settings, entrants: Sequence[Entrant], listener: Listener, begun: Run | None = None
+) -> Definition:
+    """Builds the definition that the settings ask for: of a new run, or of one that has begun."""
+    return _format_for(settings, entrants, listener, begun).definition
 
 
 def stored_bot(entrant: Entrant, version: int = 1) -> StoredBot:
@@ -75,10 +80,13 @@ def stored_bot(entrant: Entrant, version: int = 1) -> StoredBot:
     )
 
 
-def _format_for(settings: Settings, entrants: Sequence[Entrant], listener: Listener) -> Format:
+def _format_for(
+    settings: Settings, entrants: Sequence[Entrant], listener: Listener, begun: Run | None
+) -> Format:
     bots = {entrant.name: stored_bot(entrant) for entrant in entrants}
     try:
-        chosen = build_format(with_format(_draft(settings), bots, settings.max_games), bots)
+        wanted = with_format(_draft(settings), bots, settings.max_games, begun, settings.schedule)
+        chosen = build_format(wanted, bots)
     except SettingError as error:
         raise settings.origin.error((error.key,), error.cause) from error
     schedule, advice = chosen.schedule(), chosen.advice_if_large
@@ -93,7 +101,10 @@ def _format_for(settings: Settings, entrants: Sequence[Entrant], listener: Liste
 
 def _draft(settings: Settings) -> Definition:
     """It has yet to get its format."""
-    seed = secrets.token_hex(16) if settings.seed is None else str(settings.seed)
+    drawn = settings.secret_seed or secrets.token_hex(16)
+    seed = drawn if settings.seed is None else str(settings.seed)
+    extra_deals = EXTRA_DEALS if settings.extra_deals is None else settings.extra_deals
+    ties = Ties(settings.seeding, extra_deals, by_ranking=bool(settings.seeding))
     return Definition(
         game=settings.rules.game_id,
         rules_version=settings.rules.game.rules_version,
@@ -115,4 +126,6 @@ def _draft(settings: Settings) -> Definition:
         draws_chance=draws_chance(settings.rules),
         teams=settings.rules.teams,
         roles=table_roles(settings),
+        ties=ties if settings.schedule == "knockout" else None,
+        title=settings.title,
     )

@@ -2,9 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.builds.step import BuildError
@@ -17,16 +17,16 @@ from arena.results.ranking import Ranking, rank_and_cache
 from arena.sources.bundle import digest_of
 from arena.sources.entrant import Broken, Entrant
 from arena.store.reader import Run
-from arena.store.records import Ban, Protection
+from arena.store.records import Ban, Definition, Protection
 from arena.store.run_file import store_files
 from arena.store.writer import RunWriter, locked
 from arena.system.cache import cache_root
 from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.backends import open_backend
 from arena.tournament.coordinator import Coordinator
-from arena.tournament.defaults import with_defaults
+from arena.tournament.defaults import run_to_resume, with_defaults
 from arena.tournament.disqualification import is_for_starting
-from arena.tournament.entrants import check_seats_are_filled, find_field
+from arena.tournament.entrants import Field, Finder, check_seats_are_filled, find_field
 from arena.tournament.failed_starts import retry_starts
 from arena.tournament.plan import define
 from arena.tournament.policies.adaptive import Adaptive
@@ -44,6 +44,41 @@ def usual_policy(run: Run, ends_at: float = math.inf) -> Policy:
     return WholeSchedule(run) if ends_at == math.inf else TimeLimit(run, ends_at)
 
 
+@dataclass(frozen=True)
+class Entries:
+    """What a file asks of a run. Finding that out changes nothing."""
+
+    settings: Settings
+    field: Field
+    wanted: Definition
+    replaced: Set[str] = frozenset()
+
+    def enter(self, run: RunWriter, listener: Listener) -> list[Entrant]:
+        """Fits the run to the file, and returns its bots. The caller commits."""
+        entrants, renewed = follow_course(run, *self.field, listener)
+        resume(run, self.settings, self.wanted, entrants, self.replaced | renewed, listener)
+        run.put_course(self.field.course)
+        return entrants
+
+
+def find_entries(
+    settings: Settings,
+    out: Path,
+    scratch: Path,
+    listener: Listener,
+    *,
+    fresh: bool = False,
+    finder: Finder = find_field,
+) -> Entries:
+    resumed = None if fresh else out
+    check_seed(settings, resumed, listener)
+    settings = with_defaults(settings, resumed, listener)
+    field = finder(settings, secrets_of(settings, out), scratch, listener)
+    check_seats_are_filled(settings, field.entrants)
+    with run_to_resume(resumed) as begun:
+        return Entries(settings, field, define(settings, field.entrants, listener, begun))
+
+
 def play_tournament(
     settings: Settings,
     out: Path,
@@ -54,20 +89,17 @@ def play_tournament(
     replacing: Collection[str] = (),
     scheduler: str | None = None,
     announce: bool = True,
+    finder: Finder = find_field,
 ) -> Ranking:
-    if os.path.exists(out / CONTEST_DB_NAME):
-        raise InputError(
-            f"{out}: holds a contest, which `arena serve` plays", out="names another folder"
-        )
-    check_seed(settings, None if fresh else out, listener)
+    check_folder(out)
+    if settings.playoff.top:
+        listener.warn(f"{settings.origin.shown}: only a cup or a contest plays its [playoff]")
     owner, hidden = owner_of(out), secrets_of(settings, out)
     with ExitStack() as stack, ExitStack() as unpacked:
         scratch = unpacked.enter_context(temporary_workspace(owner))
-        settings = with_defaults(settings, None if fresh else out, listener)
-        entrants, course = find_field(settings, hidden, scratch, listener)
-        check_seats_are_filled(settings, entrants)
-        replaced = names_to_replace(replacing, entrants)
-        wanted = define(settings, entrants, listener)
+        entries = find_entries(settings, out, scratch, listener, fresh=fresh, finder=finder)
+        settings, entrants = entries.settings, entries.field.entrants
+        entries = replace(entries, replaced=names_to_replace(replacing, entrants))
         opening = open_backend(scheduler, confined(settings), entrants, hidden, owner, listener)
         backend = stack.enter_context(opening)
         folder = stack.enter_context(locked(out))
@@ -75,11 +107,9 @@ def play_tournament(
         if fresh and folder.has_store:
             listener.note(f"The old run is set aside in {folder.set_aside()}")
         if not folder.has_store:
-            folder.create(wanted)
+            folder.create(entries.wanted)
         run = stack.enter_context(folder.open())
-        entrants, renewed = follow_course(run, entrants, course, listener)
-        resume(run, settings, wanted, entrants, replaced | renewed, listener)
-        run.put_course(course)
+        entrants = entries.enter(run, listener)
         run.commit()
         if announce:
             _announce(run, listener)
@@ -89,6 +119,13 @@ def play_tournament(
         return play_out(run, backend, protection, listener, policy)
 
 
+def check_folder(out: Path) -> None:
+    if os.path.exists(out / CONTEST_DB_NAME):
+        raise InputError(
+            f"{out}: holds a contest, which `arena serve` plays", out="names another folder"
+        )
+
+
 def owner_of(out: Path) -> str:
     """Returns the mark that the names of this run's temporary folders carry."""
     return digest_of(str(out.resolve()))[:8]
@@ -96,7 +133,7 @@ def owner_of(out: Path) -> str:
 
 def secrets_of(settings: Settings, out: Path) -> tuple[Path, ...]:
     """Returns the paths that no bot and no build may see."""
-    secrets = [settings.origin.file, out, *store_files(out), cache_root()]
+    secrets = [settings.origin.file, out, *store_files(out), cache_root(), *settings.private]
     named = (settings.submissions, settings.openings, settings.roster, settings.groups)
     secrets += map(settings.origin.beside, filter(None, named))
     return tuple(path.resolve() for path in secrets if path)
@@ -128,12 +165,16 @@ def play_out(
             return rank_and_cache(run)
 
 
-def _announce(run: RunWriter, listener: Listener) -> None:
+def announcement(run: Run) -> str:
     stored = f", {run.game_count:,} of them stored already" if run.game_count else ""
-    listener.note(
+    return (
         f"{run.definition.rules().game.title}: {len(run.bots)} bots, "
         f"{run.definition.players} seats, {format_of(run).announcement()}{stored}"
     )
+
+
+def _announce(run: Run, listener: Listener) -> None:
+    listener.note(announcement(run))
     if run.definition.commitment:
         listener.note(f"Seed commitment: sha256:{run.definition.commitment}")
 
@@ -155,7 +196,7 @@ def build_bots(
         if run.state.closed or (ban and ban.by != "build" and not is_for_starting(ban)):
             continue
         if isinstance(entrant.source, Broken):
-            rule(entrant.name, Ban("build", f"cannot be read: {entrant.source.reason}"))
+            rule(entrant.name, entrant.source.ban)
         else:
             readable.append(replace(entrant, version=run.bots[entrant.name].version))
     for name, error in backend.build(readable):

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from arena.formats import build_format
+from arena.formats import build_format, format_of
 from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import same_name
-from arena.model.text import listed
+from arena.model.text import counted, listed
 from arena.sources.entrant import Broken, Entrant
 from arena.store.reader import Run
 from arena.store.records import Course, Definition, Fingerprint
@@ -24,7 +24,7 @@ from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
 _FIXED += ["shared_deals", "teams", "roles"]
-_STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
+STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
 def names_to_replace(typed: Collection[str], entrants: Sequence[Entrant]) -> set[str]:
@@ -79,9 +79,12 @@ def resume(
     unasked = {name: changed[name] for name in changed if name not in replacing}
     _check_fit(run, settings, wanted, entrants, (), unasked, "Undo that to go on")
     grows = wanted.deals > run.definition.deals or len(entrants) > len(run.bots)
+    grows |= wanted.ties != run.definition.ties
     if run.state.closed and (grows or changed):
         raise closed_error(run)
     for name in sorted(set(replacing) & run.bots.keys() - changed.keys()):
+        if run.bots[name].status == "withdrawn":
+            raise InputError(f"{name} is withdrawn; undo that first", about="replace")
         listener.note(f"{name} has not changed, so there is nothing to replace")
     _extend(run, wanted, entrants, changed, listener)
 
@@ -108,7 +111,7 @@ def _check_fit(
 ) -> None:
     """Once the seed is revealed, even the way of ranking stays as it was."""
     gone = sorted(run.bots.keys() - {*uploaded, *(entrant.name for entrant in entrants)})
-    advice = "put it back, and use `arena disqualify`"
+    advice = "`arena withdraw` takes it out of the run"
     differences = [
         *_setting_differences(run.definition, wanted),
         *_entry_differences(run, entrants),
@@ -122,7 +125,7 @@ def _check_fit(
             f"{settings.origin.shown} differs from the run in {run.folder}:\n"
             + "".join(f"  {difference}\n" for difference in differences)
             + way_on,
-            **hints | _STARTING_OVER,
+            **hints | STARTING_OVER,
         )
 
 
@@ -133,21 +136,47 @@ def _extend(
     changed: Collection[str],
     listener: Listener,
 ) -> None:
-    run.put_state(replace(run.state, deals=wanted.deals))
-    if differences := list(_ranking_differences(run.definition, wanted)):
-        listener.note(f"The stored games are ranked afresh, as {' and '.join(differences)}")
-    if differences or run.definition.format != wanted.format:
-        run.rank_as(wanted)
+    stored = run.definition
+    _take_settings(run, wanted, listener)
     for entrant in entrants:
         if (old := run.bots.get(entrant.name)) is None:
-            enter_version(run, entrant, 1)
+            enter_version(run, entrant, entrant.version)
         elif entrant.name in changed:
-            enter_version(run, entrant, old.version + 1)
+            enter_version(run, entrant, max(entrant.version, old.version + 1))
             is_shared = wanted.shared_deals and not entrant.baseline
             deals = "the same" if is_shared and old.deal_set == run.deal_set else "new"
             listener.note(f"{entrant.name} is replaced, and plays its games again on {deals} deals")
         else:
             run.put_bot(replace(old, author=entrant.author))
+    if wanted.design != stored.design and wanted.design and wanted.design.late:
+        games = counted(format_of(run).schedule().game_count, "game")
+        listener.note(f"All the tables so far stay. With the late entrants', the run has {games}")
+
+
+def _take_settings(run: RunWriter, wanted: Definition, listener: Listener) -> None:
+    stored = run.definition
+    if differences := list(_ranking_differences(stored, wanted)):
+        listener.note(f"The stored games are ranked afresh, as {' and '.join(differences)}")
+    if differences or stored.format != wanted.format:
+        run.rank_as(wanted)
+    for difference in (*_growth(stored, wanted), *differences):
+        run.record_change("settings", detail=difference)
+    # Unless it holds the stored tables, a design was drawn for a new run, with another seed.
+    design = stored.design if wanted.design and not wanted.design.late else wanted.design
+    run.redefine(design=design, ties=wanted.ties, title=wanted.title)
+    run.put_state(replace(run.state, deals=wanted.deals))
+
+
+def _growth(stored: Definition, wanted: Definition) -> Iterator[str]:
+    extra = [it.ties.extra_deals if it.ties else 0 for it in (stored, wanted)]
+    yield from _value_differences("deals", stored.deals - extra[0], wanted.deals - extra[1])
+    yield from _value_differences("extra_deals", *extra)
+    if stored.design and not wanted.design:
+        yield "max_games now allows every table"
+    if stored.ties and wanted.ties:
+        seeding = stored.ties.seeding
+        if wanted.ties.seeding[: len(seeding)] != seeding:
+            yield "the ranking that seeds the knockout has changed, so its ties are drawn again"
 
 
 def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
@@ -155,23 +184,23 @@ def enter_version(run: RunWriter, entrant: Entrant, version: int) -> None:
     new = stored_bot(entrant, version)
     if run.definition.shared_deals and not entrant.baseline:
         new = replace(new, deal_set=run.deal_set)
-    if (old := run.bots.get(entrant.name)) and old.ban and old.ban.by == "organiser":
+    if (old := run.bots.get(entrant.name)) and old.ban and old.ban.is_by_hand:
         new = replace(new, ban=old.ban)
     run.add_version(new)
 
 
 def _changes(run: Run, entrants: Sequence[Entrant], expected: Collection[str]) -> dict[str, str]:
-    return {
-        it.name: difference
-        for it in entrants
-        if it.name in run.bots
-        and (difference := change_to(run.bots[it.name].fingerprint, it, it.name in expected))
-    }
+    def change(it: Entrant) -> str:
+        stored = run.bots[it.name]
+        difference = change_to(stored.fingerprint, it, it.name in expected)
+        return difference or "it has a later version" * (it.version > stored.version)
+
+    return {it.name: how for it in entrants if it.name in run.bots and (how := change(it))}
 
 
 def closed_error(run: RunWriter) -> InputError:
     cause = "is closed to further games, as its seed has been revealed"
-    return InputError(f"{run.folder}: {cause}", **_STARTING_OVER)
+    return InputError(f"{run.folder}: {cause}", **STARTING_OVER)
 
 
 def _plain(value: object) -> Any:
@@ -193,7 +222,8 @@ def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str
         yield "seed has changed"
     old, new = map(_tables_in_words, (stored, wanted))
     if old != new:
-        yield f"the schedule was {old} and is now {new}; a balanced one can only get more deals"
+        advice = "; max_games can only grow along with deals" * ("balanced" in old + new)
+        yield f"the schedule was {old} and is now {new}{advice}"
 
 
 def _ranking_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
@@ -202,9 +232,11 @@ def _ranking_differences(stored: Definition, wanted: Definition) -> Iterator[str
 
 
 def _tables_in_words(definition: Definition) -> str:
-    if definition.design is None:
-        return "complete"
-    schedule = build_format(definition, {}).schedule()
+    """Leaves out the tables of late entrants, which only add to the others."""
+    if not (definition.design and definition.design.shapes):
+        return "a knockout" if definition.ties else "complete"
+    first = replace(definition.design, late=(), added=())
+    schedule = build_format(replace(definition, design=first), {}).schedule()
     return f"balanced, with {len(schedule.bots)} bots at {schedule.table_count:,} tables"
 
 

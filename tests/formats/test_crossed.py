@@ -4,25 +4,19 @@ import csv
 import html
 import re
 from collections import Counter
-from contextlib import contextmanager
 from random import Random
 
 import pytest
 
 from arena import load
-from arena.games import registry
-from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.results.ranking import rank_and_cache
 from arena.store.reader import read_run
 from arena.tournament import admin, play
 from arena.tournament.settings import read_tournament
-from tests.games.plugins import HUNT, install
 from tests.reports.site.runs import site_of
 from tests.support import builtin, slow_except
-from tests.tournament.memory_backend import MemoryBackend, Trouble
+from tests.tournament.skilled import SKILLS, KilledError, in_memory, of_the_games
 
-SKILLS = {"ace": 1, "good": 0.5, "flaky": 0.5, "poor": 0, "weak": 0, "late": 0.8}
 BY_ROLE = {"ace": ["prey"], "good": ["hunter"], "poor": ["hunter"]}
 FORMATS = {
     "round-robin": {},
@@ -33,61 +27,8 @@ FORMATS = {
     "roles": {"roles": BY_ROLE},
     "roles within a budget": {"roles": BY_ROLE, "max_games": True},
     "race": {"top": 1, "deals": 60},
+    "knockout": {"schedule": "knockout", "extra_deals": 2},
 }
-MEASURED = {"seconds", "voids", "warnings", "median_ms", "slowest_ms"}
-"""These tell of the machine and its troubles, and not of the games."""
-
-
-class KilledError(Exception):
-    pass
-
-
-class Skilled(MemoryBackend):
-    """A move follows from the turn alone, so that a game is the same whenever it is played."""
-
-    def choose(self, bot, turn):
-        rng, name = Random(turn.seed), bot.split()[0]
-        if name == "flaky" and rng.random() < 0.5:
-            return len(turn.legal)
-        return 2 if rng.random() < SKILLS[name] else rng.randrange(3)
-
-
-@pytest.fixture
-def hunt(desk, monkeypatch):
-    install(desk, "hunt", HUNT)
-    monkeypatch.syspath_prepend(desk.path / "installed")
-    monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
-    monkeypatch.setattr(play, "build_bots", lambda *_: None)
-    registry._entry_points.cache_clear()
-    yield
-    registry._entry_points.cache_clear()
-
-
-@contextmanager
-def in_memory(rng, death, killed_after):
-    def play_out(run, backend, protection, listener, policy):
-        workers = Skilled(run, rng.randint(1, 6), rng.random(), Trouble(death=death), "auto")
-
-        def until():
-            if killed_after is not None and run.game_count >= killed_after:
-                raise KilledError
-            return False
-
-        workers.play(policy(run), until)
-        return rank_and_cache(run)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(play, "play_out", play_out)
-        yield
-
-
-def of_the_games(data):
-    """Leaves out what was measured, and the last digits, which depend on the order of sums."""
-    if isinstance(data, dict):
-        return {key: of_the_games(it) for key, it in data.items() if key not in MEASURED}
-    if isinstance(data, list):
-        return list(map(of_the_games, data))
-    return round(data, 6) if isinstance(data, float) else data
 
 
 @pytest.mark.parametrize("seed", slow_except(range(3), 0))
@@ -97,7 +38,7 @@ def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind,
     rng = Random(f"{kind} {objective} {seed}")
     # Each format meets all six cases, and the quick ones do not all get the same.
     case = seed + list(FORMATS).index(kind) + 3 * (objective == "score")
-    players, teams = [(2, False), (3, True), (3, False)][case % 3]
+    players, teams = [(2, False), (3, True), (3, False)][case % (2 if kind == "knockout" else 3)]
     keys = {"deals": 4, "players": players, "teams": teams, "opening_moves": case % 2}
     keys |= {"game": "hunt", "objective": objective, "seed": seed, "sandbox": "off"}
     keys |= {"disqualify": {"first_games": 10**6, "fault_share": 1}, **FORMATS[kind]}
@@ -117,13 +58,11 @@ def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind,
             play.play_tournament(settings, desk.path / out, Listener())
 
     with pytest.raises(KilledError):
-        tournament("run", everyone if is_thinned else everyone[:-1], 0.02, rng.randint(1, 12))
-    if is_thinned:
-        with pytest.raises(InputError, match=r"can only get more deals|bots need at least"):
-            tournament("run", [*everyone, builtin("random", "later")])
-    else:
-        tournament("run", everyone[:-1], 0.02)
+        tournament("run", everyone[:-1], 0.02, rng.randint(1, 12))
+    tournament("run", everyone[:-1], 0.02)
     tournament("run", everyone, 0.02)
+    if is_thinned:  # Its tables depend on who came late.
+        tournament("fresh", everyone[:-1])
     tournament("fresh", everyone)
     for out in ("run", "fresh"):
         for name in ["weak (hunter)", "weak (prey)"] if roles else ["weak"]:
@@ -134,6 +73,7 @@ def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind,
     assert of_the_games(data) == of_the_games(desk.ranking("fresh"))
     rows = data["grades" if baselines else "ranking"]
     assert data["missing"] == 0 < sum(row["faults"] for row in rows)
+    assert data["schedule"] == kind.split()[0]
     assert {row["bot"].split()[0] for row in rows if row["status"] != "ok"} == {"weak"}
     assert "was worked out again" in desk.read("verify", "run")
     with read_run(desk.path / "run") as run:
@@ -185,7 +125,7 @@ def assert_shown(text, value):
 
 def assert_the_table_agrees(desk, rows):
     text = desk.read("ranking", "run", "--format", "markdown")
-    table = text.split("\n\n")[0].splitlines()
+    table = text[text.index("| ") :].split("\n\n")[0].splitlines()
     headings, _, *lines = (line.strip("| ").split(" | ") for line in table)
     for row, line in zip(rows, lines, strict=True):
         cells = dict(zip(headings, line, strict=True))

@@ -121,6 +121,7 @@ class Publisher:
         return {
             "game": definition.game,
             "title": contest.settings.rules.game.title,
+            "playoff": contest.settings.playoff.top,
             "players": definition.players,
             "teams": bool(definition.teams),
             "objective": definition.objective,
@@ -146,8 +147,8 @@ class Publisher:
         words = report.overview.words
         page = self._render("contest.html", root="", contest=facts, words=words, **offers)
         yield "contest.html", page
-        past = self._archive.past
-        yield from render_site(report, self._templates, self._replays, contest=facts, past=past)
+        archived = {"past": self._archive.past, "playoff": self._archive.playoff}
+        yield from render_site(report, self._templates, self._replays, contest=facts, **archived)
 
     def _render(self, template: str, **context: object) -> str:
         return self._templates.get_template(template).render(context)

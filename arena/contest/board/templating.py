@@ -20,7 +20,8 @@ _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d):\d\dZ")
 
 
 def templates_for(contest: Contest) -> Environment:
-    templates = site_templates(contest.settings.rules.game.title, _HERE / "templates")
+    title = contest.settings.title or contest.settings.rules.game.title
+    templates = site_templates(title, _HERE / "templates")
     templates.filters.update(timestamp=timestamp, listed=listed, with_times=with_times)
     templates.globals.update(
         upload_limits=contest.upload_limits,

@@ -12,11 +12,12 @@ from arena.contest.db import ContestDb
 from arena.contest.deadline import read_deadline
 from arena.contest.organising.erasure import erase_entrant, rename_in_the_record
 from arena.contest.organising.queue import Command, commands_of
+from arena.contest.people.bans import ban_for
 from arena.contest.result import has_result
 from arena.contest.status import read_status
 from arena.contest.submissions.build_cache import cache_of, drop_all_builds
 from arena.model.errors import HarnessError
-from arena.model.names import FINAL_NAME, SEASONS_NAME
+from arena.model.names import SEASONS_NAME
 from arena.results.erasing import erase_bot
 from arena.results.stored import keep_aggregate
 from arena.store.erasing import ERASED
@@ -77,13 +78,13 @@ def _writing(contest_db: ContestDb, folder: Path) -> Iterator[RunWriter]:
 def _judge(contest_db: ContestDb, command: Command) -> None:
     for folder in contest_db.runs():
         with _writing(contest_db, folder) as run:
-            if folder == contest_db.final_folder:
+            if folder != contest_db.folder:
                 keep_aggregate(run)  # The board tells of a change by this earlier table.
-            if (bot := run.bots.get(command.target)) and command.action == "disqualify":
-                run.ban(bot.name, Ban("organiser", command.detail))
+            if (bot := run.bots.get(command.target)) and command.action != "undo":
+                run.ban(bot.name, ban_for(command.detail))
             elif bot and bot.ban:
                 run.pardon(bot.name)
-            if folder == contest_db.final_folder:
+            if folder != contest_db.folder:
                 keep_aggregate(run)
 
 
@@ -122,4 +123,4 @@ def _set_aside(contest_db: ContestDb, target: Path) -> None:
     for folder in reversed(contest_db.runs()):
         with _writing(contest_db, folder) as run:
             keep_aggregate(run)
-        move_store(folder, target if folder == contest_db.folder else target / FINAL_NAME)
+        move_store(folder, target if folder == contest_db.folder else target / folder.name)

@@ -9,7 +9,7 @@ from arena.contest.deadline import deadline_in, move_deadline, normal_form, read
 from arena.contest.organising import questions
 from arena.contest.organising.erasure import erase_entrant, erase_member, reword
 from arena.contest.organising.questions import Confirm
-from arena.contest.organising.queue import enqueue
+from arena.contest.organising.queue import Action, enqueue
 from arena.contest.people.bans import read_bans
 from arena.contest.people.registration import Invitation, set_invitation
 from arena.contest.people.users import Users, bots_in_the_runs, find_user, user_called
@@ -39,17 +39,23 @@ class Organiser:
     def disqualify(self, typed: str, reason: str) -> None:
         if not (reason := one_line(reason, MAX_REASON)):
             raise InputError("say why the bot is disqualified", about="reason")
+        self._put_out(typed, "disqualify", reason)
+
+    def withdraw(self, typed: str) -> None:
+        self._put_out(typed, "withdraw", "")
+
+    def _put_out(self, typed: str, action: Action, reason: str) -> None:
         name, _ = self._find_bot(typed)
         if read_deadline(self._db).final_begun:
-            self._confirm(questions.about_disqualifying(name))
+            self._confirm(questions.about_putting_out(action, name))
         with self._db.changing() as db:
             db.execute("REPLACE INTO bans VALUES (?, ?)", [name, reason])
-            enqueue(db, self._name, "disqualify", name, reason, done=False)
+            enqueue(db, self._name, action, name, reason, done=False)
 
     def undo(self, typed: str) -> None:
         name, stored = self._find_bot(typed)
         if not (name in read_bans(self._db) or any(bot.ban for bot in stored)):
-            raise InputError(f"{name} is not disqualified")
+            raise InputError(f"{name} is not disqualified or withdrawn")
         if read_deadline(self._db).final_begun:
             self._confirm(questions.about_undoing(name))
         with self._db.changing() as db:

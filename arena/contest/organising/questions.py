@@ -41,9 +41,9 @@ def about_closing() -> Question:
     return Question("Close submissions now", ["No more submissions are taken.", final])
 
 
-def about_disqualifying(name: str) -> Question:
+def about_putting_out(action: str, name: str) -> Question:
     effect = f"The final is ranked without the games of {name}, which can change its winner."
-    return Question(f"Disqualify {name}", [effect, _ANNOUNCED])
+    return Question(f"{action.title()} {name}", [effect, _ANNOUNCED])
 
 
 def about_undoing(name: str) -> Question:

@@ -12,7 +12,16 @@ from typing import Literal
 from arena.contest.db import ContestDb
 
 Action = Literal[
-    "disqualify", "undo", "reword", "deadline", "pause", "resume", "erase", "season", "invite"
+    "disqualify",
+    "withdraw",
+    "undo",
+    "reword",
+    "deadline",
+    "pause",
+    "resume",
+    "erase",
+    "season",
+    "invite",
 ]
 
 
@@ -45,3 +54,8 @@ def commands_of(contest_db: ContestDb) -> list[Command]:
     with contest_db.reading() as db:
         rows = db.execute("SELECT * FROM commands ORDER BY id")
         return [replace(it := Command(*row), done=bool(it.done)) for row in rows]
+
+
+def count_done(contest_db: ContestDb) -> int:
+    with contest_db.reading() as db:
+        return int(db.execute("SELECT count(*) FROM commands WHERE done").fetchone()[0])

@@ -4,8 +4,13 @@ import sqlite3
 
 from arena.contest.db import ContestDb
 from arena.contest.refusals import ForbiddenError
-from arena.store.records import Ban
+from arena.store.records import WITHDRAWN, Ban
 from arena.store.writer import RunWriter
+
+
+def ban_for(reason: str) -> Ban:
+    """A disqualification always has a reason, and a withdrawal has none."""
+    return Ban("organiser", reason) if reason else WITHDRAWN
 
 
 def read_bans(contest_db: ContestDb) -> dict[str, str]:
@@ -16,10 +21,11 @@ def read_bans(contest_db: ContestDb) -> dict[str, str]:
 
 def check_not_banned(db: sqlite3.Connection, entrant: str) -> None:
     for (reason,) in db.execute("SELECT reason FROM bans WHERE name = ?", [entrant]):
-        raise ForbiddenError(f"the organiser has disqualified you: {reason}")
+        done = f"disqualified you: {reason}" if reason else "withdrawn your bot"
+        raise ForbiddenError(f"the organiser has {done}")
 
 
 def apply_bans(contest_db: ContestDb, run: RunWriter) -> None:
     for name, reason in read_bans(contest_db).items():
-        if name in run.bots and run.bots[name].ban != (ban := Ban("organiser", reason)):
+        if name in run.bots and run.bots[name].ban != (ban := ban_for(reason)):
             run.ban(name, ban)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.contest.db import ContestDb
-from arena.contest.people.bans import read_bans
+from arena.contest.people.bans import ban_for, read_bans
 from arena.contest.people.users import Users
 from arena.contest.submissions.table import Submission, SubmissionTable
 from arena.model.names import folded
@@ -21,6 +21,8 @@ class EntrantRow:
     standing: Mapping[str, Any]
     """The row of the public ranking. It is empty for a bot that is not on the board."""
     ban: str | None
+    status: str
+    """The word for its ban, if it has one."""
     same_sources: list[str]
 
 
@@ -31,7 +33,7 @@ FILTERS: dict[str, Callable[[EntrantRow], object]] = {
     "latest rejected": lambda row: row.latest and row.latest.state == "rejected",
     "being checked": lambda row: row.latest and row.latest.is_pending,
     "provisional": lambda row: row.standing.get("provisional") and not row.ban,
-    "disqualified": lambda row: row.ban,
+    "disqualified": lambda row: row.ban and row.status == "disqualified",
     "identical sources": lambda row: row.same_sources,
 }
 
@@ -56,7 +58,8 @@ def entrant_rows(
             in_play=in_play.get(name),
             latest=latest.get(name),
             standing=board.get(name, {}),
-            ban=bans.get(name) or board.get(name, {}).get("reason"),
+            ban=ban_for(bans[name]).reason if name in bans else board.get(name, {}).get("reason"),
+            status=ban_for(bans[name]).status if name in bans else "disqualified",
             same_sources=[it for it in groups.get(name, ()) if it != name],
         )
         for name in (it.name for it in users if not (it.is_organiser or it.team))

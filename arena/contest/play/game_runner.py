@@ -11,6 +11,7 @@ from arena.contest.organising.execution import LOCK_SECONDS, execute_queued
 from arena.contest.play.entrants import house_bots
 from arena.contest.play.final import open_final
 from arena.contest.play.ladder import POLL_SECONDS, Ladder
+from arena.contest.play.playoff import due_playoff, open_playoff
 from arena.contest.result import has_result
 from arena.contest.settings import Contest
 from arena.contest.status import Status, read_status
@@ -24,6 +25,7 @@ from arena.system.workspace import sweep_all, temporary_workspace
 from arena.tournament.backends import connect_to_cluster, open_backend
 from arena.tournament.plan import define
 from arena.tournament.play import build_bots, owner_of, play_out
+from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
 
 READY = "ready"
@@ -64,6 +66,8 @@ class _Runner:
                 return self._status.has_commands
             if not (has_result(contest.db) or self._play(place)):
                 return True
+            if not self._status.paused and (playoff := due_playoff(contest)):
+                self._play_playoff(playoff)
         self._send(READY)
         LOG.info(f"The final is over; the result is the run {contest.final_folder}")
         self._wait()
@@ -115,6 +119,18 @@ class _Runner:
         ):
             build_bots(final, entrants, backend, log)
             play_out(final, backend, contest.protection, log, until=self._is_interrupted)
+
+    def _play_playoff(self, settings: Settings) -> None:
+        contest, log = self._contest, LogListener()
+        self._wait_for_workers()
+        if self._is_interrupted():
+            return
+        with (
+            open_playoff(contest, settings, self._house, self._scratch) as (playoff, entrants),
+            self._backend() as backend,
+        ):
+            build_bots(playoff, entrants, backend, log)
+            play_out(playoff, backend, contest.protection, log, until=self._is_interrupted)
 
     def _wait_for_workers(self) -> None:
         """The server may start with an empty cluster, but not with one that it cannot reach."""

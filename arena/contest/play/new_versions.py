@@ -135,7 +135,7 @@ class NewVersions:
         found = False
         for name, submission in self._entered.items():
             ban = self._run.bots[name].ban
-            if ban and ban.by != "organiser" and self._submissions.has_fallback(name):
+            if ban and not ban.is_by_hand and self._submissions.has_fallback(name):
                 found = True
                 reason = self._contest.within_the_bot(f"it {ban.reason}\n{ban.detail}".strip())
                 if copy := self._submissions.fall_back(submission, reason):

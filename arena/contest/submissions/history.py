@@ -44,7 +44,7 @@ def keep_results(contest_db: ContestDb, run: Run, bot: StoredBot, season: int) -
             db.execute(query, values)
         query = "REPLACE INTO results SELECT id, :season, :summary, :evidence"
         db.execute(f"{query} {own} AND version = :version", values)
-        if bot.ban and bot.ban.by != "organiser":
+        if bot.ban and not bot.ban.is_by_hand:
             query = """UPDATE submissions SET disqualified = coalesce(disqualified, ?)
                 WHERE entrant = ? AND version = ?"""
             db.execute(query, [f"it {bot.ban.reason}", bot.name, bot.version])

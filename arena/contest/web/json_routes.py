@@ -56,7 +56,7 @@ def _as_data(services: Services, submission: Submission) -> dict[str, Any]:
     data = asdict(submission)
     row = services.standing["rows"].get(submission.entrant)
     is_on_the_board = submission.state == "playing" and row and row["version"] == submission.version
-    if is_on_the_board and row["status"] != "ok":
+    if is_on_the_board and row["status"] == "disqualified":
         data |= {"state": "disqualified", "disqualified": row["reason"]}
     data["received"] = timestamp(submission.received)
     del data["suffix"]

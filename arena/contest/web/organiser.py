@@ -81,6 +81,9 @@ def _give(organiser: Organiser, fields: Mapping[str, str], services: Services) -
     """Returns what was done."""
     entrant = fields["entrant"].strip()
     match action := fields["action"]:
+        case "withdraw":
+            organiser.withdraw(entrant)
+            return f"{entrant} is withdrawn."
         case "disqualify":
             organiser.disqualify(entrant, fields["reason"])
             return f"{entrant} is disqualified."

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from arena.formats.balanced.schedule import Balanced, make_design, shape_count
-from arena.formats.format import Format
+from arena.formats.thinned import Thinnable
 from arena.model.errors import SettingError
 from arena.model.keys import seed_key
 from arena.model.text import span
 from arena.schedules.round_robin import RoundRobin
 from arena.schedules.schedule import Schedule
-from arena.store.records import Definition
+from arena.store.records import Definition, Design
 
 
-class BalancedPart(Format):
+class BalancedPart(Thinnable):
     name = "balanced"
 
     def is_asked_for(self, max_games: int | None) -> bool:
@@ -28,13 +28,13 @@ class BalancedPart(Format):
         design = make_design(self.bots, players, count, seed_key(self.definition.seed))
         return replace(self.definition, design=design)
 
-    def schedule(self) -> Schedule:
-        """Until it is thinned, this is the whole round-robin."""
-        if design := self.definition.design:
-            return Balanced(design, self.definition.deals)
+    def whole(self) -> Schedule:
         return RoundRobin(self.bots, self.definition.table_size, self.definition.deals)
 
+    def part(self, design: Design) -> Schedule:
+        return Balanced(design, self.definition.deals)
+
     def facts(self) -> dict[str, str]:
-        schedule = self.schedule()
-        assert isinstance(schedule, Balanced)
+        if not isinstance(schedule := self.schedule(), Balanced):
+            return super().facts()
         return {"Pairs": f"each meets at {span(schedule.meetings())} of them"}

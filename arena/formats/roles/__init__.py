@@ -2,24 +2,23 @@
 
 from dataclasses import replace
 
-from arena.formats.format import Format
 from arena.formats.roles.part import ListedTables, fewest_tables, make_design
 from arena.formats.roles.schedule import EveryTable
+from arena.formats.thinned import Thinnable
 from arena.model.errors import SettingError
 from arena.model.keys import seed_key
 from arena.schedules.schedule import Schedule
-from arena.store.records import Definition
+from arena.store.records import Definition, Design
 
 
-class ByRole(Format):
+class ByRole(Thinnable):
     name = "roles"
-    advice_if_large = "set max_games for a balanced part of it"
 
     def is_asked_for(self, max_games: int | None) -> bool:
         return bool(self.definition.roles)
 
     def thinned(self, max_games: int) -> Definition:
-        whole = self._whole()
+        whole = self.whole()
         games_a_table = whole.rotations * whole.deals
         if max_games < (least := fewest_tables(whole) * games_a_table):
             cause = f"{len(self.bots)} bots need at least {least:,} games"
@@ -28,12 +27,10 @@ class ByRole(Format):
         design = make_design(whole, max_games // games_a_table, seed_key(self.definition.seed))
         return replace(self.definition, design=design)
 
-    def schedule(self) -> Schedule:
-        if design := self.definition.design:
-            return ListedTables(design, self.definition.rotations, self.definition.deals)
-        return self._whole()
+    def part(self, design: Design) -> Schedule:
+        return ListedTables(design, self.definition.rotations, self.definition.deals)
 
-    def _whole(self) -> EveryTable:
+    def whole(self) -> EveryTable:
         role_of = {name: bot.fingerprint.role for name, bot in self.bots.items()}
         return EveryTable(role_of, self.definition.roles, self.definition.deals)
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from arena.formats import format_of
@@ -13,11 +14,21 @@ from arena.model.results import GameRecord
 from arena.model.settings import Clock, Openings
 from arena.objectives.objective import Objective, Words
 from arena.reports.notes import figure_notes, order_notes, score_heading
+from arena.reports.site.bracket import ShownBracket, TieGames
 from arena.reports.site.entries import RankingEntry, anonymous_entries, named_entries
 from arena.reports.site.history import RankingHistory, ranking_history
 from arena.reports.site.notable_games import Notable, NotableGames, find_notable_games
-from arena.reports.site.replays import ReplayPage, Seat, Side, choose_replays, seats_of, sides_of
+from arena.reports.site.replays import (
+    ReplayPage,
+    Seat,
+    Side,
+    choose_replays,
+    notable_in_turn,
+    seats_of,
+    sides_of,
+)
 from arena.reports.site.scores import counted_scores, learned_objective
+from arena.results.changes import changes_of
 from arena.results.ranking import Ranking, rank
 from arena.stats.means import Mean
 from arena.stats.shares import Share
@@ -32,6 +43,8 @@ TIME_BOUNDS_MS = (0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 @dataclass(frozen=True)
 class Overview:
     title: str
+    """The game's."""
+    own_title: str | None
     players: int
     in_teams: bool
     games: int
@@ -55,6 +68,7 @@ class Overview:
     notes: list[str]
     """They say how the figures came about."""
     warnings: list[str]
+    changes: list[str]
     anonymous: bool
     withheld: int
     """The games that may not be replayed yet."""
@@ -101,7 +115,12 @@ class Report:
     seats: list[Share]
     bots: list[BotPage]
     replays: list[ReplayPage]
+    bracket: ShownBracket | None
     game: AnyGame
+
+    @property
+    def name(self) -> str:
+        return self.overview.own_title or self.overview.title
 
 
 class Counted(NamedTuple):
@@ -126,6 +145,7 @@ def build_report(
     notes: bool = False,
     counted: Counted | None = None,
     earlier: Report | None = None,
+    aliases: Mapping[str, str] | None = None,
 ) -> Report:
     """The run's counts and an earlier report of it, where they are at hand, save work."""
     if not format_of(run).ranks_bots:
@@ -136,10 +156,13 @@ def build_report(
     if anonymous and notes:
         cause = "a note can name its bot or its author, so an anonymous report cannot hold notes"
         raise InputError(cause, about="notes")
+    if anonymous and run.definition.ties and not run.definition.ties.by_ranking:
+        cause = "a knockout's bracket shows the order of the bots in the file, and so their names"
+        raise InputError(cause, about="anonymise")
     rules = run.definition.rules()
     ranking, notable, move_times, objective = counted or Counted.of(run)
     if anonymous:
-        entries = anonymous_entries(ranking, run.definition.seed)
+        entries = anonymous_entries(ranking, run.definition.seed, aliases)
     else:
         entries = named_entries(ranking.standings)
 
@@ -149,11 +172,13 @@ def build_report(
         return seats_of(record, entries, counted_scores(run, objective, order) if is_valued else {})
 
     filmed = {page.name: page.frames for page in earlier.replays} if earlier else {}
-    replays = choose_replays(rules, run.game, seat, entries, notable.bots, anonymous, filmed, notes)
+    ties = ranking.bracket and TieGames(run, ranking.bracket)
+    wanted = chain(ties.wanted() if ties else (), notable_in_turn(entries, notable.bots))
+    replays = choose_replays(rules, run.game, seat, wanted, anonymous, filmed, notes)
     compared = [bot for bot, entry in entries.items() if not entry.ban][:MAX_COMPARED]
     # Within one deal number, the order in which ratings move is that of the names.
     stops = notable.number_ends if anonymous else range(1, ranking.games + 1)
-    has_history = ranking.quota is None and ranking.is_current
+    has_history = ranking.quota is None and ranking.is_current and not ties
 
     def listed(game: Notable) -> ListedGame:
         sides = sides_of(seat(game.order, run.game(game.order)))
@@ -165,6 +190,7 @@ def build_report(
     return Report(
         overview=Overview(
             title=rules.game.title,
+            own_title=ranking.title,
             players=ranking.players,
             in_teams=ranking.in_teams,
             games=ranking.games,
@@ -185,6 +211,7 @@ def build_report(
             format_notes=order_notes(ranking),
             notes=figure_notes(ranking),
             warnings=[it.text(lambda bot: entries[bot].name) for it in ranking.warnings],
+            changes=[it.text(lambda bot: entries[bot].name) for it in changes_of(run)],
             anonymous=anonymous,
             withheld=notable.withheld,
         ),
@@ -204,6 +231,7 @@ def build_report(
             for bot, entry in entries.items()
         ],
         replays=list(replays.values()),
+        bracket=ties.shown(entries, replays) if ties else None,
         game=rules.game,
     )
 

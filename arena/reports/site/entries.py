@@ -1,6 +1,7 @@
 """The bots as the public may see them, by name or anonymous."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import groupby
@@ -28,7 +29,10 @@ class RankingEntry:
     dropped_after: int | None
     score: Figures
     ban: str | None
-    """Why it is disqualified."""
+    """Why it is out."""
+    status: str
+    mark: str
+    """Its rank, or the letters that stand in place of one."""
 
     @property
     def path(self) -> str:
@@ -42,14 +46,17 @@ def named_entries(standings: list[Standing]) -> dict[str, RankingEntry]:
     return {standing.bot: _entry(standing, anonymous=False) for standing in standings}
 
 
-def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, RankingEntry]:
+def anonymous_entries(
+    ranking: Ranking, seed: str, aliases: Mapping[str, str] | None = None
+) -> dict[str, RankingEntry]:
     """As `named_entries`, but equal ratings go by lot: the alphabet would hint at the names."""
     key = seed_key(seed)
     entries: dict[str, RankingEntry] = {}
 
     def merit(it: Standing) -> object:
         score = ranking.by_score and it.score.mean_score
-        return bool(it.ban), it.role, it.dropped_after, score, it.rating
+        reached = ranking.bracket and ranking.bracket.reached(it.bot)
+        return bool(it.ban), it.role, it.dropped_after, reached, score, it.rating
 
     for _, group in groupby(ranking.standings, merit):
         tied = list(group)
@@ -57,11 +64,12 @@ def anonymous_entries(ranking: Ranking, seed: str) -> dict[str, RankingEntry]:
         for position, standing in zip(tied, drawn, strict=True):
             entries[standing.bot] = replace(
                 _entry(standing, anonymous=True),
-                name=f"Bot {_letters(len(entries) + 1)}",
+                name=aliases[standing.bot] if aliases else alias(len(entries) + 1),
                 author="",
                 version=None,
                 digest=None,
                 rank=position.rank,
+                mark=standing.ban.mark if standing.ban else str(position.rank),
                 rank_low=min(it.rank_low for it in tied),
                 rank_high=max(it.rank_high for it in tied),
                 separated_from_next=position.separated_from_next,
@@ -84,8 +92,14 @@ def _entry(standing: Standing, anonymous: bool) -> RankingEntry:
         provisional=standing.provisional,
         dropped_after=standing.dropped_after,
         score=standing.score,
+        status=standing.ban.status if standing.ban else "ok",
         ban=ban_in_words(standing.ban, anonymous) if standing.ban else None,
+        mark=standing.ban.mark if standing.ban else str(standing.rank),
     )
+
+
+def alias(number: int) -> str:
+    return f"Bot {_letters(number)}"
 
 
 def _letters(number: int) -> str:

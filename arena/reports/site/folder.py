@@ -8,6 +8,8 @@ from arena.model.errors import InputError
 
 _COMMENTS = {".html": "<!-- {} -->\n", ".css": "/* {} */\n", ".js": "// {}\n"}
 _SUBFOLDERS = ("assets", "bots", "replays")
+PARTS = "events"
+"""The folder of the sites within a site."""
 
 Kind = Literal["report", "review"]
 
@@ -49,7 +51,8 @@ def _stamp(name: str, kind: Kind) -> bytes:
 
 
 def _earlier_site(folder: Path, kind: Kind) -> set[str]:
-    paths = [folder / "index.html", *(it for sub in _SUBFOLDERS for it in folder.glob(f"{sub}/*"))]
+    patterns = ["index.html", *(f"{sub}/*" for sub in _SUBFOLDERS)]
+    paths = (it for top in ("", f"{PARTS}/*/") for end in patterns for it in folder.glob(top + end))
     names = (path.relative_to(folder).as_posix() for path in paths if path.suffix in _COMMENTS)
     return {name for name in names if _is_ours(folder / name, name, kind)}
 

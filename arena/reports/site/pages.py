@@ -23,7 +23,7 @@ def render_site(
     **more: object,
 ) -> Iterator[tuple[str, str]]:
     """Each file's path within the site, and its text. `leave_out` holds paths of replays."""
-    environment = templates or site_templates(report.overview.title)
+    environment = templates or site_templates(report.name)
 
     def render(template: str, **context: object) -> str:
         return environment.get_template(template).render(
@@ -39,9 +39,9 @@ def render_site(
     yield "index.html", render("index.html", root="")
 
 
-def assets_for(game: AnyGame) -> Iterator[tuple[str, str]]:
+def assets_for(game: AnyGame | None) -> Iterator[tuple[str, str]]:
     yield from assets_in(_HERE / "assets")
-    if game.drawing:
+    if game and game.drawing:
         yield "assets/game.css", game.drawing.stylesheet.read_text(encoding="utf-8")
 
 

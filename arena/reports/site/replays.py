@@ -1,6 +1,6 @@
 """Which games a report replays, and what their pages show."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from statistics import fmean
@@ -138,16 +138,15 @@ def choose_replays(
     rules: Rules,
     load: Callable[[int], GameRecord],
     seat: Callable[[int, GameRecord], list[Seat]],
-    entries: Mapping[str, RankingEntry],
-    findings: Mapping[str, Findings],
+    wanted: Iterable[Notable],
     anonymous: bool,
     filmed: Mapping[str, dict[str, Any]],
     notes: bool,
 ) -> dict[str, ReplayPage]:
-    """By game id. The bots take turns, in the order of rank, until a limit is reached."""
+    """Takes the wanted games until a limit is reached, and returns their pages by game id."""
     pages: dict[str, ReplayPage] = {}
     room = MAX_MEGABYTES * 10**6
-    for game in _in_turn([_candidates(findings[bot]) for bot in entries]):
+    for game in wanted:
         if game.id in pages or len((record := load(game.order)).outcome.actions) > MAX_STEPS:
             continue
         frames = filmed.get(game.id) or frames_of(rules, record)
@@ -160,6 +159,10 @@ def choose_replays(
         if len(pages) == MAX_REPLAYS:
             break
     return pages
+
+
+def notable_in_turn(bots: Iterable[str], findings: Mapping[str, Findings]) -> Iterator[Notable]:
+    return _in_turn([_candidates(findings[bot]) for bot in bots])
 
 
 def _candidates(findings: Findings) -> list[Notable]:

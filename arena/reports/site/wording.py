@@ -29,5 +29,7 @@ def ban_in_words(ban: Ban, anonymous: bool) -> str:
     if ban.by == "organiser":
         # The reason may name a bot or its author, in any spelling.
         return "the organiser's decision" + ("" if anonymous else f" ({ban.reason})")
+    if ban.by == "withdrawal":
+        return ban.reason
     opening = _HARNESS_WORDS.match(ban.reason)
     return f"it {opening[0]}" if opening else f"for its {ban.by}"

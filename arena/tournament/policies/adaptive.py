@@ -42,4 +42,5 @@ class Adaptive(Policy):
 
     def state(self) -> RunState:
         cut_short = self._playing if self._now() >= self.deadline else None
-        return replace(self.run.state, counted_deals=cut_short.numbers.start if cut_short else None)
+        counted = self._progress.deals_that_count(cut_short) if cut_short else None
+        return replace(self.run.state, counted_deals=counted)

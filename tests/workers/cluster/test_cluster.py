@@ -35,6 +35,7 @@ from tests.support import (
     needs_sandbox,
     wait_for,
 )
+from tests.tournament.skilled import of_the_games
 from tests.workers.cluster.dask_cluster import DaskCluster
 
 pytestmark = needs_linux
@@ -335,3 +336,14 @@ def test_a_race_with_openings_drops_the_same_bots_as_on_this_machine(dask, desk)
     assert (there["settled"], desk.export()) == (True, desk.export("local"))
     dropped = [[row["dropped_after"] for row in it["ranking"]] for it in (there, here)]
     assert dropped[0] == dropped[1] and any(dropped[0])
+
+
+@pytest.mark.slow
+def test_a_cup_with_a_playoff_is_the_same_as_on_this_machine_and_builds_a_bot_once(dask, desk):
+    events = [{"name": "pairs"}, {"name": "threes", "players": 3}]
+    bots = [builtin("random"), builtin("greedy"), built_bot(desk)]
+    keys = {"events": events, "playoff": {"top": 2}}
+    there = play_on(dask, desk, bots, **keys)
+    assert desk.stderr.count("Building") <= 2, "each of the two workers builds it once"
+    assert of_the_games(there) == of_the_games(desk.play(bots, out="here", **keys))
+    assert there["playoff"]["settled"]
