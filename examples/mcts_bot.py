@@ -15,7 +15,8 @@ load_game = cache(pyspiel.load_game)
 
 def act(turn: Turn) -> str:
     game = load_game(turn.data["game"])
-    state = game.new_initial_state()
+    position = turn.data.get("position")
+    state = game.new_initial_state(position) if position else game.new_initial_state()
     for action in turn.data["history"]:
         state.apply_action(action)
     seed = turn.rng.getrandbits(31)

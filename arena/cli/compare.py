@@ -35,7 +35,7 @@ _USUAL_MARGIN = 0.05
     metavar="N",
     help="Random first steps. Default: a few in a game without chance.",
 )
-@click.option("--openings", metavar="FILE", type=PATH, help="A CSV book, with an opening a row.")
+@click.option("--openings", metavar="FILE", type=PATH, help="A book: CSV, or for chess PGN or EPD.")
 @click.option(
     "--margin", type=float, help="The least difference to detect. Default: a share of 0.05."
 )

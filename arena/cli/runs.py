@@ -34,22 +34,27 @@ def ranking(folder: Path, kind: str) -> None:
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["jsonl", "csv"], case_sensitive=False),
+    metavar="FORMAT",
     default="jsonl",
-    help="A line of JSON for each game, or a row of CSV for each seat. Default: jsonl.",
+    help="jsonl, the default; csv, with a row for each seat; or the game's own, such as pgn.",
 )
 @click.option("--steps", is_flag=True, help="Add every action, with all hands.")
 @click.option("--views", is_flag=True, help="Add what each seat saw, as training data.")
 def export(folder: Path, kind: str, steps: bool, views: bool) -> None:
     """Print a run's games, in schedule order."""
     from arena.reports.export import csv_lines, json_lines
+    from arena.reports.notation import written_games
     from arena.store.reader import read_run
 
-    if kind == "csv" and (steps or views):
-        cause = "does not fit in a row for each seat; leave it out, or leave out --format csv"
+    if (kind := kind.lower()) != "jsonl" and (steps or views):
+        cause = f"goes only with JSON; leave it out, or leave out --format {kind}"
         raise InputError(cause, about="steps" if steps else "views")
     with read_run(folder) as run:
-        for line in csv_lines(run) if kind == "csv" else json_lines(run, steps=steps, views=views):
+        if kind == "jsonl":
+            lines = json_lines(run, steps=steps, views=views)
+        else:
+            lines = csv_lines(run) if kind == "csv" else written_games(run, kind)
+        for line in lines:
             print(line)
 
 

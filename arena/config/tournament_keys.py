@@ -10,6 +10,7 @@ from arena.model.names import checked_name
 from arena.model.params import params_json
 from arena.model.protocol import PARAMS_VARIABLE
 from arena.model.settings import (
+    Adjudication,
     Build,
     Clock,
     Disqualification,
@@ -146,6 +147,7 @@ class TournamentKeys(RunKeys):
     teams: bool = False
     options: dict[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)
+    adjudication: Adjudication = field(default_factory=Adjudication)
 
     def __post_init__(self) -> None:
         if self.extra_deals is not None and self.schedule != "knockout":

@@ -3,6 +3,7 @@
 from arena.games.interface.chance import Chance
 from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.games.interface.game import Game, generic_view
+from arena.games.interface.notation import Notation, Opening, WrittenGame
 from arena.games.interface.open_actions import IllegalActionError
 from arena.games.interface.simulation import Simulation
 from arena.games.interface.state import SimultaneousState, State
@@ -16,12 +17,15 @@ __all__ = [
     "Game",
     "GenericView",
     "IllegalActionError",
+    "Notation",
+    "Opening",
     "Picture",
     "SettingError",
     "Shape",
     "Simulation",
     "SimultaneousState",
     "State",
+    "WrittenGame",
     "generic_view",
     "setting",
 ]

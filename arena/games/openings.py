@@ -7,6 +7,7 @@ from statistics import median
 from arena.config.csv_file import refuse_workbook, rows_of
 from arena.config.origin import Origin
 from arena.config.text_file import read_text
+from arena.games.books import is_in_notation, read_book
 from arena.games.interface.chance import NoticedChance
 from arena.games.random_play import draws_chance, random_games
 from arena.games.rules import Rules
@@ -19,12 +20,22 @@ MAX_ROWS = 10_000
 _SAMPLE_STEPS = 2000
 
 
-def read_openings(origin: Origin, rules: Rules, moves: int | None, book: str | None) -> Openings:
+def read_openings(
+    origin: Origin,
+    rules: Rules,
+    moves: int | None,
+    book: str | None,
+    deals: int = 0,
+    seed: int | str | None = None,
+) -> Openings:
     if moves and book is not None:
         raise origin.error(("openings",), "cannot stand beside opening_moves; give one of them")
     if book is not None:
         try:
-            return Openings(book=_read_book(origin.beside(book), rules))
+            path, notation = origin.beside(book), rules.game.notation
+            if notation and is_in_notation(path, notation):
+                return read_book(path, rules, deals, seed)
+            return Openings(book=_read_csv(path, rules))
         except InputError as error:
             raise origin.error(("openings",), str(error)) from error
     if moves and moves >= (steps := _usual_steps(rules)):
@@ -44,7 +55,7 @@ def _usual_steps(rules: Rules) -> int:
     return int(median(game.steps for game in random_games(rules, _SAMPLE_STEPS)))
 
 
-def _read_book(path: Path, rules: Rules) -> tuple[tuple[int, ...], ...]:
+def _read_csv(path: Path, rules: Rules) -> tuple[tuple[int, ...], ...]:
     refuse_workbook(path)
     rows = rows_of(path, read_text(path))
     if not 0 < len(rows) <= MAX_ROWS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from arena.config.origin import Origin
@@ -14,7 +15,7 @@ from arena.games.interface.state import State
 from arena.games.registry import find_game_id, load_game
 from arena.model.errors import InputError, SettingError
 from arena.model.keys import chance_seed
-from arena.model.settings import Clock, ObjectiveName, Openings
+from arena.model.settings import Adjudication, Clock, ObjectiveName, Openings
 
 
 def table_size(players: int, teams: Sequence[int]) -> int:
@@ -33,6 +34,13 @@ class Rules:
     openings: Openings = field(default_factory=Openings)
     teams: tuple[int, ...] = ()
     """The team of each seat. It is empty unless one bot fills all the seats of a team."""
+    adjudication: Adjudication = field(default_factory=Adjudication)
+
+    @property
+    def longest_game(self) -> float:
+        """The steps after which the referee calls a draw."""
+        own = self.game.longest_game(self.players, self.options)
+        return min(own or inf, self.adjudication.max_steps or inf)
 
     @property
     def table_size(self) -> int:
@@ -52,8 +60,11 @@ class Rules:
         """What a tournament ranks by, unless it says otherwise."""
         return self.game.usual_objective(self.players, self.options)
 
-    def start(self, deal: bytes) -> State:
-        return self.start_with(Chance(chance_seed(deal)))
+    def start(self, deal: bytes, position: str = "") -> State:
+        chance = Chance(chance_seed(deal))
+        if position and (notation := self.game.notation):
+            return notation.start(self.players, self.options, chance, position)
+        return self.start_with(chance)
 
     def start_with(self, chance: Chance) -> State:
         state: State = self.game.start(self.players, self.options, chance)
@@ -85,6 +96,16 @@ def in_teams(origin: Origin, rules: Rules) -> Rules:
     if not (teams := rules.game.seat_teams(rules.players, rules.options)):
         raise origin.error(("teams",), f"{rules.game.title} has no teams at {rules.players} seats")
     return replace(rules, teams=tuple(map(int, teams)))
+
+
+def adjudicated(origin: Origin, rules: Rules, adjudication: Adjudication) -> Rules:
+    if adjudication.uses_evaluations and (rules.players != 2 or rules.teams):
+        raise origin.error(("adjudication",), "by evaluations needs a game for two seats")
+    has_range = rules.game.score_range(rules.players, rules.options)
+    if adjudication.win_evaluation is not None and not has_range:
+        cause = f"{rules.game.title} declares no score_range, so a win would have no score"
+        raise origin.error(("adjudication", "win_evaluation"), cause)
+    return replace(rules, adjudication=adjudication)
 
 
 def default_rules(game_id: str, players: int | None = None) -> Rules:

@@ -16,6 +16,11 @@ Table = tuple[str, ...]
 Action = int | str
 """An index into a turn's legal labels, or the JSON text of an open action."""
 
+POSITION, VERDICT = "@", "!"
+"""A game's first action may be a position, and its last the referee's verdict. They begin with
+these marks, as no JSON does. A verdict goes on with the winner's seat, or with nothing for a draw.
+"""
+
 
 class Slot(NamedTuple):
     """A game's place in the schedule. Slots sort in schedule order."""
@@ -92,6 +97,22 @@ class Outcome:
     """How many of the first actions were the opening's, and no bot's."""
     notes: tuple[Mapping[int, str], ...] = ()
     """Each seat's notes, by step. It is empty if no bot made any."""
+
+    @property
+    def position(self) -> str:
+        """It is empty for a game that began as usual."""
+        first = self.actions[0] if self.opening and self.actions else 0
+        return first[1:] if isinstance(first, str) and first.startswith(POSITION) else ""
+
+    @property
+    def verdict(self) -> str:
+        last = self.actions[-1] if self.actions else 0
+        return last if isinstance(last, str) and last.startswith(VERDICT) else ""
+
+    @property
+    def moves(self) -> Sequence[Action]:
+        """The actions that seats have played."""
+        return self.actions[bool(self.position) : len(self.actions) - bool(self.verdict)]
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,12 @@ class Clock:
     move_ms: int = setting(100, "for every decision", 1, DAY_MS)
     reserve_ms: int = setting(1000, "per seat and game, for time over move_ms", 0, DAY_MS)
     start_ms: int = setting(10_000, "from launch until the bot answers", 1, DAY_MS)
+    increment_ms: int = setting(0, "added to the reserve after each of the seat's moves", 0, DAY_MS)
+
+    @property
+    def in_words(self) -> str:
+        more = f", which gains {self.increment_ms:,} ms a move" * bool(self.increment_ms)
+        return f"{self.move_ms:,} ms a move, with {self.reserve_ms:,} ms in reserve{more}"
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class OwnClock:
     move_ms: int | None = setting(None, "as for the run", 1, DAY_MS)
     reserve_ms: int | None = setting(None, "as for the run", 0, DAY_MS)
     start_ms: int | None = setting(None, "as for the run", 1, DAY_MS)
+    increment_ms: int | None = setting(None, "as for the run", 0, DAY_MS)
 
     @property
     def given(self) -> dict[str, int]:
@@ -63,8 +70,39 @@ class Openings:
     """How games begin before any bot is asked: with random steps, or with a row of a book."""
 
     moves: int = 0
-    book: tuple[tuple[int, ...], ...] = ()
-    """For each step of each row, an index into its legal labels."""
+    book: tuple[tuple[int | str, ...], ...] = ()
+    """Each row has an index into the legal labels of each step. A row in a game's own notation
+    has a position, which is empty for the usual one, and then the labels themselves."""
+    digest: str | None = None
+    """The hash of a file in such a notation, of which the rows may be only a sample."""
+    remarks: tuple[str, ...] = ()
+    """What was left out of that file."""
+
+
+@dataclass(frozen=True)
+class Adjudication:
+    """When the referee ends a game early. An evaluation is in the unit that the bots give."""
+
+    max_steps: int | None = setting(None, "a game is drawn after so many steps", 1, 100_000)
+    win_evaluation: float | None = setting(None, "the lead on which both must agree", 1e-9, 1e18)
+    win_moves: int = setting(3, "the moves in a row, of each side, for a win", 1, 1000)
+    draw_evaluation: float | None = setting(None, "the most that either may see", 0, 1e18)
+    draw_moves: int = setting(8, "the moves in a row, of each side, for a draw", 1, 1000)
+    draw_from_step: int = setting(80, "no earlier game is drawn by evaluations", 0, 100_000)
+
+    @property
+    def uses_evaluations(self) -> bool:
+        return self.win_evaluation is not None or self.draw_evaluation is not None
+
+    @property
+    def in_words(self) -> str:
+        rules = [f"a draw after {self.max_steps:,} steps"] if self.max_steps else []
+        if self.win_evaluation is not None:
+            rules.append(f"a win if both see {self.win_evaluation:g} for {self.win_moves} moves")
+        if self.draw_evaluation is not None:
+            level = f"neither sees over {self.draw_evaluation:g} for {self.draw_moves} moves"
+            rules.append(f"a draw from step {self.draw_from_step:,} if {level}")
+        return "; ".join(rules)
 
 
 @dataclass(frozen=True)

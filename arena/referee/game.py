@@ -16,6 +16,7 @@ from arena.games.rules import Rules
 from arena.model.keys import chance_seed, derive, derive_number
 from arena.model.protocol import NOTE_BYTES
 from arena.model.results import (
+    POSITION,
     Action,
     Failure,
     Fault,
@@ -27,10 +28,12 @@ from arena.model.results import (
 )
 from arena.model.settings import Clock
 from arena.model.text import first_bytes, one_line
-from arena.schedules.seating import record_id, seat_game_id
+from arena.referee.adjudicator import Adjudicator
+from arena.schedules.seating import Dealer, record_id, seat_game_id
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
 
 _REASON_LENGTH = 500
+_MOST_MS = 2**32 - 1
 _LABELS = Memo[str, bytes](lambda label: Turn(legal=[label]).SerializeToString())
 _VALUE_HEADS, _VIEW_HEADS = field_heads(any_pb2.Any, "value"), field_heads(Turn, "view")
 _VIEW_STARTS = Memo[int, bytes](
@@ -50,12 +53,13 @@ class RefereedGame:
         bots: tuple[str, ...],
         absent: Collection[int] = (),
         own_clocks: Mapping[str, Clock] | None = None,
+        position: str = "",
     ) -> None:
         self.slot = slot
         self._rules = rules
         self._bots = bots
         self._deal = deal
-        self.state = rules.start(deal)
+        self.state = rules.start(deal, position)
         self._observer = Observer(game := rules.game, self.state, rules.players)
         seats = range(rules.players)
         self._view_url = _VIEW_TYPES[game.view_type]
@@ -63,13 +67,17 @@ class RefereedGame:
         self._clocks = [(own_clocks or {}).get(bot, rules.clock) for bot in bots]
         self._move_seconds = [it.move_ms / 1000 for it in self._clocks]
         self._time_left = [it.move_ms / 1000 + it.reserve_ms / 1000 for it in self._clocks]
+        self._has_increments = any(it.increment_ms for it in self._clocks)
         self._notes: tuple[dict[int, str], ...] = ()
         self._turn_heads = [self._turn_head(seat) for seat in seats]
-        self._actions: list[Action] = []
+        self._actions: list[Action] = [POSITION + position] if position else []
         self.step = 0
         """The steps that have been played. Moves that are chosen at once are one step."""
-        self._opening = 0
-        self._longest = game.longest_game(rules.players, rules.options) or inf
+        self._opening = len(self._actions)
+        self._longest = rules.longest_game
+        uses_evaluations = rules.adjudication.uses_evaluations
+        self.adjudicator = Adjudicator(rules.adjudication) if uses_evaluations else None
+        self.verdict = ""
         self.is_cut_off = False
         """Whether it is drawn, as it was not played to its end."""
         self.is_decided = False
@@ -90,13 +98,14 @@ class RefereedGame:
         self._look()
 
     def _turn_head(self, seat: int) -> bytes:
-        """What all the seat's turns share, until it touches its reserve."""
+        """What all the seat's turns share, until its reserve changes."""
         head = Turn(
             game_id=self._names[seat],
             seat=seat,
             seed=derive_number(chance_seed(self._deal), "bot", self.slot.rotation, seat),
-            time_left_ms=int(self._time_left[seat] * 1000),
+            time_left_ms=min(_MOST_MS, int(self._time_left[seat] * 1000)),
             move_ms=self._clocks[seat].move_ms,
+            increment_ms=self._clocks[seat].increment_ms,
         )
         head.view.type_url = self._view_url
         return head.SerializeToString()
@@ -107,9 +116,18 @@ class RefereedGame:
             self.waiting_for = None
         elif self.step >= self._longest:
             self.cut_off()
+        elif self.adjudicator and (verdict := self._verdict(self.adjudicator)):
+            self.adjudicate(verdict)
         else:
             self._seat = self.waiting_for = seat
             self.legal = self.state.legal()
+
+    def _verdict(self, adjudicator: Adjudicator) -> str | None:
+        return None if self.state.is_within_step else adjudicator.verdict(self.step)
+
+    def adjudicate(self, verdict: str) -> None:
+        self._actions.append(verdict)
+        self.waiting_for, self.verdict = None, verdict
 
     def _look_within_step(self) -> None:
         """Seats that choose at once are all asked, or the last would be safe from any fault."""
@@ -136,8 +154,11 @@ class RefereedGame:
     def _teams_left(self) -> int:
         return len({team for seat, team in enumerate(self._team_of) if seat not in self._out})
 
-    def choose(self, action: Action) -> None:
+    def choose(self, action: Action, *, earns_time: bool = True) -> None:
         self._actions.append(action)
+        if self._has_increments and earns_time:
+            self._time_left[self._seat] += self._clocks[self._seat].increment_ms / 1000
+            self._turn_heads[self._seat] = self._turn_head(self._seat)
         if self.is_decided:
             self._look_within_step()
             return
@@ -161,17 +182,26 @@ class RefereedGame:
         text: str = self.state.random_action(self._seat, Chance(seed))
         return text
 
-    def play_opening(self, numbers: Iterable[int]) -> None:
-        """A book has a number for each action. Otherwise one number plays a whole step."""
+    def play_opening(self, numbers: Iterable[int | str]) -> None:
+        """A book has a number or a label for each action. Otherwise a number plays a whole step."""
         for number in numbers:
+            if isinstance(number, str):
+                self._play_label(number)
+                continue
             while self.waiting_for is not None:
                 self.choose_for_opening(self._drawn(number))
                 if self._rules.openings.book or not self.state.is_within_step:
                     break
                 number = derive_number(b"opening", number)
 
+    def _play_label(self, label: str) -> None:
+        if self.waiting_for is not None:
+            if label not in self.legal:
+                raise GameError(self._rules.game_id, f"has no move '{label}', which its book gave")
+            self.choose_for_opening(self.legal.index(label))
+
     def choose_for_opening(self, action: Action) -> None:
-        self.choose(action)
+        self.choose(action, earns_time=False)
         self._opening += 1
 
     def needs(self, seat: int) -> bool:
@@ -250,11 +280,19 @@ class RefereedGame:
     def _result(self) -> tuple[tuple[float, ...], tuple[int, ...]]:
         """The scores and the places, which are asked for only once the game is over."""
         scores = tuple(self.state.scores())
-        own = [1] * len(scores) if self.is_cut_off else self.state.places()
+        if winner := self.verdict[1:]:
+            worst, best = self._rules.game.score_range(2, self._rules.options) or (0, 1)
+            scores = (best, worst) if winner == "0" else (worst, best)
+            return scores, tuple(places_by(scores))
+        own = [1] * len(scores) if self.is_cut_off or self.verdict else self.state.places()
         places = final_places(own, self._out)
         if partners_differ(self._team_of, places):
             raise GameError(self._rules.game_id, f"gave partners different places: {places}")
         return scores, places
+
+    @property
+    def scores(self) -> Sequence[float]:
+        return self._result[0] if self.verdict else self.state.scores()
 
     def ending(self, seat: int) -> GameEnd:
         scores, places = self._result
@@ -276,6 +314,22 @@ class RefereedGame:
             notes=self._notes,
         )
         return GameRecord(self.slot, self._deal, self._bots, outcome)
+
+
+def opened_game(
+    rules: Rules,
+    dealer: Dealer,
+    slot: Slot,
+    deal: bytes,
+    absent: Collection[int] = (),
+    own_clocks: Mapping[str, Clock] | None = None,
+) -> RefereedGame:
+    """Returns a game whose opening is played."""
+    row = dealer.opening(slot, deal, rules.openings)
+    position, moves = (row[0], row[1:]) if row and isinstance(row[0], str) else ("", row)
+    game = RefereedGame(rules, slot, deal, dealer.seats(slot), absent, own_clocks, position)
+    game.play_opening(moves)
+    return game
 
 
 def final_places(own: Sequence[int], out: Collection[int]) -> tuple[int, ...]:

@@ -149,6 +149,8 @@ class Match:
         for sent in response.choices:
             if sent.note:
                 games[sent.turn_id - first].note(sent.note)
+        if games and games[0].adjudicator:
+            _hear_evaluations(games, first, response)
         for game, choice in zip(games, choices, strict=True):
             game.charge(seconds)
             if isinstance(choice, str):
@@ -248,6 +250,14 @@ class Match:
             except BotError as error:
                 self.failed[number] = player.with_output(error.failure)
                 self.failed_endings[number] = self.failed[number]
+
+
+def _hear_evaluations(games: list[RefereedGame], first: int, response: PlayResponse) -> None:
+    for sent in response.choices:
+        game = games[sent.turn_id - first]
+        if game.adjudicator and game.waiting_for is not None:
+            evaluation = sent.evaluation if sent.HasField("evaluation") else None
+            game.adjudicator.hear(game.waiting_for, evaluation)
 
 
 def within_size_limit(request: PlayRequest) -> list[PlayRequest]:

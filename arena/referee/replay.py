@@ -54,8 +54,9 @@ class Replay:
     ) -> None:
         self._rules = rules
         self._outcome = record.outcome
+        absent, position = record.outcome.absent, record.outcome.position
         self.game = RefereedGame(
-            rules, record.slot, record.deal, record.bots, record.outcome.absent, own_clocks
+            rules, record.slot, record.deal, record.bots, absent, own_clocks, position
         )
         self.state = self.game.state
 
@@ -72,8 +73,8 @@ class Replay:
         game, outcome = self.game, self._outcome
         times = list(map(iter, outcome.move_times))
         faults = {(fault.seat, fault.step): fault.failure for fault in outcome.faults}
-        actions = iter(outcome.actions)
-        for action in islice(actions, outcome.opening):
+        actions = iter(outcome.moves)
+        for action in islice(actions, outcome.opening - bool(outcome.position)):
             if game.waiting_for is None or not self._is_legal(action):
                 raise misfit(self._rules, f"its action at step {game.step} is not legal")
             yield Step(game.step, game.waiting_for, game.legal, action, "opening")
@@ -83,6 +84,13 @@ class Replay:
                 game.forfeit(faulty, failure)
         left = deque(actions)
         while (seat := self._next_seat(left)) is not None:
+            if (
+                not left
+                and game.adjudicator
+                and game.adjudicator.allows(outcome.verdict, game.step)
+            ):
+                game.adjudicate(outcome.verdict)
+                break
             number, legal, automatic = game.step, game.legal, game.automatic_choice()
             if automatic is None and (seat, number) in faults:
                 yield Step(number, seat, legal, None, "bot")
@@ -102,7 +110,7 @@ class Replay:
             game.choose(chosen)
         if left:
             raise misfit(self._rules, "its actions go on after the game has ended")
-        if not all(map(isclose, self.state.scores(), outcome.scores)):
+        if not all(map(isclose, game.scores, outcome.scores)):
             raise misfit(self._rules, "its scores are not those that replaying it gives")
 
     def _next_seat(self, actions_left: Sequence[Action]) -> int | None:
@@ -130,15 +138,17 @@ def misfit(rules: Rules, cause: str) -> ReplayError:
     return ReplayError(message, cause)
 
 
-def cut_off_at(rules: Rules, record: GameRecord) -> int | None:
-    """Returns the step at which the referee called a draw, if it did."""
-    longest = rules.game.longest_game(rules.players, rules.options)
-    if longest is None or len(record.outcome.actions) < longest:
-        return None
+def early_end(rules: Rules, record: GameRecord) -> str:
+    """Says why the referee ended a game that had no fault, if it did."""
+    outcome = record.outcome
+    if winner := outcome.verdict[1:]:
+        return f"Adjudicated, as both bots saw seat {winner} winning."
+    if outcome.verdict:
+        return "Adjudicated as a draw, as both bots saw the game level."
+    if len(outcome.moves) < (longest := rules.longest_game):
+        return ""
     replay = Replay(rules, record)
     deque(replay.all_steps(), maxlen=0)
-    return longest if replay.game.is_cut_off else None
-
-
-def cut_off_in_words(step: int) -> str:
-    return f"A draw, as the game had not ended after {step:,} steps, the most that it may take."
+    if not replay.game.is_cut_off:
+        return ""
+    return f"A draw, as the game had not ended after {longest:,} steps, the most that it may take."

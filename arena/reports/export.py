@@ -43,6 +43,10 @@ def game_data(record: GameRecord, with_steps: Rules | None = None) -> dict[str, 
     }
     if outcome.absent:
         data["absent"] = outcome.absent
+    if outcome.position:
+        data["position"] = outcome.position
+    if outcome.verdict:
+        data["adjudicated"] = True
     if with_steps:
         replay = Replay(with_steps, record)
         steps = [(it, with_steps.game.reveal(replay.state)) for it in replay.steps()]

@@ -6,7 +6,7 @@ from typing import Any
 from arena.games.interface.game import Observer
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
-from arena.referee.replay import Replay, Step, cut_off_at, cut_off_in_words
+from arena.referee.replay import Replay, Step, early_end
 from arena.reports.narration import open_events, seating, with_names
 from arena.reports.ranking import describe_failure
 from arena.schedules.seating import record_id
@@ -24,8 +24,8 @@ def replay_lines(rules: Rules, record: GameRecord, seat: int | None) -> Iterator
 
 def result_lines(rules: Rules, record: GameRecord) -> Iterator[str]:
     outcome = record.outcome
-    if step := cut_off_at(rules, record):
-        yield cut_off_in_words(step)
+    if reason := early_end(rules, record):
+        yield reason
     notes = dict.fromkeys(outcome.absent, "; out of the run, so the substitute played")
     for fault in outcome.faults:
         notes[fault.seat] = f"; forfeited at step {fault.step}, {describe_failure(fault.failure)}"

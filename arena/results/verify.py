@@ -8,8 +8,8 @@ import msgspec
 
 from arena.formats import format_of
 from arena.model.keys import seed_key
-from arena.model.results import GameRecord
-from arena.referee.game import RefereedGame
+from arena.model.results import Action, GameRecord
+from arena.referee.game import opened_game
 from arena.referee.replay import Replay, ReplayError, misfit
 from arena.results.verify_table import AuditError, verify_table
 from arena.schedules.schedule import is_playable
@@ -123,9 +123,12 @@ class _Auditor:
 
     def _check_opening(self, record: GameRecord) -> None:
         stored = record.outcome.actions[: record.outcome.opening]
-        if numbers := self._dealer.opening(record.slot, record.deal, self._rules.openings):
-            game = RefereedGame(self._rules, record.slot, record.deal, record.bots)
-            game.play_opening(numbers)
-            actions = game.record().outcome.actions
-        if list(stored) != list(actions if numbers else ()):
+        actions: Sequence[Action] = ()
+        if self._dealer.opening(record.slot, record.deal, self._rules.openings):
+            actions = (
+                opened_game(self._rules, self._dealer, record.slot, record.deal)
+                .record()
+                .outcome.actions
+            )
+        if list(stored) != list(actions):
             raise misfit(self._rules, "its opening is not the one that the seed gives")

@@ -9,7 +9,6 @@ from statistics import NormalDist, fmean
 
 from arena.formats import format_of
 from arena.model.names import CONTEST_DB_NAME, FINAL_NAME, MANIFEST_NAME, STORE_NAME
-from arena.model.settings import Clock
 from arena.model.text import counted, listed
 from arena.results.aggregate import Aggregate, Line, bans_in
 from arena.stats.means import outscores
@@ -167,14 +166,12 @@ def _circle(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
 
 
 def _time_odds(run: Run, aggregate: Aggregate) -> Iterator[RunWarning]:
-    usual = _clock_in_words(run.definition.clock)
+    usual = run.definition.clock.in_words
     for bot, clock in run.own_clocks(sorted(run.bots)).items():
-        if (own := _clock_in_words(clock)) != usual:
-            yield RunWarning("odds", f"{{0}} has a clock of its own: {own}, not {usual}.", (bot,))
-
-
-def _clock_in_words(clock: Clock) -> str:
-    return f"{clock.move_ms:,} ms a move with {clock.reserve_ms:,} in reserve"
+        if (own := clock.in_words) != usual:
+            yield RunWarning(
+                "odds", f"{{0}} has a clock of its own: {own}. The others have {usual}.", (bot,)
+            )
 
 
 def identical_sources(run: Run) -> list[list[str]]:

@@ -71,8 +71,8 @@ class Dealer:
         order, turn = orders[(first + slot.number) % len(orders)], slot.rotation % len(bots)
         return tuple(bots[position] for position in order[turn:] + order[:turn])
 
-    def opening(self, slot: Slot, deal: bytes, openings: Openings) -> Sequence[int]:
-        """Returns a number for each step. Modulo the step's legal labels, it is an index."""
+    def opening(self, slot: Slot, deal: bytes, openings: Openings) -> Sequence[int | str]:
+        """Returns a row of the book, or for each step a number to take modulo its labels."""
         if not (book := openings.book):
             return [derive_number(chance_seed(deal), "opening", it) for it in range(openings.moves)]
         # A stride that shares no factor with the size comes to every row before any repeats.

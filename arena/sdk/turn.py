@@ -65,6 +65,8 @@ def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
         choice.error = first_bytes(error, NOTE_BYTES)
     if turn._note:
         choice.note = turn._note
+    if turn._evaluation is not None:
+        choice.evaluation = turn._evaluation
 
 
 def _fill_open_action(choice: bot_pb2.Choice, action: object) -> None:
@@ -95,6 +97,7 @@ class Turn:
     """One decision. Answer with one of the labels in `legal`, or with JSON if there are none."""
 
     _note = ""
+    _evaluation: float | None = None
     _view: Any = None
 
     def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
@@ -107,6 +110,14 @@ class Turn:
     def note(self, text: object) -> None:
         """Keeps a short text beside this move, for replays. A further call adds to it."""
         self._note = first_bytes(f"{self._note}; {text}" if self._note else str(text), NOTE_BYTES)
+
+    def evaluate(self, lead: float) -> None:
+        """Says how far ahead the bot thinks it is, for a tournament that adjudicates."""
+        self._evaluation = float(lead)
+
+    @property
+    def increment_ms(self) -> int:
+        return self._message.increment_ms
 
     @property
     def game_id(self) -> str:

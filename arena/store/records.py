@@ -14,6 +14,7 @@ from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError
 from arena.model.results import FaultKind
 from arena.model.settings import (
+    Adjudication,
     Clock,
     Disqualification,
     Limits,
@@ -88,6 +89,7 @@ class Definition:
     """The role of each bot at a table. It is empty unless the bots are ranked by role."""
     ties: Ties | None = None
     title: str | None = None
+    adjudication: Adjudication = field(default_factory=Adjudication)
 
     def renamed(self, new: Callable[[str], str]) -> "Definition":
         """Gives every bot that it names its new name."""
@@ -122,9 +124,9 @@ class Definition:
                 f"this needs the rules of '{self.game}', but {cause}. "
                 "`arena ranking` and a plain `arena export` work without them."
             ) from error
+        play = (self.clock, self.openings, self.teams, self.adjudication)
         if game.rules_version == self.rules_version:
-            options = self._options(game)
-            return Rules(self.game, self.players, options, self.clock, self.openings, self.teams)
+            return Rules(self.game, self.players, self._options(game), *play)
         if family is None:
             raise InputError(
                 f"the run follows version {self.rules_version} of the rules of {self.game}, "
@@ -134,9 +136,7 @@ class Definition:
         if exact:
             raise InputError(f"this needs {release}, which played the run; install it")
         # Every replay is checked, so rules that differ do not go unnoticed.
-        return OtherRelease(
-            self.game, self.players, self.options, self.clock, teams=self.teams, played_with=release
-        )
+        return OtherRelease(self.game, self.players, self.options, *play, played_with=release)
 
     def _options(self, game: AnyGame) -> Any:
         failing = "no longer takes the options of this run"

@@ -32,6 +32,8 @@ def with_defaults(settings: Settings, folder: Path | None, listener: Listener) -
         if run:
             return _as_begun(settings, run, listener)
     if _names_openings(settings):
+        for remark in settings.rules.openings.remarks:
+            listener.warn(f"{settings.openings}: {remark}")
         return settings
     if (openings := varied_openings(settings.rules)).moves:
         moves = counted(openings.moves, "random move")
@@ -45,7 +47,10 @@ def _names_openings(settings: Settings) -> bool:
 
 def _as_begun(settings: Settings, run: Run, listener: Listener) -> Settings:
     stored = run.definition
-    if not _names_openings(settings):
+    is_same_book = (
+        stored.openings.digest and stored.openings.digest == settings.rules.openings.digest
+    )
+    if is_same_book or not _names_openings(settings):  # Each reading draws another sample.
         settings = replace(settings, rules=replace(settings.rules, openings=stored.openings))
     if settings.objective is None and settings.ranked_by != stored.objective:
         listener.note(

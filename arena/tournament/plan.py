@@ -44,7 +44,8 @@ class Forecast:
         """The playing time if every move and every reserve is used to the full."""
         games, players = self.format.schedule().game_count, self.rules.players
         clocks = [replace(self.rules.clock, **it.given) for it in (OwnClock(), *self.own_clocks)]
-        one = max(self.decisions_per_game * it.move_ms + players * it.reserve_ms for it in clocks)
+        moves = self.decisions_per_game
+        one = max(moves * (it.move_ms + it.increment_ms) + players * it.reserve_ms for it in clocks)
         return games * one / 1000 / min(self.workers, games)
 
 
@@ -118,6 +119,7 @@ def _draft(settings: Settings) -> Definition:
         seed=seed,
         commitment=commitment_to(seed) if settings.seed is None else None,
         openings=settings.rules.openings,
+        adjudication=settings.rules.adjudication,
         shared_deals=settings.shared_deals,
         single_deals=settings.single_deals,
         objective=settings.ranked_by,

@@ -23,7 +23,7 @@ from arena.tournament.roles import name_in_role
 from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
-_FIXED += ["shared_deals", "teams", "roles"]
+_FIXED += ["shared_deals", "teams", "roles", "adjudication"]
 STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 

@@ -8,7 +8,7 @@ from arena.config.tables import read_table
 from arena.config.toml_file import TomlFile
 from arena.config.tournament_keys import RunKeys, TournamentKeys
 from arena.games.openings import read_openings
-from arena.games.rules import Rules, in_teams, read_rules
+from arena.games.rules import Rules, adjudicated, in_teams, read_rules
 from arena.model.settings import ObjectiveName
 from arena.store.records import StoredBot
 
@@ -50,6 +50,10 @@ def read_settings(origin: Origin, data: object) -> Settings:
     keys = read_table(origin, TournamentKeys, data)
     rules = replace(read_rules(origin, keys.game, keys.players, keys.options), clock=keys.clock)
     rules = in_teams(origin, rules) if keys.teams else rules
-    rules = replace(rules, openings=read_openings(origin, rules, keys.opening_moves, keys.openings))
+    rules = adjudicated(origin, rules, keys.adjudication)
+    openings = read_openings(
+        origin, rules, keys.opening_moves, keys.openings, keys.deals, keys.seed
+    )
+    rules = replace(rules, openings=openings)
     given = {it.name: getattr(keys, it.name) for it in fields(RunKeys)}
     return Settings(rules=rules, origin=origin, **given)

@@ -7,7 +7,7 @@ from time import monotonic
 from arena.games.guards.errors import GameError
 from arena.games.rules import Rules
 from arena.referee.batching import MAX_BATCH
-from arena.referee.game import RefereedGame
+from arena.referee.game import RefereedGame, opened_game
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError
 from arena.runtime.bot import HostedBot
@@ -101,8 +101,7 @@ def _games(
         bots = job.dealer.seats(slot)
         absent = [seat for seat, name in enumerate(bots) if name in job.absent]
         try:
-            game = RefereedGame(rules, slot, deal, bots, absent, job.own_clocks)
-            game.play_opening(job.dealer.opening(slot, deal, rules.openings))
+            game = opened_game(rules, job.dealer, slot, deal, absent, job.own_clocks)
         except GameError as error:
             broken.append(BrokenGame(slot, str(error), None))
             return

@@ -47,6 +47,7 @@ def _public_settings(settings: Settings) -> str:
         "opening_moves": None if rules.openings.book else rules.openings.moves,
         "options": rules.options,
         "clock": rules.clock,
+        "adjudication": rules.adjudication if rules.adjudication.in_words else None,
         "limits": settings.limits,
         "disqualify": settings.disqualify,
         "build": settings.build,

@@ -12,7 +12,9 @@ _MOVES = 1000
 def patience_for(rules: Rules) -> float:
     """Returns the seconds in which even a very slow game should have ended."""
     clock = rules.clock
-    slow_game = _MOVES * clock.move_ms + rules.players * (clock.reserve_ms + clock.start_ms)
+    slow_game = _MOVES * (clock.move_ms + clock.increment_ms) + rules.players * (
+        clock.reserve_ms + clock.start_ms
+    )
     return max(_SHORTEST_SECONDS, slow_game / 1000)
 
 

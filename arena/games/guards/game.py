@@ -17,11 +17,13 @@ from typing import Any, get_args
 from google.protobuf.message import Message
 
 from arena.games.guards.errors import BreachError, GameError
+from arena.games.guards.notation import GuardedNotation
 from arena.games.guards.state import MAX_STEPS, GuardedState, check_size, guarded
 from arena.games.guards.turn_taking import TurnTaking
 from arena.games.interface.chance import Chance
 from arena.games.interface.drawing import Drawing, Picture, Shape
 from arena.games.interface.game import AnyGame, Game, partners_differ
+from arena.games.interface.notation import Notation
 from arena.games.interface.state import SimultaneousState, State
 from arena.model.errors import SettingError
 from arena.model.names import folded
@@ -52,6 +54,8 @@ class GuardedGame(Game[Any, GuardedState, Any]):
         self.builtins = {folded(name): Path(it).resolve() for name, it in inner.builtins.items()}
         if inner.drawing:
             self.drawing = Drawing(self._draw, Path(inner.drawing.stylesheet))
+        if isinstance(inner.notation, Notation):
+            self.notation = GuardedNotation(game_id, inner.notation, self._guarded_state)
 
     def settle(self, players: int, options: Any) -> Any:
         try:
@@ -125,7 +129,9 @@ class GuardedGame(Game[Any, GuardedState, Any]):
     @guarded("start()")
     def start(self, players: int, options: Any, chance: Chance) -> GuardedState:
         # A copy, so that one game cannot change the options of the next.
-        state = self.inner.start(players, deepcopy(options), chance)
+        return self._guarded_state(self.inner.start(players, deepcopy(options), chance), players)
+
+    def _guarded_state(self, state: object, players: int) -> GuardedState:
         if isinstance(state, SimultaneousState):
             state = TurnTaking(state)
         if not isinstance(state, State):

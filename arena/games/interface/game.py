@@ -13,6 +13,7 @@ from google.protobuf.message import Message
 
 from arena.games.interface.chance import Chance
 from arena.games.interface.drawing import Drawing
+from arena.games.interface.notation import Notation
 from arena.games.interface.simulation import Simulation
 from arena.games.interface.state import BaseState, State
 from arena.model.settings import ObjectiveName
@@ -53,6 +54,8 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """Python bots by name. `random` comes with the harness."""
     drawing: Drawing[ViewT] | None = None
     """For replays in a browser. Without one they show the text of `narrate` and `reveal`."""
+    notation: Notation | None = None
+    """For books of openings and exports in the game's own formats."""
     simulation: Simulation = Simulation()
     """How a review plays on from the states of `imagine`."""
     score_meaning: str = ""

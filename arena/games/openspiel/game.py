@@ -23,6 +23,7 @@ from arena.games.openspiel.catalogue import (
     library,
     seed_parameter,
 )
+from arena.games.openspiel.chess_notation import ChessNotation
 from arena.games.openspiel.endings import end_reason
 from arena.games.openspiel.loading import OWN_DEFAULTS, Parameters, load
 from arena.games.openspiel.parameters import (
@@ -55,6 +56,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         self._players_key = players_parameter(kind)
         self._own_players: int = load(name, {}).num_players()
         self.drawing = DRAWINGS.get(name)
+        self.notation = ChessNotation(self.start) if name == "chess" else None
         self.title = kind.long_name
         self.seats = range(self._own_players, self._own_players + 1)
         if self._players_key:
@@ -125,7 +127,9 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
                 return max(0, int(self._game(options).max_game_length())) or None
         return None
 
-    def start(self, players: int, options: Parameters, chance: Chance) -> SpielState:
+    def start(
+        self, players: int, options: Parameters, chance: Chance, position: str = ""
+    ) -> SpielState:
         game = public = self._game(options)
         if key := seed_parameter(self.kind):
             # Such a game keeps its generator to itself, so each deal needs a new one.
@@ -138,7 +142,10 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         is_sequential = self.kind.dynamics.name == "SEQUENTIAL"
         state_type = SequentialSpielState if is_sequential else SimultaneousSpielState
         repairs = repairs_for(self._name, options)
-        return state_type(game.new_initial_state(), chance, str(public), hides_nothing, repairs)
+        inner = game.new_initial_state(position) if position else game.new_initial_state()
+        state = state_type(inner, chance, str(public), hides_nothing, repairs)
+        state.position = position
+        return state
 
     def view(self, state: SpielState, seat: int, since: int) -> GenericView:
         information, observation, numbers = self._observe(state, seat)
@@ -150,6 +157,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
             "moves": state.moves if state.hides_nothing else None,
             "history": state.history if state.hides_nothing else None,
         }
+        data |= {"position": state.position} if state.position else {}
         # With nothing hidden, an information state is only a list of action numbers.
         text = (observation or information) if state.hides_nothing else (information or observation)
         return generic_view(text or "", data, numbers)

@@ -16,6 +16,9 @@ _NO_ACTION = 0
 class SpielState(BaseState):
     """It plays the chance nodes itself, so it always stands at a decision or at the end."""
 
+    position = ""
+    """Where the game began, unless that was its usual start."""
+
     def __init__(
         self, inner: Any, chance: Chance, game_string: str, hides_nothing: bool, repairs: Repairs
     ) -> None:

@@ -60,6 +60,7 @@ class Overview:
     words: Words
     is_open_phase: bool
     openings: Openings
+    adjudication: str
     score_heading: str
     seat_names: list[str]
     """What the game calls each seat, or the seats of each team."""
@@ -205,7 +206,8 @@ def build_report(
             by_score=ranking.by_score,
             words=ranking.words,
             is_open_phase=ranking.is_open_phase,
-            openings=rules.openings,
+            openings=run.definition.openings,
+            adjudication=rules.adjudication.in_words,
             score_heading=score_heading(ranking),
             seat_names=_seat_names(rules),
             format_notes=order_notes(ranking),

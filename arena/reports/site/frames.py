@@ -12,7 +12,7 @@ from arena.games.interface.state import State
 from arena.games.rules import Rules
 from arena.model.results import GameRecord
 from arena.model.text import one_line
-from arena.referee.replay import Replay, Step, cut_off_in_words
+from arena.referee.replay import Replay, Step, early_end
 from arena.reports.narration import open_events
 
 _NOTHING = Shape("")
@@ -54,15 +54,15 @@ def frames_of(rules: Rules, record: GameRecord) -> dict[str, Any]:
         "steps": steps,
         "faults": faults,
         "views": film.views,
-        "ending": film.shapes.position(_ending(rules, replay)),
+        "ending": film.shapes.position(_ending(rules, record, replay)),
         "seats": rules.game.seat_names(rules.players, rules.options),
         "teams": rules.game.seat_teams(rules.players, rules.options),
     }
 
 
-def _ending(rules: Rules, replay: Replay) -> str:
-    if replay.game.is_cut_off:
-        return cut_off_in_words(replay.game.step)
+def _ending(rules: Rules, record: GameRecord, replay: Replay) -> str:
+    if replay.game.is_cut_off or replay.game.verdict:
+        return early_end(rules, record)
     return rules.game.end_reason(replay.state) if replay.state.seat is None else ""
 
 

@@ -29,7 +29,7 @@ def render_review(run: Run, review: Review, *, notes: bool) -> Iterator[tuple[st
         record = run.game(order)
         frames, shown = frames_of(rules, record), notes_of(record) if notes else {}
         moves = {number: it for number, it in enumerate(review.moves, 1) if it.game == name}
-        end = (len(record.outcome.actions), final_value(rules, record, review.bot))
+        end = (len(record.outcome.moves), final_value(rules, record, review.bot))
         points = standing_points(review.standings[name], list(moves.values()), end)
         graph = Graph(points, moves, review.simulation.scale)
         marks = {

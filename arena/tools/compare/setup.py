@@ -60,7 +60,6 @@ def _with_openings(settings: Settings, setup: CompareSetup) -> Settings:
     if setup.opening_moves is None and not setup.openings:
         return settings
     book = str(setup.openings) if setup.openings else None
-    openings = read_openings(Arguments(""), settings.rules, setup.opening_moves, book)
-    return replace(
-        settings, rules=replace(settings.rules, openings=openings), opening_moves=openings.moves
-    )
+    wanted = (setup.opening_moves, book, settings.deals, settings.seed)
+    rules = replace(settings.rules, openings=read_openings(Arguments(""), settings.rules, *wanted))
+    return replace(settings, rules=rules, opening_moves=rules.openings.moves, openings=book)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
@@ -104,16 +103,6 @@ def test_a_bot_is_told_the_opening_only_where_nothing_is_hidden(desk):
     assert "x(0,0) o(1,1)" in desk.printed("a")
     desk.play(told, "--fresh", game="openspiel:kuhn_poker", deals=1, opening_moves=1)
     assert set(desk.printed("a") + desk.printed("b")) == {"hidden"}
-
-
-@pytest.mark.slow
-def test_a_pgn_book_becomes_openings(desk):
-    desk.write("book.pgn", BOOK)
-    script = [sys.executable, ROOT / "examples/pgn_openings.py", "book.pgn", "book.csv"]
-    assert desk.shell([*script, "--plies", "4"]).returncode == 0
-    assert (desk.path / "book.csv").read_text() == "d4,d5,c4,e6\ne4,e5,Nf3,Nc6\n"
-    desk.write("book.pgn", BOOK.replace("c4", "c5"))
-    assert "book.pgn, game 2: illegal san: 'c5'" in desk.shell(script).stderr
 
 
 @pytest.mark.kits

@@ -338,12 +338,13 @@ def test_a_race_with_openings_drops_the_same_bots_as_on_this_machine(dask, desk)
     assert dropped[0] == dropped[1] and any(dropped[0])
 
 
-@pytest.mark.slow
+@slow
 def test_a_cup_with_a_playoff_is_the_same_as_on_this_machine_and_builds_a_bot_once(dask, desk):
+    dask.add_worker("one")
     events = [{"name": "pairs"}, {"name": "threes", "players": 3}]
     bots = [builtin("random"), builtin("greedy"), built_bot(desk)]
     keys = {"events": events, "playoff": {"top": 2}}
     there = play_on(dask, desk, bots, **keys)
-    assert desk.stderr.count("Building") <= 2, "each of the two workers builds it once"
+    assert len(list(dask.cache_of("one").glob("builds/*.done"))) == 1
     assert of_the_games(there) == of_the_games(desk.play(bots, out="here", **keys))
     assert there["playoff"]["settled"]
