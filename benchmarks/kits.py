@@ -9,6 +9,7 @@ from arena.model.listener import Listener
 from arena.model.settings import Build, Limits
 from arena.runtime.host import Host
 from arena.runtime.spec import Hosting
+from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import read_bundle
 from arena.system import bundled
 from arena.system.cores import pin_to, usable_cores
@@ -22,14 +23,14 @@ GAMES = 40
 
 
 def main() -> None:
-    builder = Builder(Build(), sandboxed=True, listener=Listener())
+    builder = Builder(Build(), use_sandbox("required", Listener()), Listener())
     programs = {it: builder.build(it, read_bundle(bundled.BOTS / it, it)) for it in LANGUAGES}
     rules = default_rules("bad-bunnies")
     pin_to(usable_cores()[:1])  # as a worker and its bots are
     echo = 1 / round_trips_per_second(10_000)
     print(f"The echo on one core: {echo * 1e6:.0f} µs\n")
     print("| Kit | Start-up | Round trip | Against the echo |\n|---|--:|--:|--:|")
-    hosting = Hosting(rules.game_id, 60, Limits(), sandboxed=True)
+    hosting = Hosting(rules.game_id, 60, Limits(), use_sandbox("required", Listener()))
     with closing(Host(hosting, name_workspace("benchmark"))) as host:
         for language, program in programs.items():
             starts, times = [], []

@@ -54,7 +54,7 @@ def at_random(run: RunWriter, rng: Random) -> Play:
 
 class SimulatedWorkers:
     def __init__(self, run: RunWriter, play: Play, count: int = 4) -> None:
-        self.setup = setup_for(run.definition.rules(), RunKeys(), False, count)
+        self.setup = setup_for(run.definition.rules(), RunKeys(), None, count)
         self.numbers = range(count)
         self._play = play
         self._jobs: deque[tuple[int, Job]] = deque()

@@ -65,7 +65,7 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
         dealer=lambda table: Dealer(b"", {}),
         voids=lambda *_: {},
     )
-    setup = setup_for(default_rules(GAME, SEATS), RunKeys(), False, WORKERS)
+    setup = setup_for(default_rules(GAME, SEATS), RunKeys(), None, WORKERS)
     workers: Any = SimpleNamespace(numbers=range(WORKERS), setup=setup)
     counter = _CountingHost()
     host: Any = counter
@@ -91,7 +91,7 @@ def seconds_to_start(ready: Tournament) -> float:
     ((name, _),) = backend.build(find_entrants(file, (), ready.file.parent, Listener())[:1])
     times = []
     pin_to(cores[:1])
-    with closing(Host(Hosting(GAME, 60, Limits(), backend.sandboxed), name_workspace("b"))) as host:
+    with closing(Host(Hosting(GAME, 60, Limits(), backend.sandbox), name_workspace("b"))) as host:
         for _ in range(15):
             began = perf_counter()
             host.stop([bot := host.start(backend.bots[name].spec)])

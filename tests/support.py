@@ -16,7 +16,8 @@ import tomlkit
 from click.testing import CliRunner
 
 from arena.cli import main as cli
-from arena.sandbox.availability import sandbox_obstacle
+from arena.sandbox.availability import SANDBOXES, find_sandbox
+from arena.sandbox.interface import Sandbox
 from arena.store.reader import read_run
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,8 +28,9 @@ LONG_SEED = "5b0c7e1d94a2f63848d1c09be7a53f26"
 GENEROUS_CLOCK = {"reserve_ms": 20_000, "start_ms": 60_000}
 
 # CI sets the variable, so that a missing sandbox fails there instead of skipping.
-HAS_SANDBOX = bool(os.environ.get("ARENA_TEST_SANDBOX")) or sandbox_obstacle() is None
-needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="bubblewrap does not work here")
+_FOUND = SANDBOXES[0] if os.environ.get("ARENA_TEST_SANDBOX") else find_sandbox()
+HAS_SANDBOX = SANDBOX = _FOUND if isinstance(_FOUND, Sandbox) else None
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="no sandbox works here")
 HAS_OPENSPIEL = bool(os.environ.get("ARENA_TEST_OPENSPIEL") or find_spec("pyspiel"))
 needs_openspiel = pytest.mark.skipif(not HAS_OPENSPIEL, reason="OpenSpiel is not installed")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")

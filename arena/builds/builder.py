@@ -21,6 +21,7 @@ from arena.model.settings import Words
 from arena.runtime.shims import which
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import Toolchain, toolchain_of
+from arena.sandbox.interface import kind_of
 from arena.sources.bundle import Bundle, digest_of, hashes_of, read_bundle
 from arena.system import bundled
 from arena.system.cache import cached
@@ -70,7 +71,7 @@ class Builder(Conditions):
     def _key(self, bundle: Bundle, *more: object) -> str:
         protos = {path.name: path for path in bundled.PROTO.rglob("*.proto")}
         machine = (platform_name(), platform.machine())
-        conditions = (self.sandboxed, self.settings.network)
+        conditions = (kind_of(self.sandbox), self.settings.network)
         return digest_of(bundle.digest, hashes_of(protos), machine, conditions, more)
 
     def _compile(
@@ -79,7 +80,7 @@ class Builder(Conditions):
         commands = bundle.manifest.build
         self._check_maven_settings(commands)
         # Each build has its own copy of the package caches, so none can poison another's.
-        home = folder.with_suffix(".home") if self.sandboxed else None
+        home = folder.with_suffix(".home") if self.sandbox else None
         primed, outage = None, None
         try:
             primed = self._kit_home(name, commands[0][0]) if home else None
@@ -98,7 +99,7 @@ class Builder(Conditions):
                 site.run(command)
 
         try:
-            if self.settings.network or not self.sandboxed:
+            if self.settings.network or not self.sandbox:
                 toolchains = {it for command in commands if (it := _downloading(command[0]))}
                 self._fetching(name, attempt, toolchains)
             else:
@@ -106,7 +107,7 @@ class Builder(Conditions):
         except BuildError as error:
             if outage:
                 raise outage from error
-            if self.sandboxed and not self.settings.network and error.output:
+            if self.sandbox and not self.settings.network and error.output:
                 error.output += f"\n(The build had no network. If it needs it, {NETWORK_ADVICE}.)"
             raise
         finally:

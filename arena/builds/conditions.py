@@ -9,6 +9,7 @@ from arena.builds.settings_files import files_with_credentials
 from arena.builds.step import BuildSite
 from arena.model.listener import Listener
 from arena.model.settings import Build
+from arena.sandbox.interface import Sandbox
 
 _PROBE_LIMITS = Build(seconds=120)
 NETWORK_ADVICE = "set `network = true` under [build] in the tournament file"
@@ -17,7 +18,7 @@ NETWORK_ADVICE = "set `network = true` under [build] in the tournament file"
 @dataclass(frozen=True)
 class Conditions:
     settings: Build
-    sandboxed: bool
+    sandbox: Sandbox | None
     listener: Listener
     hidden: tuple[Path, ...] = ()
     holder: str | None = None
@@ -25,10 +26,10 @@ class Conditions:
 
     @cached_property
     def all_hidden(self) -> tuple[Path, ...]:
-        return (*self.hidden, *files_with_credentials()) if self.sandboxed else self.hidden
+        return (*self.hidden, *files_with_credentials()) if self.sandbox else self.hidden
 
     def site(self, folder: Path, network: bool, **more: Any) -> BuildSite:
-        return BuildSite(folder, self.settings, self.sandboxed, network, self.all_hidden, **more)
+        return BuildSite(folder, self.settings, self.sandbox, network, self.all_hidden, **more)
 
     def probe_site(self, folder: Path) -> BuildSite:
         """It has limits of its own, or tight ones for builds would look like an outage."""

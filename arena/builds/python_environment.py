@@ -15,6 +15,7 @@ from arena.builds.tool_versions import tool_versions
 from arena.model.errors import InputError
 from arena.model.text import one_line
 from arena.runtime.toolchains import site_folders
+from arena.sandbox.interface import kind_of
 from arena.sources.bundle import Bundle, digest_of
 from arena.system.cache import cached
 from arena.system.folders import empty_folder
@@ -31,7 +32,7 @@ def python_environment(given: Conditions, name: str, bundle: Bundle) -> Path | N
     if not lines:
         return None
     # Installing wheels from the index runs none of the stranger's code. Anything else may.
-    unrestricted = given.settings.network or not given.sandboxed
+    unrestricted = given.settings.network or not given.sandbox
     unusual = [line for line in lines if not is_plain(line)]
     if unusual and not unrestricted:
         line = one_line(unusual[0], 100)
@@ -62,7 +63,7 @@ def python_environment(given: Conditions, name: str, bundle: Bundle) -> Path | N
 
     sources = bundle.digest if unusual else ""
     tools = tool_versions(()) if unrestricted else []  # Pip may compile a source package.
-    conditions = (sys.executable, sys.version, unrestricted, given.sandboxed, tools)
+    conditions = (sys.executable, sys.version, unrestricted, kind_of(given.sandbox), tools)
     key = digest_of(lines, sources, conditions)
     environment = cached("environments", key, make, given.holder)
     _check_sdk(given, environment, bundle)

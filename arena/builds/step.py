@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
@@ -16,7 +16,8 @@ from arena.runtime.environment import base_environment
 from arena.runtime.output import Output
 from arena.runtime.spec import MAX_THREADS
 from arena.runtime.toolchains import MissingProgramError, locate, sdk_paths, toolchain_paths
-from arena.sandbox.bubblewrap import BUILD_HOME, SCRATCH, Confinement
+from arena.sandbox.interface import Confinement, Enclosure, Sandbox
+from arena.sandbox.unconfined import enclose
 from arena.system.cache import full_cache_error
 from arena.system.folders import folder_excess, is_disk_full, remove_folder
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
@@ -43,7 +44,7 @@ class LimitError(BuildError):
 class BuildSite:
     folder: Path
     limits: Build
-    sandboxed: bool
+    sandbox: Sandbox | None
     network: bool
     hidden: tuple[Path, ...]
     home: Path | None = None
@@ -62,25 +63,26 @@ class BuildSite:
     def run(self, command: Sequence[str], subfolder: str = "") -> str:
         """Returns the output. Raises BuildError, or HarnessError if the disk is full."""
         remove_folder(self._scratch)
-        self._scratch.mkdir(mode=0o700)
         # Without a sandbox, hiding a file's name from a build would protect nothing.
-        online = download_environment(with_client_key=self.trusted or not self.sandboxed)
-        try:
-            with online if self.network or not self.sandboxed else nullcontext(_OFFLINE) as more:
-                return self._run(command, subfolder, more)
-        finally:
-            remove_folder(self._scratch)
+        online = download_environment(with_client_key=self.trusted or not self.sandbox)
+        with (
+            online if self.network or not self.sandbox else nullcontext(_OFFLINE) as more,
+            closing(enclose(self.sandbox, self._confinement(command[0], more))) as enclosure,
+        ):
+            env = {**self._environment(command[0], enclosure), **more}
+            return self._run(command, subfolder, env, enclosure)
 
-    def _run(self, command: Sequence[str], subfolder: str, downloads: Mapping[str, str]) -> str:
+    def _run(
+        self, command: Sequence[str], subfolder: str, env: Mapping[str, str], enclosure: Enclosure
+    ) -> str:
         shown = f"`{one_line(' '.join(command), 80)}`"
         output, tracker = Output(_OUTPUT_BYTES), ProcessTracker()
-        env = {**self._environment(command[0]), **downloads}
         try:
             child = Child(
                 locate(command, self.folder, self.python),
                 self.folder / subfolder,
                 env,
-                self._confinement(command[0], downloads) if self.sandboxed else None,
+                enclosure,
                 ProcessLimits(self.limits.memory_mb, _PROCESSES, _PROCESSES + MAX_THREADS),
                 tracker,
                 output,
@@ -134,24 +136,24 @@ class BuildSite:
             if monotonic() - self.began > self.limits.seconds:
                 return f"was still running at the limit of {self.limits.seconds:,} s"
 
-    def _environment(self, program: str) -> dict[str, str]:
-        scratch = SCRATCH if self.sandboxed else str(self._scratch)
-        env = base_environment(self.python, program, scratch, private_home=self.sandboxed)
+    def _environment(self, program: str, enclosure: Enclosure) -> dict[str, str]:
+        env = base_environment(self.python, program, enclosure)
         env[MARKER_VARIABLE] = str(self.folder)
         if self.home:
-            # Cargo then keeps compiled dependencies in the home, as Go does.
-            env |= {"HOME": BUILD_HOME, "CARGO_BUILD_BUILD_DIR": f"{BUILD_HOME}/cargo-build"}
+            # Cargo then keeps compiled dependencies in the home, as Go does. It goes by their path.
+            home = enclosure.fixed_home if program == "cargo" else enclosure.home
+            env |= {"CARGO_HOME": f"{home}/.cargo", "CARGO_BUILD_BUILD_DIR": f"{home}/cargo-build"}
         return env
 
     def _confinement(self, program: str, downloads: Mapping[str, str]) -> Confinement:
         certificates = [Path(it) for it in downloads.values() if Path(it).is_absolute()]
         return Confinement(
+            self._scratch,
+            _SHARED_MEMORY_MB,
             visible=(*sdk_paths(), *toolchain_paths(program), *certificates, *self.visible),
             hidden=(Path.home(), *self.hidden),
             writable=(self.folder,),
             home=self.home,
-            scratch_mb=_SHARED_MEMORY_MB,
-            scratch=self._scratch,
             network=self.network,
-            filter_calls=False,  # build tools need their file locks
+            is_build=True,
         )

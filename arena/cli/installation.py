@@ -62,12 +62,13 @@ def check_game(game: str) -> None:
 def doctor() -> None:
     """Report what works on this machine."""
     from arena.cli.terminal import print_lines, print_verdicts
-    from arena.sandbox.availability import find_obstacle
+    from arena.sandbox.availability import find_sandbox
+    from arena.sandbox.interface import Obstacle
     from arena.tools.doctor import examine_machine
 
-    print_verdicts(examine_machine(obstacle := find_obstacle()))
-    if obstacle:
-        print_lines(["", "To get the sandbox:", "", obstacle.remedy])
+    print_verdicts(examine_machine(found := find_sandbox()))
+    if isinstance(found, Obstacle):
+        print_lines(["", "To get the sandbox:", "", found.remedy])
 
 
 COMMANDS = [games, new_game, check_game, doctor]

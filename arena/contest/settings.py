@@ -17,7 +17,8 @@ from arena.contest.submissions.build_cache import cache_of
 from arena.contest.submissions.limits import UploadLimits
 from arena.model.errors import HarnessError
 from arena.model.names import STORE_NAME
-from arena.sandbox.availability import sandbox_obstacle
+from arena.sandbox.availability import find_sandbox, in_a_line
+from arena.sandbox.interface import Obstacle, Sandbox
 from arena.store.reader import Run, read_run
 from arena.store.records import Protection
 from arena.system import bundled
@@ -57,6 +58,7 @@ class Contest:
     scheduler: str | None = None
     options: ServeOptions = field(default_factory=ServeOptions)
     season: int = 1
+    sandbox: Sandbox | None = None
 
     def as_stored(self) -> "Contest":
         return replace(self, options=read_options(self.db), season=read_status(self.db).season)
@@ -112,7 +114,7 @@ class Contest:
         return re.sub(rf"(?:{'|'.join(places)})/(\./)?", "", text)
 
     def builder(self) -> Builder:
-        return Builder(self.settings.build, self.protection != "off", LogListener(), self.hidden)
+        return Builder(self.settings.build, self.sandbox, LogListener(), self.hidden)
 
     @contextmanager
     def current_run(self) -> Iterator[Run]:
@@ -159,18 +161,18 @@ def contest_from(
     workers = settings.concurrency or (None if scheduler else cores.workers)
     settings = replace(settings, seed=None, concurrency=workers)
     settings = with_defaults(settings, folder, LogListener())
+    sandbox = None
     if settings.sandbox == "off":
         LOG.warning("the sandbox is off: whoever has a token can run any code with your rights")
-    elif obstacle := sandbox_obstacle():
+    elif isinstance(found := find_sandbox(), Obstacle):
         raise HarnessError(
-            f"a contest needs the sandbox: {obstacle}. To run entrants' code with all your "
-            f'rights instead, put sandbox = "off" in {settings.origin.shown}'
+            f"a contest needs the sandbox: {in_a_line(found)}. To run entrants' code with all "
+            f'your rights instead, put sandbox = "off" in {settings.origin.shown}'
         )
     else:
-        settings = replace(settings, sandbox="required")
-    return Contest(
-        settings, folder, secrets_of(settings, folder), cache_of(folder), cores, scheduler
-    )
+        settings, sandbox = replace(settings, sandbox="required"), found
+    hidden = secrets_of(settings, folder)
+    return Contest(settings, folder, hidden, cache_of(folder), cores, scheduler, sandbox=sandbox)
 
 
 def _share_cores() -> Cores:

@@ -37,6 +37,7 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
         "decisions": ranking.decisions,
         "seconds": round(ranking.seconds, 3),
         "sandbox": ranking.sandbox,
+        "sandbox_kind": ranking.sandbox_kind,
         "commitment": ranking.commitment,
         "forfeit_score": ranking.forfeit_score,
         "substitute_games": ranking.substituted,
@@ -95,7 +96,7 @@ def summary(ranking: Ranking) -> str:
         f"{counted(ranking.games, 'game')} of {ranking.game} at {ranking.players} seats"
         f"{' in teams' * ranking.in_teams}, "
         f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s, "
-        f"sandbox {ranking.sandbox}."
+        f"sandbox {ranking.sandbox}{f' ({ranking.sandbox_kind})' if ranking.sandbox_kind else ''}."
     )
     if ranking.missing:
         games = f"{'at most ' * ranking.missing_is_a_bound}{counted(ranking.missing, 'game')}"

@@ -12,6 +12,7 @@ from arena.objectives.objective import Words
 from arena.results.aggregate import METHOD, Aggregate, Line, aggregate_games
 from arena.results.stored import keep_aggregate, stored_aggregate
 from arena.results.warnings import OPEN_PHASE, RunWarning, warnings_for
+from arena.sandbox.availability import sandbox_to_report
 from arena.schedules.seating import record_id
 from arena.stats.ratings import Parameters
 from arena.store.reader import Run
@@ -59,6 +60,7 @@ class Ranking(Aggregate):
     """The number of games that began, gave no result, and were to be played again."""
     seconds: float
     sandbox: Protection
+    sandbox_kind: str | None
     commitment: str | None
     trueskill: Parameters
     standings: list[Standing]
@@ -154,6 +156,7 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
         voids=run.void_count,
         seconds=run.seconds,
         sandbox=run.protection,
+        sandbox_kind=None if run.protection == "off" else sandbox_to_report(run.sandbox_kinds).kind,
         commitment=definition.commitment,
         trueskill=definition.trueskill,
         standings=standings,

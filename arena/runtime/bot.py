@@ -196,7 +196,11 @@ class HostedBot(Player):
         child = self.process.child
         child.output.wait_until_closed(0.02)
         stderr, reason = child.output.tail("stderr"), child.output.mask.text(failure.reason)
-        if child.inside and _MISSES_A_FILE.search(stderr) and _SANDBOX_HINT not in reason:
+        if (
+            child.enclosure.is_confined
+            and _MISSES_A_FILE.search(stderr)
+            and _SANDBOX_HINT not in reason
+        ):
             reason += f"; {_SANDBOX_HINT}"
         return replace(failure, reason=reason, stderr=stderr, stdout=child.output.tail("stdout"))
 

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines
 from arena.runtime.output import Output, StreamName
-from arena.sandbox.availability import sandbox_obstacle
-from arena.sandbox.bubblewrap import Confinement, start_confined
+from arena.sandbox.interface import Enclosure
 from arena.system.memory import MemoryMeter
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.processes import UNREADABLE, detached, kill_group
@@ -36,7 +35,7 @@ class Child:
         command: Sequence[str],
         folder: Path,
         env: Mapping[str, str],
-        confinement: Confinement | None,
+        enclosure: Enclosure,
         limits: ProcessLimits,
         tracker: ProcessTracker,
         output: Output,
@@ -47,8 +46,7 @@ class Child:
         self.memory = MemoryMeter(limits.memory_mb * 2**20)
         self._limits = limits
         self._tracker = tracker
-        self.inside: int | None = None
-        """The id of the sandbox's first process."""
+        self.enclosure = enclosure
         popen: dict[str, Any] = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
@@ -56,14 +54,9 @@ class Child:
             **detached(),
         }
         with tracker.lock:
-            if confinement:
-                self._process, self.inside = start_confined(
-                    command, folder, env, confinement, limits.tasks, **popen
-                )
-            else:
-                self._process = subprocess.Popen(command, cwd=folder, env=env, **popen)
+            self._process = enclosure.start(command, folder, env, limits.tasks, **popen)
             self.tree = tracker.adopt(self._process.pid, env[MARKER_VARIABLE])
-        self._keepers = {self._process.pid, self.inside} if confinement else set()
+        self._keepers = enclosure.keepers
         self._errors: StreamName = "stdout" if merge_output else "stderr"
         if self._process.stdout:
             output.follow(self._process.stdout, "stdout")
@@ -94,18 +87,16 @@ class Child:
 
     def describe_exit(self) -> str:
         code = self._process.returncode
-        # Bubblewrap reports a signal as a shell does.
-        number = code - 128 if self.inside else -code
+        # A sandbox reports a signal as a shell does.
+        number = code - 128 if self._keepers else -code
         if number in set(signal.Signals):
             return f"was killed by {signal.Signals(number).name}"
         return f"exited with code {code}"
 
     def check_sandbox(self) -> None:
         """Raises HarnessError if the child has ended because the sandbox could not be set up."""
-        complaint = last_lines(self.output.tail(self._errors), 1)
-        # A bot can print anything, so ask the sandbox again before believing this.
-        if self.inside and complaint.startswith("bwrap: ") and (obstacle := sandbox_obstacle()):
-            raise HarnessError(f"the sandbox has stopped working: {obstacle}")
+        if cause := self.enclosure.breakage(last_lines(self.output.tail(self._errors), 1)):
+            raise HarnessError(f"the sandbox has stopped working: {cause}; see `arena doctor`")
 
     def ask_to_stop(self) -> None:
         with self._tracker.lock:
@@ -117,6 +108,7 @@ class Child:
                         process.terminate()
 
     def kill(self) -> None:
+        self.enclosure.kill()
         self._tracker.kill(self.tree)
         if self._process.returncode is None:
             kill_group(self._process.pid)

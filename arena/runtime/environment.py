@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.runtime.spec import Hosting
 from arena.runtime.toolchains import folders_behind_shims, toolchain_variables
+from arena.sandbox.interface import Enclosure
 from arena.system.cores import default_concurrency, usable_cores
 
 _KEPT = {"LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "HOME", "USER"}
@@ -21,19 +22,17 @@ _KEPT |= {"INCLUDE", "LIB", "LIBPATH", "VCINSTALLDIR", "VSINSTALLDIR", "VSCMD_AR
 _THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON", "ORT_INTRA_OP")
 
 
-def base_environment(
-    python: Path, program: str, scratch: str, *, private_home: bool
-) -> dict[str, str]:
-    env = inherited(_KEPT) | toolchain_variables()
+def base_environment(python: Path, program: str, enclosure: Enclosure) -> dict[str, str]:
+    env = inherited(_KEPT) | toolchain_variables() | enclosure.variables
     env["PATH"] = os.pathsep.join(
         [str(python.parent), *folders_behind_shims(program), os.environ.get("PATH", os.defpath)]
     )
-    env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
+    env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), enclosure.temp)
     # A fixed hash seed keeps a bot reproducible that loops over a set.
     env |= {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
     env["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # A bot may load gRPC before the SDK can set this.
-    if private_home:
-        env |= {"HOME": scratch, "USER": "bot"}
+    if enclosure.is_confined:
+        env |= {"HOME": enclosure.home, "USER": "bot"}
         if site.ENABLE_USER_SITE:
             env["PYTHONUSERBASE"] = site.getuserbase()
     return env

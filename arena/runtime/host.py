@@ -27,6 +27,7 @@ from arena.runtime.spec import (
 )
 from arena.runtime.toolchains import MissingProgramError
 from arena.runtime.watchdog import Watchdog
+from arena.sandbox.interface import Sandbox
 from arena.system.folders import is_disk_full, remove_folder
 from arena.system.process_tracker import ProcessTracker
 from arena.system.tasks import tightest_task_limit
@@ -79,7 +80,8 @@ class Host:
         return bot
 
     def _check_machine(self) -> None:
-        if not self._hosting.sandboxed and is_disk_full(self._workspace):
+        sandbox = self._hosting.sandbox
+        if (not sandbox or sandbox.has_scratch_on_disk) and is_disk_full(self._workspace):
             raise HarnessError(f"the disk of {self._workspace.parent} is full")
         if (limit := tightest_task_limit()) and limit.free < MIN_THREADS:
             raise HarnessError(f"no bot can start, as the machine is at its {limit.name}")
@@ -91,9 +93,8 @@ class Host:
     def _launch(self, program: Program) -> BotProcess:
         scratch = self._workspace / str(next(self._numbers))
         with self._tracker.lock:
-            if not self._hosting.sandboxed:
-                scratch.mkdir()
-                program = self._own_copy(program) if program.cached else program
+            if program.cached and not self._hosting.sandbox:
+                program = self._own_copy(program)
             try:
                 return BotProcess(program, self._hosting, self._tracker, scratch)
             except MissingProgramError as error:
@@ -144,10 +145,10 @@ class Host:
         remove_folder(self._workspace)
 
 
-def open_host(rules: Rules, limits: Limits, sandboxed: bool, owner: str) -> closing[Host]:
+def open_host(rules: Rules, limits: Limits, sandbox: Sandbox | None, owner: str) -> closing[Host]:
     """Hosts bots outside a worker. It keeps some of the machine's tasks, as if it ran one bot."""
     limit = tightest_task_limit()
     threads = min(MAX_THREADS, limit.free - TASKS_OF_A_HOST) if limit else MAX_THREADS
     start_seconds = rules.clock.start_ms / 1000
-    hosting = Hosting(rules.game_id, start_seconds, limits, sandboxed, 1, max(MIN_THREADS, threads))
+    hosting = Hosting(rules.game_id, start_seconds, limits, sandbox, 1, max(MIN_THREADS, threads))
     return closing(Host(hosting, name_workspace(owner)))

@@ -1,9 +1,5 @@
 """A bot's process: where it listens, and whether it keeps to its limits."""
 
-import os
-import secrets
-import socket
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
@@ -15,11 +11,8 @@ from arena.runtime.environment import base_environment, limit_variables, with_li
 from arena.runtime.output import Output
 from arena.runtime.spec import Hosting, Program
 from arena.runtime.toolchains import locate, runs_python, sdk_paths, toolchain_paths
-from arena.sandbox import relay
-from arena.sandbox.bubblewrap import SCRATCH, SCRATCH_MOUNTS, Confinement
-from arena.sandbox.inside import bytes_used, hold_inside, hold_socket_inside
-from arena.system.folders import folder_excess, remove_folder
-from arena.system.platforms import NATIVE
+from arena.sandbox.interface import Confinement
+from arena.sandbox.unconfined import enclose
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.sockets import accepts_connections
 
@@ -35,48 +28,39 @@ class BotProcess:
     ) -> None:
         """`scratch` is a new folder's name. Raises MissingProgramError and OSError."""
         self.runs_python = runs_python(program.command)
-        self._limits = hosting.limits
-        self._scratch = scratch
-        self._held: dict[str, int] = {}
         self._checking = Lock()
-        self._is_closed = False
         limits = limit_variables(hosting)
         command = [
             with_limits(it, limits)
             for it in locate(program.command, program.folder, program.python)
         ]
-        own_scratch = SCRATCH if hosting.sandboxed else str(scratch)
-        socket_path = f"{own_scratch}/{secrets.token_hex(4)}.sock"
-        self.address = self._dialled = f"unix:{socket_path}"
-        processes = self._limits.processes
-        if program.tcp and hosting.sandboxed and not program.network:
-            self.address = f"127.0.0.1:{relay.PORT}"
-            command = relay.with_relay(command, socket_path)
-            processes += 1
-        elif program.tcp or not NATIVE:
-            self.address = self._dialled = f"127.0.0.1:{_free_port()}"
-        env = base_environment(
-            program.python, program.command[0], own_scratch, private_home=hosting.sandboxed
-        )
-        env |= limits
-        env |= {**program.env, LISTEN_VARIABLE: self.address, MARKER_VARIABLE: str(scratch)}
         tools = [*sdk_paths(), *plugin_code(hosting.game_id), *toolchain_paths(program.command[0])]
         confinement = Confinement(
+            scratch,
+            hosting.limits.scratch_mb,
             visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
-            scratch_mb=self._limits.scratch_mb,
             network=program.network,
+            tcp=program.tcp,
         )
-        output = Output(self._limits.log_kb * 1024, Mask(program.env))
-        self.child = Child(
-            command,
-            program.folder,
-            env,
-            confinement if hosting.sandboxed else None,
-            ProcessLimits(self._limits.memory_mb, processes, hosting.threads),
-            tracker,
-            output,
-        )
+        enclosure = self._enclosure = enclose(hosting.sandbox, confinement)
+        self.address = enclosure.address
+        env = base_environment(program.python, program.command[0], enclosure) | limits
+        env |= {**program.env, LISTEN_VARIABLE: self.address, MARKER_VARIABLE: str(scratch)}
+        processes = hosting.limits.processes + enclosure.helpers
+        try:
+            self.child = Child(
+                command,
+                program.folder,
+                env,
+                enclosure,
+                ProcessLimits(hosting.limits.memory_mb, processes, hosting.threads),
+                tracker,
+                Output(hosting.limits.log_kb * 1024, Mask(program.env)),
+            )
+        except BaseException:
+            enclosure.close()
+            raise
         self.tree = self.child.tree
         self._asked_seconds = 0.0
         """The time in which it has had the right to run."""
@@ -91,17 +75,8 @@ class BotProcess:
 
     def reachable_at(self) -> str | None:
         """Returns the address to dial, or None while the bot does not listen yet."""
-        address = self._dialled
-        if (inside := self.child.inside) and address.startswith("unix:"):
-            # The socket stays in the sandbox's own memory, so a bot can write to no host folder.
-            try:
-                if "socket" not in self._held:
-                    path = address.removeprefix("unix:")
-                    self._held["socket"] = hold_socket_inside(inside, path)
-            except OSError:
-                return None
-            address = f"unix:/proc/self/fd/{self._held['socket']}"
-        return address if accepts_connections(address, _CONNECT_SECONDS) else None
+        address = self._enclosure.dialled_address()
+        return address if address and accepts_connections(address, _CONNECT_SECONDS) else None
 
     def begin_turn(self) -> None:
         self._in_turn = True
@@ -130,28 +105,13 @@ class BotProcess:
             if cpu == self._cpu_checked and not (thorough and self.awaits_measuring):
                 return None  # It has not run, so nothing has changed.
             self._cpu_checked = cpu
-            excess = self.child.excess(thorough=thorough) or self._scratch_excess()
+            excess = self.child.excess(thorough=thorough) or self._enclosure.excess(self.tree)
             self.awaits_measuring = self.child.memory.wants_measuring
             return excess
 
     def scratch_excess(self) -> str | None:
         with self._checking:
-            return self._scratch_excess()
-
-    def _scratch_excess(self) -> str | None:
-        limit_mb, inside = self._limits.scratch_mb, self.child.inside
-        if inside is None:
-            excess = folder_excess([self._scratch], limit_mb)
-            return excess and f"filled its scratch folder {excess}"
-        # The sandbox's own folders are in place once it has started the bot.
-        for mount in SCRATCH_MOUNTS if self.tree.births > 2 and not self._is_closed else ():
-            if mount not in self._held:
-                with suppress(OSError):
-                    self._held[mount] = hold_inside(inside, mount)
-        used = sum(bytes_used(self._held[it]) for it in SCRATCH_MOUNTS if it in self._held)
-        if used > limit_mb * 2**20:
-            return f"filled its scratch folder past the limit of {limit_mb:,} MB"
-        return None
+            return self._enclosure.excess(self.tree)
 
     def _works_while_suspended(self, turns: int, cpu: float) -> bool:
         unasked = (cpu - self._cpu_seen) - (self._asked_seconds - self._asked_seen)
@@ -169,13 +129,4 @@ class BotProcess:
         self.child.kill()
         self.child.output.wait_until_closed(0.2)
         with self._checking:
-            self._is_closed = True
-            while self._held:
-                os.close(self._held.popitem()[1])
-        remove_folder(self._scratch)
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+            self._enclosure.close()

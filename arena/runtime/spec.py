@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.model.settings import Limits
+from arena.sandbox.interface import Sandbox
 
 TASKS_OF_A_HOST = 32
 MIN_THREADS, MAX_THREADS = 48, 2048
@@ -47,7 +48,7 @@ class Hosting:
     game_id: str
     start_seconds: float
     limits: Limits
-    sandboxed: bool
+    sandbox: Sandbox | None
     workers: int = 1
     """The workers that share this machine."""
     threads: int = MAX_THREADS

@@ -1,1 +1,1 @@
-"""Confining a command with bubblewrap."""
+"""Confining a command, in whichever kind of sandbox works on this machine."""

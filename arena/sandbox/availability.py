@@ -1,28 +1,44 @@
-"""Deciding whether bots run in the sandbox."""
+"""Deciding whether bots run in a sandbox, and in which."""
 
-import errno
-import shutil
-import subprocess
-from pathlib import Path
+from collections.abc import Collection
 
 from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.settings import SandboxMode
-from arena.model.text import last_lines
-from arena.sandbox.bubblewrap import Confinement, start_confined
-from arena.sandbox.remedies import NOT_LINUX, Obstacle, diagnose, not_installed
+from arena.sandbox.bubblewrap.sandbox import Bubblewrap
+from arena.sandbox.interface import Obstacle, Sandbox
+from arena.sandbox.landlock.sandbox import Landlock
 from arena.system.platforms import NATIVE
 
+SANDBOXES = (Bubblewrap(), Landlock())
+"""The first that works is used."""
 
-def use_sandbox(mode: SandboxMode, listener: Listener) -> bool:
+_NOT_LINUX = Obstacle(
+    "it needs Linux", "# Use a Linux virtual machine. On Windows, this installs one.\nwsl --install"
+)
+
+
+def find_sandbox() -> Sandbox | Obstacle:
+    """If none works, the obstacle has every cause, and the remedy for the first choice."""
+    if not NATIVE:
+        return _NOT_LINUX
+    obstacles = []
+    for sandbox in SANDBOXES:
+        if (obstacle := sandbox.obstacle()) is None:
+            return sandbox
+        obstacles.append(obstacle)
+    return Obstacle(", and ".join(it.cause for it in obstacles), obstacles[0].remedy)
+
+
+def use_sandbox(mode: SandboxMode, listener: Listener) -> Sandbox | None:
     if mode == "off":
-        return False
-    obstacle = sandbox_obstacle()
-    if obstacle and mode == "required":
-        raise refusal(obstacle)
-    if obstacle:
-        listener.warn(f"bots run with all your rights, as there is no sandbox: {obstacle}")
-    return obstacle is None
+        return None
+    if isinstance(found := find_sandbox(), Sandbox):
+        return found
+    if mode == "required":
+        raise refusal(in_a_line(found))
+    listener.warn(f"bots run with all your rights, as there is no sandbox: {in_a_line(found)}")
+    return None
 
 
 def refusal(obstacle: str) -> HarnessError:
@@ -32,31 +48,15 @@ def refusal(obstacle: str) -> HarnessError:
     )
 
 
-def sandbox_obstacle() -> str | None:
-    """Says in a line why there is no sandbox, and how to get one."""
-    if (obstacle := find_obstacle()) is None:
-        return None
+def in_a_line(obstacle: Obstacle) -> str:
+    """Says why there is no sandbox, and how to get one."""
     is_short = "\n" not in obstacle.remedy
     return f"{obstacle.cause}; {f'run `{obstacle.remedy}`' if is_short else 'see `arena doctor`'}"
 
 
-def find_obstacle() -> Obstacle | None:
-    """Runs a command in the sandbox, and if that fails, finds out why."""
-    if not NATIVE:
-        return NOT_LINUX
-    if not (bwrap := shutil.which("bwrap")):
-        return not_installed()
-    try:
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        command = ["/bin/sh", "-c", ":"]
-        process, _ = start_confined(command, Path("/"), {}, Confinement(), 64, **pipes)
-        complaint = last_lines(process.communicate()[0].decode(errors="replace"), 1)
-        if process.returncode == 0:
-            return None
-    except HarnessError as error:
-        complaint = str(error)
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EAGAIN):
-            raise  # The machine is short of something, which is no reason to drop the sandbox.
-        complaint = str(error)
-    return diagnose(complaint, Path(bwrap).resolve())
+def sandbox_to_report(kinds: Collection[str | None]) -> Sandbox:
+    """A run that used several kinds is named for the last choice among them.
+
+    One that names none was stored when there was only the first.
+    """
+    return next((it for it in reversed(SANDBOXES) if it.kind in kinds), SANDBOXES[0])

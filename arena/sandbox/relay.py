@@ -1,12 +1,13 @@
-"""Reaching a bot that listens on TCP inside its sandbox, where it has a loopback of its own.
+"""Passing what comes to a Unix socket on to a bot that listens on TCP.
 
-This file runs as a script beside the bot, and passes what comes to a Unix socket on to the bot's
-port. It imports only the standard library, and has no right that the bot lacks.
+Where the bot has a loopback of its own, this file runs as a script beside it. So it imports only
+the standard library, and has no right that the bot lacks.
 """
 
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 
@@ -24,9 +25,7 @@ def with_relay(command: list[str], socket_path: str) -> list[str]:
 def _dial() -> socket.socket:
     while True:
         with suppress(OSError):
-            bot = socket.create_connection(("127.0.0.1", PORT))
-            bot.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return bot
+            return socket.create_connection(("127.0.0.1", PORT))
         time.sleep(0.01)
 
 
@@ -38,15 +37,19 @@ def _copy(source: socket.socket, target: socket.socket) -> None:
         target.shutdown(socket.SHUT_RDWR)
 
 
+def relay(server: socket.socket, dial: Callable[[], socket.socket]) -> None:
+    while True:
+        referee, _ = server.accept()
+        bot = dial()
+        bot.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for ends in ((referee, bot), (bot, referee)):
+            Thread(target=_copy, args=ends).start()
+
+
 def _serve(socket_path: str) -> None:
     if sys.platform == "linux":
         _dial().close()  # The referee takes the socket as the sign that the bot listens.
-        server = socket.create_server(socket_path, family=socket.AF_UNIX)
-        while True:
-            referee, _ = server.accept()
-            bot = _dial()
-            for ends in ((referee, bot), (bot, referee)):
-                Thread(target=_copy, args=ends).start()
+        relay(socket.create_server(socket_path, family=socket.AF_UNIX), _dial)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import installation, sdk_paths
-from arena.sandbox.bubblewrap import SCRATCH
+from arena.sandbox.interface import PRIVATE_FOLDERS
 from arena.sources.scan import SourceScan, find_secrets, scan_folder
 
 CODE_SUFFIXES = {".py", ".js", ".mjs", ".cjs", ".ts", ".go", ".rs", ".java", ".jar", ".kt", ".cs"}
@@ -93,7 +93,7 @@ def _look_into(folder: Path, others: set[Path]) -> tuple[list[Path], SourceScan]
     """Returns what the sandbox shows of a folder, and which of its files count as the bot's."""
     home, temp = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
     # Showing all of such a folder would show the user's home, or cover the scratch folder.
-    wide = folder in (home, temp) or Path(SCRATCH).is_relative_to(folder)
+    wide = folder in (home, temp) or any(Path(it).is_relative_to(folder) for it in PRIVATE_FOLDERS)
     skip = {*others, *sdk_paths(), home, temp, folder / "node_modules"}
     found = scan_folder(folder, skip, _SURVEY_LIMIT, deep=not wide)
     if wide or any(folder in path.parents for path in others):

@@ -46,6 +46,7 @@ class Run:
             self._value("newcomers", dict[str, int]) or {},
             self._value("budget", int),
         )
+        self.sandbox_kinds = self._value("sandbox_kinds", list[str]) or []
         self.course = self._value("course", Course) or Course()
         self.bots = {
             name: msgspec.json.decode(record, type=StoredBot)

@@ -187,6 +187,11 @@ class RunWriter(Run):
             query = "INSERT INTO sittings (began, sandbox, crowded) VALUES (?, ?, ?)"
             self._playing = self._db.execute(query, [began, sandbox, crowded]).lastrowid
 
+    def add_sandbox_kind(self, kind: str | None) -> None:
+        if kind and kind not in self.sandbox_kinds:
+            self.sandbox_kinds = [*self.sandbox_kinds, kind]
+            _put(self._db, "sandbox_kinds", self.sandbox_kinds)
+
     def add_playing_time(self, seconds: float, lag: float, starts: int) -> None:
         query = """UPDATE sittings SET seconds = seconds + ?, lag = lag + ?, starts = starts + ?
             WHERE id = ?"""

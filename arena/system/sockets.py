@@ -26,6 +26,12 @@ def accepts_connections(address: str, seconds: float = 1) -> bool:
     return False
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
 def listening_addresses(pids: Iterable[int]) -> list[str]:
     """Lists where these processes listen, also inside a sandbox, as far as that can be told."""
     found = set()

@@ -180,9 +180,9 @@ class _Suite:
 
     def _plays(self, script: Path) -> _Finding:
         rules = default_rules(self._game_id)
-        sandboxed = use_sandbox("auto", self._listener)
+        sandbox = use_sandbox("auto", self._listener)
         self._listener = Listener()  # one warning about the sandbox is enough
-        with open_host(rules, Limits(), sandboxed, "check") as host:
+        with open_host(rules, Limits(), sandbox, "check") as host:
             bot = host.start(builtin_program(self._game_id, script, (), {}))
             with closing(bot):
                 games = [trial_game(rules, number) for number in range(rules.players)]

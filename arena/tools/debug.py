@@ -26,6 +26,7 @@ from arena.runtime.builtin import builtin_program
 from arena.runtime.host import Host
 from arena.runtime.spec import BotSpec, Hosting, Remote
 from arena.sandbox.availability import use_sandbox
+from arena.sandbox.interface import Sandbox
 from arena.schedules.seating import record_id
 from arena.sources.bot_files import open_source
 from arena.sources.entrant import variables_of
@@ -83,9 +84,9 @@ def debug_seat(run: Run, setup: DebugSetup, listener: Listener) -> DebugResult:
         name, seats = record.bots[seat], [(record, seat)]
     clocks = run.own_clocks([name])
     try:
-        spec, sandboxed = _prepare(run, rules, setup, name, listener)
+        spec, sandbox = _prepare(run, rules, setup, name, listener)
         patience = NO_LIMIT if setup.address else clocks.get(name, rules.clock).start_ms / 1000
-        hosting = Hosting(rules.game_id, patience, run.definition.limits, sandboxed)
+        hosting = Hosting(rules.game_id, patience, run.definition.limits, sandbox)
         with closing(Host(hosting, name_workspace("debug"))) as host:
             bot = None
             for record, seat in seats:
@@ -110,8 +111,8 @@ def _stop(host: Host, bot: HostedBot | None, result: DebugResult) -> None:
 
 def _prepare(
     run: Run, rules: Rules, setup: DebugSetup, name: str, listener: Listener
-) -> tuple[BotSpec, bool]:
-    """Returns how to reach the bot, with the stored seat's params, and whether it is sandboxed."""
+) -> tuple[BotSpec, Sandbox | None]:
+    """Returns how to reach the bot, with the stored seat's params, and its sandbox."""
     env = variables_of(run.bots[name].fingerprint)
     if setup.bot is None:
         try:
@@ -122,17 +123,17 @@ def _prepare(
             words = " ".join(f"{key}={shlex.quote(value)}" for key, value in env.items())
             listener.note(f"In the run, {name} was started with {words}")
         listener.note(f"Waiting for the bot at {address}")
-        return Remote(address), False
+        return Remote(address), None
     with temporary_workspace("source") as scratch:
         bot = find_named(setup.bot, scratch, listener)
         entry = bot.entry("bot", rules.game_id)
-        sandboxed = use_sandbox(run.definition.sandbox, listener)
+        sandbox = use_sandbox(run.definition.sandbox, listener)
         if entry.path is None:
             script = builtin_bots(rules.game)[folded(bot.typed)]
-            return builtin_program(rules.game_id, script, (), env), sandboxed
-        builder = Builder(Build(network=setup.network), sandboxed, listener)
+            return builtin_program(rules.game_id, script, (), env), sandbox
+        builder = Builder(Build(network=setup.network), sandbox, listener)
         bundle = open_source(Path(entry.path), bot.typed, scratch)
-        return replace(builder.build(bot.name, bundle), env=env), sandboxed
+        return replace(builder.build(bot.name, bundle), env=env), sandbox
 
 
 def _feed(

@@ -13,8 +13,7 @@ from arena.model.settings import Build
 from arena.model.text import counted, last_lines
 from arena.model.verdict import Verdict
 from arena.runtime.toolchains import TOOLCHAINS, Toolchain
-from arena.sandbox.remedies import Obstacle
-from arena.sandbox.seccomp import seccomp_filter
+from arena.sandbox.interface import Obstacle, Sandbox
 from arena.system.cache import cache_root
 from arena.system.cores import default_concurrency
 from arena.system.platforms import NATIVE, is_root
@@ -25,7 +24,7 @@ _FEW_TASKS = 1000
 _TRIAL_ARGUMENTS: dict[str, list[str]] = {"go": ["version"], "grpc_cpp_plugin": []}
 
 
-def examine_machine(obstacle: Obstacle | None) -> Iterator[Verdict]:
+def examine_machine(found: Sandbox | Obstacle) -> Iterator[Verdict]:
     versions = f"arena {version('arena-harness')}, grpcio {version('grpcio')}"
     yield Verdict("python", "ok", f"{platform.python_version()} on {platform.system()}; {versions}")
     workers = counted(default_concurrency(), "worker")
@@ -35,12 +34,11 @@ def examine_machine(obstacle: Obstacle | None) -> Iterator[Verdict]:
     else:
         yield Verdict("cores", "warning", f"{workers} by default, not pinned; bots listen on TCP")
         yield Verdict("clock", "warning", "a rival that works out of turn cannot be suspended")
-    if obstacle:
-        yield Verdict("sandbox", "warning", f"none: {obstacle.cause}")
+    if isinstance(found, Obstacle):
+        yield Verdict("sandbox", "warning", f"none: {found.cause}")
     else:
-        yield Verdict("sandbox", "ok", "bubblewrap ran a command")
-        if seccomp_filter() is None:
-            yield Verdict("system calls", "warning", f"not filtered on {platform.machine()}")
+        yield Verdict("sandbox", "ok", f"{found.kind} ran a command")
+        yield from (Verdict("sandbox", "warning", it) for it in found.shortcomings())
     if (limit := tightest_task_limit()) and limit.free < _FEW_TASKS * default_concurrency():
         yield Verdict("tasks", "warning", f"the {limit.name} leaves only {limit.free:,} threads")
     if is_root():
@@ -53,18 +51,19 @@ def examine_machine(obstacle: Obstacle | None) -> Iterator[Verdict]:
         )
     else:
         yield Verdict("cache", "warning", f"{cache} cannot be written; set ARENA_CACHE")
+    sandbox = found if isinstance(found, Sandbox) else None
     with ThreadPoolExecutor() as threads:
-        yield from threads.map(partial(_try_toolchain, sandboxed=not obstacle), TOOLCHAINS)
+        yield from threads.map(partial(_try_toolchain, sandbox=sandbox), TOOLCHAINS)
 
 
-def _try_toolchain(toolchain: Toolchain, *, sandboxed: bool) -> Verdict:
+def _try_toolchain(toolchain: Toolchain, *, sandbox: Sandbox | None) -> Verdict:
     """Runs its programs as a build would, since one that is on PATH may still fail there."""
-    step, place = f"{toolchain.kit} kit", "in the sandbox" if sandboxed else "here"
+    step, place = f"{toolchain.kit} kit", "in the sandbox" if sandbox else "here"
     if missing := [program for program in toolchain.programs if not shutil.which(program)]:
         return Verdict(step, "warning", f"no {', '.join(missing)}; {toolchain.how_to_get}")
     with temporary_workspace("doctor") as scratch:
         (folder := scratch / "build").mkdir()
-        site = BuildSite(folder, Build(seconds=60), sandboxed, network=False, hidden=())
+        site = BuildSite(folder, Build(seconds=60), sandbox, network=False, hidden=())
         for program in toolchain.programs:
             try:
                 site.run([program, *_TRIAL_ARGUMENTS.get(program, ["--version"])])

@@ -74,7 +74,7 @@ def play_one_game(
             enter_version(run, entrant, 1)
         run.commit()
         table = _PersonsTable(settings, backend, person, owner_of(out))
-        protection: Protection = "on" if backend.sandboxed else "off"
+        protection: Protection = "on" if backend.sandbox else "off"
         # A progress bar would come between the person's turns.
         Coordinator(run, _OneGame(run, setup.seat), table, protection, Listener()).play()
         return settings.rules, next(run.games())
@@ -119,7 +119,7 @@ class _PersonsTable:
     def __init__(
         self, settings: Settings, backend: LocalBackend, person: Seating, owner: str
     ) -> None:
-        self.setup = setup_for(settings.rules, settings, backend.sandboxed, 1)
+        self.setup = setup_for(settings.rules, settings, backend.sandbox, 1)
         self._bots = backend.bots
         self._person = person
         self._owner = owner
@@ -133,7 +133,7 @@ class _PersonsTable:
         names, deal = job.dealer.seats(slot), job.dealer.deal(slot)
         game = RefereedGame(rules, slot, deal, names, own_clocks=job.own_clocks)
         game.play_opening(job.dealer.opening(slot, deal, rules.openings))
-        with open_host(rules, hosting.limits, hosting.sandboxed, self._owner) as host:
+        with open_host(rules, hosting.limits, hosting.sandbox, self._owner) as host:
             bots = {name: self._start(host, name) for name in self._bots}
             players = [bots.get(name) or self._person(rules, names, game.judge) for name in names]
             seated = SeatedGame(game, range(len(names)))

@@ -11,6 +11,7 @@ from arena.model.errors import HarnessError
 from arena.model.listener import Listener
 from arena.model.results import Failure, GameRecord, Slot
 from arena.results.warnings import NOTABLE_LAG_SECONDS
+from arena.sandbox.interface import kind_of
 from arena.store.records import UNREPORTED, Ban, Protection
 from arena.store.writer import RunWriter
 from arena.tournament.broken_deals import BreakageJudge, leave_out, take_back_all
@@ -114,6 +115,7 @@ class Coordinator:
         if run.state.closed:
             raise closed_error(run)
         run.begin_playing(self._protection, crowded=self._workers.setup.crowded)
+        run.add_sandbox_kind(kind_of(self._workers.setup.hosting.sandbox))
         for job in jobs:
             # A bot at an address outlives any kill, so its deals are spent until they are reported.
             run.add_voids(_remote_slots(job, job.numbers), UNREPORTED)

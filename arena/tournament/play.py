@@ -14,6 +14,7 @@ from arena.model.listener import Listener
 from arena.model.names import CONTEST_DB_NAME
 from arena.model.text import counted
 from arena.results.ranking import Ranking, rank_and_cache
+from arena.sandbox.interface import Sandbox
 from arena.sources.bundle import digest_of
 from arena.sources.entrant import Broken, Entrant
 from arena.store.reader import Run
@@ -85,7 +86,7 @@ def play_tournament(
             _announce(run, listener)
         build_bots(run, entrants, backend, listener)
         unpacked.close()
-        protection = protection_of(backend.sandboxed, entrants, listener)
+        protection = protection_of(backend.sandbox, entrants, listener)
         return play_out(run, backend, protection, listener, policy)
 
 
@@ -167,8 +168,10 @@ def build_ban(error: BuildError) -> Ban:
     return Ban("build", f"failed to build: {error.reason}", error.output)
 
 
-def protection_of(sandboxed: bool, entrants: Sequence[Entrant], listener: Listener) -> Protection:
-    if not sandboxed:
+def protection_of(
+    sandbox: Sandbox | None, entrants: Sequence[Entrant], listener: Listener
+) -> Protection:
+    if not sandbox:
         return "off"
     if names := [entrant.name for entrant in entrants if entrant.has_network]:
         listener.note(f"As the file says, these bots have the network: {', '.join(names)}")

@@ -10,6 +10,7 @@ from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.text import counted
 from arena.runtime.spec import MAX_THREADS, MIN_THREADS, TASKS_OF_A_HOST, Hosting
+from arena.sandbox.interface import Sandbox
 from arena.sources.entrant import Entrant
 from arena.system.tasks import TaskLimit
 from arena.workers.jobs import Job, JobReport, Setup, WorkerEvent
@@ -22,7 +23,8 @@ _AMPLE_THREADS = 256
 
 
 class Workers(Protocol):
-    setup: Setup
+    @property
+    def setup(self) -> Setup: ...
 
     @property
     def numbers(self) -> Sequence[int]:
@@ -45,7 +47,8 @@ class Workers(Protocol):
 
 
 class Backend(Protocol):
-    sandboxed: bool
+    sandbox: Sandbox | None
+    """On a cluster it is that of one machine, and each of the others uses its own."""
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """Makes bots ready, also for workers that are running. Yields each name with its error."""
@@ -56,10 +59,12 @@ class Backend(Protocol):
     def start(self) -> Workers: ...
 
 
-def setup_for(rules: Rules, keys: RunKeys, sandboxed: bool, workers_per_machine: int) -> Setup:
+def setup_for(
+    rules: Rules, keys: RunKeys, sandbox: Sandbox | None, workers_per_machine: int
+) -> Setup:
     warm = max(2 * rules.players, WARM_PROCESSES // max(2, workers_per_machine))
     start_seconds = rules.clock.start_ms / 1000
-    hosting = Hosting(rules.game_id, start_seconds, keys.limits, sandboxed, workers_per_machine)
+    hosting = Hosting(rules.game_id, start_seconds, keys.limits, sandbox, workers_per_machine)
     return Setup(rules, hosting, warm)
 
 

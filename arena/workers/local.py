@@ -30,12 +30,12 @@ class LocalBackend:
     def __init__(
         self, rules: Rules, keys: RunKeys, hidden: tuple[Path, ...], owner: str, listener: Listener
     ) -> None:
-        self.sandboxed = use_sandbox(keys.sandbox, listener)
+        self.sandbox = use_sandbox(keys.sandbox, listener)
         self.bots: dict[str, ReadyBot] = {}
         self._owner = owner
-        self._builder = Builder(keys.build, self.sandboxed, listener, hidden)
+        self._builder = Builder(keys.build, self.sandbox, listener, hidden)
         self._cores = core_shares(keys.concurrency or default_concurrency())
-        setup = setup_for(rules, keys, self.sandboxed, len(self._cores))
+        setup = setup_for(rules, keys, self.sandbox, len(self._cores))
         self._setup = within_task_limit(setup, tightest_task_limit())
         if len(self._cores) > (cores := len(usable_cores()) or os.cpu_count() or 1):
             self._setup = replace(self._setup, crowded=True)

@@ -20,7 +20,7 @@ def test_a_bot_is_built_again_when_its_compiler_is_replaced(desk, monkeypatch, b
 
     def built():
         bundle = read_bundle(desk.path / "mine", "mine")
-        return Builder(Build(), False, Listener()).build("mine", bundle).folder / "made"
+        return Builder(Build(), None, Listener()).build("mine", bundle).folder / "made"
 
     def compiler(version):
         return f'if [ "$1" ]; then echo {version}; else echo {version} > made; fi'

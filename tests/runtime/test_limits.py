@@ -88,7 +88,7 @@ def test_a_bot_is_told_its_limits_and_numeric_libraries_get_its_cores(desk):
 @pytest.mark.parametrize("workers", [1, 2, 16])
 @pytest.mark.parametrize("free", [300, 4000, 60_000, 10**7])
 def test_all_the_bots_together_stay_within_the_machines_limit_on_tasks(workers, free):
-    setup = setup_for(default_rules(JOKERS, 2), RunKeys(), True, workers)
+    setup = setup_for(default_rules(JOKERS, 2), RunKeys(), None, workers)
     limit = TaskLimit(free * workers, "limit")
     fitted = within_task_limit(setup, limit)
     assert workers * fitted.warm * fitted.hosting.threads < limit.free

@@ -8,6 +8,8 @@ from threading import Thread
 import pytest
 
 from arena.runtime.environment import base_environment
+from arena.sandbox.interface import Confinement
+from arena.sandbox.unconfined import enclose
 from tests.support import needs_sandbox
 
 LAYOUTS = {
@@ -83,5 +85,6 @@ def test_a_build_keeps_what_compilers_on_windows_look_for(monkeypatch, tmp_path)
     names = ["ProgramData", "ProgramFiles(x86)", "INCLUDE"]
     for name in [*names, "SECRET"]:
         monkeypatch.setenv(name, "x")
-    kept = {name.upper() for name in base_environment(tmp_path, "cmake", "", private_home=False)}
+    enclosure = enclose(None, Confinement(tmp_path / "scratch"))
+    kept = {name.upper() for name in base_environment(tmp_path, "cmake", enclosure)}
     assert ({name.upper() for name in names} <= kept, "SECRET" in kept) == (True, False)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.sandbox.remedies import diagnose
+from arena.sandbox.bubblewrap.remedies import diagnose
 
 APPARMOR = {"proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1\n"}
 

@@ -22,6 +22,7 @@ from arena.reports.ranking import as_data
 from arena.reports.site.content import Counted, Report, build_report
 from arena.reports.site.pages import render_site
 from arena.results.ranking import Ranking
+from arena.sandbox.interface import kind_of
 from arena.store.reader import Run
 
 KEPT_REPLAY_BYTES = 64 * 2**20
@@ -108,7 +109,9 @@ class Publisher:
         if run.last_order:
             return counted
         # A run learns how its bots are confined only once they play.
-        return counted._replace(ranking=replace(counted.ranking, sandbox=self._contest.protection))
+        protection, kind = self._contest.protection, kind_of(self._contest.sandbox)
+        ranking = replace(counted.ranking, sandbox=protection, sandbox_kind=kind)
+        return counted._replace(ranking=ranking)
 
     def _phase(self, run: Run, ranking: Ranking, deadline: Deadline) -> Phase:
         if run.folder == self._contest.final_folder:

@@ -64,7 +64,7 @@ def check_bot(
     yield Verdict("build", "ok", f"ready in {monotonic() - began:.1f} s")
     declined = 0
     for rules in games:
-        with open_host(rules, limits, builder.sandboxed, "check") as host:
+        with open_host(rules, limits, builder.sandbox, "check") as host:
             trial = _Trial(host, rules, any_table, barred)
             try:
                 for verdict in trial.steps(program):

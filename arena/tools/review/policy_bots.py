@@ -152,13 +152,13 @@ class BotFinder:
         if mode == "auto" and (run.course.submissions or (settings and settings.submissions)):
             mode = "required"
         try:
-            sandboxed = use_sandbox(mode, self._listener)
+            sandbox = use_sandbox(mode, self._listener)
         except HarnessError as error:
             raise UnusableError("needs the sandbox, which this machine lacks") from error
         if isinstance(source, Bundle):
             hidden = secrets_of(settings, run.folder) if settings else self._hidden
             build = settings.build if settings else Build()
-            builder = Builder(build, sandboxed, self._listener, hidden)
+            builder = Builder(build, sandbox, self._listener, hidden)
             try:
                 source = builder.build(entrant.name, source)
             except BuildError as error:
@@ -172,7 +172,7 @@ class BotFinder:
             run.own_clocks([stored.name]).get(stored.name, rules.clock) if stored else rules.clock
         )
         limits, workers = run.definition.limits, default_concurrency()
-        hosting = Hosting(rules.game_id, clock.start_ms / 1000, limits, sandboxed, workers)
+        hosting = Hosting(rules.game_id, clock.start_ms / 1000, limits, sandbox, workers)
         role = stored and stored.fingerprint.role
         roles = rules.game.seat_roles(rules.players, rules.options) or ()
         seats = (seat for seat in range(rules.players) if not role or roles[seat] == role)

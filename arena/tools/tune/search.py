@@ -64,7 +64,7 @@ class Search:
         """Finishes the stored trials, and adds more up to `budget`. It tells of each that plays."""
         run, listener, stored = self._run, self._listener, stored_trials(self._run)
         build_bots(run, self._entrants, self._backend, listener)
-        protection = protection_of(self._backend.sandboxed, self._entrants, listener)
+        protection = protection_of(self._backend.sandbox, self._entrants, listener)
         progress, done = _Progress(listener), list[Trial]()
         with closing(self._backend.start()) as workers:
             retry_starts(run, workers, listener, lambda: False)

@@ -16,6 +16,7 @@ from arena.model.listener import Listener
 from arena.model.settings import SandboxMode
 from arena.model.text import counted
 from arena.sandbox.availability import refusal
+from arena.sandbox.interface import Sandbox
 from arena.sources.entrant import Entrant
 from arena.workers.backend import Workers, setup_for
 from arena.workers.cluster.cores import referees_by_host
@@ -52,9 +53,9 @@ class ClusterBackend:
         self._rules = rules
         self._listener = listener
         machines = self._wait_for_machines(keys.concurrency)
-        self.sandboxed = self._decide_on_sandbox(keys.sandbox, machines)
-        self._setup = setup_for(rules, keys, self.sandboxed, max(referees_by_host(machines)))
-        self._transfer = Transfer(rules.game_id, keys, self.sandboxed, {}, archives, owner)
+        self.sandbox = self._decide_on_sandbox(keys.sandbox, machines)
+        self._setup = setup_for(rules, keys, self.sandbox, max(referees_by_host(machines)))
+        self._transfer = Transfer(rules.game_id, keys, bool(self.sandbox), {}, archives, owner)
         self._workers: ClusterWorkers | None = None
 
     def _wait_for_machines(self, concurrency: int | None) -> list[Machine]:
@@ -65,14 +66,16 @@ class ClusterBackend:
             sleep(POLL_SECONDS)
         return list(greeted)
 
-    def _decide_on_sandbox(self, mode: SandboxMode, machines: list[Machine]) -> bool:
-        if mode == "off" or not all(machine.sandbox_obstacle for machine in machines):
-            return mode != "off"
+    def _decide_on_sandbox(self, mode: SandboxMode, machines: list[Machine]) -> Sandbox | None:
+        if mode == "off":
+            return None
+        if found := [machine.sandbox for machine in machines if machine.sandbox]:
+            return found[0]
         cause = f"no worker has a sandbox; {machines[0]} says: {machines[0].sandbox_obstacle}"
         if mode == "required":
             raise refusal(cause)
         self._listener.warn(f"bots run with all the rights of the workers, as {cause}")
-        return False
+        return None
 
     def build(self, entrants: Sequence[Entrant]) -> Iterator[tuple[str, BuildError | None]]:
         """A bot has failed if it builds on no machine. Otherwise the machine is to blame."""
@@ -105,7 +108,7 @@ class ClusterBackend:
 
     def _safe_machines(self) -> list[Machine]:
         greeted = [it for it in self._scheduler.machines() if it.is_greeted]
-        return [it for it in greeted if not (self.sandboxed and it.sandbox_obstacle)]
+        return [it for it in greeted if not (self.sandbox and it.sandbox_obstacle)]
 
     def start(self) -> Workers:
         self._workers = ClusterWorkers(self._scheduler, self._setup, self._transfer, self._listener)

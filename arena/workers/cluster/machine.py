@@ -14,6 +14,8 @@ from arena.builds.outages import OutageError
 from arena.builds.step import BuildError
 from arena.config.tournament_keys import RunKeys
 from arena.model.text import one_line
+from arena.sandbox.availability import in_a_line
+from arena.sandbox.interface import Sandbox
 from arena.sources.bundle import digest_of
 from arena.system import cache
 from arena.workers.cluster import remote_worker
@@ -63,6 +65,7 @@ class Machine:
         self.host = address
         self.core_shares: list[list[int]] = []
         self.is_greeted = False
+        self.sandbox: Sandbox | None = None
         self.sandbox_obstacle: str | None = None
         self._ready: dict[tuple[str, int], ReadyBot] = {}
         self._building: defaultdict[tuple[str, int], Lock] = defaultdict(Lock)
@@ -80,10 +83,18 @@ class Machine:
             raise MachineError(complaint(error)) from error
         if mismatch := differences(software_for(game_id), greeting.software):
             raise MachineError(mismatch)
-        self.sandbox_obstacle = greeting.sandbox_obstacle
+        if isinstance(greeting.sandbox, Sandbox):
+            self.sandbox = greeting.sandbox
+        else:
+            self.sandbox_obstacle = in_a_line(greeting.sandbox)
         self.host, self.core_shares = greeting.host, greeting.core_shares
         self.worker_count = min(self.worker_count, len(self.core_shares))
         self.is_greeted = True
+
+    def sandbox_for(self, transfer: Transfer) -> Sandbox | None:
+        if transfer.sandboxed and not self.sandbox:
+            raise MachineError(f"has no sandbox: {self.sandbox_obstacle}")
+        return self.sandbox if transfer.sandboxed else None
 
     def build(self, transfer: Transfer) -> dict[str, BuildError]:
         """Sends and builds the bots that the machine lacks, and returns the failures."""
@@ -95,7 +106,7 @@ class Machine:
                 holder = _holder(transfer.owner, name)
                 if bot.digest and not self.call(has_files, bot.digest, holder):
                     self.call(unpack, bot.digest, self._place(transfer.archives.get(bot.digest)))
-                how = (transfer.game_id, transfer.keys.build, transfer.sandboxed)
+                how = (transfer.game_id, transfer.keys.build, self.sandbox_for(transfer))
                 built = self.call(make_ready, bot, holder, *how)
                 if isinstance(built, OutageError):
                     raise MachineOutageError(f"failed on {name}: {built}")
@@ -109,8 +120,7 @@ class Machine:
         """Raises MachineError unless this machine may play, and has built every bot."""
         if not self.is_greeted:
             self.greet(transfer.game_id, transfer.keys.concurrency)
-        if transfer.sandboxed and self.sandbox_obstacle:
-            raise MachineError(f"has no sandbox: {self.sandbox_obstacle}")
+        self.sandbox_for(transfer)
         for name, error in self.build(transfer).items():
             raise MachineError(f"cannot build {name}: {error.reason}")
         return {name: self._ready[name, it.version] for name, it in transfer.packed_bots.items()}

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from threading import Thread
 from time import monotonic
 
-from arena.sandbox.availability import sandbox_obstacle
+from arena.sandbox.availability import find_sandbox
+from arena.sandbox.interface import Obstacle, Sandbox
 from arena.system.cores import core_shares, default_concurrency
 from arena.system.platforms import host_identity
 from arena.system.tasks import tightest_task_limit
@@ -28,7 +29,7 @@ _workers: dict[str, LocalWorkers] = {}
 @dataclass(frozen=True)
 class Greeting:
     software: dict[str, str]
-    sandbox_obstacle: str | None
+    sandbox: Sandbox | Obstacle
     host: str
     """It is the same for the Dask workers that share a computer."""
     core_shares: list[list[int]]
@@ -43,7 +44,7 @@ class Lease:
 
 def greet(game_id: str, concurrency: int | None = None) -> Greeting:
     shares = core_shares(concurrency or default_concurrency())
-    return Greeting(software_for(game_id), sandbox_obstacle(), host_identity(), shares)
+    return Greeting(software_for(game_id), find_sandbox(), host_identity(), shares)
 
 
 def open_worker(setup: Setup, cores: list[int], owner: str) -> Lease:

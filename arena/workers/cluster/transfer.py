@@ -15,6 +15,7 @@ from arena.model.settings import Build
 from arena.runtime.builtin import builtin_program
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import MissingProgramError, locate
+from arena.sandbox.interface import Sandbox
 from arena.sources.archives import unpack_whole
 from arena.sources.bundle import Bundle, hashes_of
 from arena.sources.in_place import InPlace
@@ -52,7 +53,7 @@ def unpack(digest: str, packed: bytes) -> None:
 
 
 def make_ready(
-    packed_bot: PackedBot, holder: str, game_id: str, settings: Build, sandboxed: bool
+    packed_bot: PackedBot, holder: str, game_id: str, settings: Build, sandbox: Sandbox | None
 ) -> Program | BuildError | OutageError:
     """Builds a bot on the machine that will run it, once its files have arrived."""
     hidden = (cache_root(),)
@@ -70,7 +71,7 @@ def make_ready(
             return replace(program, cached=True, network=packed_bot.network)
         files = scan_folder(folder, (), limit=2**31).files
         bundle = Bundle(folder, read_manifest(folder, "its folder"), hashes_of(files))
-        program = Builder(settings, sandboxed, Listener(), hidden, holder).build("", bundle)
+        program = Builder(settings, sandbox, Listener(), hidden, holder).build("", bundle)
         locate(program.command, program.folder, program.python)
         return replace(program, env=packed_bot.env, network=packed_bot.network)
     except (BuildError, OutageError) as error:

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
 
 from arena.model.listener import Listener
+from arena.sandbox.availability import sandbox_to_report
+from arena.sandbox.interface import Sandbox, kind_of
 from arena.workers.cluster import remote_worker
 from arena.workers.cluster.cores import HostCores
 from arena.workers.cluster.machine import (
@@ -36,7 +39,8 @@ class ClusterWorkers:
     def __init__(
         self, scheduler: Scheduler, setup: Setup, transfer: Transfer, listener: Listener
     ) -> None:
-        self.setup = setup
+        self._setup = setup
+        self._sandbox_kinds: set[str | None] = set()
         self.transfer = transfer
         """The bots as they are now. Each worker gets the new ones with its next jobs."""
         self._scheduler = scheduler
@@ -49,6 +53,16 @@ class ClusterWorkers:
         self._numbers = count()
         self._cores = HostCores()
         self._stopping = False
+
+    @property
+    def setup(self) -> Setup:
+        """Its sandbox stands for those of all the machines that have played."""
+        if not self.transfer.sandboxed:
+            return self._setup
+        return self._setup_with(sandbox_to_report(self._sandbox_kinds))
+
+    def _setup_with(self, sandbox: Sandbox | None) -> Setup:
+        return replace(self._setup, hosting=replace(self._setup.hosting, sandbox=sandbox))
 
     @property
     def numbers(self) -> Sequence[int]:
@@ -101,9 +115,11 @@ class ClusterWorkers:
     def _drive(self, machine: Machine) -> None:
         number, owner = next(self._numbers), self.transfer.owner
         try:
+            setup = self._setup_with(machine.sandbox_for(self.transfer))
+            self._sandbox_kinds.add(kind_of(setup.hosting.sandbox))
             with (
                 self._cores.share_of(machine) as cores,
-                machine.holding(remote_worker.open_worker, self.setup, cores, owner) as lease,
+                machine.holding(remote_worker.open_worker, setup, cores, owner) as lease,
             ):
                 orders = self._workers[number] = SimpleQueue()
                 if not self._stopping:

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -15,12 +14,13 @@ from typing import Any
 
 from arena.model.errors import HarnessError
 from arena.model.text import last_lines
-from arena.sandbox.inside import set_backstops
-from arena.sandbox.mounts import mount_arguments, system_paths
-from arena.sandbox.seccomp import seccomp_filter
+from arena.sandbox.bubblewrap.inside import set_backstops
+from arena.sandbox.bubblewrap.mounts import mount_arguments
+from arena.sandbox.bubblewrap.seccomp import seccomp_filter
+from arena.sandbox.interface import PRIVATE_FOLDERS, Confinement
+from arena.sandbox.system_files import system_paths
 
 SCRATCH = "/tmp"
-SCRATCH_MOUNTS = (SCRATCH, "/dev/shm")
 BUILD_HOME = "/arena-home"
 TOO_OLD = "this bubblewrap is too old"
 
@@ -30,20 +30,6 @@ _ISOLATION = [
     *("--proc", "/proc", "--dev", "/dev"),
 ]
 _MAX_ARGUMENTS = 8990  # bubblewrap takes 9,000
-
-
-@dataclass(frozen=True)
-class Confinement:
-    visible: tuple[Path, ...] = ()
-    hidden: tuple[Path, ...] = ()
-    writable: tuple[Path, ...] = ()
-    home: Path | None = None
-    """A writable folder, always shown at BUILD_HOME, since compilers key their caches by path."""
-    scratch_mb: int = 1
-    scratch: Path | None = None
-    """A folder on disk to show at SCRATCH, which is otherwise in memory."""
-    network: bool = False
-    filter_calls: bool = True
 
 
 def start_confined(
@@ -79,7 +65,7 @@ def start_confined(
         if "--disable-userns" in known:
             options.append("--disable-userns")
         program = seccomp_filter(
-            limits=confinement.filter_calls, namespaces="--disable-userns" not in known
+            limits=not confinement.is_build, namespaces="--disable-userns" not in known
         )
         if program:
             options += ["--seccomp", passing_bytes(program)]
@@ -134,8 +120,8 @@ def _view(confinement: Confinement, *, can_size: bool) -> list[str]:
     options = ["--share-net"] if confinement.network else []
     # A little above the limit, so that passing the limit can be told from reaching it.
     size = ["--size", str((confinement.scratch_mb + 1) * 2**20)] if can_size else []
-    options += [word for mount in SCRATCH_MOUNTS for word in (*size, "--tmpfs", mount)]
-    if confinement.scratch:
+    options += [word for mount in PRIVATE_FOLDERS for word in (*size, "--tmpfs", mount)]
+    if confinement.is_build:
         options += ["--bind", str(confinement.scratch), SCRATCH]
     if confinement.home:
         options += ["--bind", str(confinement.home), BUILD_HOME]

@@ -4,9 +4,9 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from arena.sandbox.bubblewrap import TOO_OLD
+from arena.sandbox.bubblewrap.launch import TOO_OLD
+from arena.sandbox.interface import Obstacle
 
 _INSTALLERS = {
     "apt": "apt install",
@@ -35,16 +35,6 @@ profile arena-bwrap "{}" flags=(unconfined) {{
 }}
 END
 sudo apparmor_parser -r /etc/apparmor.d/arena-bwrap"""
-
-
-class Obstacle(NamedTuple):
-    cause: str
-    remedy: str
-
-
-NOT_LINUX = Obstacle(
-    "it needs Linux", "# Use a Linux virtual machine. On Windows, this installs one.\nwsl --install"
-)
 
 
 def not_installed() -> Obstacle:

@@ -1,7 +1,6 @@
 """Reaching into a running sandbox, which only Linux has."""
 
 import os
-import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -26,14 +25,6 @@ def hold_inside(pid: int, path: str) -> int:
     if sys.platform == "linux":
         return os.open(f"/proc/{pid}/root{path}", os.O_PATH | os.O_NOFOLLOW)
     raise OSError("only Linux has the sandbox")
-
-
-def hold_socket_inside(pid: int, path: str) -> int:
-    descriptor = hold_inside(pid, path)
-    if not stat.S_ISSOCK(os.fstat(descriptor).st_mode):
-        os.close(descriptor)
-        raise OSError(f"{path} is no socket")
-    return descriptor
 
 
 def bytes_used(mount: int) -> int:

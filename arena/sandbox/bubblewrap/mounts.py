@@ -1,23 +1,10 @@
-"""Which of the machine's files a sandbox shows."""
+"""The mounts that show some of the machine's files, and hide others."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-_SYSTEM_LINKS = ["/bin", "/sbin", "/lib", "/lib32", "/lib64"]
-_SYSTEM = ["usr", "nix/store", "etc/alternatives", "etc/ld.so.*", "etc/localtime"]
-_SYSTEM += ["etc/java*", "etc/maven", "etc/mono", "etc/dotnet", "etc/crypto-policies"]
-_SYSTEM += ["etc/ssl/certs", "etc/ssl/openssl.cnf", "etc/m2.conf"]
-# Red Hat's Java needs these. The rest of /etc/pki holds private keys.
-_SYSTEM += ["etc/pki/java", "etc/pki/ca-trust", "etc/pki/tls/cert*", "etc/pki/tls/openssl.cnf"]
-_NETWORK = ["etc/resolv.conf", "etc/hosts", "etc/nsswitch.conf"]
-_NETWORK += ["etc/ca-certificates/extracted"]
-
-
-def system_paths(network: bool) -> list[Path]:
-    patterns = _SYSTEM + _NETWORK if network else _SYSTEM
-    folders = [path for path in map(Path, _SYSTEM_LINKS) if not path.is_symlink()]
-    return [*folders, *(path for pattern in patterns for path in Path("/").glob(pattern))]
+from arena.sandbox.system_files import SYSTEM_LINKS
 
 
 def mount_arguments(
@@ -34,7 +21,7 @@ def mount_arguments(
             if real in secret.parents and os.path.exists(secret):
                 kinds.setdefault(path / secret.relative_to(real), "hide")
 
-    links = [link for link in _SYSTEM_LINKS if Path(link).is_symlink()]
+    links = [link for link in SYSTEM_LINKS if Path(link).is_symlink()]
     arguments = [word for link in links for word in ("--symlink", os.readlink(link), link)]  # noqa: PTH115
     mounted = dict.fromkeys(map(Path, links), "--ro-bind")
     last = []

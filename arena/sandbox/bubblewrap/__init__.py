@@ -1,0 +1,1 @@
+"""The sandbox made of namespaces, which gives a command a machine of its own."""
