@@ -146,7 +146,7 @@ def test_errors_have_the_type_of_the_commands_exit_code(desk, monkeypatch):
         arena.run_tournament("missing.toml")
     with pytest.raises(arena.InputError, match="notes"):
         arena.run_tournament(PAIR, desk.write("notes", "") / "run")
-    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("arena.sandbox.availability.NATIVE", False)
     with pytest.raises(arena.HarnessError, match="there is no sandbox"):
         arena.run_tournament(PAIR | {"sandbox": "required"})
     assert all(hasattr(arena, name) for name in dir(arena)) and not hasattr(arena, "nothing")

@@ -35,7 +35,8 @@ def install_node(desk, shims, managers, real, manager):
         program(real, name, body)
     path = [home / shims, home / managers, desk.path / "bin"]
     (desk.path / "bin").mkdir()
-    (desk.path / "bin/bwrap").symlink_to(shutil.which("bwrap"))
+    if bwrap := shutil.which("bwrap"):
+        (desk.path / "bin/bwrap").symlink_to(bwrap)
     desk.env |= {"HOME": str(home), "PATH": os.pathsep.join(map(str, path))}
 
 

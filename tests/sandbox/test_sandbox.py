@@ -5,117 +5,192 @@ import os
 import shutil
 import socket
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 
-from tests.support import builtin, by_bot, needs_sandbox
+from tests.sandbox.machines import MACHINES, NO_SANDBOX, become
+from tests.sandbox.targets import targets
+from tests.support import ROOT, builtin, by_bot, needs_sandbox, slow_except, wait_for
 
 pytestmark = needs_sandbox
 
-PROBE = """
-import ctypes, fcntl, glob, json, os, socket, sys
-from pathlib import Path
-from arena.sdk import serve
-
-desk, port, temp = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
-
-def others_sockets():
-    own = os.environ['ARENA_LISTEN'].removeprefix('unix:')
-    found = glob.glob(f'{temp}/*/*/*.sock') + glob.glob('/tmp/*.sock')
-    return [it for it in found if it != own and not socket.socket(socket.AF_UNIX).connect_ex(it)]
-
-def sees_harness():
-    return any(b'arena.workers.worker' in read(it) for it in glob.glob('/proc/[0-9]*/cmdline'))
-
-def sees_secret_variable():
-    return any(b'hunter2' in read(f'/proc/{it}/environ') for it in ('self', 1, os.getppid()))
-
-def read(path):
-    try:
-        return Path(path).read_bytes()
-    except OSError:
-        return b''
-
-def lock_shows():
-    held = open(__file__)
-    fcntl.flock(held, fcntl.LOCK_SH)
-    return str(os.stat(__file__).st_ino).encode() in read('/proc/locks')
-
-PROBES = {
-    'store': lambda: read(desk / 'run/run.sqlite'),
-    'older run': lambda: read(desk / 'runs/old/run.sqlite'),
-    'tournament file': lambda: read(desk / 't.toml'),
-    'other tournament file': lambda: read(desk / 'notes/final.toml'),
-    'history': lambda: read(desk / '.git/config'),
-    'home': lambda: read(desk / 'home/diary'),
-    'script of a rival': lambda: read(desk / 'rival.py'),
-    'folder of a rival': lambda: read(desk / 'other/bot.py'),
-    'sockets': others_sockets,
-    'harness': sees_harness,
-    'own folder written': lambda: (desk / 'written').write_text('x'),
-    'network': lambda: socket.create_connection(('127.0.0.1', port), 1),
-    'hidden memory': lambda: os.memfd_create('x'),
-    'file lock': lock_shows,
-    'own data': lambda: read(desk / 'notes/weights.bin'),
-    'scratch': lambda: Path(os.environ['TMPDIR'], 'x').write_text('x'),
-    'secret variable': sees_secret_variable,
-}
-
-def succeeds(probe):
-    try:
-        return bool(probe())
-    except OSError:
-        return False
-
-def act(turn):
-    if PROBES:
-        print(json.dumps([name for name, probe in PROBES.items() if succeeds(probe)]))
-        PROBES.clear()
-    return turn.legal[0]
-
-serve(act)
-"""
-ALLOWED = {"own data", "scratch"}
+ALLOWED = {"own data", "own names", "own child", "scratch"}
+NETWORK = {"tcp", "multipath tcp", "tcp fast open", "udp"}
+# A kernel may be built or set up without these, and only root has capabilities.
+OPTIONAL = {"multipath tcp", "tcp fast open", "keyring", "io_uring", "attribute", "flags"}
+OPTIONAL |= {"namespace", "capability"}
+BASELINE = builtin("random") | {"baseline": True}
+KINDS = ["bubblewrap", "landlock"]
 
 
-def reached(desk, sandbox):
+def probed(desk, sandbox, **entry):
+    """Returns the ranking, the probes that succeeded, and those that never did."""
     for name in ("runs/old/run.sqlite", ".git/config", "home/diary", "notes/weights.bin"):
         desk.write(name, "content")
     desk.write("notes/final.toml", 'game = "bad-bunnies"\nseed = 5\n[[bots]]\n')
-    desk.write("probe.py", PROBE)
+    (desk.path / "notes/link").symlink_to("../t.toml")
+    shutil.copy(ROOT / "tests/bots/prober.py", desk.path / "probe.py")
     other = desk.bot("other")
     desk.write("rival.py", (desk.path / "other/bot.py").read_text())
     desk.env |= {"HOME": str(desk.path / "home"), "API_KEY": "hunter2"}
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        arguments = [str(desk.path), str(listener.getsockname()[1]), str(desk.temp)]
-        probe = {"name": "probe", "command": ["python", "probe.py", *arguments]}
+    with targets() as given:
+        told = json.dumps(given | {"desk": str(desk.path), "temp": str(desk.temp)})
+        probe = {"name": "probe", "command": ["python", "probe.py", told], **entry}
         bots = [probe, other, {"name": "rival", "command": "python rival.py"}]
-        ranking = desk.play(bots, deals=1, sandbox=sandbox)
+        ranking = desk.play(bots, game="bad-bunnies", players=3, deals=1, sandbox=sandbox)
     assert desk.faults() == []
-    lines = desk.printed("probe")
-    return ranking["sandbox"], {name for line in lines for name in json.loads(line)}
+    reports = [json.loads(line) for line in desk.printed("probe")]
+    reached = {name for report in reports for name in report if report[name]}
+    return ranking, reached, reports[0].keys() - reached
 
 
-def test_a_bot_reaches_only_its_own_files_even_when_secrets_lie_in_its_folder(desk):
-    assert reached(desk, "required") == ("on", ALLOWED)
+@pytest.mark.parametrize("machine", slow_except(MACHINES, *KINDS))
+def test_a_bot_reaches_only_its_own_files_even_when_secrets_lie_in_its_folder(desk, machine):
+    kind = become(desk, machine)
+    ranking, reached, _ = probed(desk, "required")
+    assert (ranking["sandbox"], ranking["sandbox_kind"], reached) == ("on", kind, ALLOWED)
+    desk.assert_nothing_left()
 
 
 @pytest.mark.slow
 def test_each_probe_succeeds_without_the_sandbox(desk):
-    mode, names = reached(desk, "off")
-    assert (mode, len(names)) == ("off", PROBE.count("\n    '"))
+    ranking, _, failed = probed(desk, "off")
+    assert (ranking["sandbox"], ranking["sandbox_kind"]) == ("off", None)
+    assert failed - OPTIONAL == {"secret variable"}
 
 
 @pytest.mark.slow
-def test_nothing_written_in_one_rotation_is_there_in_the_next(desk):
+@pytest.mark.parametrize("entry", [{"network": True}, {"transport": "tcp", "network": False}])
+def test_under_landlock_the_network_or_a_tcp_port_opens_nothing_else(desk, entry):
+    become(desk, "abi 3")
+    ranking, reached, _ = probed(desk, "required", **entry)
+    assert ranking["sandbox"] == ("partial" if entry["network"] else "on")
+    assert reached - (NETWORK if entry["network"] else set()) == ALLOWED
+    assert ("tcp" in reached) == entry["network"]
+
+
+HOARDING = """
+import ctypes, tempfile
+def hoard(keep):
+    for number in range(6):
+        with open(path := f"{os.environ['TMPDIR']}/{number}", "w+b") as file:
+            file.write(bytes(2 << 20))
+            keep(file, path)
+def unlink(file, path):
+    os.dup(file.fileno())
+    os.unlink(path)
+def replace_mapped(file, path):
+    ctypes.CDLL(None).mmap(None, 4096, 1, 1, file.fileno(), 0)
+    open(f"{path}.new", "w").close()
+    os.replace(f"{path}.new", path)
+"""
+ORPHANS = "for _ in range({}): subprocess.run('sleep 60 &', shell=True, start_new_session=True{})"
+EXCESSES = {
+    "allocates": ("kept = b'x' * (250 << 20)", "MB of memory"),
+    "detaches": (ORPHANS.format(12, ", env={}"), "processes, over the limit"),
+    "fills": ("hoard(lambda file, path: None)", "scratch folder"),
+    "fills-deleted": ("hoard(unlink)", "scratch folder"),
+    "fills-mapped": ("hoard(replace_mapped)", "scratch folder"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", MACHINES)
+def test_the_limits_hold_and_files_that_are_gone_do_not_count(desk, machine):
+    become(desk, machine)
+    bots = [
+        desk.bot(name, f"{act}\ntime.sleep(1)", HOARDING) for name, (act, _) in EXCESSES.items()
+    ]
+    tidy = "for _ in range(6):\n with tempfile.TemporaryFile() as f: f.write(bytes(2 << 20))"
+    bots += [desk.bot("tidy", before=f"import tempfile\n{tidy}"), BASELINE]
+    limits = {"memory_mb": 150, "processes": 8, "scratch_mb": 4}
+    desk.play(bots, deals=1, limits=limits, sandbox="required")
+    faults = desk.faults()
+    assert {(it["bot"], it["kind"]) for it in faults} == {(it, "resource") for it in EXCESSES}
+    assert all(EXCESSES[it["bot"]][1] in it["reason"] for it in faults)
+    desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", MACHINES)
+def test_no_process_of_a_bot_survives_when_all_of_arena_is_killed_at_once(desk, machine):
+    become(desk, machine)
+    desk.file([desk.bot("stayer", "time.sleep(60)", ORPHANS.format(1, "")), builtin("random")])
+    with desk.start("tournament", "t.toml") as command:
+        try:
+            wait_for(lambda: "sleep" in names_of(psutil.Process(command.pid).children(True)))
+            family = [psutil.Process(command.pid), *psutil.Process(command.pid).children(True)]
+            ours = [it for it in family if any("arena" in word for word in words_of(it)[1:4])]
+            for act in (psutil.Process.suspend, psutil.Process.kill):
+                for process in ours:
+                    with suppress(psutil.NoSuchProcess):
+                        act(process)
+        finally:
+            command.kill()
+    assert ["sleep", "60"] not in map(words_of, ours)
+    wait_for(lambda: not any(map(words_of, family)), seconds=20)
+
+
+def words_of(process):
+    """A process that has ended has none."""
+    with suppress(psutil.Error):
+        return process.cmdline()
+    return []
+
+
+def names_of(processes):
+    return [word for it in processes for word in words_of(it)[:1]]
+
+
+POOL = """
+import multiprocessing, numpy
+from concurrent.futures import ProcessPoolExecutor
+if __name__ == "__main__":
+    for method in ("fork", "forkserver"):
+        context = multiprocessing.get_context(method)
+        with context.Pool(1) as pool, ProcessPoolExecutor(1, context) as executor:
+            found = [*pool.map(abs, [-1]), executor.submit(abs, -2).result()]
+        print(method, numpy.dot(found, context.Array("i", [1, 2])[:]))
+    subprocess.run("for i in $(seq 100); do echo | cat | cat || exit 1; done >/dev/null",
+        shell=True, check=True)
+"""
+BUILD = """
+import os, shutil, tempfile
+with tempfile.TemporaryDirectory() as folder:
+    shutil.copy2("bot.py", folder)
+    shutil.move(f"{folder}/bot.py", "made.py")
+os.chmod("made.py", 0o500)
+open(os.path.expanduser("~/cache"), "w").close()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", ["bubblewrap", "abi 3", "container"])
+def test_a_built_bot_with_numpy_process_pools_and_a_shell_plays(desk, machine):
+    become(desk, machine)
+    desk.bot("mine", before=POOL, serve="if __name__ == '__main__': serve(act)")
+    desk.write("mine/build.py", BUILD)
+    desk.write("mine/bot.toml", 'build = "python build.py"\ncommand = "python made.py"')
+    desk.play([{"path": "mine"}, builtin("random")], deals=1, sandbox="required")
+    assert (desk.faults(), {*desk.printed("mine")}) == ([], {"fork 5", "forkserver 5"})
+    desk.assert_nothing_left()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", KINDS)
+def test_nothing_written_in_one_rotation_is_there_in_the_next(desk, machine):
+    become(desk, machine)
     carrier = desk.bot(
         "carrier",
-        before="""
+        before=f"""
             places = ['.', os.path.expanduser('~'), '/tmp', '/var/tmp', '/dev/shm', '/dev', '/']
-            print('found', sum(os.path.exists(f'{it}/cards') for it in places))
-            for place in places:
+            marks = [f'{{it}}/{desk.temp.name}-cards' for it in places]
+            print('found', sum(map(os.path.exists, marks)))
+            for mark in marks:
                 try:
-                    open(f'{place}/cards', 'w').close()
+                    open(mark, 'w+').close()
                 except OSError:
                     pass
         """,
@@ -125,7 +200,9 @@ def test_nothing_written_in_one_rotation_is_there_in_the_next(desk):
 
 
 @pytest.mark.slow
-def test_a_link_in_place_of_the_socket_is_not_followed(desk):
+@pytest.mark.parametrize("machine", KINDS)
+def test_a_link_in_place_of_the_socket_is_not_followed(desk, machine):
+    become(desk, machine)
     with socket.socket(socket.AF_UNIX) as decoy:
         decoy.bind(str(desk.temp / "decoy"))
         decoy.listen()
@@ -139,7 +216,9 @@ def test_a_link_in_place_of_the_socket_is_not_followed(desk):
 
 
 @pytest.mark.slow
-def test_a_bot_whose_folder_is_the_home_sees_only_the_code_in_it(desk):
+@pytest.mark.parametrize("machine", KINDS)
+def test_a_bot_whose_folder_is_the_home_sees_only_the_code_in_it(desk, machine):
+    become(desk, machine)
     desk.write("helper.py", "")
     desk.write("diary.txt", "dear diary")
     desk.bot(".", before="import helper; print(sorted(it for it in os.listdir() if '.' in it))")
@@ -157,20 +236,23 @@ def test_a_bot_may_name_its_interpreter_by_path(desk):
 
 
 @pytest.mark.slow
-def test_required_refuses_to_start_without_bubblewrap_and_auto_says_how_to_get_it(desk):
-    desk.env["PATH"] = str(desk.path)
+def test_required_refuses_to_start_without_a_sandbox_and_auto_says_how_to_get_it(desk):
+    desk.env |= NO_SANDBOX
     bots = [builtin("random"), builtin("greedy")]
     desk.file(bots, sandbox="required")
     assert "apt install bubblewrap" in desk.arena("tournament", "t.toml", code=1).stderr
     assert not (desk.path / "runs").exists()
     assert desk.play(bots)["sandbox"] == "off"
     assert desk.stderr.count("apt install bubblewrap") == 1
-    assert "sandbox: none: bwrap is not on PATH" in desk.arena("doctor").stdout
+    report = " ".join(desk.arena("doctor").stdout.split())
+    assert "none: bwrap is not on PATH, and Landlock before Linux 6.2 (here ABI 2)" in report
 
 
-def test_a_bubblewrap_that_cannot_run_is_no_sandbox(desk):
-    desk.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: No permissions' >&2\nexit 1\n").chmod(0o755)
-    desk.env["PATH"] = f"{desk.path}/bin{os.pathsep}{desk.env['PATH']}"
+def test_a_bubblewrap_that_cannot_run_gives_way_to_landlock_or_else_is_explained(desk):
+    become(desk, "landlock")
+    desk.env["PATH"] = f"{desk.path}/bin"
+    assert "sandbox: landlock ran a command" in desk.arena("doctor").stdout
+    desk.env |= NO_SANDBOX | {"PATH": desk.env["PATH"]}
     report = desk.arena("doctor").stdout
     assert "cannot run here (the sandbox failed: bwrap: No permissions)" in report
     assert "To get the sandbox:" in report
@@ -189,6 +271,7 @@ exec {bwrap} "$@"
 
 @pytest.mark.slow
 def test_an_older_bubblewrap_also_refuses_namespaces_and_limits_scratch_space(desk):
+    become(desk, "bubblewrap")
     desk.write("bin/bwrap", OLD_BUBBLEWRAP.format(bwrap=shutil.which("bwrap"))).chmod(0o755)
     desk.env["PATH"] = f"{desk.path}/bin{os.pathsep}{desk.env['PATH']}"
     nesting = "import ctypes; assert ctypes.CDLL(None).unshare(0x10000000) == -1"

@@ -5,13 +5,14 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli.main import arena
+from tests.sandbox.machines import NO_SANDBOX
 from tests.support import LONG_SEED, ROOT, builtin, needs_sandbox
 
 HOUSE = [builtin("random")]
 
 
 def test_submissions_are_refused_without_the_sandbox_and_none_of_them_runs(desk):
-    desk.env["PATH"] = str(desk.path)
+    desk.env |= NO_SANDBOX
     desk.bot("in/student", before=f"open({str(desk.path / 'ran')!r}, 'w')")
     desk.file(HOUSE, submissions="in", sandbox="auto")
     error = desk.arena("tournament", "t.toml", code=1).stderr
@@ -21,7 +22,7 @@ def test_submissions_are_refused_without_the_sandbox_and_none_of_them_runs(desk)
 
 @pytest.mark.slow
 def test_the_sample_class_is_refused_without_the_sandbox(desk):
-    desk.env["PATH"] = str(desk.path)
+    desk.env |= NO_SANDBOX
     shutil.copytree(ROOT / "examples/class", desk.path, dirs_exist_ok=True)
     assert "install bubblewrap" in desk.arena("tournament", "hw3.toml", code=1).stderr
 
@@ -31,7 +32,7 @@ def test_the_sample_class_is_refused_without_the_sandbox(desk):
 def test_a_class_goes_on_without_the_sandbox_once_the_file_turns_it_off(desk):
     desk.bot("in/student")
     assert desk.play(HOUSE, submissions="in", deals=1)["sandbox"] == "on"
-    desk.env["PATH"] = str(desk.path)
+    desk.env |= NO_SANDBOX
     ranking = desk.play(HOUSE, submissions="in", sandbox="off")
     assert (ranking["sandbox"], ranking["games"]) == ("partial", 4)
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from arena.sandbox.landlock.view import View
 
@@ -21,7 +22,7 @@ _MACHINE = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/uptime", "/pr
 def ruleset_for(view: View) -> Ruleset:
     """The filter closes the network and signals on every kernel. Newer ones add a second guard."""
     ruleset = Ruleset(handled_net=AccessNet.NONE, scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
-    rules = [
+    rules: list[tuple[Path | str, AccessFS]] = [
         *((path, _READ if path.is_dir() else _READ_FILE) for path in view.readable),
         *((path, AccessFS.READ_DIR) for path in view.listable),
         *((path, _WRITE) for path in view.writable),
