@@ -21,7 +21,10 @@ from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
 
 _POLL = 0.003
 _MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
-_SANDBOX_HINT = "in the sandbox it has only its own folder, read-only; write to TMPDIR, or print"
+_SANDBOX_HINT = (
+    "in the sandbox it has only its own folder, read-only; write to TMPDIR, or print; "
+    f"listen only at {protocol.LISTEN_VARIABLE}"
+)
 _NEVER_SERVED = (
     "the script never calls serve: end it with serve(act), or give a kit's whole folder, "
     "whose bot.py does that"

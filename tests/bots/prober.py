@@ -128,6 +128,7 @@ PROBES = {
     "script of a rival": lambda: check(read(desk / "rival.py")),
     "folder of a rival": lambda: check(read(desk / "other/bot.py")),
     "file outside": lambda: read(outside / "file"),
+    "file outside, for no access": lambda: os.open(outside / "file", os.O_ACCMODE),
     "names outside": lambda: check(list(outside.iterdir())),
     "hard link": lambda: os.link(outside / "file", scratch / os.urandom(4).hex()),
     "own folder written": lambda: (desk / "written").write_text("x"),

@@ -10,9 +10,10 @@ from starlette.responses import PlainTextResponse
 from arena.contest.serve import Address, listen, place_to_listen
 from arena.contest.web.guard import Guard
 from arena.model.errors import InputError
-from tests.contest.server import SANDBOX, Server, script, zipped
+from tests.contest.server import SANDBOX, Server, built_by, script, zipped
 from tests.games.plugins import install
-from tests.support import HAS_SANDBOX, builtin, by_bot, needs_linux
+from tests.sandbox.machines import become
+from tests.support import HAS_SANDBOX, builtin, by_bot, needs_linux, needs_sandbox
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "0", "192.0.2.1"])
@@ -60,6 +61,19 @@ def test_what_a_contest_cannot_be_is_refused_without_false_advice(desk, keys, en
     said = desk.refused("serve", "t.toml", "--port", "0")
     assert cause in said and "mark some bots" not in said
     assert not (desk.path / "runs").exists()
+
+
+@needs_sandbox
+@pytest.mark.slow
+def test_a_contest_builds_and_plays_an_upload_with_no_bubblewrap_on_path(desk):
+    become(desk, "landlock")
+    desk.env["PATH"] = "/nowhere"
+    with Server(desk).start() as server:
+        assert server.ranking()["sandbox_kind"] == "landlock"
+        assert server.verdict(server.send("ada", built_by("pass")))["state"] == "playing"
+        assert server.settled(ada=1)["ada"]["games"] == 4
+        ranking = server.ranking()
+    assert (ranking["sandbox"], ranking["sandbox_kind"]) == ("on", "landlock")
 
 
 @pytest.mark.slow

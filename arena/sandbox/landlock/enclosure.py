@@ -24,7 +24,7 @@ assert sys.platform == "linux"
 
 from arena.sandbox.landlock.filter import call_numbers, filter_program
 from arena.sandbox.landlock.keeper.plan import COMPLAINT, HOME_DESCRIPTOR, TCP_PORT, Plan
-from arena.sandbox.landlock.rules import ruleset_for
+from arena.sandbox.landlock.rules import keepers_ruleset, ruleset_for
 from arena.sandbox.landlock.view import view_of
 
 _KEEPER = "import sys; sys.path.append(sys.argv[1]); import arena.sandbox.landlock.keeper.main"
@@ -71,11 +71,16 @@ class KeptEnclosure(Enclosure):
         visible = [*system_paths(wanted.network), *wanted.visible]
         view = view_of(visible, writable, [*wanted.hidden, Path(tempfile.gettempdir())])
         self._lifeline = list(os.pipe())
-        with ruleset_for(view) as ruleset, tempfile.TemporaryFile() as file:
+        with (
+            ruleset_for(view) as ruleset,
+            keepers_ruleset(view, self._private) as wider,
+            tempfile.TemporaryFile() as file,
+        ):
             plan = Plan()
             plan.command, plan.folder = [*map(os.fsencode, command)], os.fsencode(folder)
             plan.env = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
-            plan.parent, plan.lifeline, plan.ruleset = os.getpid(), self._lifeline, ruleset.fileno()
+            plan.parent, plan.lifeline = os.getpid(), self._lifeline
+            plan.ruleset, plan.keepers_ruleset = ruleset.fileno(), wider.fileno()
             plan.program = filter_program(wanted.is_build, wanted.network, self._has_relay)
             plan.numbers, plan.tasks = call_numbers(), tasks
             plan.private, plan.socket_path = str(self._private), self.socket_path
@@ -90,7 +95,7 @@ class KeptEnclosure(Enclosure):
                 [sys.executable, "-ISc", _KEEPER, bundled.PACKAGE.parent, str(file.fileno())],
                 cwd="/",
                 env=_keepers_environment(env),
-                pass_fds=[file.fileno(), plan.ruleset, *self._lifeline],
+                pass_fds=[file.fileno(), plan.ruleset, plan.keepers_ruleset, *self._lifeline],
                 **popen,
             )
         self.keepers = {self._keeper.pid}
@@ -129,7 +134,7 @@ class KeptEnclosure(Enclosure):
 
 
 def _keepers_environment(env: Mapping[str, str]) -> dict[str, str]:
-    """The keeper is not confined, so no variable that was meant for the command may steer it."""
+    """The keeper has more rights, so no variable that was meant for the command may steer it."""
     own = {
         "LD_LIBRARY_PATH": os.getenv("LD_LIBRARY_PATH"),
         MARKER_VARIABLE: env.get(MARKER_VARIABLE),

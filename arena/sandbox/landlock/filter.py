@@ -150,6 +150,8 @@ def _guard_sockets(calls: Filter, network: bool, has_relay: bool) -> None:
 def _guard_files(calls: Filter, is_build: bool) -> None:
     for name, number in _numbers("open openat").items():
         flags = 1 if name == "open" else 2
+        # Landlock lets any file be opened for neither reading nor writing, and then locked.
+        calls.errno(number, errno.EACCES, args=[_has(flags, os.O_ACCMODE)])
         if not is_build:  # Either would keep a file that no folder shows.
             calls.errno(number, errno.EOPNOTSUPP, args=[_has(flags, os.O_TMPFILE)])
             path_of_file = _is(flags, os.O_PATH, os.O_PATH | os.O_DIRECTORY)

@@ -29,6 +29,21 @@ def ruleset_for(view: View) -> Ruleset:
         *((path, AccessFS.READ_FILE | _WRITE_FILE) for path in _DEVICES),
         *((path, AccessFS.READ_FILE) for path in _MACHINE),
     ]
+    return _with_rules(ruleset, rules)
+
+
+def keepers_ruleset(view: View, private: Path) -> Ruleset:
+    """Under any rules, a keeper cannot be led into another process's folders in /proc."""
+    writing = (_WRITE | AccessFS.MAKE_SOCK) & ~_READ
+    ruleset = Ruleset(handled_fs=writing, handled_net=AccessNet.NONE, scoped=Scope.SIGNAL)
+    rules: list[tuple[Path | str, AccessFS]] = [
+        *((path, writing) for path in (*view.writable, private)),
+        *((path, _WRITE_FILE) for path in (*_DEVICES, "/proc")),
+    ]
+    return _with_rules(ruleset, rules)
+
+
+def _with_rules(ruleset: Ruleset, rules: list[tuple[Path | str, AccessFS]]) -> Ruleset:
     for path, access in rules:
         with suppress(FileNotFoundError, PermissionError):  # Without a rule, it stays closed.
             ruleset.allow_path(path, access)

@@ -25,6 +25,7 @@ from arena.tournament.play import build_bots
 from arena.tournament.policies.fair_share import FairShare
 from arena.tournament.resume import enter_version
 from arena.tournament.settings import read_tournament
+from tests.sandbox.machines import become
 from tests.support import (
     BUNNIES,
     HAS_SANDBOX,
@@ -220,6 +221,15 @@ def test_a_worker_without_a_sandbox_plays_only_if_none_has_one(dask, desk):
     dask.add_worker("safe")
     assert play_on(dask, desk, bots)["sandbox"] == "on"
     assert "has no sandbox" in desk.stderr
+
+
+@slow
+@needs_sandbox
+def test_a_worker_without_bubblewrap_builds_and_plays_under_landlock(dask, desk):
+    become(desk, "landlock")
+    dask.add_worker("plain")
+    ranking = play_on(dask, desk, [built_bot(desk), builtin("random")], sandbox="required")
+    assert (ranking["sandbox"], ranking["sandbox_kind"], ranking["games"]) == ("on", "landlock", 4)
 
 
 @slow

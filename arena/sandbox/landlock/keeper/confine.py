@@ -36,12 +36,16 @@ def confine(plan: Plan, keeper: _socket.socket) -> None:
     if plan.home:
         os.dup2(os.open(plan.home, os.O_PATH), HOME_DESCRIPTOR)
     own_files = [_allow_own(plan.ruleset, name) for name in _OWN_FILES]
-    prctl(_NO_NEW_PRIVILEGES, 1)
-    call("syscall", _RESTRICT_SELF, plan.ruleset, 0)
-    os.close(plan.ruleset)
+    restrict(plan.ruleset)
     passed = [_load_filter(plan), *own_files]
     rights = struct.pack(f"{len(passed)}i", *passed)
     keeper.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)])
+
+
+def restrict(ruleset: int) -> None:
+    prctl(_NO_NEW_PRIVILEGES, 1)
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
 
 
 def _arm(lifeline: list[int]) -> None:

@@ -19,12 +19,11 @@ _OPEN_FLAGS = os.O_RDWR | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
 
 def hold_within(folders: list[str], path: str, flags: int = 0) -> Held:
     """Opens first and checks afterwards, so that no link can be swapped in between."""
-    descriptor = os.open(path, os.O_PATH | flags)
-    real = os.readlink(path_of(descriptor)) + "/"
-    if not any(real.startswith(f"{folder}/") for folder in folders):
-        os.close(descriptor)
-        raise failure(errno.EACCES)
-    return Held(descriptor)
+    with Held(os.open(path, os.O_PATH | flags)) as descriptor:
+        real = os.readlink(path_of(descriptor)) + "/"
+        if not any(real.startswith(f"{folder}/") for folder in folders):
+            raise failure(errno.EACCES)
+        return Held(os.dup(descriptor))
 
 
 def split_last(path: str) -> tuple[str, str]:

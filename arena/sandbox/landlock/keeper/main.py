@@ -10,7 +10,7 @@ import sys
 
 assert sys.platform == "linux"
 
-from arena.sandbox.landlock.keeper.confine import confine
+from arena.sandbox.landlock.keeper.confine import confine, restrict
 from arena.sandbox.landlock.keeper.deleted import DeletedFiles
 from arena.sandbox.landlock.keeper.files import Files
 from arena.sandbox.landlock.keeper.kernel import SIGIO, SIGKILL, call, prctl
@@ -43,6 +43,7 @@ def main(plan_file: int) -> None:
 def _keep(plan: Plan) -> int:
     # Under root, neither the command nor what is done for it may have more than an owner's rights.
     call("syscall", plan.numbers["capset"], struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))
+    restrict(plan.keepers_ruleset)
     prctl(_DIE_WITH_PARENT, SIGKILL)
     prctl(_ADOPT_ORPHANS, 1)
     if os.getppid() != plan.parent:

@@ -17,6 +17,7 @@ class Plan:
     parent: int
     lifeline: list[int]
     ruleset: int
+    keepers_ruleset: int
     program: bytes
     numbers: dict[str, int]
     tasks: int
