@@ -74,7 +74,7 @@ def test_a_build_is_confined_and_has_the_network_only_where_it_is_allowed(desk):
         """
         bots = [built_bot(desk, "mine", script), builtin("random")]
         assert by_bot(desk.play(bots))["mine"]["status"] == "disqualified"
-        assert "ConnectionRefusedError" in desk.stderr
+        assert "ConnectionRefusedError" in desk.stderr or "PermissionError" in desk.stderr
         assert "network = true" in desk.stderr
         resumed = desk.play(bots, build={"network": True})
     assert (by_bot(resumed)["mine"]["status"], resumed["games"]) == ("ok", 4)

@@ -145,7 +145,8 @@ def names_of(processes):
 
 
 POOL = """
-import multiprocessing, numpy
+import mimetypes, multiprocessing, numpy
+mimetypes.init()
 from concurrent.futures import ProcessPoolExecutor
 if __name__ == "__main__":
     for method in ("fork", "forkserver"):
@@ -158,6 +159,9 @@ if __name__ == "__main__":
 """
 BUILD = """
 import os, shutil, tempfile
+from pip._internal.network.session import user_agent
+user_agent()  # It reads what it finds in /etc.
+assert not os.path.exists("{}/t.toml")
 with tempfile.TemporaryDirectory() as folder:
     shutil.copy2("bot.py", folder)
     shutil.move(f"{folder}/bot.py", "made.py")
@@ -171,7 +175,7 @@ open(os.path.expanduser("~/cache"), "w").close()
 def test_a_built_bot_with_numpy_process_pools_and_a_shell_plays(desk, machine):
     become(desk, machine)
     desk.bot("mine", before=POOL, serve="if __name__ == '__main__': serve(act)")
-    desk.write("mine/build.py", BUILD)
+    desk.write("mine/build.py", BUILD.replace("{}", str(desk.path)))
     desk.write("mine/bot.toml", 'build = "python build.py"\ncommand = "python made.py"')
     desk.play([{"path": "mine"}, builtin("random")], deals=1, sandbox="required")
     assert (desk.faults(), {*desk.printed("mine")}) == ([], {"fork 5", "forkserver 5"})

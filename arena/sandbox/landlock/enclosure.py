@@ -31,6 +31,8 @@ _KEEPER = "import sys; sys.path.append(sys.argv[1]); import arena.sandbox.landlo
 _KEEPER += " as it; it.main(int(sys.argv[2]))"
 _TRIAL = ': 1<>/dev/shm/x || { echo "it may not read the memory of its own children"; exit 1; }'
 _REAPING_SECONDS = 0.5
+_PUBLIC = ("os-release", "lsb-release", "debian_version", "mime.types", "timezone", "python3*")
+"""Libraries find these files of /etc, and would fail if they could not then open them."""
 
 
 def failure_of(sandbox: Sandbox) -> str | None:
@@ -68,7 +70,8 @@ class KeptEnclosure(Enclosure):
     ) -> "subprocess.Popen[bytes]":
         wanted = self.confinement
         writable = [Path(self.temp), *wanted.writable, *filter(None, [wanted.home])]
-        visible = [*system_paths(wanted.network), *wanted.visible]
+        public = [path for pattern in _PUBLIC for path in Path("/etc").glob(pattern)]
+        visible = [*system_paths(wanted.network), *public, *wanted.visible]
         view = view_of(visible, writable, [*wanted.hidden, Path(tempfile.gettempdir())])
         self._lifeline = list(os.pipe())
         with (
@@ -86,6 +89,7 @@ class KeptEnclosure(Enclosure):
             plan.private, plan.socket_path = str(self._private), self.socket_path
             plan.home = self.home if wanted.home else None
             plan.writable, plan.listings = [*map(str, view.writable)], view.listings
+            plan.readable = [*map(str, view.readable)]
             plan.network, plan.has_relay = wanted.network, self._has_relay
             # A little above the limit, so that passing the limit can be told from reaching it.
             plan.largest_file = None if wanted.is_build else (wanted.scratch_mb + 1) * 2**20

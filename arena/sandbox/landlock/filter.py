@@ -27,9 +27,10 @@ _ON_DESCRIPTORS = """
     accept4 listen shutdown getsockname getpeername getsockopt recvfrom recvmsg recvmmsg
 """
 _ON_PATHS = """
-    creat stat lstat newfstatat statx statfs access faccessat faccessat2 readlink readlinkat getcwd
-    chdir mkdir mkdirat mknod mknodat symlink symlinkat truncate umask execve execveat
+    creat statfs readlink readlinkat getcwd chdir mkdir mkdirat mknod mknodat symlink symlinkat
+    truncate umask execve execveat
 """
+_LOOKING_UP = "stat lstat newfstatat statx access faccessat faccessat2"
 _ON_ITSELF = """
     brk mmap munmap mremap mprotect madvise msync mlock mlock2 munlock mlockall munlockall mbind
     get_mempolicy set_mempolicy membarrier pkey_alloc pkey_free pkey_mprotect map_shadow_stack
@@ -66,6 +67,7 @@ _OTHERS_FOR_THE_KEEPER = "open openat socket tgkill clone rt_sigaction"
 _WORD = 0xFFFFFFFF
 _NEW_NAMESPACES = 0x7E020000
 _SOCKET_TYPE = 0xF
+_OF_A_DESCRIPTOR = 0x1000  # AT_EMPTY_PATH
 _PR_SET_DUMPABLE = 4
 _TCP_KEYS = (14, 32, 38, 39, 40)  # TCP_MD5SIG, TCP_MD5SIG_EXT and those of TCP-AO
 # TCGETS, TIOCOUTQ, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
@@ -88,7 +90,8 @@ def _numbers(*lists: str) -> dict[str, int]:
 @cache
 def call_numbers() -> dict[str, int]:
     """Those that the keeper is passed, and those that it makes itself."""
-    return _numbers(_FOR_THE_KEEPER, _FOR_A_BOTS_KEEPER, _OTHERS_FOR_THE_KEEPER, "seccomp capset")
+    passed = (_FOR_THE_KEEPER, _FOR_A_BOTS_KEEPER, _OTHERS_FOR_THE_KEEPER, _LOOKING_UP)
+    return _numbers(*passed, "seccomp capset")
 
 
 def _is(index: int, value: int, mask: int = _WORD) -> ArgCmp:
@@ -108,11 +111,11 @@ def filter_program(is_build: bool, network: bool, has_relay: bool) -> bytes:
     _guard_files(calls, is_build)
     _guard_processes(calls)
     allowed = [_ON_DESCRIPTORS, _ON_PATHS, _ON_ITSELF, _QUESTIONS]
-    allowed += [_FOR_A_BOTS_KEEPER, "flock memfd_create"] if is_build else []
+    allowed += [_FOR_A_BOTS_KEEPER, "flock memfd_create"] if is_build else [_LOOKING_UP]
     for number in _numbers(*allowed).values():
         calls.allow(number)
-    # The first rule for a call decides, so a build keeps what it was just allowed.
-    for number in _numbers(_FOR_THE_KEEPER, _FOR_A_BOTS_KEEPER).values():
+    # The first rule for a call decides, so what has just been allowed stays so.
+    for number in _numbers(_FOR_THE_KEEPER, _FOR_A_BOTS_KEEPER, _LOOKING_UP).values():
         calls.notify(number)
     for number in _numbers(_IGNORED, "flock").values():
         calls.errno(number, 0)
@@ -160,6 +163,8 @@ def _guard_files(calls: Filter, is_build: bool) -> None:
         calls.notify(number, args=[_has(flags, os.O_DIRECTORY)])
         calls.notify(number, args=[_has(flags, os.O_RDWR)])
         calls.allow(number)
+    for name, flags in (("newfstatat", 3), ("statx", 2)):
+        calls.allow(name, args=[_has(flags, _OF_A_DESCRIPTOR)])
     of_a_build = (*_SETTING_LOCKS, *_SEALS) if is_build else ()
     for command in (*_FCNTLS, *_GETTING_LOCKS, *of_a_build):
         calls.allow("fcntl", args=[_is(1, command)])

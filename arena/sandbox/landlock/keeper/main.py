@@ -10,6 +10,7 @@ import sys
 
 assert sys.platform == "linux"
 
+from arena.sandbox.landlock.keeper.absent import AbsentFiles
 from arena.sandbox.landlock.keeper.confine import confine, restrict
 from arena.sandbox.landlock.keeper.deleted import DeletedFiles
 from arena.sandbox.landlock.keeper.files import Files
@@ -70,7 +71,7 @@ def _keep(plan: Plan) -> int:
 def _serve(plan: Plan, listener: int, first: int, sockets: Sockets) -> None:
     """Returns when the command's first process has ended."""
     deleted = DeletedFiles(plan.private, first)
-    parts = (Files(plan, deleted), Processes(plan, first), sockets)
+    parts = (Files(plan, deleted), AbsentFiles(plan), Processes(plan, first), sockets)
     handlers = {
         number: getattr(part, name)
         for name, number in plan.numbers.items()

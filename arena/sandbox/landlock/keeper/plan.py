@@ -25,6 +25,7 @@ class Plan:
     """A folder that counts as scratch space, and that only the keeper can open."""
     socket_path: str
     home: str | None
+    readable: list[str]
     writable: list[str]
     listings: dict[str, list[str]]
     network: bool
