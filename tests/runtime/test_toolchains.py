@@ -8,6 +8,8 @@ from threading import Thread
 import pytest
 
 from arena.runtime.environment import base_environment
+from arena.sandbox.interface import Confinement
+from arena.sandbox.unconfined import enclose
 from tests.support import needs_sandbox
 
 LAYOUTS = {
@@ -33,7 +35,8 @@ def install_node(desk, shims, managers, real, manager):
         program(real, name, body)
     path = [home / shims, home / managers, desk.path / "bin"]
     (desk.path / "bin").mkdir()
-    (desk.path / "bin/bwrap").symlink_to(shutil.which("bwrap"))
+    if bwrap := shutil.which("bwrap"):
+        (desk.path / "bin/bwrap").symlink_to(bwrap)
     desk.env |= {"HOME": str(home), "PATH": os.pathsep.join(map(str, path))}
 
 
@@ -83,5 +86,6 @@ def test_a_build_keeps_what_compilers_on_windows_look_for(monkeypatch, tmp_path)
     names = ["ProgramData", "ProgramFiles(x86)", "INCLUDE"]
     for name in [*names, "SECRET"]:
         monkeypatch.setenv(name, "x")
-    kept = {name.upper() for name in base_environment(tmp_path, "cmake", "", private_home=False)}
+    enclosure = enclose(None, Confinement(tmp_path / "scratch"))
+    kept = {name.upper() for name in base_environment(tmp_path, "cmake", enclosure)}
     assert ({name.upper() for name in names} <= kept, "SECRET" in kept) == (True, False)
