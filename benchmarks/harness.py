@@ -20,8 +20,9 @@ from arena.system import bundled
 ARENA = [sys.executable, "-m", "arena"]
 SDK_BOT = "from arena.sdk import serve\n{}\nserve(act)\n"
 
-Bots = Mapping[str, str | Path]
-"""By name, the source of a Python bot or a bot's folder."""
+Source = str | Path | dict[str, Any]
+"""The text of a Python bot, a bot's path, or the keys of its entry."""
+Bots = Mapping[str, Source]
 
 
 def arena(*arguments: str | Path) -> str:
@@ -67,7 +68,9 @@ def tournament(bots: Bots, **keys: Any) -> Iterator[Tournament]:
         yield Tournament(folder / "tournament.toml", folder / "run")
 
 
-def _entry(folder: Path, name: str, source: str | Path) -> dict[str, Any]:
+def _entry(folder: Path, name: str, source: Source) -> dict[str, Any]:
+    if isinstance(source, dict):
+        return {"name": name, **source}
     if isinstance(source, Path):
         return {"name": name, "path": str(source)}
     (folder / name).mkdir()

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.builds.conditions import NETWORK_ADVICE, Conditions
-from arena.builds.outages import OutageError, probe_kits, unless_down
+from arena.builds.outages import OutageError, is_about_downloads, probe_kits, unless_down
 from arena.builds.python_environment import python_environment
 from arena.builds.settings_files import MAVEN_SETTINGS
 from arena.builds.step import BuildError
@@ -64,7 +64,7 @@ class Builder(Conditions):
             visible,
             self.all_hidden,
             python,
-            tcp=manifest.tcp,
+            transport=manifest.transport,
             cached=True,
         )
 
@@ -107,7 +107,7 @@ class Builder(Conditions):
         except BuildError as error:
             if outage:
                 raise outage from error
-            if self.sandbox and not self.settings.network and error.output:
+            if self.sandbox and not self.settings.network and is_about_downloads(error):
                 error.output += f"\n(The build had no network. If it needs it, {NETWORK_ADVICE}.)"
             raise
         finally:

@@ -28,7 +28,7 @@ SiteIn = Callable[[Path], BuildSite]
 _PAUSES = (1, 3)
 _ABOUT_DOWNLOADS = re.compile(
     r"(?i)download|fetch|network|conn|resolv|time.{0,3}out|http|proxy|dial |registry|transfer"
-    r"|distribution|EOF|ENOTFOUND|EAI_AGAIN|ssl|certificate"
+    r"|distribution|EOF|ENOTFOUND|EAI_AGAIN|ssl|certificate|offline|unreachable"
 )
 # An index may lack the package, and some say so with 403.
 _PIP_COMPLAINT = re.compile(r"Could not fetch URL \S+ (?!40[34]|410)(.*) - skipping")
@@ -36,6 +36,10 @@ _PIP_COMPLAINT = re.compile(r"Could not fetch URL \S+ (?!40[34]|410)(.*) - skipp
 
 class OutageError(HarnessError):
     """A package index is down, which is nobody's fault."""
+
+
+def is_about_downloads(error: BuildError) -> bool:
+    return bool(_ABOUT_DOWNLOADS.search(last_lines(error.output, 30)))
 
 
 def unless_down(name: str, build: Callable[[], T], probe: Probe) -> T:
@@ -46,7 +50,7 @@ def unless_down(name: str, build: Callable[[], T], probe: Probe) -> T:
         _check_index(name, probe, error)
         raise
     except BuildError as error:
-        if not _ABOUT_DOWNLOADS.search(last_lines(error.output, 30)):
+        if not is_about_downloads(error):
             raise
         for pause in _PAUSES:
             if probe() is None:

@@ -43,7 +43,7 @@ def proto(folder: Path) -> None:
 def check(source: Path, game: str | None, tournament: Path | None, network: bool) -> None:
     """Build and try a bot; exit 1 if it would fault.
 
-    DIR may also be a zip or tar archive, one .py file, or PATH@REVISION for one in git.
+    DIR may also be an archive, one .py, .c or .cpp file, or PATH@REVISION for one in git.
     """
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tools.check.candidate import open_candidate
@@ -84,7 +84,7 @@ def submit(
 ) -> None:
     """Check a bot and enter it in a tournament file, or send it to a contest.
 
-    SOURCE is a folder, a zip or tar archive, one .py file, or PATH@REVISION for one in git.
+    SOURCE is a folder, an archive, one .py, .c or .cpp file, or PATH@REVISION for one in git.
     Exits 1 if it does not pass.
     """
     if file is not None and server is None:

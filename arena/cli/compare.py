@@ -64,7 +64,7 @@ def compare(
 ) -> None:
     """Play NEW against OLD until it is clear whether NEW is better.
 
-    Each is a folder, an archive or a .py file; PATH@REVISION for one in git, such as
+    Each is a folder, an archive or a source file; PATH@REVISION for one in git, such as
     mybot@HEAD~1; or a built-in bot. Exits 0 for better or no worse, and otherwise 1.
     """
     from arena.cli.terminal import Terminal, print_lines

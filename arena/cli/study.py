@@ -102,7 +102,7 @@ def review(
 def play(**arguments: Any) -> None:
     """Play one game against bots yourself, with no clock.
 
-    Each BOT is a folder, an archive or a .py file; PATH@REVISION; or a built-in bot.
+    Each BOT is a folder, an archive or a source file; PATH@REVISION; or a built-in bot.
     """
     from arena.cli.person import Person
     from arena.cli.terminal import Terminal, print_lines

@@ -19,7 +19,7 @@ from arena.model.settings import (
     OwnClock,
     SandboxMode,
     ScheduleName,
-    SocketKind,
+    TransportName,
     Words,
     setting,
 )
@@ -50,7 +50,7 @@ class BotEntry:
     builtin: str | None = None
     command: str | Words | None = None
     dir: str | None = None
-    transport: SocketKind | None = None
+    transport: TransportName | None = None
     path: str | None = None
     address: str | None = None
     env: dict[str, str] = field(default_factory=dict)

@@ -20,6 +20,7 @@ from arena.model.listener import Listener
 from arena.model.text import one_line
 from arena.model.verdict import Verdict
 from arena.sources.bot_files import open_source
+from arena.sources.lone_files import is_lone_file
 from arena.sources.naming import locate_source
 from arena.sources.secret_files import without_secrets
 from arena.system.hosts import is_loopback
@@ -161,7 +162,7 @@ def _packed(typed: Path, listener: Listener) -> Iterator[Path]:
     """Gives the file to upload. An archive is packed anew, as it may hold history and secrets."""
     with temporary_workspace("source") as scratch:
         source = locate_source(str(typed), scratch, listener).path
-        if source.is_file() and source.suffix.lower() == ".py":
+        if source.is_file() and is_lone_file(source):
             yield source
             return
         bundle = open_source(source, str(typed), scratch)

@@ -63,7 +63,8 @@ class Rules:
     def start(self, deal: bytes, position: str = "") -> State:
         chance = Chance(chance_seed(deal))
         if position and (notation := self.game.notation):
-            return notation.start(self.players, self.options, chance, position)
+            state: State = notation.start(self.players, self.options, chance, position)
+            return state
         return self.start_with(chance)
 
     def start_with(self, chance: Chance) -> State:

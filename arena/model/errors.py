@@ -81,6 +81,7 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
     import difflib
 
     choices = sorted(valid)
-    if nearest := difflib.get_close_matches(word.lower(), choices, n=1):
-        return f"did you mean '{nearest[0]}'?"
+    spellings = {it.lower(): it for it in choices}
+    if nearest := difflib.get_close_matches(word.lower(), spellings, n=1):
+        return f"did you mean '{spellings[nearest[0]]}'?"
     return f"choose from {', '.join(choices)}" if choices else "there are none"

@@ -19,6 +19,10 @@ def bot_variables(env: Mapping[str, str], params: Mapping[str, object]) -> dict[
     return {**env, PARAMS_VARIABLE: params_json(params)} if params else dict(env)
 
 
+def params_in(variables: Mapping[str, str]) -> dict[str, object]:
+    return dict(json.loads(variables.get(PARAMS_VARIABLE, "{}")))
+
+
 def params_json(params: Mapping[str, object]) -> str:
     """In ASCII, which every locale passes on. Raises SettingError for what JSON cannot hold."""
     _check(params, "")

@@ -116,5 +116,5 @@ class ScoreRange:
 ScheduleName = Literal["round-robin", "knockout"]
 ObjectiveName = Literal["place", "score"]
 SandboxMode = Literal["auto", "required", "off"]
-SocketKind = Literal["unix", "tcp"]
+TransportName = Literal["unix", "tcp", "stdio", "uci"]
 Words = tuple[str, ...]

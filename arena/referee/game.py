@@ -234,8 +234,13 @@ class RefereedGame:
         line = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
         self._notes[self._seat][self.step] = first_bytes(line, NOTE_BYTES)  # Escapes lengthen it.
 
-    def packed_turn(self) -> bytes:
+    def packed_turn(self, dialect: str = "") -> bytes:
         """Returns the turn of the seat to act, serialised, and still without its id."""
+        if dialect:
+            legal, told = self._rules.game.dialects[dialect](self.state, self._seat)
+            turn = Turn(legal=legal)
+            turn.view.value = told.SerializeToString()
+            return self._turn_heads[self._seat] + turn.SerializeToString()
         view = self._observer.packed_view(self._seat)
         labels = map(_LABELS.__getitem__, self.legal) if self.legal else [self._packed_example()]
         return b"".join([self._turn_heads[self._seat], *labels, _VIEW_STARTS[len(view)], view])
@@ -244,8 +249,8 @@ class RefereedGame:
         seed = derive(chance_seed(self._deal), "example", self.slot.rotation, self._seat, self.step)
         return Turn(example=self._random_action(seed)).SerializeToString()
 
-    def fill_turn(self, turn: Turn) -> None:
-        turn.MergeFromString(self.packed_turn())
+    def fill_turn(self, turn: Turn, dialect: str = "") -> None:
+        turn.MergeFromString(self.packed_turn(dialect))
 
     def retell(self, seat: int) -> None:
         """Makes the seat's next view hold all the events so far, for a process that is new."""

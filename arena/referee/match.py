@@ -118,7 +118,7 @@ class Match:
         turns = []
         for game in games:
             try:
-                turns.append(game.packed_turn())
+                turns.append(game.packed_turn(player.dialect))
             except GameError as error:
                 self._end_broken(game, error)
         if not turns:

@@ -17,6 +17,8 @@ class BotError(Exception):
 
 class Player(ABC):
     batching = Batching()
+    dialect = ""
+    """Names the one of the game's `dialects` in which it wants its turns, if any."""
     _last_turn_id = 0
 
     def new_turn_ids(self, count: int) -> range:

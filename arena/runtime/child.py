@@ -13,6 +13,7 @@ from arena.model.text import last_lines
 from arena.runtime.output import Output, StreamName
 from arena.sandbox.interface import Enclosure
 from arena.system.memory import MemoryMeter
+from arena.system.pipes import Pipes
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.processes import UNREADABLE, detached, kill_group
 
@@ -39,6 +40,7 @@ class Child:
         limits: ProcessLimits,
         tracker: ProcessTracker,
         output: Output,
+        pipes: Pipes | None = None,
         *,
         merge_output: bool = False,
     ) -> None:
@@ -48,14 +50,16 @@ class Child:
         self._tracker = tracker
         self.enclosure = enclosure
         popen: dict[str, Any] = {
-            "stdin": subprocess.DEVNULL,
-            "stdout": subprocess.PIPE,
+            "stdin": pipes.child_stdin if pipes else subprocess.DEVNULL,
+            "stdout": pipes.child_stdout if pipes else subprocess.PIPE,
             "stderr": subprocess.STDOUT if merge_output else subprocess.PIPE,
             **detached(),
         }
         with tracker.lock:
             self._process = enclosure.start(command, folder, env, limits.tasks, **popen)
             self.tree = tracker.adopt(self._process.pid, env[MARKER_VARIABLE])
+        if pipes:
+            pipes.hand_over()
         self._keepers = enclosure.keepers
         self._errors: StreamName = "stdout" if merge_output else "stderr"
         if self._process.stdout:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
+from arena.model.params import params_in
 from arena.model.results import Failure, FaultKind
 from arena.model.settings import Clock, Limits
 from arena.referee.player import BotError
-from arena.runtime.bot import HostedBot, OtherGameError
+from arena.runtime.bot import HostedBot
 from arena.runtime.child import BAD_PROGRAM
 from arena.runtime.process import BotProcess
 from arena.runtime.spec import (
@@ -32,6 +33,8 @@ from arena.system.folders import is_disk_full, remove_folder
 from arena.system.process_tracker import ProcessTracker
 from arena.system.tasks import tightest_task_limit
 from arena.system.workspace import name_workspace
+from arena.transports import transport_named
+from arena.transports.interface import OtherGameError, Peer
 
 STOP_SECONDS = 1.0
 START_ATTEMPTS = 3
@@ -66,11 +69,14 @@ class Host:
         return self._start_once(spec, hosting)
 
     def _start_once(self, spec: BotSpec, hosting: Hosting) -> HostedBot:
+        kind = transport_named(spec.transport)
         if isinstance(spec, Remote):
-            bot = HostedBot(spec.address, None, hosting, self._watchdog)
+            process, address, params = None, spec.address, {}
         else:
-            process = self._launch(spec)
-            bot = HostedBot(process.address, process, hosting, self._watchdog)
+            process = self._launch(spec, with_pipes=kind.uses_pipes)
+            address, params = process.address, params_in(spec.env)
+        peer = Peer(hosting.game_id, hosting.limits.message_kb, address, process, params)
+        bot = HostedBot(kind(peer), process, hosting, self._watchdog)
         try:
             bot.greet()
         except BaseException:
@@ -90,13 +96,13 @@ class Host:
     def lag_seconds(self) -> float:
         return self._watchdog.lag_seconds
 
-    def _launch(self, program: Program) -> BotProcess:
+    def _launch(self, program: Program, *, with_pipes: bool) -> BotProcess:
         scratch = self._workspace / str(next(self._numbers))
         with self._tracker.lock:
             if program.cached and not self._hosting.sandbox:
                 program = self._own_copy(program)
             try:
-                return BotProcess(program, self._hosting, self._tracker, scratch)
+                return BotProcess(program, self._hosting, self._tracker, scratch, with_pipes)
             except MissingProgramError as error:
                 raise BotError(Failure(FaultKind.START, str(error))) from error
             except OSError as error:

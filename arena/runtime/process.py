@@ -13,6 +13,7 @@ from arena.runtime.spec import Hosting, Program
 from arena.runtime.toolchains import locate, runs_python, sdk_paths, toolchain_paths
 from arena.sandbox.interface import Confinement
 from arena.sandbox.unconfined import enclose
+from arena.system.pipes import Pipes
 from arena.system.process_tracker import MARKER_VARIABLE, ProcessTracker
 from arena.system.sockets import accepts_connections
 
@@ -24,7 +25,12 @@ _CONNECT_SECONDS = 0.02
 
 class BotProcess:
     def __init__(
-        self, program: Program, hosting: Hosting, tracker: ProcessTracker, scratch: Path
+        self,
+        program: Program,
+        hosting: Hosting,
+        tracker: ProcessTracker,
+        scratch: Path,
+        with_pipes: bool,
     ) -> None:
         """`scratch` is a new folder's name. Raises MissingProgramError and OSError."""
         self.runs_python = runs_python(program.command)
@@ -41,12 +47,14 @@ class BotProcess:
             visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
             network=program.network,
-            tcp=program.tcp,
+            tcp=program.transport == "tcp",
         )
         enclosure = self._enclosure = enclose(hosting.sandbox, confinement)
         self.address = enclosure.address
         env = base_environment(program.python, program.command[0], enclosure) | limits
-        env |= {**program.env, LISTEN_VARIABLE: self.address, MARKER_VARIABLE: str(scratch)}
+        env |= {**program.env, MARKER_VARIABLE: str(scratch)}
+        env |= {} if with_pipes else {LISTEN_VARIABLE: self.address}
+        self.pipes = Pipes() if with_pipes else None
         processes = hosting.limits.processes + enclosure.helpers
         try:
             self.child = Child(
@@ -57,9 +65,10 @@ class BotProcess:
                 ProcessLimits(hosting.limits.memory_mb, processes, hosting.threads),
                 tracker,
                 Output(hosting.limits.log_kb * 1024, Mask(program.env)),
+                self.pipes,
             )
         except BaseException:
-            enclosure.close()
+            self._release()
             raise
         self.tree = self.child.tree
         self._asked_seconds = 0.0
@@ -77,6 +86,9 @@ class BotProcess:
         """Returns the address to dial, or None while the bot does not listen yet."""
         address = self._enclosure.dialled_address()
         return address if address and accepts_connections(address, _CONNECT_SECONDS) else None
+
+    def exit_code(self) -> int | None:
+        return self.child.exit_code()
 
     def begin_turn(self) -> None:
         self._in_turn = True
@@ -128,5 +140,10 @@ class BotProcess:
     def close(self) -> None:
         self.child.kill()
         self.child.output.wait_until_closed(0.2)
+        self._release()
+
+    def _release(self) -> None:
+        if self.pipes:
+            self.pipes.close()
         with self._checking:
             self._enclosure.close()

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
-from arena.model.settings import Limits
+from arena.model.settings import Limits, TransportName
 from arena.sandbox.interface import Sandbox
 
 TASKS_OF_A_HOST = 32
@@ -24,7 +25,7 @@ class Program:
     hidden: tuple[Path, ...] = ()
     python: Path = Path(sys.executable)
     env: Mapping[str, str] = field(default_factory=dict)
-    tcp: bool = False
+    transport: TransportName = "unix"
     cached: bool = False
     """Whether other runs use the same folder, so that the bot must not write to it."""
     network: bool = False
@@ -36,6 +37,7 @@ class Remote:
     """A bot that is already running."""
 
     address: str
+    transport: ClassVar[TransportName] = "tcp"
 
 
 BotSpec = Program | Remote

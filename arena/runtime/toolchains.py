@@ -52,6 +52,9 @@ TOOLCHAINS = [
         "install CMake, a compiler and gRPC: `apt install cmake g++ pkg-config libgrpc++-dev "
         "libprotobuf-dev protobuf-compiler-grpc`, `brew install cmake grpc`",
     ),
+    Toolchain(
+        "c", ("cc", "c++"), "install a compiler: `apt install g++`, `xcode-select --install`"
+    ),
 ]
 
 

@@ -12,6 +12,7 @@ from arena.model.names import MANIFEST_NAME, name_from
 from arena.sources.archives import ARCHIVE_SUFFIX, TOO_MUCH_OUTPUT, unpack
 from arena.sources.bundle import Bundle, read_bundle
 from arena.sources.candidates import choose_bot, look_alikes
+from arena.sources.lone_files import IN_WORDS, is_lone_file
 from arena.sources.manifest import find_file
 
 MAX_NESTING = 2
@@ -19,7 +20,7 @@ _BAD_FILES = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.ELOOP)
 
 
 def is_submission(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() == ".py" or bool(ARCHIVE_SUFFIX.search(path.name))
+    return path.is_dir() or is_lone_file(path) or bool(ARCHIVE_SUFFIX.search(path.name))
 
 
 def source_name(source: Path) -> str:
@@ -31,7 +32,7 @@ def source_name(source: Path) -> str:
 
 
 def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] = ()) -> Bundle:
-    """Opens a folder, an archive or one .py file. The bundle may lie in `scratch`."""
+    """Opens a folder, an archive or one source file. The bundle may lie in `scratch`."""
     within, is_trimmed = PurePosixPath(), False
     passed_over: list[PurePosixPath] = []
     try:
@@ -48,9 +49,9 @@ def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] 
                     raise InputError(f"{shown}: {TOO_MUCH_OUTPUT}")
                 return _with_choices(bundle, within, passed_over)
             if not source.is_file() or not is_submission(source):
-                raise InputError(f"{shown}: expected a folder, a zip or tar archive, or a .py file")
+                raise InputError(f"{shown}: expected a folder, a zip or tar archive, or {IN_WORDS}")
             folder = Path(tempfile.mkdtemp(dir=scratch))
-            if source.suffix.lower() == ".py":
+            if is_lone_file(source):
                 shutil.copyfile(source, folder / source.name)
             else:
                 is_trimmed = unpack(source, folder, shown)
@@ -63,6 +64,6 @@ def open_source(source: Path, shown: str, scratch: Path, skip: Collection[Path] 
 
 
 def _with_choices(bundle: Bundle, within: PurePosixPath, others: list[PurePosixPath]) -> Bundle:
-    entry = (find_file(bundle.folder, MANIFEST_NAME) or Path(bundle.manifest.command[-1])).name
+    entry = (find_file(bundle.folder, MANIFEST_NAME) or Path(bundle.manifest.source)).name
     alike = [within / it.name for it in look_alikes(bundle.folder, entry)]
     return replace(bundle, entry=str(within / entry), passed_over=tuple(map(str, alike + others)))

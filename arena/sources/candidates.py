@@ -9,7 +9,14 @@ from arena.model.errors import InputError
 from arena.model.names import MANIFEST_NAME
 from arena.model.text import listed, one_line
 from arena.sources.archives import ARCHIVE_SUFFIX
-from arena.sources.manifest import HELPER_SCRIPT, MAIN_SCRIPTS, find_file, scripts_in
+from arena.sources.lone_files import COMPILED_SUFFIXES
+from arena.sources.manifest import (
+    HELPER_SCRIPT,
+    MAIN_SCRIPTS,
+    compiled_source,
+    find_file,
+    scripts_in,
+)
 from arena.sources.scan import BUILD_OUTPUT, VIRTUAL_ENVIRONMENTS, is_secret, visible_entries
 
 _MOST_FOLDERS = 2000
@@ -27,10 +34,10 @@ def choose_bot(folder: Path, shown: str, skip: Collection[Path]) -> tuple[Path, 
     if not found:
         return folder, []
 
-    def doubt(path: Path) -> tuple[bool, bool, int, bool]:
+    def doubt(path: Path) -> tuple[bool, bool, bool, int, bool]:
         parts = [it.lower() for it in path.relative_to(folder).parts]
         is_auxiliary = not _AUXILIARY.isdisjoint(parts) or _has_only_helpers(path)
-        return is_auxiliary, not path.is_dir(), len(parts), not _is_marked(path)
+        return is_auxiliary, _is_compiled(path), not path.is_dir(), len(parts), not _is_marked(path)
 
     if _has_only_helpers(folder) and found[0] == folder:  # A bot may be called test_bot.py.
         found = [it for it in found if it == folder or _is_marked(it)]
@@ -54,7 +61,9 @@ def look_alikes(folder: Path, entry: str) -> list[Path]:
     files = [it for it in visible_entries(folder) if it.is_file()]
     names = {it.name for it in files}
     stems = [Path(entry).stem] if entry.lower() not in MAIN_SCRIPTS else ["bot", "main"]
-    kinds = r"py|py\.txt|ipynb" if entry.lower().endswith(".py") else "toml"
+    suffix = Path(entry).suffix.lower()
+    kinds = r"py|py\.txt|ipynb" if suffix == ".py" else "toml"
+    kinds = "|".join(it[1:] for it in COMPILED_SUFFIXES) if suffix in COMPILED_SUFFIXES else kinds
     version = re.compile(rf"(?i)({'|'.join(map(re.escape, stems))}){_VERSION_MARKS}\.({kinds})")
     return [
         it
@@ -71,7 +80,7 @@ def _candidates(top: Path, skip: Collection[Path]) -> Iterator[Path]:
             return
         folder = waiting.popleft()
         try:
-            if find_file(folder, MANIFEST_NAME) or scripts_in(folder):
+            if find_file(folder, MANIFEST_NAME) or scripts_in(folder) or compiled_source(folder):
                 yield folder
             for it in visible_entries(folder):
                 if it.is_symlink() or it.name in _NOT_SEARCHED or it.resolve() in skip:
@@ -90,5 +99,11 @@ def _is_marked(path: Path) -> bool:
     return not path.is_dir() or any(find_file(path, it) for it in (MANIFEST_NAME, *MAIN_SCRIPTS))
 
 
+def _is_compiled(path: Path) -> bool:
+    """A C file may well be a part of a Python bot that lies deeper, so it comes second."""
+    return not _is_marked(path) and not scripts_in(path)
+
+
 def _has_only_helpers(path: Path) -> bool:
-    return not _is_marked(path) and all(HELPER_SCRIPT.fullmatch(it.name) for it in scripts_in(path))
+    scripts = [] if _is_marked(path) else scripts_in(path)
+    return bool(scripts) and all(HELPER_SCRIPT.fullmatch(it.name) for it in scripts)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from arena.model.settings import TransportName
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import installation, sdk_paths
 from arena.sandbox.interface import PRIVATE_FOLDERS
@@ -61,7 +62,11 @@ class InPlace:
         ]
 
     def resolve(
-        self, secrets: Collection[Path], rivals: Collection[Path], env: Mapping[str, str], tcp: bool
+        self,
+        secrets: Collection[Path],
+        rivals: Collection[Path],
+        env: Mapping[str, str],
+        transport: TransportName,
     ) -> tuple[Program, dict[str, Path]]:
         """Returns how to start the bot, and the files that would tell of a change to it."""
         own = [self.folder, *filter(None, [self.main])]
@@ -81,7 +86,12 @@ class InPlace:
                 hidden += find_secrets(root, {*hidden, *sdk_paths()})
             files += filter(_is_lasting, found.files.values())
         program = Program(
-            tuple(self.command), self.folder, tuple(visible), tuple(hidden), env=env, tcp=tcp
+            tuple(self.command),
+            self.folder,
+            tuple(visible),
+            tuple(hidden),
+            env=env,
+            transport=transport,
         )
         named = {Path(os.path.relpath(it, self.folder)).as_posix(): it for it in files}
         return program, {

@@ -11,10 +11,12 @@ from arena.config.toml_file import TomlFile
 from arena.games.registry import spelled_as_id
 from arena.model.errors import InputError
 from arena.model.names import MANIFEST_NAME, checked_name
-from arena.model.settings import SocketKind, Words
+from arena.model.settings import TransportName, Words
 from arena.model.text import listed, one_line
+from arena.sources.lone_files import COMPILED_SUFFIXES, PROGRAM, compiling, transport_of
 from arena.sources.scan import visible_entries
 from arena.system.platforms import platform_name, split_command
+from arena.transports import transport_named
 
 MAIN_SCRIPTS = ("bot.py", "main.py")
 HELPER_SCRIPT = re.compile(r"(?i)(test_.*|.*_test|tests?|conftest|setup|__init__)\.py")
@@ -26,7 +28,7 @@ _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 class _Commands:
     build: str | tuple[str | Words, ...] | None = None
     command: str | Words | None = None
-    transport: SocketKind | None = None
+    transport: TransportName | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ class Manifest:
     version: str = ""
     games: Words = ()
     """The games that the bot plays. With none listed, it plays any."""
-    tcp: bool = False
+    transport: TransportName = "unix"
+    source: str = ""
+    """The file that is the whole bot, where there is no bot.toml."""
 
     def plays(self, game_id: str) -> bool:
         return not self.games or game_id in self.games
@@ -64,10 +68,10 @@ def find_file(folder: Path, name: str) -> Path | None:
 
 
 def read_manifest(folder: Path, shown: str) -> Manifest:
-    """A folder whose Python script is plain to see needs no manifest."""
+    """A folder whose Python script or C file is plain to see needs no manifest."""
     path = find_file(folder, MANIFEST_NAME)
     if path is None:
-        return Manifest(("python", _only_script(folder, shown)))
+        return _implied_manifest(folder, shown)
     file = TomlFile.read(path, f"{shown}/{path.name}")
     keys = read_table(file, _Keys, file.data)
     overrides = getattr(keys, platform_name())
@@ -87,15 +91,37 @@ def read_manifest(folder: Path, shown: str) -> Manifest:
     except ValueError as error:
         raise file.error(("name",), str(error)) from error
     games = [keys.games] if isinstance(keys.games, str) else keys.games
+    transport = chosen("transport")[1].transport or "unix"
     return Manifest(
         command=command,
         build=_read_build(file, place, source.build or ()),
         name=name,
         author=one_line(keys.author, 200),
         version=one_line(str(keys.version), 64),
-        games=tuple(map(spelled_as_id, games)),
-        tcp=chosen("transport")[1].transport == "tcp",
+        games=tuple(map(spelled_as_id, games)) or _usual_games(transport),
+        transport=transport,
     )
+
+
+def _usual_games(transport: TransportName) -> Words:
+    return () if transport in ("unix", "tcp") else transport_named(transport).usual_games
+
+
+def _implied_manifest(folder: Path, shown: str) -> Manifest:
+    if scripts_in(folder) or not (source := compiled_source(folder)):
+        script = _only_script(folder, shown)
+        return Manifest(("python", f"./{script}"), source=script)
+    transport = transport_of(source)
+    games, build = _usual_games(transport), (compiling(source),)
+    return Manifest((PROGRAM,), build, games=games, transport=transport, source=source.name)
+
+
+def compiled_source(folder: Path) -> Path | None:
+    """Returns the only C or C++ file, or else the one that is called bot."""
+    entries = visible_entries(folder)
+    found = [it for it in entries if it.suffix.lower() in COMPILED_SUFFIXES and it.is_file()]
+    found = [it for it in found if it.stem.lower() == "bot"] or found
+    return found[0] if len(found) == 1 and not found[0].is_symlink() else None
 
 
 def scripts_in(folder: Path) -> list[Path]:
@@ -111,7 +137,7 @@ def _only_script(folder: Path, shown: str) -> str:
         found = f"{'it could be any of' if scripts else 'only'} {listed(names)}" if names else ""
         cause = f"holds no {MANIFEST_NAME}, nor a bot.py{found and f' ({found})'}"
         raise InputError(f"{shown}: {cause}; `arena new` writes one")
-    return f"./{(main or scripts[0]).name}"
+    return (main or scripts[0]).name
 
 
 def read_command(file: Origin, place: KeyPath, typed: str | Words) -> Words:

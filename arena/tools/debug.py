@@ -149,7 +149,9 @@ def _feed(
     result.games += seat == record.bots.index(record.bots[seat]) or setup.game is not None
     for step in (it for it in replay.turns() if it.seat == seat):
         request = PlayRequest()
-        game.fill_turn(request.turns.add(id=bot.new_turn_ids(1)[0], clock_stopped=True))
+        game.fill_turn(
+            request.turns.add(id=bot.new_turn_ids(1)[0], clock_stopped=True), bot.dialect
+        )
         (choice,), note = _ask(bot, request)
         choice = game.judge(choice) if isinstance(choice, str) else choice
         if choice == step.chosen:

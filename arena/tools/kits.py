@@ -13,7 +13,7 @@ from arena.sources.bundle import read_bundle
 from arena.system import bundled
 from arena.tools.protos import write_protos
 
-LANGUAGES = ("python", "node", "go", "rust", "java", "cpp")
+LANGUAGES = ("python", "node", "go", "rust", "java", "cpp", "c")
 _OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}
 _OTHER_NAMES |= dict.fromkeys(("typescript", "ts", "javascript", "js", "nodejs"), "node")
 _MAX_ID = 40
@@ -29,7 +29,7 @@ def write_kit(typed: str, folder: Path) -> None:
     _check_empty(folder)
     kit = read_bundle(bundled.BOTS / language, language)
     kit.copy_to(folder)
-    if kit.manifest.build:
+    if kit.manifest.build and kit.manifest.transport == "unix":
         write_protos(folder / "proto")
     manifest = folder / MANIFEST_NAME
     document = tomlkit.parse(manifest.read_text("utf-8"))

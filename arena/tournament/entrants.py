@@ -158,14 +158,14 @@ class _Finder:
         elif entry.address is not None:
             entrant = Entrant("", Remote(entry.address), Fingerprint({"address": entry.address}))
         else:
-            bot, tcp = self._in_place[at], entry.transport == "tcp"
+            bot, transport = self._in_place[at], entry.transport or "unix"
             try:
-                program, files = bot.resolve(self._secrets, self._bot_paths, env, tcp)
+                program, files = bot.resolve(self._secrets, self._bot_paths, env, transport)
             except InputError as error:
                 raise self._settings.origin.error(("bots", at, "dir"), str(error)) from error
-            entrant = Entrant(
-                "", program, _fingerprint(hashes_of(files), command=list(bot.command), tcp=tcp)
-            )
+            way = {"tcp": True} if transport == "tcp" else {"transport": transport}
+            start = {"command": list(bot.command), **(way if transport != "unix" else {})}
+            entrant = Entrant("", program, _fingerprint(hashes_of(files), **start))
         if entry.has_network and isinstance(entrant.source, Program):
             entrant = replace(entrant, source=replace(entrant.source, network=True))
         params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key

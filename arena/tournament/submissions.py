@@ -82,7 +82,7 @@ class SubmissionReader:
 
     def _enter_plain(self, path: Path, entries: list[Path], opener: Opener) -> Course:
         if others := [name_from(it.name) for it in entries if not is_submission(it)]:
-            kinds = "only folders, zip and tar archives and .py files are entered"
+            kinds = "only folders, zip and tar archives, and .py, .c and .cpp files are entered"
             self._listener.warn(f"{path}: {kinds}, not: {', '.join(others)}")
         paths = list(filter(is_submission, entries))
         self._check_count(len(paths))

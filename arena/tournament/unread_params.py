@@ -41,12 +41,16 @@ def never_reads_params(entrant: Entrant, game_id: str) -> bool:
         command, names = source.manifest.command, list(source.hashes)
         if source.manifest.build:
             return False
+        transport = source.manifest.transport
     elif isinstance(source, Program):
         command, names = source.command, list(entrant.fingerprint.files)
+        transport = source.transport
         if "builtin" in entrant.fingerprint.entry:
             script = source.folder / names[0]
             return script.is_relative_to(bundled.BOTS) or _ignore_params([script], game_id)
     else:
+        return False
+    if transport not in ("unix", "tcp"):  # Such a bot is sent its params on stdin.
         return False
     scripts = [source.folder / it for it in names if it.endswith(".py")]
     return _runs_one_of(command, source.folder, scripts) and _ignore_params(scripts, game_id)

@@ -16,7 +16,7 @@ from arena.referee.batching import Batching
 from arena.referee.game import RefereedGame
 from arena.referee.match import Match, SeatedGame
 from arena.referee.player import BotError, Player
-from arena.referee.replay import Replay, ReplayError, cut_off_at
+from arena.referee.replay import Replay, ReplayError, early_end
 from arena.reports.export import game_data, views_data
 from arena.reports.site.frames import frames_of
 from arena.reports.transcript import replay_lines
@@ -179,7 +179,7 @@ def test_a_seat_that_has_forfeited_has_no_part_in_that_draw(rules_with):
 def test_a_game_that_ends_with_its_last_allowed_step_has_its_winner(rules_with):
     rules = rules_with("Nim.longest_game = lambda *_: 3")
     (record,) = play(rules, [None, None])
-    assert (record.outcome.places, cut_off_at(rules, record)) == ((2, 1), None)
+    assert (record.outcome.places, early_end(rules, record)) == ((2, 1), "")
 
 
 @pytest.mark.parametrize("kinds", [[None, None], ["illegal", None]])
@@ -187,7 +187,7 @@ def test_a_stored_game_that_went_on_past_the_declared_length_still_replays(rules
     (record,) = play(rules_with(), kinds)
     rules = rules_with("Nim.longest_game = lambda *_: 1")
     assert_replays(rules, record)
-    assert cut_off_at(rules, record) is None
+    assert early_end(rules, record) == ""
 
 
 def test_a_game_that_declares_no_length_is_drawn_at_the_limit_on_steps(rules_with, monkeypatch):
@@ -195,4 +195,4 @@ def test_a_game_that_declares_no_length_is_drawn_at_the_limit_on_steps(rules_wit
         monkeypatch.setattr(f"arena.games.{module}.MAX_STEPS", 50)
     rules = rules_with("Rounds.apply = lambda *_: None")
     (record,) = play(rules, [None, None])
-    assert (record.outcome.places, cut_off_at(rules, record)) == ((1, 1), 50)
+    assert record.outcome.places == (1, 1) and "after 50 steps" in early_end(rules, record)

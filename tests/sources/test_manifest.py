@@ -29,15 +29,15 @@ def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, encoding, name):
 
 def test_the_table_of_this_operating_system_overrides_its_keys_alone(tmp_path, monkeypatch):
     monkeypatch.setattr("arena.sources.manifest.platform_name", lambda: "macos")
-    assert (read(tmp_path, CLEAN).command, read(tmp_path, CLEAN).tcp) == (
+    assert (read(tmp_path, CLEAN).command, read(tmp_path, CLEAN).transport) == (
         ("node", "my bot.js"),
-        False,
+        "unix",
     )
     monkeypatch.setattr("arena.sources.manifest.platform_name", lambda: "windows")
     manifest = read(tmp_path, CLEAN)
-    assert (manifest.command, manifest.tcp, len(manifest.build)) == (
+    assert (manifest.command, manifest.transport, len(manifest.build)) == (
         ("node.exe", "bot.js"),
-        True,
+        "tcp",
         2,
     )
 

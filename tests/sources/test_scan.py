@@ -35,7 +35,7 @@ def test_a_tournament_file_is_left_out_of_a_bot_even_with_mistakes(tmp_path, tex
 
 
 def hidden_in(folder):
-    program, _ = in_place.InPlace(["python", "bot.py"], folder).resolve((), (), {}, tcp=False)
+    program, _ = in_place.InPlace(["python", "bot.py"], folder).resolve((), (), {}, "unix")
     return {it.relative_to(folder).as_posix() for it in program.hidden if folder in it.parents}
 
 

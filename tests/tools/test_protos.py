@@ -19,7 +19,7 @@ def test_the_protos_compile_from_their_folder_alone(desk):
     assert len(list(desk.path.glob("arena/**/*.rb"))) == len(sources) == 3
 
 
-@pytest.mark.parametrize("language", sorted({*LANGUAGES} - {"python"}))
+@pytest.mark.parametrize("language", sorted({*LANGUAGES} - {"python", "c"}))
 def test_a_kit_gets_no_second_copy_of_protobufs_own_file(tmp_path, language):
     write_kit(language, tmp_path)
     write_protos(tmp_path / "proto")

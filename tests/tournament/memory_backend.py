@@ -10,9 +10,12 @@ from arena.model.errors import HarnessError
 from arena.model.keys import chance_seed
 from arena.model.listener import Listener
 from arena.model.results import Failure, FaultKind
+from arena.model.settings import Limits
+from arena.referee import game
 from arena.referee.batching import AutomaticBatching, Batching
 from arena.referee.game import RefereedGame
 from arena.referee.player import BotError, Player
+from arena.runtime.spec import Hosting
 from arena.store.writer import write_run
 from arena.tournament.coordinator import Coordinator
 from arena.wire.v1.bot_pb2 import PlayResponse, Turn
@@ -68,7 +71,7 @@ class MemoryBackend:
 
     def __init__(self, run, workers, seed=0, trouble=None, batch=1, warm=8):
         self.run, self.batch, self.trouble = run, batch, trouble or Trouble()
-        self.setup = Setup(run.definition.rules(), None, warm)
+        self.setup = Setup(run.definition.rules(), Hosting("", 1, Limits(), None), warm)
         self.numbers = list(range(workers))
         self.time, self.cost = 0.0, {}
         self.games, self.met_at_address, self.reported = {}, {}, []
@@ -141,8 +144,8 @@ class MemoryBackend:
                 super().__init__(rules, slot, deal, *rest)
                 self.attempt = (chance_seed(deal), object())
 
-            def packed_turn(self):
-                packed = super().packed_turn()
+            def packed_turn(self, dialect):
+                packed = super().packed_turn(dialect)
                 games[Turn.FromString(packed).game_id] = self.attempt
                 return packed
 
@@ -151,7 +154,10 @@ class MemoryBackend:
                 games[end.game_id] = self.attempt
                 return end
 
-        with patch.multiple(play, RefereedGame=Observed, monotonic=self.now):
+        with (
+            patch.object(game, "RefereedGame", Observed),
+            patch.object(play, "monotonic", self.now),
+        ):
             Coordinator(self.run, policy, self, "off", Listener(), self.now).play(until)
 
 

@@ -14,7 +14,16 @@ from arena.system.workspace import temporary_workspace
 from arena.tools.kits import LANGUAGES, write_kit
 from arena.tools.protos import write_protos
 
-_MANUAL = ("writing-a-bot", "why-it-lost", "bot-toml", "protocol", "search", "fair-play", "sandbox")
+_MANUAL = (
+    "writing-a-bot",
+    "why-it-lost",
+    "bot-toml",
+    "protocol",
+    "stdio",
+    "search",
+    "fair-play",
+    "sandbox",
+)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from arena.contest.submissions.table import Submission
 from arena.contest.web.access import check_still_member, occupying
 from arena.contest.web.services import Services
 from arena.sources.archives import ARCHIVE_SUFFIX
+from arena.sources.lone_files import IN_WORDS, LONE_SUFFIXES
 
 FORM_BYTES = 4096
 """A form may take this many bytes beside its file."""
@@ -87,11 +88,11 @@ def _too_large(services: Services) -> str:
 
 def suffix_of(filename: str) -> str:
     """Returns the file's suffix, which is all that is kept of its name."""
-    if filename.lower().endswith(".py"):
-        return ".py"
+    if filename.lower().endswith(LONE_SUFFIXES):
+        return filename[filename.rindex(".") :].lower()
     if found := ARCHIVE_SUFFIX.search(filename):
         return found[0].lower()
-    raise HTTPException(415, "expected a zip or tar archive, or one .py file")
+    raise HTTPException(415, f"expected a zip or tar archive, or {IN_WORDS}")
 
 
 async def accept(

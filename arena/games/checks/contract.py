@@ -163,7 +163,11 @@ def check_replay(table: GameSetup, rng: Random) -> int:
     replays = [table.moments(_WatchedChance(deal), labels) for _ in range(2)]
     pairs = list(zip(*replays, strict=False))
     if random.getstate() != before:
-        raise ContractError("it uses the module `random`; draw from `chance` instead")
+        raise ContractError(
+            "it uses the module `random`, which all games in a process share; draw from `chance`. "
+            "For code that you cannot change, seed `random` from `chance` before each call, and "
+            "put it back afterwards with random.getstate() and random.setstate()"
+        )
     step = next((at for at, (one, other) in enumerate(pairs) if one != other), len(pairs) - 1)
     one, other = pairs[step]
     if one != other or (step, one.seat, one.scores) != (len(labels), None, scores):

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any, get_args
@@ -28,6 +29,7 @@ from arena.games.interface.state import SimultaneousState, State
 from arena.model.errors import SettingError
 from arena.model.names import folded
 from arena.model.settings import ObjectiveName
+from arena.wire.v1.bot_pb2 import GenericView
 
 _KEYS_OF_A_STEP = {"seat", "action", "legal", "by", "view"}
 _ROLE = re.compile("[a-z]{1,20}")
@@ -56,6 +58,7 @@ class GuardedGame(Game[Any, GuardedState, Any]):
             self.drawing = Drawing(self._draw, Path(inner.drawing.stylesheet))
         if isinstance(inner.notation, Notation):
             self.notation = GuardedNotation(game_id, inner.notation, self._guarded_state)
+        self.dialects = {name: partial(self._speak, name) for name in inner.dialects}
 
     def settle(self, players: int, options: Any) -> Any:
         try:
@@ -148,6 +151,15 @@ class GuardedGame(Game[Any, GuardedState, Any]):
             self.view_type.FromString(packed)
         check_size("the view", packed)
         return packed
+
+    @guarded("its dialect")
+    def _speak(self, name: str, state: GuardedState, seat: int) -> tuple[list[str], GenericView]:
+        labels, view = self.inner.dialects[name](state.own, seat)
+        if len({*filter(str.isprintable, labels)}) != len(state.legal()):
+            raise BreachError(f"it must give a label for each legal one, not {brief(labels)}")
+        if not isinstance(view, GenericView) or not view.text.isprintable():
+            raise BreachError(f"it must give a generic view of one line, not {brief(view)}")
+        return list(labels), view
 
     @guarded("known_to()")
     def known_to(self, state: GuardedState, seat: int) -> object:

@@ -15,6 +15,7 @@ from arena.games.guards.turn_taking import TurnTaking
 from arena.games.interface.chance import Chance
 from arena.games.interface.open_actions import IllegalActionError, compact, typed
 from arena.games.interface.state import BaseState, State
+from arena.games.lazy_labels import LazyLabels
 from arena.model.results import places_by
 
 MAX_STEPS = 100_000
@@ -71,7 +72,8 @@ class GuardedState(State):
 
     @guarded("legal()")
     def _ask_legal(self) -> Sequence[str]:
-        legal = self.inner.legal()
+        if isinstance(legal := self.inner.legal(), LazyLabels):
+            return legal
         if not isinstance(legal, list | tuple) or not all(isinstance(it, str) for it in legal):
             raise BreachError(f"it must return a list of strings, not {brief(legal)}")
         if not legal and self._action_type is None:

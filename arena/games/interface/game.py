@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -35,6 +35,9 @@ OptionsT = TypeVar("OptionsT")
 StateT = TypeVar("StateT", bound=BaseState)
 ViewT = TypeVar("ViewT", bound=Message)
 
+Dialect = Callable[[StateT, int], tuple[Sequence[str], GenericView]]
+"""For the seat to act, it gives other labels, index for index, and another view."""
+
 
 class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """A rules plug-in, registered in the entry point group `arena.games`."""
@@ -56,6 +59,8 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """For replays in a browser. Without one they show the text of `narrate` and `reveal`."""
     notation: Notation | None = None
     """For books of openings and exports in the game's own formats."""
+    dialects: Mapping[str, Dialect[StateT]] = MappingProxyType({})
+    """By its name, each other form in which a transport can ask for a seat's turn."""
     simulation: Simulation = Simulation()
     """How a review plays on from the states of `imagine`."""
     score_meaning: str = ""

@@ -25,16 +25,16 @@ def chess_text(fen: str) -> str:
     return "\n".join([*lines, f"   {' '.join(_FILES)}"])
 
 
-def _reached(moves: list[str]) -> list[str]:
+def _reached(moves: list[str], fen: str) -> list[str]:
     """Returns the squares on which the last move, in algebraic notation, has put a piece."""
     last = moves[-1].rstrip("+#") if moves else ""
     if last.startswith("O-O"):
-        return [file + "81"[len(moves) % 2] for file in ("cd" if last == "O-O-O" else "fg")]
+        return [file + "81"[" b " in fen] for file in ("cd" if last == "O-O-O" else "fg")]
     return re.findall(r"[a-h][1-8]", last)[-1:]
 
 
 def _chess(view: GenericView) -> Picture:
-    rows, last = _ranks(view.text), _reached(json.loads(view.json)["moves"])
+    rows, last = _ranks(view.text), _reached(json.loads(view.json)["moves"], view.text)
     board = []
     for rank, row in zip(range(len(rows), 0, -1), rows, strict=True):
         squares = [

@@ -68,10 +68,11 @@ class ChessNotation(Notation):
         }
         # The library escapes nothing, and a quotation mark would end the tag.
         written.headers.update({key: re.sub(r'["\\]', "'", it) for key, it in tags.items()})
+        comments = list(map(_comment, game.moves))
+        comments[-1:] = [", ".join(filter(None, [*comments[-1:], _plain(game.reason)]))]
         node: chess.pgn.GameNode = written
-        for move in game.moves:
-            node = node.add_variation(board.push_san(move.label), comment=_comment(move))
-        node.comment = ", ".join(filter(None, [node.comment, _plain(game.reason)]))
+        for move, comment in zip(game.moves, comments, strict=False):
+            node = node.add_variation(board.push_san(move.label), comment=comment)
         return written.accept(chess.pgn.StringExporter()) + "\n"
 
 

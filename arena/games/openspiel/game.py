@@ -5,7 +5,7 @@ import math
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from arena.games.guards.errors import BreachError
 from arena.games.interface.chance import Chance
@@ -24,6 +24,7 @@ from arena.games.openspiel.catalogue import (
     seed_parameter,
 )
 from arena.games.openspiel.chess_notation import ChessNotation
+from arena.games.openspiel.chess_state import ChessState
 from arena.games.openspiel.endings import end_reason
 from arena.games.openspiel.loading import OWN_DEFAULTS, Parameters, load
 from arena.games.openspiel.parameters import (
@@ -56,7 +57,10 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         self._players_key = players_parameter(kind)
         self._own_players: int = load(name, {}).num_players()
         self.drawing = DRAWINGS.get(name)
-        self.notation = ChessNotation(self.start) if name == "chess" else None
+        self._sequential_state: type[SpielState] = SequentialSpielState
+        if name == "chess":
+            self._sequential_state, self.notation = ChessState, ChessNotation(self.start)
+            self.dialects = {"uci": cast(Any, ChessState.for_an_engine)}
         self.title = kind.long_name
         self.seats = range(self._own_players, self._own_players + 1)
         if self._players_key:
@@ -140,7 +144,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
         kinds = (self.kind, game.get_type())
         hides_nothing = all(it.information.name == "PERFECT_INFORMATION" for it in kinds)
         is_sequential = self.kind.dynamics.name == "SEQUENTIAL"
-        state_type = SequentialSpielState if is_sequential else SimultaneousSpielState
+        state_type = self._sequential_state if is_sequential else SimultaneousSpielState
         repairs = repairs_for(self._name, options)
         inner = game.new_initial_state(position) if position else game.new_initial_state()
         state = state_type(inner, chance, str(public), hides_nothing, repairs)
@@ -153,7 +157,7 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
             "game": state.game_string,
             "information_state": information,
             "observation": observation,
-            "actions": list(state.actions.get(seat, {}).values()),
+            "actions": state.actions[seat].numbers if seat in state.actions else [],
             "moves": state.moves if state.hides_nothing else None,
             "history": state.history if state.hides_nothing else None,
         }

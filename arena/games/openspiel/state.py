@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from arena.games.interface.chance import Chance
 from arena.games.interface.state import BaseState, SimultaneousState, State
@@ -11,6 +11,15 @@ from arena.games.openspiel.repairs import Repairs
 
 _NO_ACTION = 0
 """What OpenSpiel expects at a simultaneous node from a player who has no legal action."""
+
+
+class Actions(NamedTuple):
+    labels: Sequence[str]
+    numbers: list[int]
+    """OpenSpiel's number for each label."""
+
+    def number_of(self, label: str) -> int:
+        return self.numbers[self.labels.index(label)]
 
 
 class SpielState(BaseState):
@@ -26,8 +35,8 @@ class SpielState(BaseState):
         self.repairs = repairs
         self.game_string = game_string
         self.hides_nothing = hides_nothing
-        self.actions: dict[int, dict[str, int]] = {}
-        """For each acting seat, OpenSpiel's number for each legal label."""
+        self.actions: dict[int, Actions] = {}
+        """What each acting seat may do."""
         self.moves: tuple[str | list[str | None], ...] = ()
         self.history: tuple[int | list[int], ...] = ()
         """What was applied at each node, chance included. A simultaneous one has a list by seat."""
@@ -47,25 +56,24 @@ class SpielState(BaseState):
             self.actions = {(seat := int(inner.current_player())): self._labelled(seat)}
         else:
             seats = range(inner.num_players())
-            self.actions = {seat: labels for seat in seats if (labels := self._labelled(seat))}
+            self.actions = {seat: it for seat in seats if (it := self._labelled(seat)).numbers}
             if not self.actions:
                 self._play({})
 
-    def _labelled(self, seat: int) -> dict[str, int]:
+    def _labelled(self, seat: int) -> Actions:
         actions = self.inner.legal_actions(seat)
         labels = [self.inner.action_to_string(seat, action) for action in actions]
         uses = Counter(labels)
-        return {
-            f"{label} #{action}" if uses[label] > 1 else label: int(action)
-            for label, action in zip(labels, actions, strict=True)
-        }
+        pairs = zip(labels, actions, strict=True)
+        distinct = [f"{label} #{action}" if uses[label] > 1 else label for label, action in pairs]
+        return Actions(distinct, list(map(int, actions)))
 
     def _apply_one(self, action: int) -> None:
         self.inner.apply_action(action)
         self.history += (int(action),)
 
     def _play(self, labels: Mapping[int, str]) -> None:
-        numbers = {seat: self.actions[seat][label] for seat, label in labels.items()}
+        numbers = {seat: self.actions[seat].number_of(label) for seat, label in labels.items()}
         if self.inner.is_simultaneous_node():
             seats = range(self.inner.num_players())
             self.inner.apply_actions(joint := [numbers.get(it, _NO_ACTION) for it in seats])
@@ -96,7 +104,7 @@ class SequentialSpielState(SpielState, State):
         self.seat = next(iter(self.actions), None)
 
     def legal(self) -> Sequence[str]:
-        return [label for labels in self.actions.values() for label in labels]
+        return [] if self.seat is None else self.actions[self.seat].labels
 
     def apply(self, label: str) -> None:
         self._play(dict.fromkeys(self.actions, label))
@@ -108,7 +116,7 @@ class SimultaneousSpielState(SpielState, SimultaneousState):
         self.acting = list(self.actions)
 
     def legal(self, seat: int) -> Sequence[str]:
-        return list(self.actions[seat])
+        return self.actions[seat].labels
 
     def apply(self, choices: Mapping[int, str]) -> None:
         self._play(choices)

@@ -18,7 +18,7 @@ from arena.model.verdict import Verdict
 from arena.referee.batching import Batching, is_slow
 from arena.referee.match import SeatedGame
 from arena.referee.player import BotError
-from arena.runtime.bot import HostedBot, OtherGameError
+from arena.runtime.bot import HostedBot
 from arena.runtime.host import STOP_SECONDS, Host, open_host
 from arena.runtime.spec import Program
 from arena.sources.bundle import Bundle
@@ -29,6 +29,7 @@ from arena.tools.check.trial_games import (
     play_trial_games,
     trial_game,
 )
+from arena.transports.interface import OtherGameError
 
 _GAMES_IN_A_ROW = 4
 _MIXED_GAMES = 4

@@ -49,7 +49,7 @@ class _Midway(Rules):
 
     state: Any
 
-    def start(self, deal: bytes) -> State:
+    def start(self, deal: bytes, position: str = "") -> State:
         if isinstance(self.game, GuardedGame):
             return GuardedState(self.game_id, self.state, self.players, None)
         state: State = self.state
@@ -83,11 +83,11 @@ class _SimulatedGame(RefereedGame):
         policy, rng = self._work.simulation.policy, Random(self._luck + b"%d" % self.step)
         return self._work.call(lambda: self.legal.index(policy(self._sampled, rng)))
 
-    def choose(self, action: Action) -> None:
+    def choose(self, action: Action, *, earns_time: bool = True) -> None:
         if self._work.is_given_up():
             self.cut_off()
         else:
-            super().choose(action)
+            super().choose(action, earns_time=earns_time)
             self._stop_at_horizon()
 
     def forfeit(self, seat: int, failure: Failure) -> None:

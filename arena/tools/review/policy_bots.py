@@ -26,6 +26,7 @@ from arena.sandbox.availability import use_sandbox
 from arena.sources.bot_files import open_source
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Entrant, variables_of
+from arena.sources.lone_files import LONE_SUFFIXES
 from arena.store.reader import Run
 from arena.store.records import Fingerprint, StoredBot
 from arena.store.run_file import store_files
@@ -135,7 +136,9 @@ class BotFinder:
             now = replace(old, files=entrant.fingerprint.files)
             yield replace(entrant, name=bot.name, fingerprint=now), None
             return
-        named = [it / f"{bot.name}{suffix}" for it in self._folders for suffix in ("", ".py")]
+        named = [
+            it / f"{bot.name}{suffix}" for it in self._folders for suffix in ("", *LONE_SUFFIXES)
+        ]
         others = sorted(it.parent for it in Path.cwd().glob(f"*/{MANIFEST_NAME}"))
         for path in dict.fromkeys([*filter(os.path.exists, named), *others]):
             with suppress(ArenaError, OSError):

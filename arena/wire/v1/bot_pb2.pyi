@@ -45,7 +45,7 @@ class PlayResponse(_message.Message):
     def __init__(self, choices: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view", "clock_stopped", "example")
+    __slots__ = ("id", "game_id", "seat", "legal", "seed", "time_left_ms", "move_ms", "view", "clock_stopped", "example", "increment_ms")
     ID_FIELD_NUMBER: _ClassVar[int]
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -56,6 +56,7 @@ class Turn(_message.Message):
     VIEW_FIELD_NUMBER: _ClassVar[int]
     CLOCK_STOPPED_FIELD_NUMBER: _ClassVar[int]
     EXAMPLE_FIELD_NUMBER: _ClassVar[int]
+    INCREMENT_MS_FIELD_NUMBER: _ClassVar[int]
     id: int
     game_id: str
     seat: int
@@ -66,21 +67,24 @@ class Turn(_message.Message):
     view: _any_pb2.Any
     clock_stopped: bool
     example: str
-    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., clock_stopped: bool = ..., example: _Optional[str] = ...) -> None: ...
+    increment_ms: int
+    def __init__(self, id: _Optional[int] = ..., game_id: _Optional[str] = ..., seat: _Optional[int] = ..., legal: _Optional[_Iterable[str]] = ..., seed: _Optional[int] = ..., time_left_ms: _Optional[int] = ..., move_ms: _Optional[int] = ..., view: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., clock_stopped: bool = ..., example: _Optional[str] = ..., increment_ms: _Optional[int] = ...) -> None: ...
 
 class Choice(_message.Message):
-    __slots__ = ("turn_id", "index", "note", "error", "json")
+    __slots__ = ("turn_id", "index", "note", "error", "json", "evaluation")
     TURN_ID_FIELD_NUMBER: _ClassVar[int]
     INDEX_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     JSON_FIELD_NUMBER: _ClassVar[int]
+    EVALUATION_FIELD_NUMBER: _ClassVar[int]
     turn_id: int
     index: int
     note: str
     error: str
     json: str
-    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ..., note: _Optional[str] = ..., error: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
+    evaluation: float
+    def __init__(self, turn_id: _Optional[int] = ..., index: _Optional[int] = ..., note: _Optional[str] = ..., error: _Optional[str] = ..., json: _Optional[str] = ..., evaluation: _Optional[float] = ...) -> None: ...
 
 class GameEnd(_message.Message):
     __slots__ = ("game_id", "seat", "scores", "places", "forfeited", "view")

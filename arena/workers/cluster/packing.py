@@ -47,7 +47,10 @@ class Archives:
         names = _files_of(source)
         command = _portable_command(source, names)
         return replace(
-            packed, digest=self._put(source.folder, names), command=command, tcp=source.tcp
+            packed,
+            digest=self._put(source.folder, names),
+            command=command,
+            transport=source.transport,
         )
 
     def _put(self, folder: Path, names: Sequence[str]) -> str:
@@ -93,12 +96,15 @@ def _files_of(program: Program) -> list[str]:
 
 
 def _portable_command(program: Program, names: Sequence[str]) -> tuple[str, ...]:
-    """Rewrites the command with relative paths. An interpreter's own path stays as it is."""
+    """Rewrites the command with relative paths. That of an installed program stays as it is."""
     interpreter = InPlace(program.command, program.folder).interpreter
     words = []
     for word in program.command:
         path = Path(os.path.normpath(program.folder / word))
-        if not os.path.isfile(path) or (path == interpreter and Path(word).is_absolute()):
+        is_installed = path == interpreter or (
+            word.startswith("/usr/") and program.folder not in path.parents
+        )
+        if not os.path.isfile(path) or (Path(word).is_absolute() and is_installed):
             words.append(word)
         elif (name := Path(os.path.relpath(path, program.folder)).as_posix()) in names:
             words.append(f"./{name}" if Path(word).is_absolute() else word)

@@ -11,7 +11,7 @@ from arena.builds.step import BuildError
 from arena.games.registry import builtin_bots, load_game
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.settings import Build
+from arena.model.settings import Build, TransportName
 from arena.runtime.builtin import builtin_program
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import MissingProgramError, locate
@@ -35,7 +35,7 @@ class PackedBot:
     """The hash of the bot's files. A built-in bot has none, as every machine has it."""
     command: tuple[str, ...] | None = None
     """Without a command, the files are built and run as their manifest says."""
-    tcp: bool = False
+    transport: TransportName = "unix"
     network: bool = False
 
 
@@ -66,7 +66,7 @@ def make_ready(
         if packed_bot.command:
             locate(packed_bot.command, folder, Path())
             program, _ = InPlace(packed_bot.command, folder).resolve(
-                hidden, (), packed_bot.env, packed_bot.tcp
+                hidden, (), packed_bot.env, packed_bot.transport
             )
             return replace(program, cached=True, network=packed_bot.network)
         files = scan_folder(folder, (), limit=2**31).files

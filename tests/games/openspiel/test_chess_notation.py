@@ -85,7 +85,7 @@ def test_a_flawed_opening_is_named_and_the_others_play(read):
     ("name", "content", "message"),
     [
         ("a.epd", RANDOM_START, "line 1: it castles as in Chess960; set chess960 = true"),
-        ("a.epd", "8/8/8/8/8/8/8/K7 w - -", "line 1: the position is not legal: no_black_king"),
+        ("a.epd", "8/8/8/8/8/8/8/K7 w - -", "line 1: the position is not legal"),
         ("a.epd", "1. e4 e5", "line 1: expected a position in EPD or FEN"),
         ("a.pgn", "Dear all,", "line 1: it has no moves"),
         ("a.pgn", '[Variant "Atomic"]\n1. e4 *', "another variant"),

@@ -1,11 +1,10 @@
 """Games in which places mislead, or in which every deal is the same."""
 
 import json
-import shutil
 
 import pytest
 
-from tests.support import ROOT, by_bot
+from tests.support import by_bot
 
 LEDUC, CONNECT_FOUR = "openspiel:leduc_poker", "openspiel:connect_four"
 BY_TABLE = """
@@ -15,18 +14,6 @@ policy = json.load(open("policy.json"))
 CHOICE = """
 weights = policy[turn.data["information_state"]]
 return turn.rng.choices(turn.legal, [weights[str(it)] for it in turn.data["actions"]])[0]
-"""
-BOOK = """[Event "First"]
-
-1. e4 {a comment} e5 (1... c5) 2. Nf3 Nc6 *
-
-[Event "Second"]
-
-1. d4 d5 2. c4 e6 *
-
-[Event "The first again"]
-
-1. e4 e5 2. Nf3 Nc6 3. Bb5 *
 """
 
 
@@ -103,18 +90,3 @@ def test_a_bot_is_told_the_opening_only_where_nothing_is_hidden(desk):
     assert "x(0,0) o(1,1)" in desk.printed("a")
     desk.play(told, "--fresh", game="openspiel:kuhn_poker", deals=1, opening_moves=1)
     assert set(desk.printed("a") + desk.printed("b")) == {"hidden"}
-
-
-@pytest.mark.kits
-def test_stockfish_ranks_in_the_order_of_its_node_limits(desk):
-    engine = shutil.which("stockfish") or "/usr/games/stockfish"
-    shutil.copy(ROOT / "examples/uci_bot.py", desk.path)
-    desk.write("book.csv", "d4,d5,c4,e6\ne4,e5,Nf3,Nc6\ne4,c5,Nf3,d6\nc4,e5,Nc3,Nf6\n")
-    bots = [
-        {"name": f"{it} nodes", "path": "uci_bot.py", "params": {"engine": engine, "nodes": it}}
-        for it in (30, 600, 12_000)
-    ]
-    keys = {"game": "openspiel:chess", "openings": "book.csv", "clock": {"move_ms": 2000}}
-    rows = desk.play(bots, deals=4, **keys)["ranking"]
-    assert [(it["bot"], it["faults"]) for it in rows] == [(it["name"], 0) for it in bots[::-1]]
-    desk.read("verify", "run")

@@ -1,0 +1,1 @@
+"""Lines of text on a bot's stdin and stdout."""
