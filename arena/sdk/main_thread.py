@@ -3,69 +3,54 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Lock, current_thread, main_thread
 from typing import Any, TypeVar
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 _LOOK_SECONDS = 0.05
 """Another thread may receive a signal, and that does not wake this one."""
 
 
-class MainThread:
-    """It serves one stream at a time, so that a further stream need not wait for its moves."""
+class MainThread(ThreadPoolExecutor):
+    """A pool whose first thread is the main one, so that no turn must be handed over to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
         self._taken = Lock()
-        self._calls: SimpleQueue[tuple[Callable[[Any], Any], Any]] = SimpleQueue()
-        self._results: SimpleQueue[Any] = SimpleQueue()
+        self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 
-    @contextmanager
-    def running(self, function: Callable[[T], R]) -> Iterator[Callable[[T], R]]:
-        """Gives a function that runs this one on the main thread if that is free, and else here."""
-
-        def call(argument: T) -> R:
-            self._calls.put((function, argument))
-            result: R = self._results.get()
-            if isinstance(result, BaseException):
-                raise result
-            return result
-
-        if self._taken.acquire(blocking=False):
-            try:
-                yield call
-            finally:
-                self._taken.release()
-        else:
-            yield function
+    def submit(self, function: Callable[..., R], /, *arguments: Any, **named: Any) -> Future[R]:
+        if not self._taken.acquire(blocking=False):
+            return super().submit(function, *arguments, **named)
+        future: Future[R] = Future()
+        self._calls.put((partial(function, *arguments, **named), future))
+        return future
 
     def run_until_stopped(self) -> None:
         if current_thread() is main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             if sys.platform != "win32":  # A pool ends its processes with this signal.
                 os.register_at_fork(after_in_child=_die_on_sigterm)
-        try:
-            with suppress(KeyboardInterrupt):
-                while True:
-                    self._run_next()
-        finally:
-            self._results.put(SystemExit("the bot was told to stop"))
+        with suppress(KeyboardInterrupt):
+            while True:
+                self._run_next()
 
     def _run_next(self) -> None:
         try:
-            function, argument = self._calls.get(timeout=_LOOK_SECONDS)
+            call, future = self._calls.get(timeout=_LOOK_SECONDS)
         except Empty:
             return
         try:
-            self._results.put(function(argument))
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:  # Even sys.exit() is reported as this move's failure.
-            self._results.put(error)
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+        self._taken.release()
 
 
 def _die_on_sigterm() -> None:

@@ -77,9 +77,9 @@ def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str], open_acti
         automatic_batches=batch == "auto",
         open_actions=open_actions,
     )
-    main = MainThread()
+    main = MainThread(_MAX_STREAMS)
     service = _service(new_stream, description, main)
-    server = grpc.server(ThreadPoolExecutor(_MAX_STREAMS), [service], options=_OPTIONS)
+    server = grpc.server(ThreadPoolExecutor(1), [service], options=_OPTIONS)
     server.add_insecure_port(address)
     server.start()
     try:
@@ -98,17 +98,20 @@ def _service(
     def play(
         requests: Iterator[PlayRequest], context: grpc.ServicerContext
     ) -> Iterator[PlayResponse]:
-        with main.running(new_stream().answer) as answer:
-            for request in requests:
-                try:
-                    response = answer(request)
-                except BaseException as error:  # sys.exit() too: it would end only this thread
-                    if context.is_active():
-                        _print_own_frames(error)
-                    details = f"{type(error).__name__}: {error}"[:300]
-                    context.abort(grpc.StatusCode.INTERNAL, details)
-                yield response
+        answer = new_stream().answer
+        for request in requests:
+            try:
+                response = answer(request)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:  # Even sys.exit() is reported as this move's failure.
+                if context.is_active():
+                    _print_own_frames(error)
+                details = f"{type(error).__name__}: {error}"[:300]
+                context.abort(grpc.StatusCode.INTERNAL, details)
+            yield response
 
+    play.experimental_thread_pool = main  # type: ignore[attr-defined]
     return grpc.method_handlers_generic_handler(
         protocol.SERVICE,
         {

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, is_dataclass, replace
 from typing import Any
 
 import msgspec
@@ -204,6 +204,9 @@ def closed_error(run: RunWriter) -> InputError:
 
 
 def _plain(value: object) -> Any:
+    # A stored value that lacks a later key has its default, which only `asdict` sees.
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
     return msgspec.json.decode(to_json(value))
 
 

@@ -45,7 +45,9 @@ def test_no_name_becomes_a_formula(played):
 
 @pytest.mark.parametrize("flag", ["--steps", "--views"])
 def test_what_does_not_fit_a_row_is_refused(played, flag):
-    assert f"{flag}: does not fit" in played.refused("export", "run", "--format", "csv", flag)
+    assert f"{flag}: goes only with JSON" in played.refused(
+        "export", "run", "--format", "csv", flag
+    )
 
 
 def test_a_folder_without_a_run_is_an_input_error(tmp_path):

@@ -121,8 +121,8 @@ class Server:
     def get(self, path, who=None, **more):
         return self.ask("GET", path, who, **more)
 
-    def post(self, who, content, **more):
-        name = "bot.py" if isinstance(content, str) else "bot.zip"
+    def post(self, who, content, name=None, **more):
+        name = name or ("bot.py" if isinstance(content, str) else "bot.zip")
         return self.ask("POST", f"api/v1/submissions?filename={name}", who, content=content, **more)
 
     def form(self, path, who, **fields):
@@ -141,8 +141,8 @@ class Server:
                     waiting.append(url.removeprefix(self.url))
         return pages
 
-    def send(self, who, content):
-        answer = self.post(who, content)
+    def send(self, who, content, name=None):
+        answer = self.post(who, content, name)
         assert answer.status_code == 202, answer.text
         return answer.json()["id"]
 

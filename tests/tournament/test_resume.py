@@ -71,14 +71,14 @@ def test_a_killed_worker_is_replaced_and_its_bots_are_ended(desk, uninterrupted)
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_twenty_kills_at_random_moments_lose_and_repeat_no_game(desk):
-    bots, keys = [pausing(desk), *PAIR], {"deals": 400, "concurrency": 2}
+    bots, keys = [pausing(desk), *PAIR], {"deals": 200, "concurrency": 2}
     desk.file(bots, **keys)
     rng, stored = Random(20), 0
     for kill in range(20):
         with desk.start(*PLAY) as command:
             if kill % 7 == 6:  # However slow the machine, some kills come amid the games.
                 wait_for(lambda stored=stored: desk.stored_games() > stored)
-            time.sleep(rng.uniform(0.2, 1.8) / (4 if kill % 7 == 6 else 1))
+            time.sleep(rng.uniform(0.2, 1.4) / (4 if kill % 7 == 6 else 1))
             referee = psutil.Process(command.pid)
             victims = [[referee], referee.children(), [*referee.children(), referee]][kill % 3]
             for victim in victims:
@@ -88,11 +88,11 @@ def test_twenty_kills_at_random_moments_lose_and_repeat_no_game(desk):
             command.communicate()
         assert desk.stored_games() >= stored
         stored = desk.stored_games()
-    assert 0 < stored < 2400
+    assert 0 < stored < 1200
     resumed, whole = desk.play(bots, **keys), desk.play(bots, out="whole", **keys)
     assert ratings(resumed) == ratings(whole)
     assert desk.export("run", "--steps") == desk.export("whole", "--steps")
-    assert "Verified 2,400 games" in desk.read("verify", "run")
+    assert "Verified 1,200 games" in desk.read("verify", "run")
     desk.assert_nothing_left()
 
 

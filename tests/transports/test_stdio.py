@@ -1,56 +1,27 @@
 """Bots on stdin and stdout, as real processes."""
 
 import json
-import shutil
 import zipfile
 from random import Random
 
 import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.struct_pb2 import Struct
 
 from arena.games.interface.chance import Chance
 from arena.games.interface.game import Observer
 from arena.games.rules import default_rules
+from arena.sources.bot_files import open_source
+from arena.store.reader import read_run
 from arena.transports.stdio.views import written_view
 from arena.wire.v1.bot_pb2 import GenericView, PlayRequest, Turn
+from tests.contest.server import Server
 from tests.games.plugins import install, install_template
 from tests.sandbox.machines import become
 from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux, needs_sandbox, slow_except
+from tests.transports.bots import ANSWER, IN_CPP, LAST_LEGAL, LOOP, needs_compiler, shell_bot
 
 pytestmark = needs_linux
-needs_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C and C++ compiler")
-
-LOOP = """
-while read -r word rest; do
-  case $word in legal) choice=$rest ;; go) {} ;; esac
-done
-"""
-ANSWER = 'echo "$choice"'
-LAST_LEGAL = r"""
-#include <stdio.h>
-#include <string.h>
-int main(void) {
-  static char line[65536], choice[65536];
-  while (fgets(line, sizeof line, stdin)) {
-    if (!strncmp(line, "legal ", 6)) strcpy(choice, line + 6);
-    if (!strncmp(line, "go", 2)) printf("%s\n", choice), fflush(stdout);
-  }
-}
-"""
-IN_CPP = r"""
-#include <iostream>
-#include <string>
-int main() {
-  for (std::string line, choice; std::getline(std::cin, line);) {
-    if (line.starts_with("legal ")) choice = line.substr(6);
-    if (line.starts_with("go")) std::cout << choice << std::endl;
-  }
-}
-"""
-
-
-def shell_bot(desk, name, answer=ANSWER, before="", script=None, **keys):
-    desk.write(f"{name}/bot.sh", script or before + LOOP.format(answer))
-    return {"name": name, "command": ["sh", "bot.sh"], "dir": name, "transport": "stdio", **keys}
 
 
 def steps_of(desk, name):
@@ -168,9 +139,10 @@ def test_labels_that_are_no_plain_lines_can_each_be_chosen(desk):
     install(desk, "nim", ODD_LABELS)
     picks = 'n=$((n % 4 + 1)); eval "echo \\"\\$label$n\\""'
     script = LOOP.format(picks).replace("choice=$rest", 'i=$((i % 4 + 1)); eval "label$i=\\$rest"')
-    desk.play([shell_bot(desk, "loop", script=script), builtin("random")], game="nim", deals=3)
+    desk.play([shell_bot(desk, it, script=script) for it in "ab"], game="nim", deals=3)
     assert desk.faults() == []
-    assert {it["action"] for it in steps_of(desk, "loop")} == {"", "note\ngo", "note go", " a "}
+    with read_run(desk.path / "run") as run:
+        assert {it for game in run.games() for it in game.outcome.actions} == {0, 1, 2, 3}
 
 
 ODD_LABELS = r"""
@@ -207,6 +179,31 @@ def test_a_lone_file_is_a_bot_in_a_class_and_in_every_tool(desk):
 
 @pytest.mark.slow
 @needs_compiler
+def test_a_contest_takes_a_lone_c_file(desk):
+    with Server(desk).start() as server:
+        assert server.verdict(server.send("ada", LAST_LEGAL, "My Bot.C"))["state"] == "playing"
+        assert server.settled(ada=1)["ada"]["games"] == 4
+        chatty = LAST_LEGAL.replace("while (", 'puts("hello"), fflush(stdout); while (')
+        assert "debugging to stderr" in str(server.verdict(server.send("bo", chatty, "bot.c")))
+
+
+@pytest.mark.parametrize(
+    ("files", "taken", "doubted"),
+    [
+        (["helper.c", "src/bot.py"], "src/bot.py", ()),
+        (["bot.c", "bot (1).c", "cards.h"], "bot.c", ("bot (1).c",)),
+        (["hw/mine.CPP", "hw/tests/try.c"], "hw/mine.CPP", ()),
+    ],
+)
+def test_the_c_file_that_is_meant_is_taken(desk, files, taken, doubted):
+    for name in files:
+        desk.write(f"work/{name}", "")
+    bundle = open_source(desk.path / "work", "work", desk.temp)
+    assert bundle.entry == taken and set(doubted) <= set(bundle.passed_over)
+
+
+@pytest.mark.slow
+@needs_compiler
 def test_the_c_kit_is_short_and_beats_random_also_without_its_manifest(desk):
     desk.arena("new", "c", "mine")
     assert len((desk.path / "mine/bot.c").read_text().splitlines()) < 80
@@ -229,7 +226,7 @@ def test_the_lines_of_a_view_are_its_fields_in_order():
         *("actions play 9 higher", "events round_started 0 0 1 4"),
     ]
     started = {"round_started": {"round": 0, "opener": 0, "hand": [4]}}
-    assert json.loads(data[5:])["events"] == [{"kind": started}]
+    assert json.loads(data[5:])["events"] == [started]
 
 
 def test_no_text_in_a_view_can_pass_for_a_keyword():
@@ -239,9 +236,11 @@ def test_no_text_in_a_view_can_pass_for_a_keyword():
     ]
     own = Turn(legal=["a\ngo"], game_id="\ngo")
     request = PlayRequest(turns=[own])
-    for message in (own, request):
+    nested = Struct()
+    nested.update({"go": {"\ngo": [1, "\ngo", None]}})
+    for message in (own, request, nested, FileDescriptorProto(name="\ngo")):
         lines = written_view(type(message), message.SerializeToString()).splitlines()
-        assert not {"go", "legal"} & {it.split()[0] for it in lines}
+        assert not {"go", "legal"} & {it.split()[0] for it in lines} and json.loads(lines[-1][5:])
 
 
 @pytest.mark.parametrize("game_id", [BUNNIES, JOKERS])
@@ -269,9 +268,7 @@ def plain(view):
 def message_from(data, message):
     message.SetInParent()
     for name, value in data.items():
-        if name in message.DESCRIPTOR.oneofs_by_name:
-            message_from(value, message)
-        elif isinstance(value, dict):
+        if isinstance(value, dict):
             message_from(value, getattr(message, name))
         elif isinstance(value, list):
             field = getattr(message, name)

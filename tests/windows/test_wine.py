@@ -34,10 +34,23 @@ def windows(desk, wine):
     wait_for(lambda: not pythons_of(env), 30)
 
 
+ON_STDIO = """
+import sys
+for line in sys.stdin:
+    word, _, rest = line.partition(" ")
+    if word == "legal":
+        choice = rest
+    elif word == "go":
+        print(choice, flush=True)
+"""
+
+
 def test_a_tournament_with_a_bot_that_hangs_gives_a_ranking_and_a_report(windows):
     windows.bot("copied", RANDOM, before="print(sys.platform)")
     child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(100)'])"
     bots = [{"path": "copied"}, builtin("greedy"), windows.bot("hangs", "time.sleep(60)", child)]
+    windows.write("lines/bot.py", ON_STDIO)
+    bots[1] = {"name": "lines", "command": "python bot.py", "dir": "lines", "transport": "stdio"}
     clock = CLOCK | {"reserve_ms": 2000}
     ranking = windows.play(bots, deals=2, clock=clock, concurrency=2, disqualify={"min_faults": 1})
     assert {(it["bot"], it["kind"]) for it in windows.faults()} == {("hangs", "timeout")}
@@ -45,7 +58,7 @@ def test_a_tournament_with_a_bot_that_hangs_gives_a_ranking_and_a_report(windows
     assert set(windows.printed("copied")) == {"win32"}
     assert "Verified" in windows.arena("verify", "run").stdout
     windows.arena("report", "run", "--out", "site")
-    assert "greedy" in (windows.path / "site/index.html").read_text(encoding="utf-8")
+    assert "lines" in (windows.path / "site/index.html").read_text(encoding="utf-8")
 
 
 def test_a_new_bot_is_checked_and_compared(windows):

@@ -65,8 +65,8 @@ class SpielState(BaseState):
         labels = [self.inner.action_to_string(seat, action) for action in actions]
         uses = Counter(labels)
         pairs = zip(labels, actions, strict=True)
-        distinct = [f"{label} #{action}" if uses[label] > 1 else label for label, action in pairs]
-        return Actions(distinct, list(map(int, actions)))
+        numbers = {f"{it} #{action}" if uses[it] > 1 else it: int(action) for it, action in pairs}
+        return Actions(list(numbers), list(numbers.values()))
 
     def _apply_one(self, action: int) -> None:
         self.inner.apply_action(action)

@@ -1,7 +1,7 @@
 """The gRPC client for one bot."""
 
 import os
-from queue import SimpleQueue
+from threading import Lock
 from typing import Any
 
 # Read by gRPC as it loads. Its logs would land among ours, and we never fork without exec.
@@ -16,6 +16,7 @@ from arena.model.results import Failure, FaultKind
 from arena.model.text import one_line
 from arena.referee.batching import AUTOMATIC_GAMES
 from arena.referee.player import BotError
+from arena.transports.grpc.stream import Stream, StreamEndedError
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
 
 _LARGEST_BATCH_KB = 64 * 1024
@@ -39,8 +40,8 @@ class Connection:
         """So many replies of the full size fit in one response."""
         limit = ("grpc.max_receive_message_length", self.most_replies * message_kb * 1024)
         self._channel = grpc.insecure_channel(address, [*_OPTIONS, limit])
-        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        self._responses: Any = None
+        self._stream: Stream | None = None
+        self._closing = Lock()
 
     def describe(self, game_id: str) -> DescribeResponse:
         request = DescribeRequest(protocol_version=protocol.VERSION, game=game_id)
@@ -54,13 +55,13 @@ class Connection:
 
     def exchange(self, request: PlayRequest, replies: int = 1) -> PlayResponse:
         """The response may have the size of so many `replies`."""
-        self._requests.put(request.SerializeToString())
         try:
-            if self._responses is None:
-                call: Any = self._channel.stream_stream(f"/{protocol.SERVICE}/Play")
-                self._responses = call(iter(self._requests.get, None))
-            return PlayResponse.FromString(self._within_limit(next(self._responses), replies))
-        except (grpc.RpcError, DecodeError, StopIteration, ValueError) as error:
+            if self._stream is None:
+                with self._closing:
+                    self._stream = Stream(self._channel, f"/{protocol.SERVICE}/Play")
+            reply = self._stream.exchange(request.SerializeToString())
+            return PlayResponse.FromString(self._within_limit(reply, replies))
+        except (StreamEndedError, DecodeError, ValueError) as error:
             raise BotError(self._failure(error, "Play")) from None
 
     def _within_limit(self, message: bytes, replies: int = 1) -> bytes:
@@ -76,9 +77,11 @@ class Connection:
         if isinstance(error, DecodeError):
             reason = f"expected a {method}Response, got bytes that are none; use arena's protos"
             return Failure(FaultKind.PROTOCOL, reason)
-        if not isinstance(error, grpc.Call):
+        if isinstance(error, grpc.Call):
+            error = StreamEndedError(error.code(), error.details() or "")
+        if not isinstance(error, StreamEndedError) or error.code is grpc.StatusCode.OK:
             return Failure(FaultKind.CRASH, "ended the stream; keep it open for further requests")
-        code, details = error.code(), one_line(error.details() or "", 300)
+        code, details = error.code, one_line(error.details, 300)
         if code is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
             return self._oversized()
         if code is grpc.StatusCode.UNIMPLEMENTED:
@@ -87,5 +90,7 @@ class Connection:
         return Failure(FaultKind.CRASH, f"failed in {method} with {code.name}: {details}")
 
     def close(self) -> None:
-        self._requests.put(None)
-        self._channel.close()
+        with self._closing:
+            if self._stream:
+                self._stream.close()
+            self._channel.close()

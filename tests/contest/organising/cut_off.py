@@ -9,12 +9,14 @@ import shutil
 import signal
 import sqlite3
 import sys
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 
-import arena.contest.organising.execution
-import arena.contest.organising.organiser
 from arena.cli.main import arena
+
+LOADED_LATE = ["cli.contest", "cli.runs", "cli.terminal", "contest.organising.execution"]
+LOADED_LATE += ["contest.organising.organiser", "contest.settings", "reports.ranking"]
 
 
 def kill_at(number):
@@ -43,6 +45,8 @@ def kill_at(number):
 
 if __name__ == "__main__":
     original, *words = sys.argv[1:]
+    for name in LOADED_LATE:  # Each try would otherwise spend most of its time on these.
+        import_module(f"arena.{name}")
     for number in count(1):
         copy = shutil.copytree(original, Path("tries", str(number)))
         if not (child := os.fork()):

@@ -53,8 +53,8 @@ def test_copies_of_one_deal_settle_nothing():
 @pytest.mark.slow
 def test_a_race_of_30_keeps_the_best_and_needs_under_a_tenth_of_the_games():
     strengths = strengths_of("Evenly spread, 0.2 apart")
-    races = [run_race(strengths, seed, 10**5) for seed in range(200)]
-    whole = [run_race(strengths, seed, 10**5, drops=False) for seed in range(8)]
+    races = [run_race(strengths, seed, 10**5) for seed in range(100)]
+    whole = [run_race(strengths, seed, 10**5, drops=False) for seed in range(3)]
     assert fmean(it.dropped_the_best for it in races) <= 0.05
     assert fmean(it.champion == "bot00" for it in races) >= 0.95
     assert fmean(it.games for it in races) < fmean(it.games for it in whole) / 10

@@ -145,6 +145,7 @@ def test_a_run_from_a_book_resumes_verifies_and_exports_as_pgn(desk, hunt, book,
     desk.write(book or "unused", text)
     bots = [builtin("random", 'poor "x" \\'), builtin("random", "flaky {y}")]
     keys = {"game": CHESS, "openings": book, "options": options, "seed": None, "title": "A match"}
+    keys |= {"disqualify": {"fault_share": 1}}
     keys |= {"adjudication": {"max_steps": 6}, "listener": (heard := WarningRecorder(Listener()))}
     play_skilled(desk, bots, deals=2, **keys)
     assert any("left out, at line 2" in it for it in heard.warnings) == (book == "a.epd")
@@ -166,7 +167,7 @@ def test_a_run_from_a_book_resumes_verifies_and_exports_as_pgn(desk, hunt, book,
         assert game.board().chess960 == bool(options)
     assert chess.pgn.read_game(file) is None
     if book:
-        desk.write(book, text + "\n")
+        desk.write(book, f"{text}\n{ROOKS} 0 9\n" if "epd" in book else f"{text}\n1. d4 *")
         with pytest.raises(InputError, match="openings has changed"):
             play_skilled(desk, bots, deals=3, **keys)
 

@@ -12,7 +12,9 @@ from arena.config.origin import Origin
 from arena.games.interface.chance import Chance
 from arena.games.rules import read_rules
 from arena.transports.uci.options import limits_in, options_in, settings_for
+from tests.contest.server import Server
 from tests.support import BUNNIES, ROOT, builtin, by_bot, needs_linux
+from tests.transports.bots import needs_compiler
 
 pytestmark = needs_linux
 CHESS = "openspiel:chess"
@@ -139,6 +141,29 @@ def test_an_engines_mistakes_are_named_and_it_plays_only_chess(desk):
     assert "rules infraction" in {it.headers["Termination"] for it in exported(desk)}
     assert CHESS in desk.arena("check", "cheat").stdout
     assert f"lists {CHESS}, not {BUNNIES}" in desk.refused("check", "cheat", "--game", BUNNIES)
+
+
+ONE_MOVE = r"""
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+  for (char line[999]; fgets(line, sizeof line, stdin); fflush(stdout)) {
+    if (!strcmp(line, "uci\n")) puts("uciok");
+    if (!strcmp(line, "isready\n")) puts("readyok");
+    if (!strncmp(line, "pos", 3)) printf("bestmove %s\n", strstr(line, "mov") ? "e7e5" : "e2e4");
+  }
+}
+"""
+
+
+@pytest.mark.slow
+@needs_compiler
+def test_a_contest_builds_an_engine_from_its_source(desk):
+    keys = {"game": CHESS, "opening_moves": 0, "adjudication": {"max_steps": 2}}
+    with Server(desk, **keys).start() as server:
+        assert server.verdict(server.send("ada", ONE_MOVE, "engine.c"))["state"] == "playing"
+        row = server.settled(ada=1)["ada"]
+    assert (row["games"], row["draws"], row["faults"]) == (4, 4, 0)
 
 
 @pytest.mark.kits

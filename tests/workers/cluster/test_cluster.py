@@ -37,6 +37,7 @@ from tests.support import (
     wait_for,
 )
 from tests.tournament.skilled import of_the_games
+from tests.transports.bots import shell_bot
 from tests.workers.cluster.dask_cluster import DaskCluster
 
 pytestmark = needs_linux
@@ -91,7 +92,7 @@ def test_a_cluster_plays_the_games_of_a_local_run_with_every_kind_of_bot(dask, d
     desk.write("reader/data/choice.txt", "-1")
     act = "return turn.legal[int(open('data/choice.txt').read()) * int(os.environ['SIGN'])]"
     reader = desk.bot("reader", act) | {"env": {"SIGN": "1"}}
-    bots = [builtin("greedy"), reader, built_bot(desk)]
+    bots = [builtin("greedy"), reader, built_bot(desk), shell_bot(desk, "lines")]
     there = play_on(dask, desk, bots, deals=5)
     here = desk.play(bots, out="local", deals=5)
     assert desk.export("run", "--steps") == desk.export("local", "--steps")
