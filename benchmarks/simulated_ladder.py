@@ -73,6 +73,9 @@ class SimulatedWorkers:
 
     close = stop
 
+    def recall(self) -> None:
+        """No job waits here for long."""
+
     def last_reports(self) -> Iterator[JobReport]:
         return iter(())
 

@@ -50,6 +50,10 @@ class Standing:
     rank_high: int | None = None
     status: Literal["ok", "disqualified", "withdrawn"]
     reason: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    unparsed: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

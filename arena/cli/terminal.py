@@ -15,6 +15,7 @@ from arena.model.text import printable
 from arena.model.verdict import Verdict
 from arena.reports import ranking as rendered
 from arena.reports.grid import Grid
+from arena.reports.usage import usage_grids
 from arena.results.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def print_ranking(ranking: Ranking, kind: str, *, full: bool = False) -> None:
             print_lines([""] if at else [])
             _console().print(grid.as_table())
         print_lines(["", rendered.legend(ranking), rendered.summary(ranking)])
-        for grid in layout.breakdown() if full else ():
+        for grid in (*usage_grids(ranking), *(layout.breakdown() if full else ())):
             _print_in_blocks(grid)
         print_lines([*paragraphs, *warnings])
     else:

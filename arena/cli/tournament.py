@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.option("--fresh", is_flag=True, help="Start over, and set the old run aside.")
 @click.option("--replace", metavar="BOT", multiple=True, help="Take this bot's new version.")
 @click.option("--time", metavar="8h", help="Stop in time, with all tables on equal deals.")
+@click.option("--budget", type=float, help="Begin no game once the bots report this much cost.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option("--dry-run", is_flag=True, help="Print tables, games and worst-case time; play none.")
 def tournament(
@@ -39,6 +40,7 @@ def tournament(
     fresh: bool,
     replace: tuple[str, ...],
     time: str | None,
+    budget: float | None,
     scheduler: str | None,
     dry_run: bool,
 ) -> None:
@@ -56,6 +58,8 @@ def tournament(
     from arena.tournament.settings import has_events, read_settings
 
     ends_at = math.inf if time is None else monotonic() + parse_duration(time)
+    if not (budget := math.inf if budget is None else budget) > 0:
+        raise InputError("must be above 0", about="budget")
     toml = TomlFile.read(file or bundled.TOURNAMENTS / "demo.toml")
     kept = out or (Path(DEFAULT_RUNS, file.stem) if file else None)
     if kept and has_events(toml.data):
@@ -63,7 +67,7 @@ def tournament(
         from arena.cups.play import CupPlayer
 
         with closing(Terminal()) as terminal:
-            player = CupPlayer(read_cup_file(toml), kept, terminal, fresh=fresh)
+            player = CupPlayer(read_cup_file(toml), kept, terminal, fresh=fresh, budget=budget)
             if dry_run:
                 print_forecasts(player.forecasts(), kind)
                 return
@@ -89,7 +93,7 @@ def tournament(
                 settings,
                 folder,
                 terminal,
-                partial(usual_policy, ends_at=ends_at),
+                partial(usual_policy, ends_at=ends_at, budget=budget),
                 fresh=fresh,
                 replacing=replace,
                 scheduler=scheduler,

@@ -10,6 +10,7 @@ from arena.model.names import checked_name
 from arena.model.params import params_json
 from arena.model.protocol import PARAMS_VARIABLE
 from arena.model.settings import (
+    Access,
     Adjudication,
     Build,
     Clock,
@@ -30,6 +31,7 @@ MAX_GAMES = 100_000_000
 MAX_TITLE = 120
 EXTRA_DEALS = 10
 
+_VARIABLE = re.compile(r"[A-Za-z_]\w*")
 _KINDS = ("builtin", "command", "path", "address")
 _ADDRESS = re.compile(r"unix:/.+|(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
 
@@ -58,6 +60,8 @@ class BotEntry:
     clock: OwnClock = field(default_factory=OwnClock)
     roles: Words | None = None
     network: bool | None = None
+    secrets: Words = ()
+    in_flight: int | None = setting(None, "the most turns that it is asked at once", 1, 256)
 
     def __post_init__(self) -> None:
         kinds = [kind for kind in _KINDS if getattr(self, kind) is not None]
@@ -79,18 +83,27 @@ class BotEntry:
             raise SettingError("roles", "is empty; leave it out for a bot that plays every role")
         if self.address is not None:
             checked_address(self.address)
-        for key in ("env", "params"):
+        for key in ("env", "params", "secrets"):
             if getattr(self, key) and self.address is not None:
                 raise SettingError(key, "cannot reach a bot that is already running")
         if self.network is not None and self.address is not None:
             raise SettingError("network", "cannot be decided for a bot that is already running")
         for variable in self.env:
-            if not re.fullmatch(r"[A-Za-z_]\w*", variable):
+            if not _VARIABLE.fullmatch(variable):
                 name, sign, _ = variable.partition("=")  # What follows may be a secret.
                 raise SettingError("env", f"'{name}{sign}' is no name for a variable")
             if variable.upper() == PARAMS_VARIABLE:
                 raise SettingError("env", f"{variable} is set by the key params; use that")
+        for variable in self.secrets:
+            if not _VARIABLE.fullmatch(variable):  # It may be the secret itself.
+                raise SettingError("secrets", "takes the names of variables, not their values")
+            if variable in self.env or variable.upper().startswith("ARENA_"):
+                raise SettingError("secrets", f"{variable} is set by env, or by arena")
         params_json(self.params)
+
+    @property
+    def access(self) -> Access:
+        return Access(self.has_network, self.secrets, self.in_flight)
 
     @property
     def has_network(self) -> bool:
@@ -148,6 +161,7 @@ class TournamentKeys(RunKeys):
     options: dict[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)
     adjudication: Adjudication = field(default_factory=Adjudication)
+    retries: int = setting(0, "how often a turn is asked again after an illegal answer", 0, 100)
 
     def __post_init__(self) -> None:
         if self.extra_deals is not None and self.schedule != "knockout":

@@ -33,6 +33,7 @@ from arena.tournament.settings import Settings, read_tournament
 _REFUSED_FOR_A_BOT = {
     "baseline": "a contest cannot be a gauntlet",
     "roles": "in a contest, every bot plays every role",
+    "in_flight": "a contest shares out its cores by time, so each bot takes one turn at a time",
 }
 
 

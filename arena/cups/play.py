@@ -66,7 +66,9 @@ class _Once(Listener):
 
 
 class CupPlayer:
-    def __init__(self, file: CupFile, out: Path, listener: Listener, *, fresh: bool) -> None:
+    def __init__(
+        self, file: CupFile, out: Path, listener: Listener, *, fresh: bool, budget: float = math.inf
+    ) -> None:
         """Raises InputError if the file does not fit the cup in the folder."""
         check_folder(out)
         self._file, self._out, self._listener, self._fresh = file, out, _Once(listener), fresh
@@ -77,6 +79,7 @@ class CupPlayer:
         private = {it for event in file.events for it in secrets_of(event.settings, out)}
         private |= {out / CUP_NAME, *runs, *(it for run in runs for it in store_files(run))}
         self._private = tuple(sorted(private))
+        self._runs, self._budget = runs, budget
 
     def _stored(self) -> Cup | None:
         out, file = self._out, self._file
@@ -216,11 +219,15 @@ class CupPlayer:
         scheduler: str | None,
         replacing: Collection[str] = (),
     ) -> Ranking:
+        budget = self._budget
+        for other in (it for it in self._runs if it != folder and budget < math.inf):
+            with run_to_resume(other) as run:
+                budget -= run.spent if run else 0
         return play_tournament(
             settings,
             folder,
             self._listener,
-            partial(usual_policy, ends_at=ends_at),
+            partial(usual_policy, ends_at=ends_at, budget=budget),
             replacing=replacing,
             scheduler=scheduler,
             announce=False,

@@ -35,6 +35,8 @@ class Rules:
     teams: tuple[int, ...] = ()
     """The team of each seat. It is empty unless one bot fills all the seats of a team."""
     adjudication: Adjudication = field(default_factory=Adjudication)
+    retries: int = 0
+    """How often a turn is asked again after an illegal answer."""
 
     @property
     def longest_game(self) -> float:
@@ -59,6 +61,10 @@ class Rules:
     def usual_objective(self) -> ObjectiveName:
         """What a tournament ranks by, unless it says otherwise."""
         return self.game.usual_objective(self.players, self.options)
+
+    @property
+    def in_words(self) -> str:
+        return self.game.rules_in_words(self.players, self.options)
 
     def start(self, deal: bytes, position: str = "") -> State:
         chance = Chance(chance_seed(deal))

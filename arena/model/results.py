@@ -1,8 +1,9 @@
 """What a played game leaves behind."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
+from operator import add
 from typing import NamedTuple
 
 from arena.model.errors import InputError
@@ -65,10 +66,40 @@ class Failure:
     stderr: str = ""
     timing: Timing | None = None
     stdout: str = ""
+    action: str = ""
+    """The beginning of an open action that was illegal."""
 
     def last_output(self, lines: int = 10_000) -> str:
         """Returns the end of both streams, with at most this many lines of each."""
         return "\n".join(filter(None, (last_lines(it, lines) for it in (self.stdout, self.stderr))))
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a bot says that its language model has used."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0.0
+    unparsed: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(add, astuple(self), astuple(other)))
+
+
+@dataclass(frozen=True)
+class Move:
+    """One seat's part in a game that is still going on, with all that it takes to repeat it."""
+
+    seat: int
+    action: Action | None = None
+    failure: Failure | None = None
+    """With this the seat forfeited, or its answer was rejected."""
+    is_rejected: bool = False
+    seconds: float | None = None
+    """It is None where no bot was asked."""
+    note: str | None = None
+    evaluation: float | None = None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+from arena.model.protocol import NOTE_BYTES
+
 T = TypeVar("T")
 
 DAY_MS = 86_400_000
@@ -55,6 +57,23 @@ class Limits:
     log_kb: int = setting(256, "output kept for each bot; the rest is dropped", 0, 2**18)
     notes_mb: int = setting(16, "notes kept for each bot; the rest are dropped", 0, 2**14)
     message_kb: int = setting(256, "the size of one reply", 16, 2**18)
+    note_bytes: int = setting(NOTE_BYTES, "the length of one note; more is cut", 16, 2**16)
+    outage_seconds: int = setting(600, "a bot that is unavailable so long stops the run", 1, 10**6)
+
+
+@dataclass(frozen=True)
+class Access:
+    """What only the organiser's own file can give a bot."""
+
+    network: bool = False
+    secrets: tuple[str, ...] = ()
+    """The names of variables. Their values are read only where the bot is started."""
+    in_flight: int | None = None
+    """For a bot that waits on a service, the most turns that it is asked at once."""
+
+    @property
+    def may_cost_money(self) -> bool:
+        return self != Access()
 
 
 @dataclass(frozen=True)

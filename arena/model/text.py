@@ -46,5 +46,11 @@ def span(numbers: Sequence[int]) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
+def cut_to(text: str, size: int) -> str:
+    """Keeps so many bytes, and marks a cut."""
+    kept = first_bytes(text, size)
+    return kept if len(kept) == len(text) else first_bytes(kept, size - 3) + "…"
+
+
 def first_bytes(text: str, size: int) -> str:
     return text[:size].encode(errors="replace")[:size].decode(errors="ignore")

@@ -27,12 +27,13 @@ from arena.model.results import (
     places_by,
 )
 from arena.model.settings import Clock
-from arena.model.text import first_bytes, one_line
+from arena.model.text import cut_to, one_line, printable
 from arena.referee.adjudicator import Adjudicator
 from arena.schedules.seating import Dealer, record_id, seat_game_id
 from arena.wire.v1.bot_pb2 import GameEnd, Turn
 
-_REASON_LENGTH = 500
+_REASON_LENGTH, _ACTION_LENGTH = 500, 2000
+_SHOWN_RETRIES = 3
 _MOST_MS = 2**32 - 1
 _LABELS = Memo[str, bytes](lambda label: Turn(legal=[label]).SerializeToString())
 _VALUE_HEADS, _VIEW_HEADS = field_heads(any_pb2.Any, "value"), field_heads(Turn, "view")
@@ -69,6 +70,11 @@ class RefereedGame:
         self._time_left = [it.move_ms / 1000 + it.reserve_ms / 1000 for it in self._clocks]
         self._has_increments = any(it.increment_ms for it in self._clocks)
         self._notes: tuple[dict[int, str], ...] = ()
+        self.evaluation: float | None = None
+        """That of the bot which has just answered."""
+        self._rejected: list[Failure] = []
+        self._retry_seconds = 0.0
+        """These two are of the turn that is being asked."""
         self._turn_heads = [self._turn_head(seat) for seat in seats]
         self._actions: list[Action] = [POSITION + position] if position else []
         self.step = 0
@@ -106,6 +112,7 @@ class RefereedGame:
             time_left_ms=min(_MOST_MS, int(self._time_left[seat] * 1000)),
             move_ms=self._clocks[seat].move_ms,
             increment_ms=self._clocks[seat].increment_ms,
+            retries=self._rules.retries,
         )
         head.view.type_url = self._view_url
         return head.SerializeToString()
@@ -169,10 +176,19 @@ class RefereedGame:
     def judge(self, text: str) -> str | Failure:
         """Returns the open action of the seat to act as it is stored, or why it is illegal."""
         try:
-            self.state.validate(self._seat, text := compact(text))
+            self.state.validate(self._seat, action := compact(text))
         except IllegalActionError as error:
-            return Failure(FaultKind.ILLEGAL, one_line(str(error), _REASON_LENGTH))
-        return text
+            reason = one_line(str(error), _REASON_LENGTH)
+            return Failure(FaultKind.ILLEGAL, reason, action=one_line(text, _ACTION_LENGTH))
+        return action
+
+    def reject(self, failure: Failure, seconds: float) -> bool:
+        """Returns whether the seat gets another try. All its tries share the time of one move."""
+        if failure.kind is not FaultKind.ILLEGAL or len(self._rejected) >= self._rules.retries:
+            return False
+        self._rejected.append(failure)
+        self._retry_seconds += seconds
+        return True
 
     def _drawn(self, number: int) -> Action:
         """Turns a random number into an action of the seat to act."""
@@ -218,21 +234,30 @@ class RefereedGame:
         return None
 
     def time_left(self) -> float:
-        return self._time_left[self._seat]
+        return self._time_left[self._seat] - self._retry_seconds
 
     def move_seconds(self) -> float:
-        return self._move_seconds[self._seat]
+        return self._move_seconds[self._seat] - self._retry_seconds
 
     def moment(self) -> str:
         """Names this game and its step, in the form of `Printed`."""
         step = "end" if self.waiting_for is None else self.step
         return f"{record_id(self._deal, self.slot.rotation)}:{step}"
 
-    def note(self, text: str) -> None:
-        """Keeps a note on the decision of the seat to act."""
+    def note(self, text: str, most_bytes: int = NOTE_BYTES) -> None:
+        """Keeps a note on the decision of the seat to act. Only a long one keeps its lines."""
+        text = printable(text[: 4 * most_bytes]).strip()
+        is_short = most_bytes <= NOTE_BYTES
+        self._keep_note(cut_to(" ".join(text.split()) if is_short else text, most_bytes))
+
+    def _keep_note(self, text: str) -> None:
         self._notes = self._notes or tuple({} for _ in self._bots)
-        line = one_line(first_bytes(text, NOTE_BYTES), 4 * NOTE_BYTES)
-        self._notes[self._seat][self.step] = first_bytes(line, NOTE_BYTES)  # Escapes lengthen it.
+        self._notes[self._seat][self.step] = text
+
+    @property
+    def last_note(self) -> str | None:
+        """That of the seat to act, in this step."""
+        return self._notes[self._seat].get(self.step) if self._notes else None
 
     def packed_turn(self, dialect: str = "") -> bytes:
         """Returns the turn of the seat to act, serialised, and still without its id."""
@@ -240,10 +265,19 @@ class RefereedGame:
             legal, told = self._rules.game.dialects[dialect](self.state, self._seat)
             turn = Turn(legal=legal)
             turn.view.value = told.SerializeToString()
-            return self._turn_heads[self._seat] + turn.SerializeToString()
+            return self._head() + turn.SerializeToString()
         view = self._observer.packed_view(self._seat)
         labels = map(_LABELS.__getitem__, self.legal) if self.legal else [self._packed_example()]
-        return b"".join([self._turn_heads[self._seat], *labels, _VIEW_STARTS[len(view)], view])
+        return b"".join([self._head(), *labels, _VIEW_STARTS[len(view)], view])
+
+    def _head(self) -> bytes:
+        if not self._rejected:
+            return self._turn_heads[self._seat]
+        head = Turn.FromString(self._turn_heads[self._seat])
+        head.rejected, head.retries = self._rejected[-1].reason, head.retries - len(self._rejected)
+        head.time_left_ms = max(0, min(_MOST_MS, int(self.time_left() * 1000)))
+        head.move_ms = max(0, int(self.move_seconds() * 1000))
+        return head.SerializeToString()
 
     def _packed_example(self) -> bytes:
         seed = derive(chance_seed(self._deal), "example", self.slot.rotation, self._seat, self.step)
@@ -259,11 +293,23 @@ class RefereedGame:
     def charge(self, seconds: float) -> None:
         """Counts a decision asked of the seat to act."""
         seat = self.last_chooser = self._seat
+        if self._rejected:
+            seconds += self._end_retries()
+        if self.adjudicator:
+            self.adjudicator.hear(seat, self.evaluation)
         self._move_times[seat].append(seconds)
         if seconds > self._move_seconds[seat]:
             reserve = max(0.0, self._time_left[seat] - seconds)
             self._time_left[seat] = self._move_seconds[seat] + reserve
             self._turn_heads[seat] = self._turn_head(seat)
+
+    def _end_retries(self) -> float:
+        """Keeps the first rejected answers beside the move, and returns the time of them all."""
+        rejected = (f"{it.action} {it.reason}".strip() for it in self._rejected[:_SHOWN_RETRIES])
+        shown = "".join(f"(Rejected: {cut_to(it, NOTE_BYTES)}) " for it in rejected)
+        self._keep_note(f"{shown}{self.last_note or ''}".strip())
+        seconds, self._rejected, self._retry_seconds = self._retry_seconds, [], 0.0
+        return seconds
 
     def forfeit(self, seat: int, failure: Failure) -> None:
         """The bot forfeits with all the seats of its team."""
@@ -304,6 +350,7 @@ class RefereedGame:
         end = GameEnd(game_id=self._names[seat], seat=seat, scores=scores, places=places)
         if self._out:
             end.forfeited.extend(sorted(self._out))
+            end.fault = next((it.failure.reason for it in self._faults if it.seat == seat), "")
         view = end.view
         view.type_url, view.value = self._view_url, self._observer.packed_view(seat)
         return end
@@ -328,11 +375,14 @@ def opened_game(
     deal: bytes,
     absent: Collection[int] = (),
     own_clocks: Mapping[str, Clock] | None = None,
+    kind: type[RefereedGame] | None = None,
 ) -> RefereedGame:
     """Returns a game whose opening is played."""
     row = dealer.opening(slot, deal, rules.openings)
     position, moves = (row[0], row[1:]) if row and isinstance(row[0], str) else ("", row)
-    game = RefereedGame(rules, slot, deal, dealer.seats(slot), absent, own_clocks, position)
+    game = (kind or RefereedGame)(
+        rules, slot, deal, dealer.seats(slot), absent, own_clocks, position
+    )
     game.play_opening(moves)
     return game
 

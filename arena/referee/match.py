@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from arena.games.guards.errors import GameError
 from arena.games.packing import field_heads
-from arena.model.results import Failure, FaultKind, GameRecord
+from arena.model.results import Failure, FaultKind, GameRecord, Usage
 from arena.model.settings import Clock
 from arena.referee.batching import is_slow
 from arena.referee.game import RefereedGame
-from arena.referee.player import BotError, Player
-from arena.referee.replies import read_choices
+from arena.referee.player import BotError, DisplacedError, Player
+from arena.referee.replies import Unavailable, read_choices, read_usage
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 MAX_REQUEST_BYTES = 4_000_000
@@ -37,16 +37,22 @@ class Match:
         max_batch: int,
         restart: Callable[[int], Player] | None = None,
         on_break: Callable[[RefereedGame, GameError], None] | None = None,
+        on_response: Callable[[], None] = lambda: None,
     ) -> None:
         """`restart` gives a player a new process, and may raise BotError.
 
         `on_break` must end a game whose rules fail, and the others go on. Without it, that raises.
+        `on_response` is called once the games have taken the answers to a request.
         """
         self._numbers = range(len(players))
         self._players = {number: it for number, it in enumerate(players) if it}
         self._time_for_endings = (clock.move_ms + clock.reserve_ms) / 1000
         self._restart = restart
         self._on_break = on_break
+        self._on_response = on_response
+        self.usage: list[tuple[int, Usage]] = []
+        self.unavailable: dict[int, str] = {}
+        """What the players have said, since the caller last emptied these two."""
         self.has_abandoned = False
         self._max_batch = max_batch
         self._requests = {number: PlayRequest() for number in self._players}
@@ -106,6 +112,8 @@ class Match:
                 self._ask(number, player, some)
         except BotError as error:
             self._lose(number, error.failure)
+        except DisplacedError:
+            del self._players[number]
         return None in [game.waiting_for for game, _ in self._in_play]
 
     def _end_broken(self, game: RefereedGame, error: GameError) -> None:
@@ -148,24 +156,41 @@ class Match:
         self._asked = []
         for sent in response.choices:
             if sent.note:
-                games[sent.turn_id - first].note(sent.note)
+                games[sent.turn_id - first].note(sent.note, player.note_bytes)
+            if sent.HasField("usage"):
+                self.usage.append((number, read_usage(sent)))
         if games and games[0].adjudicator:
-            _hear_evaluations(games, first, response)
+            for sent in response.choices:
+                evaluation = sent.evaluation if sent.HasField("evaluation") else None
+                games[sent.turn_id - first].evaluation = evaluation
+        outage = ""
         for game, choice in zip(games, choices, strict=True):
-            game.charge(seconds)
             if isinstance(choice, str):
                 choice = game.judge(choice)
             if not isinstance(choice, Failure):
+                game.charge(seconds)
                 try:
                     game.choose(choice)
                 except GameError as error:
                     self._end_broken(game, error)
-            else:
-                if it := self.failed.get(number):  # Waiting for its output again would be slow.
-                    self.failed[number] = replace(choice, stdout=it.stdout, stderr=it.stderr)
-                else:
-                    self.failed[number] = player.with_output(choice)
-                self._forfeit(game, game.waiting_for or 0, self.failed[number])
+            elif isinstance(choice, Unavailable) and player.outage:
+                outage = self.unavailable[number] = choice.reason
+            elif not game.reject(choice, seconds):
+                game.charge(seconds)
+                self._fault(number, player, game, choice)
+        self._on_response()
+        if player.outage and outage:
+            player.outage.wait(outage, number)
+        elif player.outage and games:
+            player.outage.end()
+
+    def _fault(self, number: int, player: Player, game: RefereedGame, failure: Failure) -> None:
+        failure = failure.as_fault() if isinstance(failure, Unavailable) else failure
+        if it := self.failed.get(number):  # Waiting for its output again would be slow.
+            self.failed[number] = replace(failure, stdout=it.stdout, stderr=it.stderr)
+        else:
+            self.failed[number] = player.with_output(failure)
+        self._forfeit(game, game.waiting_for or 0, self.failed[number])
 
     def _forfeit(self, game: RefereedGame, seat: int, failure: Failure) -> None:
         try:
@@ -250,14 +275,6 @@ class Match:
             except BotError as error:
                 self.failed[number] = player.with_output(error.failure)
                 self.failed_endings[number] = self.failed[number]
-
-
-def _hear_evaluations(games: list[RefereedGame], first: int, response: PlayResponse) -> None:
-    for sent in response.choices:
-        game = games[sent.turn_id - first]
-        if game.adjudicator and game.waiting_for is not None:
-            evaluation = sent.evaluation if sent.HasField("evaluation") else None
-            game.adjudicator.hear(game.waiting_for, evaluation)
 
 
 def within_size_limit(request: PlayRequest) -> list[PlayRequest]:

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 
+from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Failure
 from arena.referee.batching import Batching
+from arena.referee.outage import Outage
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 
@@ -15,8 +17,15 @@ class BotError(Exception):
         self.failure = failure
 
 
+class DisplacedError(Exception):
+    """A process that other games share is gone, through no fault of this game's."""
+
+
 class Player(ABC):
     batching = Batching()
+    note_bytes = NOTE_BYTES
+    outage: Outage | None = None
+    """Only a bot that has one may say that it is unavailable."""
     dialect = ""
     """Names the one of the game's `dialects` in which it wants its turns, if any."""
     _last_turn_id = 0
@@ -36,6 +45,9 @@ class Player(ABC):
     def with_output(self, failure: Failure) -> Failure:
         """Adds the end of what the bot has printed."""
         return failure
+
+    def rest(self) -> None:  # noqa: B027 - only a process can be suspended
+        """Is told that it will not be asked for a while."""
 
     def has_new_output(self) -> bool:
         return False

@@ -4,12 +4,27 @@ from collections.abc import Sequence
 from operator import lt
 
 from arena.model.protocol import NOTE_BYTES
-from arena.model.results import Action, Failure, FaultKind
+from arena.model.results import Action, Failure, FaultKind, Usage
 from arena.model.text import one_line
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import Choice, PlayResponse
 
 _UNSET = 2**32
+_HIGHEST_COST = 1e9
+
+
+class Unavailable(Failure):
+    """It is no fault in a bot that was given the network."""
+
+    def as_fault(self) -> Failure:
+        advice = "only a bot with network = true may say that"
+        return Failure(self.kind, f"said that it is unavailable ({self.reason}); {advice}")
+
+
+def read_usage(choice: Choice) -> Usage:
+    sent = choice.usage
+    cost = sent.cost if 0 <= sent.cost <= _HIGHEST_COST else 0.0
+    return Usage(sent.input_tokens, sent.output_tokens, cost, sent.unparsed)
 
 
 def read_choices(
@@ -56,6 +71,8 @@ def _read_choice(turn_id: int, legal: int, choice: Choice | None) -> Action | Fa
             f"expected a choice for turn {turn_id}, got a reply without a choice; "
             "add one Choice for each turn of the request",
         )
+    if choice.unavailable:
+        return Unavailable(FaultKind.PROTOCOL, one_line(choice.unavailable, NOTE_BYTES))
     if not legal:
         return _read_open_action(turn_id, choice)
     index = choice.index

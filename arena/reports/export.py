@@ -100,4 +100,5 @@ def _fault_data(fault: Fault) -> dict[str, Any]:
     failure = fault.failure
     timing = asdict(failure.timing) if failure.timing else {}
     data = {"seat": fault.seat, "kind": failure.kind, "step": fault.step, "reason": failure.reason}
+    data |= {"action": failure.action} if failure.action else {}
     return data | {key: round(value, 1) for key, value in timing.items()}

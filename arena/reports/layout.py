@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.reports.grid import Grid
 from arena.reports.numbers import elo_data, score_text
+from arena.reports.usage import usage_data
 from arena.results.ranking import Ranking, Standing
 
 SCORE_KEYS = ["mean_score", "score_low", "score_high"]
@@ -61,6 +62,7 @@ def facts_of(standing: Standing) -> Row:
         "author": standing.author,
         "version": standing.version,
         "hash": standing.digest,
+        **usage_data(standing.usage),
     }
 
 

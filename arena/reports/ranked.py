@@ -13,6 +13,7 @@ from arena.reports.layout import SCORE_KEYS, Layout, Row, columns_of, facts_of, 
 from arena.reports.notes import figure_notes, order_notes, score_heading
 from arena.reports.numbers import score_parts, short_score
 from arena.reports.students import shown_name, with_students
+from arena.reports.usage import USAGE_KEYS
 from arena.results.ranking import Ranking, Standing
 
 CSV_COLUMNS = ["rank", "bot", "author", "rating", "mu", "sigma", "games", "wins", "faults"]
@@ -43,6 +44,7 @@ class Ranked(Layout):
 
     def csv_rows(self) -> list[Row]:
         columns = CSV_COLUMNS + ["role"] * self.ranking.by_role
+        columns += USAGE_KEYS * any(it.usage for it in self.ranking.standings)
         rows = [columns_of(row, columns) for row in self.rows()]
         return with_students(self.ranking, rows) if self.ranking.course.system else rows
 

@@ -16,6 +16,7 @@ from arena.reports.grid import escaped
 from arena.reports.layout import Layout
 from arena.reports.ranked import CSV_COLUMNS, Ranked
 from arena.reports.students import course_summary, shown_name, students_data
+from arena.reports.usage import usage_grids
 from arena.results.ranking import Ranking
 
 _DETAIL_LINES = 6
@@ -77,6 +78,7 @@ def as_markdown(ranking: Ranking, *, full: bool = False) -> str:
     layout = layout_of(ranking)
     parts = [*map(escaped, title(ranking)), *(indent(it, "    ") for it in bracket(ranking))]
     parts += [layout.grid().as_markdown(), legend(ranking), summary(ranking)]
+    parts += [grid.as_markdown() for grid in usage_grids(ranking)]
     parts += map(escaped, warning_lines(ranking))
     bans = [(it.bot, it.ban) for it in ranking.standings if it.ban]
     for status in sorted({ban.status for _, ban in bans}):

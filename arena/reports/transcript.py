@@ -96,7 +96,7 @@ def _only_repeats(event: str, step: Step) -> bool:
 
 def _note(record: GameRecord, step: Step) -> Iterator[str]:
     if note := record.note_at(step.seat, step.number):
-        yield f"      | {note}"
+        yield from (f"      | {line}" for line in note.splitlines())
 
 
 def _indented(texts: Iterable[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from arena.formats import format_of
-from arena.model.results import Failure, GameRecord
+from arena.model.results import Failure, GameRecord, Usage
 from arena.model.settings import Clock, ObjectiveName
 from arena.objectives import objective_of
 from arena.objectives.objective import Words
@@ -34,6 +34,7 @@ class Standing(Line):
     own_clock: Clock | None
     unbatched: bool
     """Whether it failed in a batch, and has played one game at a time since."""
+    usage: Usage | None
     last_fault: tuple[str, Failure] | None
     """The id of the last game that the bot forfeited, and the failure."""
 
@@ -135,6 +136,7 @@ def ranking_from(run: Run, aggregate: Aggregate, last_forfeits: Iterable[GameRec
             ban=run.bots[line.bot].ban,
             own_clock=own_clocks.get(line.bot),
             unbatched=run.bots[line.bot].unbatched,
+            usage=run.bots[line.bot].usage,
             last_fault=last_faults.get(line.bot),
         )
         for line in aggregate.lines

@@ -5,7 +5,10 @@ from dataclasses import replace
 from enum import Enum
 
 from arena.model import protocol
+from arena.model.masking import Mask
 from arena.model.results import Failure, FaultKind, Printed
+from arena.model.settings import Access
+from arena.referee.outage import Outage
 from arena.referee.player import BotError, Player
 from arena.runtime.process import BotProcess
 from arena.runtime.spec import Hosting
@@ -14,6 +17,11 @@ from arena.transports.interface import Transport
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 _MISSES_A_FILE = re.compile("No such file|Read-only file system|Permission denied")
+_OFFLINE = re.compile(
+    r"(?i)connection ?(refused|error)|network is unreachable|name resolution|ECONNREFUSED|EAI_AGAIN"
+    r"|_socket\.socket\.__init__"
+)
+_NETWORK_HINT = "in the sandbox it has no network; its entry needs network = true for that"
 _SANDBOX_HINT = (
     "in the sandbox it has only its own folder, read-only; write to TMPDIR, or print; "
     f"listen only at {protocol.LISTEN_VARIABLE}"
@@ -33,12 +41,21 @@ class Stage(Enum):
 
 class HostedBot(Player):
     def __init__(
-        self, transport: Transport, process: BotProcess | None, hosting: Hosting, watchdog: Watchdog
+        self,
+        transport: Transport,
+        process: BotProcess | None,
+        access: Access,
+        hosting: Hosting,
+        watchdog: Watchdog,
     ) -> None:
         self.stage = Stage.STARTING
         self.process = process
         self.start_seconds = 0.0
         self.dialect = transport.dialect
+        self.access = access
+        self.note_bytes = hosting.limits.note_bytes
+        self.outage = Outage(hosting.limits.outage_seconds) if access.network else None
+        self._mask = process.child.output.mask if process else Mask({})
         self._transport = transport
         self._hosting = hosting
         self._watchdog = watchdog
@@ -64,7 +81,7 @@ class HostedBot(Player):
         if self.has_new_output():
             self.label_output("")
         if failure or not self._advance(Stage.READY):
-            failure = self.with_output(self._explain(failure))
+            failure = self.with_output(self.explain(failure))
             if "No module named" in failure.stderr:
                 advice = "keep modules in its folder, and list packages in requirements.txt"
                 failure = replace(failure, reason=f"{failure.reason}; {advice}")
@@ -80,13 +97,34 @@ class HostedBot(Player):
             response = self._transport.exchange(request, replies or 1)
         except BotError as error:
             self._watchdog.end(self, watch, free)
-            raise BotError(self._explain(error.failure)) from None
+            raise BotError(self.explain(error.failure)) from None
         seconds = self._watchdog.end(self, watch, free)
         if self._killed_for:
             raise BotError(self._killed_for)
-        return response, seconds
+        return self.masked(response) if self._mask else response, seconds
 
-    def _explain(self, failure: Failure | None) -> Failure:
+    def masked(self, response: PlayResponse) -> PlayResponse:
+        """Secrets go before any text is cut, or a part of one could stay."""
+        for choice in response.choices:
+            for name in ("note", "error", "unavailable"):
+                if text := getattr(choice, name):
+                    setattr(choice, name, self._mask.text(text))
+        return response
+
+    def another_stream(self) -> Transport:
+        """Returns a further way to the same process. Its caller keeps its clock."""
+        return type(self._transport)(self._transport.peer)
+
+    def lag(self) -> float:
+        return self._watchdog.lag()
+
+    @property
+    def is_running(self) -> bool:
+        return self.stage is Stage.READY and not (
+            self.process and self.process.exit_code() is not None
+        )
+
+    def explain(self, failure: Failure | None) -> Failure:
         """Finds the cause behind a failure of the connection, such as a kill or an exit."""
         if self._killed_for:
             return self._killed_for
@@ -126,12 +164,15 @@ class HostedBot(Player):
         child = self.process.child
         child.output.wait_until_closed(0.02)
         stderr, reason = child.output.tail("stderr"), child.output.mask.text(failure.reason)
-        if (
+        if child.enclosure.is_confined and not self.access.network and _OFFLINE.search(stderr):
+            reason += f"; {_NETWORK_HINT}" * (_NETWORK_HINT not in reason)
+        elif (
             child.enclosure.is_confined
             and _MISSES_A_FILE.search(stderr)
             and _SANDBOX_HINT not in reason
         ):
             reason += f"; {_SANDBOX_HINT}"
+        failure = replace(failure, action=self._mask.text(failure.action))
         return replace(failure, reason=reason, stderr=stderr, stdout=child.output.tail("stdout"))
 
     def has_new_output(self) -> bool:

@@ -6,6 +6,8 @@ import site
 from collections.abc import Mapping
 from pathlib import Path
 
+from arena.model.errors import InputError
+from arena.model.settings import Access
 from arena.runtime.spec import Hosting
 from arena.runtime.toolchains import folders_behind_shims, toolchain_variables
 from arena.sandbox.interface import Enclosure
@@ -55,6 +57,16 @@ def limit_variables(hosting: Hosting) -> dict[str, str]:
 def with_limits(word: str, limits: Mapping[str, str]) -> str:
     """Fills in ${ARENA_MEMORY_MB} and its like, since a command has no shell to do that."""
     return re.sub(r"\$\{(ARENA_\w+)\}", lambda found: limits.get(found[1], found[0]), word)
+
+
+def read_secrets(access: Access) -> dict[str, str]:
+    """Raises InputError for one that this process lacks."""
+    found = {name: os.environ.get(name, "").strip() for name in access.secrets}
+    for at, name in enumerate(found, 1):
+        if not found[name]:  # A name in mixed case may be a key, given by mistake.
+            shown = name if name.isupper() and len(name) < 40 else f"number {at}"
+            raise InputError(f"the secret {shown} is not set in arena's environment; export it")
+    return found
 
 
 def inherited(names: set[str]) -> dict[str, str]:

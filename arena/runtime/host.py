@@ -25,6 +25,7 @@ from arena.runtime.spec import (
     Hosting,
     Program,
     Remote,
+    hosting_for,
 )
 from arena.runtime.toolchains import MissingProgramError
 from arena.runtime.watchdog import Watchdog
@@ -75,8 +76,10 @@ class Host:
         else:
             process = self._launch(spec, with_pipes=kind.uses_pipes)
             address, params = process.address, params_in(spec.env)
-        peer = Peer(hosting.game_id, hosting.limits.message_kb, address, process, params)
-        bot = HostedBot(kind(peer), process, hosting, self._watchdog)
+        peer = Peer(
+            hosting.game_id, hosting.limits, address, process, params, hosting.rules_in_words
+        )
+        bot = HostedBot(kind(peer), process, spec.access, hosting, self._watchdog)
         try:
             bot.greet()
         except BaseException:
@@ -155,6 +158,5 @@ def open_host(rules: Rules, limits: Limits, sandbox: Sandbox | None, owner: str)
     """Hosts bots outside a worker. It keeps some of the machine's tasks, as if it ran one bot."""
     limit = tightest_task_limit()
     threads = min(MAX_THREADS, limit.free - TASKS_OF_A_HOST) if limit else MAX_THREADS
-    start_seconds = rules.clock.start_ms / 1000
-    hosting = Hosting(rules.game_id, start_seconds, limits, sandbox, 1, max(MIN_THREADS, threads))
+    hosting = replace(hosting_for(rules, limits, sandbox), threads=max(MIN_THREADS, threads))
     return closing(Host(hosting, name_workspace(owner)))

@@ -19,7 +19,7 @@ StreamName = Literal["stdout", "stderr"]
 
 class Output:
     def __init__(self, keep: int, mask: Mask | None = None) -> None:
-        self.mask = mask or Mask({})
+        self.mask = Mask({}) if mask is None else mask
         self._room = keep
         self._parts: list[Printed] = []
         self._new = bytearray()
@@ -64,6 +64,7 @@ class Output:
         return True
 
     def _keep(self, descriptor: int, chunk: bytes) -> None:
+        chunk = self.mask.output(chunk)  # A cut could leave a part of a secret.
         self._new += chunk[: self._room]
         self.dropped |= len(chunk) > self._room
         self._room = max(0, self._room - len(chunk))

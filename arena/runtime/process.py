@@ -5,12 +5,12 @@ from threading import Lock
 
 from arena.games.registry import plugin_code
 from arena.model.masking import Mask
-from arena.model.protocol import LISTEN_VARIABLE
+from arena.model.protocol import GAME_PATH_VARIABLE, LISTEN_VARIABLE
 from arena.runtime.child import Child, ProcessLimits
-from arena.runtime.environment import base_environment, limit_variables, with_limits
+from arena.runtime.environment import base_environment, limit_variables, read_secrets, with_limits
 from arena.runtime.output import Output
 from arena.runtime.spec import Hosting, Program
-from arena.runtime.toolchains import locate, runs_python, sdk_paths, toolchain_paths
+from arena.runtime.toolchains import game_path, locate, runs_python, sdk_paths, toolchain_paths
 from arena.sandbox.interface import Confinement
 from arena.sandbox.unconfined import enclose
 from arena.system.pipes import Pipes
@@ -34,6 +34,9 @@ class BotProcess:
     ) -> None:
         """`scratch` is a new folder's name. Raises MissingProgramError and OSError."""
         self.runs_python = runs_python(program.command)
+        self.never_rests = bool(program.access.in_flight)
+        """Its turns overlap, so it is never suspended."""
+        own_variables = {**program.env, **read_secrets(program.access)}
         self._checking = Lock()
         limits = limit_variables(hosting)
         command = [
@@ -46,14 +49,16 @@ class BotProcess:
             hosting.limits.scratch_mb,
             visible=(*tools, *program.visible),
             hidden=(Path.home(), *program.hidden),
-            network=program.network,
+            network=program.access.network,
             tcp=program.transport == "tcp",
         )
         enclosure = self._enclosure = enclose(hosting.sandbox, confinement)
         self.address = enclosure.address
         env = base_environment(program.python, program.command[0], enclosure) | limits
-        env |= {**program.env, MARKER_VARIABLE: str(scratch)}
+        env |= {**own_variables, MARKER_VARIABLE: str(scratch)}
         env |= {} if with_pipes else {LISTEN_VARIABLE: self.address}
+        if path := game_path(hosting.game_id):
+            env[GAME_PATH_VARIABLE] = path
         self.pipes = Pipes() if with_pipes else None
         processes = hosting.limits.processes + enclosure.helpers
         try:
@@ -64,7 +69,7 @@ class BotProcess:
                 enclosure,
                 ProcessLimits(hosting.limits.memory_mb, processes, hosting.threads),
                 tracker,
-                Output(hosting.limits.log_kb * 1024, Mask(program.env)),
+                Output(hosting.limits.log_kb * 1024, Mask(own_variables, program.access.secrets)),
                 self.pipes,
             )
         except BaseException:
@@ -102,7 +107,7 @@ class BotProcess:
             self.suspend()
 
     def suspend(self) -> None:
-        self.tree.set_suspended(True)
+        self.tree.set_suspended(not self.never_rests)
 
     @property
     def may_be_over(self) -> bool:

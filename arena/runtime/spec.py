@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from arena.model.settings import Limits, TransportName
+from arena.games.rules import Rules
+from arena.model.settings import Access, Limits, TransportName
 from arena.sandbox.interface import Sandbox
 
 TASKS_OF_A_HOST = 32
@@ -28,8 +29,7 @@ class Program:
     transport: TransportName = "unix"
     cached: bool = False
     """Whether other runs use the same folder, so that the bot must not write to it."""
-    network: bool = False
-    """Whether it has the host's network in the sandbox. No file of the bot's may decide that."""
+    access: Access = field(default_factory=Access)
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Remote:
     """A bot that is already running."""
 
     address: str
+    access: Access = field(default_factory=lambda: Access(network=True))
     transport: ClassVar[TransportName] = "tcp"
 
 
@@ -55,3 +56,9 @@ class Hosting:
     """The workers that share this machine."""
     threads: int = MAX_THREADS
     """The threads that one bot may have."""
+    rules_in_words: str = field(default="", repr=False)
+
+
+def hosting_for(rules: Rules, limits: Limits, sandbox: Sandbox | None, workers: int = 1) -> Hosting:
+    seconds = rules.clock.start_ms / 1000
+    return Hosting(rules.game_id, seconds, limits, sandbox, workers, MAX_THREADS, rules.in_words)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.games.registry import plugin_code
 from arena.runtime.shims import which
 from arena.system import bundled
 
@@ -96,6 +97,12 @@ def locate(command: Sequence[str], folder: Path, python: Path) -> list[str]:
 
 def site_folders() -> list[Path]:
     return [it for it in map(Path, sys.path) if it.name in ("site-packages", "dist-packages")]
+
+
+def game_path(game_id: str) -> str:
+    """Returns what a Python lacks on its path to import the game's plug-in."""
+    roots = (it.parent for it in plugin_code(game_id))
+    return os.pathsep.join(str(it) for it in roots if it not in site_folders())
 
 
 def sdk_paths() -> list[Path]:

@@ -45,6 +45,10 @@ class Watchdog:
         for thread in self._threads:
             thread.start()
 
+    def lag(self) -> float:
+        """Returns the seconds for which this process has stood still so far."""
+        return self._lag_meter.lag(perf_counter())
+
     def watch(self, bot: WatchedBot) -> None:
         self._bots |= {bot}
 
@@ -122,7 +126,8 @@ class Watchdog:
         for bot in self._bots:
             if process := bot.process:
                 awaited = self._in_long_wait(perf_counter() - TICK)
-                _check_limits(bot, process, thorough=awaited is not None and awaited[0] is bot)
+                has_turn = process.never_rests or (awaited is not None and awaited[0] is bot)
+                _check_limits(bot, process, thorough=has_turn)
                 if process.may_be_over:
                     with self.lock:  # It must not grow while it waits to be measured.
                         if not (self._awaited and self._awaited[0] is bot):

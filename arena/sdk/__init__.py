@@ -7,6 +7,6 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 from arena.sdk.params import read_params
 from arena.sdk.server import serve, serve_batch
-from arena.sdk.turn import Result, Turn
+from arena.sdk.turn import Result, Turn, Unavailable
 
-__all__ = ["Result", "Turn", "read_params", "serve", "serve_batch"]
+__all__ = ["Result", "Turn", "Unavailable", "read_params", "serve", "serve_batch"]

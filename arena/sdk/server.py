@@ -13,6 +13,7 @@ import grpc
 
 from arena.model import protocol
 from arena.sdk.main_thread import MainThread
+from arena.sdk.prose import GREETING
 from arena.sdk.stream import BatchBot, BatchStream, Bot, Stream
 from arena.sdk.turn import Result, load_views
 from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
@@ -37,6 +38,7 @@ def serve(
     """Plays until the process is told to stop.
 
     `bot` is a function from a Turn to a label, or a class with such a method named `act`.
+    Either may be async.
     `batch` is the most games to have in play at once, or "auto" to leave that to the referee.
     `games` names the ids that the bot can play; by default, any.
     `open_actions` says that it answers a turn without labels with a value that JSON can hold.
@@ -93,15 +95,18 @@ def _service(
 ) -> grpc.GenericRpcHandler:
     def describe(request: DescribeRequest, context: grpc.ServicerContext) -> DescribeResponse:
         load_views(request.game)
+        GREETING.game, GREETING.rules = request.game, request.rules
+        GREETING.note_bytes = request.note_bytes or protocol.NOTE_BYTES
         return description
 
     def play(
         requests: Iterator[PlayRequest], context: grpc.ServicerContext
     ) -> Iterator[PlayResponse]:
-        answer = new_stream().answer
+        stream = new_stream()
+        context.add_callback(stream.close)
         for request in requests:
             try:
-                response = answer(request)
+                response = stream.answer(request)
             except KeyboardInterrupt:
                 raise
             except BaseException as error:  # Even sys.exit() is reported as this move's failure.

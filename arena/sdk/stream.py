@@ -1,10 +1,14 @@
 """Answering the requests of one stream."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
 from random import Random
 from typing import Protocol
 
-from arena.sdk.turn import Result, Turn, clock_for, fill_choice, result_of
+from arena.sdk.coroutines import begin
+from arena.sdk.prose import LARGE_VIEW, History
+from arena.sdk.turn import Result, Turn, Unavailable, clock_for, fill_choice, result_of
+from arena.wire.v1 import bot_pb2
 from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 
@@ -18,62 +22,91 @@ Bot = Callable[[Turn], object] | type[ClassBot]
 BatchBot = Callable[[list[Turn]], Iterable[object]]
 
 
-class Stream:
+class _Games:
+    """What the SDK keeps of each game in play."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[Random, History]] = {}
+        self._awaited: Future[object] | None = None
+
+    def _turn(self, message: bot_pb2.Turn, received: float) -> Turn:
+        if not (kept := self._kept.get(game_id := message.game_id)):
+            kept = self._kept[game_id] = (Random(message.seed), History())
+        rng, history = kept
+        history.views.append(view := message.view.value)
+        if len(view) > LARGE_VIEW or not len(history.views) & 255:
+            history.trim()
+        return Turn(message, rng, received, history)
+
+    def _result(self, returned: object) -> object:
+        if not isinstance(returned, Awaitable):
+            return returned
+        self._awaited = begin(returned)
+        return self._awaited.result()
+
+    def close(self) -> None:
+        """Breaks off an async function whose answer nobody is waiting for."""
+        if self._awaited:
+            self._awaited.cancel()
+
+
+class Stream(_Games):
     def __init__(self, bot: Bot) -> None:
+        super().__init__()
         self._bot = bot
-        self._games: dict[str, tuple[Callable[[Turn], object], Random]] = {}
         self._instances: dict[str, ClassBot] = {}
 
     def answer(self, request: PlayRequest) -> PlayResponse:
-        received = _now(request)
+        received, bot = _now(request), self._bot
         for end in request.ended:
-            self._games.pop(end.game_id, None)
-            if isinstance(self._bot, type):
+            self._kept.pop(end.game_id, None)
+            if isinstance(bot, type):
                 instance = self._instances.pop(end.game_id, None)
-                if instance is None:
-                    instance = self._bot()
-                if game_over := getattr(instance, "game_over", None):
-                    game_over(result_of(end))
+                if game_over := getattr(bot() if instance is None else instance, "game_over", None):
+                    self._result(game_over(result_of(end)))
         response = PlayResponse()
         add_choice = response.choices.add
         for message in request.turns:
-            game_id = message.game_id
-            act, rng = self._games.get(game_id) or self._begin(game_id, message.seed)
-            turn = Turn(message, rng, received)
-            fill_choice(add_choice(), turn, act(turn))
+            turn = self._turn(message, received)
+            try:
+                label = (
+                    self._instance(bot, message.game_id).act(turn)
+                    if isinstance(bot, type)
+                    else bot(turn)
+                )
+                if type(label) is not str:
+                    label = self._result(label)
+            except Unavailable as outage:
+                label = outage
+            fill_choice(add_choice(), turn, label)
         return response
 
-    def _begin(self, game_id: str, seed: int) -> tuple[Callable[[Turn], object], Random]:
-        act: Callable[[Turn], object]
-        if isinstance(self._bot, type):
-            self._instances[game_id] = self._bot()
-            act = self._instances[game_id].act
-        else:
-            act = self._bot
-        self._games[game_id] = (act, Random(seed))
-        return self._games[game_id]
+    def _instance(self, kind: type[ClassBot], game_id: str) -> ClassBot:
+        if game_id not in self._instances:
+            self._instances[game_id] = kind()
+        return self._instances[game_id]
 
 
-class BatchStream:
+class BatchStream(_Games):
     def __init__(self, act: BatchBot, game_over: Callable[[Result], object] | None) -> None:
+        super().__init__()
         self._act = act
         self._game_over = game_over
-        self._rngs: dict[str, Random] = {}
 
     def answer(self, request: PlayRequest) -> PlayResponse:
         received = _now(request)
         for end in request.ended:
-            self._rngs.pop(end.game_id, None)
+            self._kept.pop(end.game_id, None)
             if self._game_over:
-                self._game_over(result_of(end))
+                self._result(self._game_over(result_of(end)))
         response = PlayResponse()
-        if not (messages := request.turns):
+        if not (turns := [self._turn(it, received) for it in request.turns]):
             return response
-        for message in messages:
-            if message.game_id not in self._rngs:
-                self._rngs[message.game_id] = Random(message.seed)
-        turns = [Turn(it, self._rngs[it.game_id], received) for it in messages]
-        for turn, label in zip(turns, _one_each(self._act(turns[:]), len(turns)), strict=True):
+        try:
+            labels = _one_each(self._result(self._act(turns[:])), len(turns))
+        except Unavailable as outage:
+            labels = [outage] * len(turns)
+        for turn, label in zip(turns, labels, strict=True):
             fill_choice(response.choices.add(), turn, label)
         return response
 

@@ -16,7 +16,11 @@ from google.protobuf.message import Message
 
 from arena.model.protocol import NOTE_BYTES
 from arena.model.text import first_bytes
+from arena.sdk.prose import GREETING, History
 from arena.wire.v1 import bot_pb2
+
+_SPARE_BYTES = 400
+"""The referee takes secrets out of a text and marks a cut, so it must be the one to cut."""
 
 
 def load_views(game: str) -> None:
@@ -51,11 +55,17 @@ def clock_for(turn: bot_pb2.Turn) -> Callable[[], float]:
     return process_time if turn.clock_stopped else perf_counter
 
 
+class Unavailable(Exception):  # noqa: N818 - it is no error of the bot's
+    """Raise it when a service has failed. The turn then comes again later, at no cost."""
+
+
 def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
     """A label that is not legal gets an index out of range: the referee judges, not the SDK."""
     choice.turn_id, legal = turn._message.id, turn._legal
     if isinstance(label, str) and label in legal:
         choice.index = legal.index(label)
+    elif isinstance(label, Unavailable):
+        choice.unavailable = first_bytes(str(label), _SPARE_BYTES) or "no reason was given"
     elif not legal:
         _fill_open_action(choice, label)
     else:
@@ -67,6 +77,8 @@ def fill_choice(choice: bot_pb2.Choice, turn: "Turn", label: object) -> None:
         choice.note = turn._note
     if turn._evaluation is not None:
         choice.evaluation = turn._evaluation
+    if turn._usage is not None:
+        choice.usage.CopyFrom(turn._usage)
 
 
 def _fill_open_action(choice: bot_pb2.Choice, action: object) -> None:
@@ -98,9 +110,13 @@ class Turn:
 
     _note = ""
     _evaluation: float | None = None
+    _usage: bot_pb2.Usage | None = None
     _view: Any = None
 
-    def __init__(self, message: bot_pb2.Turn, rng: Random, received: float) -> None:
+    def __init__(
+        self, message: bot_pb2.Turn, rng: Random, received: float, history: History | None = None
+    ) -> None:
+        self._history = history
         self._message = message
         self._received = received
         self._legal = message.legal[:]
@@ -109,7 +125,46 @@ class Turn:
 
     def note(self, text: object) -> None:
         """Keeps a short text beside this move, for replays. A further call adds to it."""
-        self._note = first_bytes(f"{self._note}; {text}" if self._note else str(text), NOTE_BYTES)
+        whole = f"{self._note}; {text}" if self._note else str(text)
+        self._note = first_bytes(whole, GREETING.note_bytes + _SPARE_BYTES)
+
+    def usage(
+        self, *, input_tokens: int = 0, output_tokens: int = 0, cost: float = 0, unparsed: int = 0
+    ) -> None:
+        """Adds to what this answer has used, for the ranking and the budget."""
+        used = self._usage = self._usage or bot_pb2.Usage()
+        used.input_tokens += input_tokens
+        used.output_tokens += output_tokens
+        used.cost += cost
+        used.unparsed += unparsed
+
+    @property
+    def rules(self) -> str:
+        """The game's rules in prose, if it has them."""
+        return GREETING.rules
+
+    @cached_property
+    def text(self) -> str:
+        """This seat's game so far, and what it may do now, in prose."""
+        if (history := self._history) is None:
+            history = History()
+            history.views.append(self._message.view.value)
+        asked = "\n".join(["Your legal actions, one on each line:", *self._legal])
+        if not self._legal:
+            asked = f"Your action is JSON, in this form: {self._message.example}"
+        rejected = f"Your last answer was rejected: {self.rejected}" * bool(self.rejected)
+        parts = [f"You are seat {self.seat}.", history.in_words(), asked, rejected]
+        return "\n\n".join(filter(None, parts))
+
+    @property
+    def retries(self) -> int:
+        """How often this turn would be asked again after an illegal answer."""
+        return self._message.retries
+
+    @property
+    def rejected(self) -> str:
+        """In such a retry, why the last answer was illegal."""
+        return self._message.rejected
 
     def evaluate(self, lead: float) -> None:
         """Says how far ahead the bot thinks it is, for a tournament that adjudicates."""
@@ -172,6 +227,8 @@ class Result:
     places: Sequence[int]
     forfeited: Sequence[int]
     view: Any
+    fault: str = ""
+    """Why this seat forfeited, if it did."""
 
     @property
     def data(self) -> Any:
@@ -181,4 +238,6 @@ class Result:
 
 def result_of(end: bot_pb2.GameEnd) -> Result:
     view = _unpack(end.view)
-    return Result(end.game_id, end.seat, end.scores[:], end.places[:], end.forfeited[:], view)
+    return Result(
+        end.game_id, end.seat, end.scores[:], end.places[:], end.forfeited[:], view, end.fault
+    )

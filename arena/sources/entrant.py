@@ -1,8 +1,9 @@
 """A bot as it is entered in a run: its name, its source and what identifies this version."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.model.params import bot_variables
+from arena.model.settings import Access
 from arena.runtime.spec import BotSpec, Remote
 from arena.sources.bundle import Bundle
 from arena.store.records import Ban, Fingerprint
@@ -33,8 +34,7 @@ class Entrant:
     author: str = ""
     baseline: bool = False
     version: int = 1
-    network: bool = False
-    """Whether the organiser gave it the host's network."""
+    access: Access = field(default_factory=Access)
 
     @property
     def env(self) -> dict[str, str]:
@@ -42,7 +42,7 @@ class Entrant:
 
     @property
     def has_network(self) -> bool:
-        return self.network or isinstance(self.source, Remote)
+        return self.access.network or isinstance(self.source, Remote)
 
 
 def variables_of(fingerprint: Fingerprint) -> dict[str, str]:

@@ -54,6 +54,9 @@ class NoteKeeper:
                 self._sizes[bot] += game.size(bot)
                 if game.has_dropped(bot):
                     self._first_dropped[bot] = game.place
+        for bot, size in self._sizes.items():
+            if size <= self._limit - 2**20:  # The limit has been raised.
+                self._first_dropped.pop(bot, None)
 
     def add(self, game: NotedGame) -> None:
         """The game itself must be stored already."""

@@ -124,6 +124,7 @@ class _Copier:
             erased_at=self._run.last_order if is_underived else bot.erased_at,
             has_left=bot.has_left,
             deal_set=bot.deal_set,
+            usage=bot.usage,
         )
 
     def _copy_games(self, db: sqlite3.Connection) -> None:

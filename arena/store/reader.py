@@ -57,6 +57,8 @@ class Run:
             self._value("budget", int),
         )
         self.sandbox_kinds = self._value("sandbox_kinds", list[str]) or []
+        self.spent = self._value("spent", float) or 0.0
+        """The cost that the organiser's bots have reported, in all their versions."""
         self.course = self._value("course", Course) or Course()
         self.bots = {
             name: msgspec.json.decode(record, type=StoredBot)

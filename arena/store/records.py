@@ -12,7 +12,7 @@ from arena.games.interface.game import AnyGame
 from arena.games.registry import family_of, load_game
 from arena.games.rules import Rules, table_size
 from arena.model.errors import InputError
-from arena.model.results import FaultKind
+from arena.model.results import FaultKind, Usage
 from arena.model.settings import (
     Adjudication,
     Clock,
@@ -90,6 +90,7 @@ class Definition:
     ties: Ties | None = None
     title: str | None = None
     adjudication: Adjudication = field(default_factory=Adjudication)
+    retries: int = 0
 
     def renamed(self, new: Callable[[str], str]) -> "Definition":
         """Gives every bot that it names its new name."""
@@ -124,7 +125,7 @@ class Definition:
                 f"this needs the rules of '{self.game}', but {cause}. "
                 "`arena ranking` and a plain `arena export` work without them."
             ) from error
-        play = (self.clock, self.openings, self.teams, self.adjudication)
+        play = (self.clock, self.openings, self.teams, self.adjudication, self.retries)
         if game.rules_version == self.rules_version:
             return Rules(self.game, self.players, self._options(game), *play)
         if family is None:
@@ -242,6 +243,7 @@ class StoredBot:
     """Whether it plays no more, though its games still count."""
     deal_set: int = 0
     """With shared deals, the entrants with the same number get the same ones."""
+    usage: Usage | None = None
 
     @property
     def status(self) -> str:

@@ -18,8 +18,9 @@ from filelock import FileLock, Timeout
 from arena.model.errors import HarnessError, InputError
 from arena.model.masking import Mask
 from arena.model.names import STORE_NAME
-from arena.model.results import GameRecord, Printed, Slot, Table
+from arena.model.results import GameRecord, Printed, Slot, Table, Usage
 from arena.store import rows
+from arena.store.begun_games import BegunGames
 from arena.store.deal_counts import DealCounts
 from arena.store.erasing import ERASED, erase_rows
 from arena.store.notes import NotedGame, NoteKeeper
@@ -52,6 +53,7 @@ class RunWriter(Run):
         self.on_retire: Callable[[rows.GameSummary], None] = lambda game: None
         """Is told of each game that stops counting."""
         self._deals: DealCounts | None = None
+        self.begun = BegunGames(connection)
         sizes = connection.execute(
             f"""SELECT bot, version, sum(length(chunk) + max(0, length(games) - {rows.FREE_LABEL}))
             FROM output GROUP BY 1, 2"""
@@ -163,6 +165,7 @@ class RunWriter(Run):
         # The rest of such a deal could only be dealt from the name.
         self.retire(it.order for deal in deals if len(deal) < len(deal[0].bots) for it in deal)
         erase_rows(self._db, self._key, name, alias)
+        self.begun.forget_all()  # They may hold its notes.
         del self.bots[name]
         self._deals = None
         vars(self).pop("_note_keeper", None)
@@ -224,6 +227,15 @@ class RunWriter(Run):
         if kind and kind not in self.sandbox_kinds:
             self.sandbox_kinds = [*self.sandbox_kinds, kind]
             _put(self._db, "sandbox_kinds", self.sandbox_kinds)
+
+    def add_usage(self, name: str, version: int, usage: Usage) -> None:
+        bot = self.bots.get(name)
+        if bot and bot.version == version:
+            self.put_bot(replace(bot, usage=(bot.usage or Usage()) + usage))
+        # A student must not be able to stop the run by making up a cost.
+        if usage.cost and all(it.bot != name for it in self.course.submissions):
+            self.spent += usage.cost
+            _put(self._db, "spent", self.spent)
 
     def add_playing_time(self, seconds: float, lag: float, starts: int) -> None:
         query = """UPDATE sittings SET seconds = seconds + ?, lag = lag + ?, starts = starts + ?

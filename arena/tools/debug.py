@@ -24,7 +24,7 @@ from arena.referee.replies import read_choices
 from arena.runtime.bot import HostedBot
 from arena.runtime.builtin import builtin_program
 from arena.runtime.host import Host
-from arena.runtime.spec import BotSpec, Hosting, Remote
+from arena.runtime.spec import BotSpec, Remote, hosting_for
 from arena.sandbox.availability import use_sandbox
 from arena.sandbox.interface import Sandbox
 from arena.schedules.seating import record_id
@@ -86,7 +86,8 @@ def debug_seat(run: Run, setup: DebugSetup, listener: Listener) -> DebugResult:
     try:
         spec, sandbox = _prepare(run, rules, setup, name, listener)
         patience = NO_LIMIT if setup.address else clocks.get(name, rules.clock).start_ms / 1000
-        hosting = Hosting(rules.game_id, patience, run.definition.limits, sandbox)
+        hosting = hosting_for(rules, run.definition.limits, sandbox)
+        hosting = replace(hosting, start_seconds=patience)
         with closing(Host(hosting, name_workspace("debug"))) as host:
             bot = None
             for record, seat in seats:

@@ -14,6 +14,7 @@ from arena.system import bundled
 from arena.tools.protos import write_protos
 
 LANGUAGES = ("python", "node", "go", "rust", "java", "cpp", "c")
+_KITS = (*LANGUAGES, "llm")
 _OTHER_NAMES = {"py": "python", "golang": "go", "c++": "cpp"}
 _OTHER_NAMES |= dict.fromkeys(("typescript", "ts", "javascript", "js", "nodejs"), "node")
 _MAX_ID = 40
@@ -21,9 +22,9 @@ _MAX_ID = 40
 
 def write_kit(typed: str, folder: Path) -> None:
     language = _OTHER_NAMES.get(typed.lower(), typed.lower())
-    if language not in LANGUAGES:
+    if language not in _KITS:
         raise InputError(
-            f"there is no kit for '{typed}'; {suggestion(language, LANGUAGES)} "
+            f"there is no kit for '{typed}'; {suggestion(language, _KITS)} "
             "(for any other language, `arena proto DIR` writes the protos)"
         )
     _check_empty(folder)

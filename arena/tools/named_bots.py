@@ -129,6 +129,7 @@ def _entered(settings: Settings, bot: NamedBot, name: str, listener: Listener) -
         entry = bot.entry(name, game_id)
         listed = entry_for(settings, own_name, bot.found.original, listener) or entry
         own = replace(entry, env=listed.env, params=listed.params, clock=listed.clock)
+        own = replace(own, secrets=listed.secrets, in_flight=listed.in_flight)
         return replace(own, network=listed.network, roles=listed.roles)
     if not bot.plays(game_id) and (named := entry_named(settings, bot.typed)):
         return replace(named, name=name, baseline=False)

@@ -149,6 +149,9 @@ class _PersonsTable:
             said = error.failure.last_output()
             raise ArenaError(f"{name} did not start: {error}\n{said}") from error
 
+    def recall(self) -> None:
+        """No job waits here for long."""
+
     def last_reports(self) -> Iterator[JobReport]:
         return iter(())
 

@@ -58,6 +58,7 @@ class Coordinator:
         self._disqualifier = Disqualifier(run)
         self._voids: Counter[Slot] = Counter()
         self._failed_endings: set[str] = set()
+        self._unavailable: set[str] = set()
         self._breakage_judge = BreakageJudge(run)
         self._total = format_of(run).schedule().game_count
         self._settled = run.game_count + len(run.left_out()) * run.definition.rotations
@@ -110,6 +111,8 @@ class Coordinator:
     def _dispatch(self, worker: int) -> bool:
         """Returns whether there was a game for the worker."""
         run = self._run
+        if run.spent >= self._policy.budget:
+            return False
         if not (jobs := self._queue.take(worker, self._job_sizes.get(worker, 1))):
             return False
         if run.state.closed:
@@ -138,6 +141,7 @@ class Coordinator:
         self._run.add_output(report.output)
         self._run.add_playing_time(self._unstored_seconds, report.lag_seconds, report.starts)
         self._unstored_seconds = 0.0
+        self._take_answers(job, report)
         reported = {record.slot.number for record in report.records}
         known = job.numbers if report.job_over else reported
         self._run.withdraw_voids(_remote_slots(job, known), UNREPORTED)
@@ -162,6 +166,23 @@ class Coordinator:
             share = DISPATCH_SECONDS / max(self._now() - dispatch.began, DISPATCH_SECONDS / 4)
             self._job_sizes[worker] = max(1, dispatch.played * share)
 
+    def _take_answers(self, job: Job, report: JobReport) -> None:
+        run, was_within = self._run, self._run.spent < self._policy.budget
+        run.begun.add(report.moves)
+        if run.begun.moves:
+            for slot in [it.slot for it in report.records] + [it.slot for it in report.broken]:
+                run.begun.forget(job.game_key(slot.number))
+        for name, usage in report.usage:
+            run.add_usage(name, job.dealer.versions[name], usage)
+        if was_within and run.spent >= self._policy.budget:
+            self._workers.recall()
+        for name in report.unavailable.keys() - self._unavailable:
+            self._unavailable.add(name)
+            self._listener.warn(
+                f"{name} is unavailable ({report.unavailable[name]}). That costs it nothing, and "
+                f"it is asked again for up to {run.definition.limits.outage_seconds:,} s"
+            )
+
     def _on_worker_death(self, worker: int, death: WorkerDeath) -> None:
         self._job_sizes.pop(worker, None)
         self._queue.forget(worker)
@@ -170,7 +191,7 @@ class Coordinator:
             if death.error:
                 self._fail(worker, str(death.error))
             elif job.numbers and not self._is_outdated(job):
-                self._void(worker, job.slot(job.numbers[0]))
+                self._void(worker, job)
             self._queue.give_back(worker, [*dispatch.unplayed, *dispatch.jobs])
 
     def _is_outdated(self, job: Job) -> bool:
@@ -191,6 +212,7 @@ class Coordinator:
 
     def _ban(self, name: str, ban: Ban) -> None:
         self._run.ban(name, ban)
+        self._workers.recall()
         self._listener.warn(f"{name} is disqualified: it {ban.reason}")
 
     def _leave_out(self, worker: int, game: BrokenGame) -> None:
@@ -241,8 +263,10 @@ class Coordinator:
             )
         self._lag_seconds += seconds
 
-    def _void(self, worker: int, slot: Slot) -> None:
-        self._run.add_voids([slot], "its worker died")
+    def _void(self, worker: int, job: Job) -> None:
+        slot = job.slot(job.numbers[0])
+        if job.game_key(slot.number) not in self._run.begun.moves:  # Such a game goes on.
+            self._run.add_voids([slot], "its worker died")
         self._voids[slot] += 1
         game = f"a game of {' and '.join(slot.table)}"
         if self._voids[slot] < MAX_VOIDS:

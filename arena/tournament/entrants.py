@@ -12,6 +12,7 @@ from arena.model.errors import InputError, suggestion
 from arena.model.listener import Listener
 from arena.model.names import MANIFEST_NAME, folded
 from arena.model.params import bot_variables, params_json
+from arena.model.settings import Access
 from arena.model.text import counted, one_line
 from arena.runtime.builtin import builtin_hash, builtin_program
 from arena.runtime.spec import Program, Remote
@@ -166,8 +167,7 @@ class _Finder:
             way = {"tcp": True} if transport == "tcp" else {"transport": transport}
             start = {"command": list(bot.command), **(way if transport != "unix" else {})}
             entrant = Entrant("", program, _fingerprint(hashes_of(files), **start))
-        if entry.has_network and isinstance(entrant.source, Program):
-            entrant = replace(entrant, source=replace(entrant.source, network=True))
+        entrant = self._with_access(at, entrant, entry.access)
         params = json.loads(params_json(entry.params))  # as the bot gets them: sorted by key
         own = {"env": entry.env, "params": params, "version": entry.version}
         keys = entrant.fingerprint.entry | own | {"clock": entry.clock.given}
@@ -175,10 +175,23 @@ class _Finder:
             entrant,
             name=entry.name or entrant.name,
             baseline=entry.baseline,
-            network=entry.has_network,
             author=one_line(entry.author or entrant.author, 200),
             fingerprint=replace(entrant.fingerprint, entry={k: v for k, v in keys.items() if v}),
         )
+
+    def _with_access(self, at: int, entrant: Entrant, access: Access) -> Entrant:
+        source = entrant.source
+        if isinstance(source, Broken):
+            return entrant
+        transport = source.manifest.transport if isinstance(source, Bundle) else source.transport
+        if access.in_flight and transport not in ("unix", "tcp"):
+            cause = f"needs a bot that speaks gRPC, as one on {transport} takes one turn at a time"
+            raise self._settings.origin.error(("bots", at, "in_flight"), cause)
+        if isinstance(source, Remote):
+            source = replace(source, access=replace(access, network=True))
+        elif isinstance(source, Program):
+            source = replace(source, access=access)
+        return replace(entrant, source=source, access=access)
 
     def _builtin(self, typed: str, env: dict[str, str]) -> Entrant:
         scripts, name = builtin_bots(self._settings.rules.game), folded(typed)

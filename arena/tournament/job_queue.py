@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import ceil
 
 from arena.model.results import Table
 from arena.schedules.schedule import Block, Pass, is_playable
-from arena.store.reader import Run
+from arena.store.writer import RunWriter
 from arena.tournament.policies.policy import Policy
 from arena.workers.backend import Workers
 from arena.workers.jobs import Job
@@ -47,7 +47,7 @@ class _Series:
 class JobQueue:
     """A worker stays with its series, so its bots stay warm. Any worker may take any job."""
 
-    def __init__(self, run: Run, policy: Policy, workers: Workers) -> None:
+    def __init__(self, run: RunWriter, policy: Policy, workers: Workers) -> None:
         self.skipped = 0
         """The games that need not be played, for lack of bots that are still in."""
         self._run = run
@@ -158,7 +158,7 @@ class JobQueue:
         if not is_playable(table, absent, seatless):
             self.skipped += len(numbers)
             return None
-        return Job(
+        job = Job(
             table,
             series.rotation,
             numbers,
@@ -170,3 +170,7 @@ class JobQueue:
             voids=run.voids(table, series.rotation),
             seconds=series.source.seconds,
         )
+        if moves := run.begun.moves:
+            keys = {number: job.game_key(number) for number in numbers}
+            job = replace(job, begun={at: moves[it][:] for at, it in keys.items() if it in moves})
+        return job

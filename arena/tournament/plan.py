@@ -120,6 +120,7 @@ def _draft(settings: Settings) -> Definition:
         commitment=commitment_to(seed) if settings.seed is None else None,
         openings=settings.rules.openings,
         adjudication=settings.rules.adjudication,
+        retries=settings.rules.retries,
         shared_deals=settings.shared_deals,
         single_deals=settings.single_deals,
         objective=settings.ranked_by,

@@ -39,10 +39,14 @@ from arena.tournament.settings import Settings
 from arena.workers.backend import Backend
 
 
-def usual_policy(run: Run, ends_at: float = math.inf) -> Policy:
+def usual_policy(run: Run, ends_at: float = math.inf, budget: float = math.inf) -> Policy:
+    policy: Policy
     if format_of(run).is_adaptive:
-        return Adaptive(run, ends_at)
-    return WholeSchedule(run) if ends_at == math.inf else TimeLimit(run, ends_at)
+        policy = Adaptive(run, ends_at)
+    else:
+        policy = WholeSchedule(run) if ends_at == math.inf else TimeLimit(run, ends_at)
+    policy.budget = budget
+    return policy
 
 
 @dataclass(frozen=True)
@@ -155,8 +159,10 @@ def play_out(
             return ranking
     with closing(backend.start()) as workers:
         retry_starts(run, workers, listener, until)
-        coordinator = Coordinator(run, policy(run), workers, protection, listener)
+        coordinator = Coordinator(run, chosen := policy(run), workers, protection, listener)
         coordinator.play(until)
+        if run.spent >= chosen.budget:
+            listener.note(f"The budget is spent, with a cost of {run.spent:.6g}; raise it to go on")
         if run.counted_deals < run.state.deals:
             listener.note(f"Time is up, with every table on {counted(run.counted_deals, 'deal')}")
         if run.held_back:

@@ -23,7 +23,9 @@ from arena.tournament.roles import name_in_role
 from arena.tournament.settings import Settings
 
 _FIXED = ["game", "rules_version", "players", "options", "clock", "limits", "disqualify"]
-_FIXED += ["shared_deals", "teams", "roles", "adjudication"]
+_FIXED += ["shared_deals", "teams", "roles", "adjudication", "retries"]
+_MAY_GROW = ("log_kb", "notes_mb", "note_bytes", "outage_seconds")
+"""The limits that no game depends on."""
 STARTING_OVER = {"fresh": "starts over", "out": "names another folder"}
 
 
@@ -163,7 +165,7 @@ def _take_settings(run: RunWriter, wanted: Definition, listener: Listener) -> No
         run.record_change("settings", detail=difference)
     # Unless it holds the stored tables, a design was drawn for a new run, with another seed.
     design = stored.design if wanted.design and not wanted.design.late else wanted.design
-    run.redefine(design=design, ties=wanted.ties, title=wanted.title)
+    run.redefine(design=design, ties=wanted.ties, title=wanted.title, limits=wanted.limits)
     run.put_state(replace(run.state, deals=wanted.deals))
 
 
@@ -171,6 +173,7 @@ def _growth(stored: Definition, wanted: Definition) -> Iterator[str]:
     extra = [it.ties.extra_deals if it.ties else 0 for it in (stored, wanted)]
     yield from _value_differences("deals", stored.deals - extra[0], wanted.deals - extra[1])
     yield from _value_differences("extra_deals", *extra)
+    yield from _value_differences("limits", _plain(stored.limits), _plain(wanted.limits))
     if stored.design and not wanted.design:
         yield "max_games now allows every table"
     if stored.ties and wanted.ties:
@@ -211,6 +214,8 @@ def _plain(value: object) -> Any:
 
 
 def _setting_differences(stored: Definition, wanted: Definition) -> Iterator[str]:
+    raised = {it: max(getattr(each.limits, it) for each in (stored, wanted)) for it in _MAY_GROW}
+    stored = replace(stored, limits=replace(stored.limits, **raised))
     for key in _FIXED:
         yield from _value_differences(key, *(_plain(getattr(it, key)) for it in (stored, wanted)))
     if stored.sandbox != "auto":  # That promised nothing, and the ranking says what held.

@@ -48,7 +48,8 @@ def read_settings(origin: Origin, data: object) -> Settings:
         cause = "makes this a cup, which only `arena tournament` takes; give a file with one game"
         raise origin.error(("events",), cause)
     keys = read_table(origin, TournamentKeys, data)
-    rules = replace(read_rules(origin, keys.game, keys.players, keys.options), clock=keys.clock)
+    rules = read_rules(origin, keys.game, keys.players, keys.options)
+    rules = replace(rules, clock=keys.clock, retries=keys.retries)
     rules = in_teams(origin, rules) if keys.teams else rules
     rules = adjudicated(origin, rules, keys.adjudication)
     openings = read_openings(

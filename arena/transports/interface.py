@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
+from arena.model.settings import Limits
 from arena.referee.batching import Batching
 from arena.referee.player import BotError
 from arena.system.pipes import Pipes
@@ -33,10 +34,11 @@ class Peer:
     """The bot at the other end."""
 
     game_id: str
-    message_kb: int
+    limits: Limits
     address: str
     process: Process | None
     params: Mapping[str, Any]
+    rules_in_words: str
 
 
 class Transport(ABC):

@@ -25,7 +25,7 @@ class LineTransport(Transport):
         super().__init__(peer)
         assert peer.process and peer.process.pipes
         self.pipes, self._tree = peer.process.pipes, peer.process.tree
-        self.most_bytes = peer.message_kb * 1024
+        self.most_bytes = peer.limits.message_kb * 1024
         self.unread = b""
         """What the bot has printed, and nobody has taken yet."""
         self._is_awaited = False
@@ -75,7 +75,9 @@ class LineTransport(Transport):
         self.unread += self.pipes.read()
 
     def flood(self) -> BotError:
-        reason = f"flooded stdout with over {self.peer.message_kb:,} KB, the limit for one answer"
+        reason = (
+            f"flooded stdout with over {self.most_bytes // 1024:,} KB, the limit for one answer"
+        )
         return BotError(Failure(FaultKind.PROTOCOL, reason))
 
     def why_silent(self) -> str:

@@ -9,7 +9,7 @@ from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
 from arena.model.errors import HarnessError
 from arena.model.text import counted
-from arena.runtime.spec import MAX_THREADS, MIN_THREADS, TASKS_OF_A_HOST, Hosting
+from arena.runtime.spec import MAX_THREADS, MIN_THREADS, TASKS_OF_A_HOST, hosting_for
 from arena.sandbox.interface import Sandbox
 from arena.sources.entrant import Entrant
 from arena.system.tasks import TaskLimit
@@ -35,6 +35,9 @@ class Workers(Protocol):
 
     def receive(self, seconds: float) -> tuple[int, WorkerEvent] | None:
         """Waits for the next event, and returns it with its worker's number."""
+
+    def recall(self) -> None:
+        """Asks for the jobs that wait for their turn. Those that are being played may go on."""
 
     def stop(self) -> None:
         """Lets the workers, all idle, begin to stop their bots in good order."""
@@ -63,9 +66,7 @@ def setup_for(
     rules: Rules, keys: RunKeys, sandbox: Sandbox | None, workers_per_machine: int
 ) -> Setup:
     warm = max(2 * rules.players, WARM_PROCESSES // max(2, workers_per_machine))
-    start_seconds = rules.clock.start_ms / 1000
-    hosting = Hosting(rules.game_id, start_seconds, keys.limits, sandbox, workers_per_machine)
-    return Setup(rules, hosting, warm)
+    return Setup(rules, hosting_for(rules, keys.limits, sandbox, workers_per_machine), warm)
 
 
 def within_task_limit(setup: Setup, limit: TaskLimit | None) -> Setup:

@@ -1,13 +1,14 @@
 """What a worker is told and what it answers, as plain values that any backend can carry."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.games.rules import Rules
 from arena.model.errors import ArenaError
-from arena.model.results import Failure, GameRecord, Printed, Slot, Table
+from arena.model.keys import derive
+from arena.model.results import Failure, GameRecord, Move, Printed, Slot, Table, Usage
 from arena.model.settings import Clock
 from arena.runtime.spec import BotSpec, Hosting
 from arena.schedules.seating import Dealer
@@ -56,9 +57,19 @@ class Job:
     """By deal number, the earlier attempts that were void."""
     seconds: float = math.inf
     """After this time, the worker begins no further game of the job."""
+    begun: Mapping[int, Sequence[Move]] = field(default_factory=dict)
+    """By deal number, the moves of the games that an earlier command has begun."""
 
     def slot(self, number: int) -> Slot:
         return Slot(number, self.table, self.rotation)
+
+    def deal(self, number: int) -> bytes:
+        return self.dealer.deal(self.slot(number), self.voids.get(number, 0))
+
+    def game_key(self, number: int) -> str:
+        """Names a game that has begun. It changes with all that its moves depend on."""
+        bots = [f"{it} {self.dealer.versions.get(it)} {it in self.absent}" for it in self.table]
+        return derive(self.deal(number), "begun", self.rotation, *bots).hex()
 
 
 class BrokenGame(NamedTuple):
@@ -83,6 +94,11 @@ class JobReport:
     """The time by which the machine made moves late, which was charged to no bot."""
     failed_batches: dict[str, Failure] = field(default_factory=dict)
     failed_endings: dict[str, Failure] = field(default_factory=dict)
+    moves: dict[str, Sequence[Move]] = field(default_factory=dict)
+    """By `game_key`, the new moves of games in which answers may cost money."""
+    usage: list[tuple[str, Usage]] = field(default_factory=list)
+    unavailable: dict[str, str] = field(default_factory=dict)
+    has_cost: bool = False
     job_over: bool = False
     has_started: bool = False
     """The answer to a job without deals."""

@@ -4,32 +4,35 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from threading import Thread
 
 from arena.builds.builder import Builder
 from arena.builds.step import BuildError
 from arena.config.tournament_keys import RunKeys
 from arena.games.rules import Rules
-from arena.model.errors import ArenaError
+from arena.model.errors import InputError
 from arena.model.listener import Listener
 from arena.model.text import counted
+from arena.runtime.environment import read_secrets
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bundle import Bundle
 from arena.sources.entrant import Broken, Entrant
 from arena.system.cores import core_shares, default_concurrency, usable_cores
-from arena.system.python_child import EXIT_SECONDS
 from arena.system.tasks import tightest_task_limit
-from arena.system.workspace import name_workspace, sweep
 from arena.workers.backend import Workers, setup_for, within_task_limit
-from arena.workers.jobs import Job, JobReport, ReadyBot, Setup, WorkerDeath, WorkerEvent
-from arena.workers.spawning import worker_process
+from arena.workers.jobs import ReadyBot
+from arena.workers.processes import LocalWorkers
+from arena.workers.waiting.workers import WaitingWorkers
 
 
 class LocalBackend:
     def __init__(
         self, rules: Rules, keys: RunKeys, hidden: tuple[Path, ...], owner: str, listener: Listener
     ) -> None:
+        for entry in keys.bots:
+            try:
+                read_secrets(entry.access)
+            except InputError as error:
+                raise InputError(f"{entry.name or entry.path or entry.builtin}: {error}") from None
         self.sandbox = use_sandbox(keys.sandbox, listener)
         self.bots: dict[str, ReadyBot] = {}
         self._owner = owner
@@ -51,7 +54,7 @@ class LocalBackend:
             try:
                 if isinstance(source, Bundle):
                     built = self._builder.build(name, source)
-                    source = replace(built, env=entrant.env, network=entrant.network)
+                    source = replace(built, env=entrant.env, access=entrant.access)
             except BuildError as error:
                 yield name, error
             else:
@@ -67,74 +70,6 @@ class LocalBackend:
         return None
 
     def start(self) -> Workers:
-        return LocalWorkers(self._setup, self.bots, self._cores, self._owner)
-
-
-class _Worker:
-    def __init__(self, owner: str) -> None:
-        self.workspace = name_workspace(owner)
-        self.child = worker_process()
-        self.known: dict[str, ReadyBot] = {}
-
-    def close(self) -> None:
-        self.child.close()
-        sweep(self.workspace)
-
-
-class LocalWorkers:
-    """Worker processes, each started with its first job and pinned to cores of its own."""
-
-    def __init__(
-        self, setup: Setup, bots: dict[str, ReadyBot], cores: Sequence[list[int]], owner: str
-    ) -> None:
-        self.numbers: Sequence[int] = range(len(cores))
-        self.setup = setup
-        self.bots = bots
-        """Whatever is added here reaches a worker with its next jobs."""
-        self._owner = owner
-        self._cores = cores
-        self._events: SimpleQueue[tuple[int, WorkerEvent]] = SimpleQueue()
-        self._workers: dict[int, _Worker] = {}
-
-    def send(self, number: int, jobs: Sequence[Job]) -> None:
-        if not (worker := self._workers.get(number)):
-            worker = self._workers[number] = _Worker(self._owner)
-            Thread(target=self._listen, args=(number, worker), daemon=True).start()
-            worker.child.send((worker.workspace, self._cores[number]))
-            worker.child.send(self.setup)
-        new = {name: bot for name, bot in self.bots.items() if worker.known.get(name) is not bot}
-        worker.known |= new
-        worker.child.send((new, jobs))
-
-    def _listen(self, number: int, worker: _Worker) -> None:
-        death = WorkerDeath()
-        try:
-            for report in worker.child.messages():
-                self._events.put((number, report))
-        except ArenaError as error:
-            death = WorkerDeath(error)
-        self._events.put((number, death))
-
-    def receive(self, seconds: float) -> tuple[int, WorkerEvent] | None:
-        try:
-            number, event = self._events.get(timeout=seconds)
-        except Empty:
-            return None
-        if isinstance(event, WorkerDeath) and number in self._workers:
-            self._workers.pop(number).close()
-        return number, event
-
-    def stop(self) -> None:
-        for worker in self._workers.values():
-            worker.child.send(None)
-
-    def last_reports(self) -> Iterator[JobReport]:
-        while self._workers and (received := self.receive(EXIT_SECONDS)):
-            if isinstance(report := received[1], JobReport):
-                yield report
-
-    def close(self) -> None:
-        for worker in self._workers.values():
-            worker.child.hang_up()
-        while self._workers:
-            self._workers.popitem()[1].close()
+        waits = any(it.spec.access.in_flight for it in self.bots.values())
+        kind = WaitingWorkers if waits else LocalWorkers
+        return kind(self._setup, self.bots, self._cores, self._owner)

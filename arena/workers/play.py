@@ -3,34 +3,42 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from time import monotonic
+from typing import Any
 
 from arena.games.guards.errors import GameError
 from arena.games.rules import Rules
+from arena.model.errors import HarnessError
 from arena.referee.batching import MAX_BATCH
 from arena.referee.game import RefereedGame, opened_game
+from arena.referee.journal import JournalledGame
 from arena.referee.match import Match, SeatedGame
+from arena.referee.outage import UnavailableError
 from arena.referee.player import BotError
-from arena.runtime.bot import HostedBot
+from arena.workers.answers import Answers, Tell
 from arena.workers.jobs import DISPATCH_SECONDS, BrokenGame, Job, JobReport
-from arena.workers.pool import Pool
+from arena.workers.pool import Lender, Seat
 
 REPORT_SECONDS = 0.1
 
 
-def play_jobs(rules: Rules, pool: Pool, jobs: Sequence[Job]) -> Iterator[JobReport]:
-    """Drops the rest after trouble, which may put a bot out, and when they prove slow."""
+def play_jobs(
+    rules: Rules, pool: Lender[Any], jobs: Sequence[Job], tell: Tell | None = None
+) -> Iterator[JobReport]:
+    """Drops the rest after trouble, which may put a bot out, or when they prove slow or costly."""
     deadline, trouble = monotonic() + 3 * DISPATCH_SECONDS, False
     for at, job in enumerate(jobs):
         if at and (trouble or monotonic() > deadline):
             yield JobReport(job_over=True)
             continue
-        for report in _play_job(rules, pool, job) if job.numbers else [_try_to_start(pool, job)]:
-            trouble |= bool(report.failed_batches or report.broken)
+        is_paid = pool.may_cost_money(job.table)
+        playing = _play_job(rules, pool, job, tell if is_paid else None)
+        for report in playing if job.numbers else [_try_to_start(pool, job)]:
+            trouble |= report.has_cost or bool(report.failed_batches or report.broken)
             trouble |= any(it.outcome.faults for it in report.records)
             yield report
 
 
-def _try_to_start(pool: Pool, job: Job) -> JobReport:
+def _try_to_start(pool: Lender[Any], job: Job) -> JobReport:
     try:
         pool.lend(job.table[0], job).rest()
     except BotError:
@@ -38,16 +46,17 @@ def _try_to_start(pool: Pool, job: Job) -> JobReport:
     return pool.account(JobReport(job_over=True, has_started=True))
 
 
-def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
+def _play_job(rules: Rules, pool: Lender[Seat], job: Job, tell: Tell | None) -> Iterator[JobReport]:
     """Yields results as games end. The last report has `job_over` set."""
     waiting = deque(job.numbers)
     broken: list[BrokenGame] = []
-    games = _games(rules, job, waiting, broken)
     # A bot has a player for each of its seats, so partners share no process.
     names = sorted(job.dealer.seats(job.slot(0)))
-    players: list[HostedBot | None] = [None] * len(names)
+    players: list[Seat | None] = [None] * len(names)
+    answers = Answers(names, tell)
+    games = _games(rules, job, waiting, broken, answers, is_journalled=bool(tell))
 
-    def start(number: int) -> HostedBot:
+    def start(number: int) -> Seat:
         if old := players[number]:
             players[number] = None
             pool.discard(old)
@@ -58,7 +67,12 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
         game.abandon()
         broken.append(BrokenGame(game.slot, str(error), game.last_chooser))
 
-    first, out = None, set(job.absent)
+    def on_response() -> None:
+        if tell or match.usage:
+            answers.take(match, report)
+
+    # A bot can forfeit a game that has begun only in its turn, so then it is started for that.
+    first, out = None, set(names if job.begun else job.absent)
     for number in (at for at, name in enumerate(names) if name not in out):
         try:
             start(number)
@@ -68,14 +82,17 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
             games = iter([first])
             first.game.forfeit(first.seats[number], error.failure)
             out.add(names[number])
-    max_batch = 1 if job.unbatched - job.absent else MAX_BATCH
-    match = Match(players, rules.clock, max_batch, start, on_break)
+    max_batch = 1 if job.unbatched - job.absent or job.begun else MAX_BATCH
+    match = Match(players, rules.clock, max_batch, start, on_break, on_response)
     report, reported = JobReport(), monotonic()
-    for record in match.play(games):
-        report.records.append(record)
-        if monotonic() - reported > REPORT_SECONDS:
-            yield pool.account(report)
-            report, reported = JobReport(), monotonic()
+    try:
+        for record in match.play(games):
+            report.records.append(record)
+            if (tell and answers.are_dear) or monotonic() - reported > REPORT_SECONDS:
+                yield pool.account(report)
+                report, reported = JobReport(), monotonic()
+    except UnavailableError as error:
+        raise HarnessError(f"{names[error.player]} {error}, and is not blamed") from None
     for number, bot in enumerate(players):
         # No bot is told of the end of a broken game, so each might carry it into its next.
         if bot and (number in match.failed or match.has_abandoned):
@@ -85,23 +102,37 @@ def _play_job(rules: Rules, pool: Pool, job: Job) -> Iterator[JobReport]:
             bot.rest()
     report.failed_batches = {names[it]: why for it, why in match.failed_batches.items()}
     report.failed_endings = {names[it]: why for it, why in match.failed_endings.items()}
-    report.broken = broken
+    report.broken, report.has_cost = broken, answers.has_cost
     report.job_over = True
     yield pool.account(report)
 
 
 def _games(
-    rules: Rules, job: Job, waiting: deque[int], broken: list[BrokenGame]
+    rules: Rules,
+    job: Job,
+    waiting: deque[int],
+    broken: list[BrokenGame],
+    answers: Answers,
+    *,
+    is_journalled: bool,
 ) -> Iterator[SeatedGame]:
-    """Stops at a game that breaks before any bot has a turn, and adds it to `broken`."""
+    """Stops at a game that breaks before any bot has a turn, and adds it to `broken`.
+
+    It also stops once a bot has reported a cost, so that the coordinator can mind its budget.
+    """
     deadline = monotonic() + job.seconds
-    while waiting and not broken and monotonic() <= deadline:
+    while waiting and not (broken or answers.has_cost) and monotonic() <= deadline:
         slot = job.slot(waiting.popleft())
-        deal = job.dealer.deal(slot, job.voids.get(slot.number, 0))
+        deal, begun = job.deal(slot.number), job.begun.get(slot.number, ())
+        # A bot at an address never gets a deal back that it may have seen.
+        kind = JournalledGame if begun or (is_journalled and not job.dealer.remote) else None
         bots = job.dealer.seats(slot)
         absent = [seat for seat, name in enumerate(bots) if name in job.absent]
         try:
-            game = opened_game(rules, job.dealer, slot, deal, absent, job.own_clocks)
+            game = opened_game(rules, job.dealer, slot, deal, absent, job.own_clocks, kind)
+            if isinstance(game, JournalledGame):
+                game.go_on_from(begun)
+                answers.follow(job.game_key(slot.number), game)
         except GameError as error:
             broken.append(BrokenGame(slot, str(error), None))
             return

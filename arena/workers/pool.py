@@ -3,11 +3,29 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
 
 from arena.model.results import Printed, Table
+from arena.referee.player import Player
 from arena.runtime.bot import HostedBot
 from arena.runtime.host import Host
 from arena.workers.jobs import Job, JobReport, ReadyBot
+
+Seat = TypeVar("Seat", bound=Player)
+
+
+class Lender(Protocol[Seat]):
+    """Where a job gets its players. `Pool` says what each method does."""
+
+    def may_cost_money(self, table: Table) -> bool: ...
+
+    def lend(self, name: str, job: Job) -> Seat: ...
+
+    def forget(self, bot: Seat, job: Job, numbers: list[int]) -> None: ...
+
+    def discard(self, bot: Seat) -> None: ...
+
+    def account(self, report: JobReport) -> JobReport: ...
 
 
 @dataclass(eq=False)
@@ -47,6 +65,13 @@ class Pool:
             for warm in self._warm:
                 warm.met = {it: bits for it, bits in warm.met.items() if replaced.isdisjoint(it)}
 
+    def may_cost_money(self, table: Table) -> bool:
+        return any(self._bots[it].spec.access.may_cost_money for it in table if it in self._bots)
+
+    def _is_free(self, bot: HostedBot) -> bool:
+        """Whether it can take a further job. Here a job is over before the next begins."""
+        return True
+
     def lend(self, name: str, job: Job) -> HostedBot:
         """Gives a process that has met none of the job's deals. Raises BotError."""
         deals, remote = _bits(job.numbers), name in job.dealer.remote
@@ -55,6 +80,7 @@ class Pool:
             warm
             for warm in reversed(self._warm)
             if warm.name == name and (remote or not warm.met.get(owners, 0) & deals)
+            if self._is_free(warm.bot)
         )
         if warm := next(fitting, None):
             self._warm.remove(warm)

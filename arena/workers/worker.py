@@ -42,7 +42,7 @@ def main(parent: Parent) -> None:
                 continue
             new_bots, jobs = message
             pool.add_bots(new_bots)
-            for report in play_jobs(setup.rules, pool, jobs):
+            for report in play_jobs(setup.rules, pool, jobs, parent.send):
                 parent.send(report)
         pool.stop_all()
         parent.send(pool.account(JobReport()))

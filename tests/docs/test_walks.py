@@ -1,4 +1,4 @@
-"""The commands of the four first walks, run as a reader would type them."""
+"""The commands of the first walks, run as a reader would type them."""
 
 import csv
 import re
@@ -9,6 +9,7 @@ import socket
 import httpx
 import pytest
 
+from benchmarks.provider import serving
 from tests.games.plugins import environment_over_this_one
 from tests.support import ROOT, needs_sandbox, wait_for
 
@@ -60,10 +61,10 @@ class Terminal:
         assert set(re.findall("[A-Za-z]+", sample)) <= set(re.findall("[A-Za-z]+", self.output))
 
 
-def walk(desk, name):
+def walk(desk, name, placed=str):
     terminal = Terminal(desk)
-    for step in steps_of(name):
-        terminal.follow(*step)
+    for text, kind, block in steps_of(name):
+        terminal.follow(text, kind, placed(block))
     return terminal.output
 
 
@@ -85,6 +86,13 @@ def test_a_game_maker_plays_a_game_and_changes_a_rule(desk):
     desk.python = environment_over_this_one(desk.path / ".venv")
     walk(desk, "first-game")
     assert desk.stored_games("runs/first") == desk.stored_games("runs/second") > 0
+
+
+def test_a_researcher_ranks_two_models(desk):
+    with serving((0, 0.02)) as provider:
+        walk(desk, "first-agents", lambda it: it.replace("http://127.0.0.1:8080/v1", provider.url))
+    assert (desk.stored_games("runs/models"), provider.keys) == (12, {"Bearer your-own-key"})
+    assert any("Let me think" in it.read_text() for it in desk.path.glob("site/replays/*.html"))
 
 
 def test_an_organiser_holds_a_contest_to_its_end(desk):

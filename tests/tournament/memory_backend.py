@@ -136,6 +136,9 @@ class MemoryBackend:
         self._playing.clear()
         self._pools.clear()
 
+    def recall(self):
+        pass
+
     def play(self, policy, until=lambda: False):
         games = self.games
 

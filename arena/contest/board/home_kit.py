@@ -48,6 +48,7 @@ def _public_settings(settings: Settings) -> str:
         "options": rules.options,
         "clock": rules.clock,
         "adjudication": rules.adjudication if rules.adjudication.in_words else None,
+        "retries": rules.retries or None,
         "limits": settings.limits,
         "disqualify": settings.disqualify,
         "build": settings.build,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena.games.bad_bunnies import narration, views
+from arena.games.bad_bunnies import narration, prose, views
 from arena.games.bad_bunnies.drawing import DRAWING
 from arena.games.bad_bunnies.moves import VALUES
 from arena.games.bad_bunnies.rules import BunniesState, HandsChosen, Options
@@ -26,6 +26,7 @@ class BadBunnies(Game[Options, BunniesState, View]):
     score_meaning = "points won in rounds"
     packed_view = staticmethod(views.packed_view)
     narrate = staticmethod(narration.narrate)
+    rules_in_words = staticmethod(prose.rules_in_words)
     imagine = staticmethod(views.state_from)
 
     def settle(self, players: int, options: Options) -> Options:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from arena.games.good_joker_bad_joker import narration, views
+from arena.games.good_joker_bad_joker import narration, prose, views
 from arena.games.good_joker_bad_joker.cards import JOKER, NAMES
 from arena.games.good_joker_bad_joker.drawing import DRAWING
 from arena.games.good_joker_bad_joker.rules import Drew, JokerState, Laid, Options, Threw, deal
@@ -28,6 +28,7 @@ class GoodJokerBadJoker(Game[Options, JokerState, View]):
     score_meaning = "minus one for each card left in hand"
     packed_view = staticmethod(views.packed_view)
     narrate = staticmethod(narration.narrate)
+    rules_in_words = staticmethod(prose.rules_in_words)
     imagine = staticmethod(views.state_from)
 
     def settle(self, players: int, options: Options) -> Options:

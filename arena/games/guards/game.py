@@ -190,6 +190,13 @@ class GuardedGame(Game[Any, GuardedState, Any]):
             raise BreachError(f"it must return True or False, not {brief(given)}")
         return given
 
+    @guarded("rules_in_words()")
+    def rules_in_words(self, players: int, options: Any) -> str:
+        if not isinstance(given := self.inner.rules_in_words(players, options), str):
+            raise BreachError(f"it must return a string, not {brief(given)}")
+        check_size("the rules", given.encode())
+        return given
+
     @guarded("end_reason()")
     def end_reason(self, state: GuardedState) -> str:
         if not isinstance(given := self.inner.end_reason(state.own), str):

@@ -134,6 +134,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """Whether every seat will see the move that is about to be made, and who made it."""
         return self.known_to(state, 0) is NotImplemented
 
+    def rules_in_words(self, players: int, options: OptionsT) -> str:
+        """The rules in prose, for a language model. Every seat is told them."""
+        return ""
+
     def end_reason(self, state: StateT) -> str:
         """A sentence on why the rules have ended this game. Every seat's replay shows it."""
         return ""

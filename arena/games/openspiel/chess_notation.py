@@ -88,7 +88,7 @@ def _comment(move: WrittenMove) -> str:
 
 def _plain(text: str) -> str:
     """A brace would end a comment, and programs obey what follows "[%"."""
-    return text.translate(str.maketrans("{}[]", "()()"))
+    return " ".join(text.split()).translate(str.maketrans("{}[]", "()()"))
 
 
 def _games_in(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

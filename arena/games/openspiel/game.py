@@ -200,5 +200,11 @@ class OpenSpielGame(Game[Parameters, SpielState, GenericView]):
     def is_move_public(self, state: SpielState) -> bool:
         return state.hides_nothing or is_public(self._name, state.inner)
 
+    def rules_in_words(self, players: int, options: Parameters) -> str:
+        """OpenSpiel has no text of its rules, but a model knows most of its games by name."""
+        names = enumerate(self.seat_names(players, options) or ())
+        seats = "".join(f" Seat {seat} is {name}." for seat, name in names)
+        return f"The game is {self.title}, for {players} players, as OpenSpiel plays it.{seats}"
+
     def end_reason(self, state: SpielState) -> str:
         return end_reason(self._name, state.inner)

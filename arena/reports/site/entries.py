@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from arena.model.keys import derive, seed_key
 from arena.reports.site.wording import ban_in_words
+from arena.reports.usage import usage_in_words
 from arena.results.ranking import Ranking, Standing
 from arena.results.records import Figures
 
@@ -33,6 +34,7 @@ class RankingEntry:
     status: str
     mark: str
     """Its rank, or the letters that stand in place of one."""
+    usage: str = ""
 
     @property
     def path(self) -> str:
@@ -95,6 +97,7 @@ def _entry(standing: Standing, anonymous: bool) -> RankingEntry:
         status=standing.ban.status if standing.ban else "ok",
         ban=ban_in_words(standing.ban, anonymous) if standing.ban else None,
         mark=standing.ban.mark if standing.ban else str(standing.rank),
+        usage=usage_in_words(standing.usage) if standing.usage and not anonymous else "",
     )
 
 

@@ -66,7 +66,7 @@ class Candidate:
             builder,
             any_table=False,
             env=bot_variables(entry.env, entry.params),
-            network=entry.has_network,
+            access=entry.access,
             barred=barred_seats(settings, entry),
         )
 

@@ -12,7 +12,7 @@ from arena.builds.step import BuildError
 from arena.games.guards.errors import GameError
 from arena.games.rules import Rules, allowed_rules
 from arena.model.results import Action, Failure, FaultKind
-from arena.model.settings import Limits
+from arena.model.settings import Access, Adjudication, Limits
 from arena.model.text import counted
 from arena.model.verdict import Verdict
 from arena.referee.batching import Batching, is_slow
@@ -32,10 +32,12 @@ from arena.tools.check.trial_games import (
 from arena.transports.interface import OtherGameError
 
 _GAMES_IN_A_ROW = 4
+_FEW_STEPS = 8
 _MIXED_GAMES = 4
 _MIXED_REPEATS = 4
 _DEALS_SEARCHED = 1000
 _SEARCH_SECONDS = 2
+_OUTAGE_SECONDS = 5
 
 
 def check_bot(
@@ -47,7 +49,7 @@ def check_bot(
     *,
     any_table: bool,
     env: Mapping[str, str] | None = None,
-    network: bool = False,
+    access: Access | None = None,
     barred: Collection[int] = (),
 ) -> Iterator[Verdict]:
     """With `any_table`, a bot may decline some of the games, and meets their largest tables.
@@ -58,14 +60,16 @@ def check_bot(
         yield Verdict("sources", "warning", bundle.doubt)
     began = monotonic()
     try:
-        program = replace(builder.build(name, bundle), env=env or {}, network=network)
+        program = replace(builder.build(name, bundle), env=env or {}, access=access or Access())
     except BuildError as error:
         yield Verdict("build", "failed", error.reason, error.output)
         return
     yield Verdict("build", "ok", f"ready in {monotonic() - began:.1f} s")
     declined = 0
     for rules in games:
-        with open_host(rules, limits, builder.sandbox, "check") as host:
+        with open_host(
+            rules, replace(limits, outage_seconds=_OUTAGE_SECONDS), builder.sandbox, "check"
+        ) as host:
             trial = _Trial(host, rules, any_table, barred)
             try:
                 for verdict in trial.steps(program):
@@ -123,6 +127,12 @@ class _Trial:
         yield self._ok(f"{bot.start_seconds * 1000:,.0f} ms, of {clock.start_ms:,} allowed")
 
         self.step = "games in a row"
+        if bot.access.in_flight:  # Its answers may cost money, and take minutes.
+            game = self._game_at(
+                replace(rules, adjudication=Adjudication(_FEW_STEPS + rules.openings.moves)), 0
+            )
+            yield self._ok(f"{counted(self._play(bot, [game]), 'decision')}; more would cost money")
+            return
         asked = self._play(bot, [self._game_at(rules, number) for number in range(_GAMES_IN_A_ROW)])
         yield self._ok(f"{_GAMES_IN_A_ROW} games, {counted(asked, 'decision')}")
 

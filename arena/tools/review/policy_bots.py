@@ -21,7 +21,7 @@ from arena.model.listener import Listener
 from arena.model.names import MANIFEST_NAME, folded, same_name
 from arena.model.settings import Build
 from arena.runtime.builtin import builtin_hash, builtin_program
-from arena.runtime.spec import Hosting, Program
+from arena.runtime.spec import Program, hosting_for
 from arena.sandbox.availability import use_sandbox
 from arena.sources.bot_files import open_source
 from arena.sources.bundle import Bundle
@@ -60,7 +60,7 @@ class BotFinder:
     def own(self, bot: StoredBot) -> PolicyBot:
         """Returns the bot as it played in the run. Raises UnusableError."""
         entrant, settings = self._as_in_the_run(bot)
-        if entrant.has_network:  # Its answers may cost money.
+        if entrant.has_network or entrant.access.may_cost_money:
             raise UnusableError("uses the network, so it is only started if you name it")
         return self._built(entrant, settings, bot)
 
@@ -168,14 +168,14 @@ class BotFinder:
                 raise UnusableError(f"failed to build: {error.reason}") from error
             except OutageError as error:
                 raise UnusableError(f"cannot be built now: {error}") from error
-            source = replace(source, env=variables_of(entrant.fingerprint), network=entrant.network)
+            source = replace(source, env=variables_of(entrant.fingerprint), access=entrant.access)
         if not isinstance(source, Program):
             raise UnusableError("cannot be read")
         clock = (
             run.own_clocks([stored.name]).get(stored.name, rules.clock) if stored else rules.clock
         )
         limits, workers = run.definition.limits, default_concurrency()
-        hosting = Hosting(rules.game_id, clock.start_ms / 1000, limits, sandbox, workers)
+        hosting = hosting_for(replace(rules, clock=clock), limits, sandbox, workers)
         role = stored and stored.fingerprint.role
         roles = rules.game.seat_roles(rules.players, rules.options) or ()
         seats = (seat for seat in range(rules.players) if not role or roles[seat] == role)

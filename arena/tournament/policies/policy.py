@@ -18,6 +18,8 @@ class Policy:
 
     deadline = math.inf
     """The time at which play stops, whatever games are in progress."""
+    budget = math.inf
+    """No game begins once the bots have reported this much cost."""
     open_ended = False
     """Whether to wait for more bots when there is nothing to play."""
 

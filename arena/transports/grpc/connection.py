@@ -43,8 +43,7 @@ class Connection:
         self._stream: Stream | None = None
         self._closing = Lock()
 
-    def describe(self, game_id: str) -> DescribeResponse:
-        request = DescribeRequest(protocol_version=protocol.VERSION, game=game_id)
+    def describe(self, request: DescribeRequest) -> DescribeResponse:
         try:
             call: Any = self._channel.unary_unary(f"/{protocol.SERVICE}/Describe")
             return DescribeResponse.FromString(

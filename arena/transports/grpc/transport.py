@@ -13,7 +13,7 @@ from arena.referee.replies import read_choices
 from arena.system.sockets import accepts_connections, listening_addresses
 from arena.transports.grpc.connection import Connection
 from arena.transports.interface import OtherGameError, Peer, Transport
-from arena.wire.v1.bot_pb2 import DescribeResponse, PlayRequest, PlayResponse
+from arena.wire.v1.bot_pb2 import DescribeRequest, DescribeResponse, PlayRequest, PlayResponse
 
 _POLL = 0.003
 _NEVER_SERVED = (
@@ -32,7 +32,13 @@ class Grpc(Transport):
 
     def greet(self) -> Batching:
         connection = self._connect()
-        description = connection.describe(self.peer.game_id)
+        greeting = DescribeRequest(
+            protocol_version=protocol.VERSION,
+            game=self.peer.game_id,
+            rules=self.peer.rules_in_words,
+            note_bytes=self.peer.limits.note_bytes,
+        )
+        description = connection.describe(greeting)
         self._check(description)
         # The first request of a stream is slow in most runtimes, so it holds no turn.
         read_choices(0, [], connection.exchange(PlayRequest()))
@@ -49,7 +55,7 @@ class Grpc(Transport):
                 address = self.peer.address if accepts_connections(self.peer.address) else None
             with self._closing:
                 if address and not self._is_closed:
-                    self._connection = Connection(address, self.peer.message_kb)
+                    self._connection = Connection(address, self.peer.limits.message_kb)
                     return self._connection
             time.sleep(_POLL if process else 0.1)
         raise BotError(Failure(FaultKind.CRASH, "did not listen"))

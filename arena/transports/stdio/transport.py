@@ -60,6 +60,8 @@ class Stdio(LineTransport):
         start = ""
         if turn.game_id != self._game:
             self._game, start = turn.game_id, f"start {turn.seat} {turn.seed}\n"
+        if turn.rejected:
+            start += f"rejected {turn.rejected}\n"
         options, indexes = _options(tuple(turn.legal[:]))
         self.send(
             f"{start}{written_view(self._view_type, turn.view.value)}"
@@ -77,7 +79,9 @@ class Stdio(LineTransport):
         else:
             wanted = f"one of {listed(list(map(quoted, indexes)))}" if indexes else "JSON"
             reason = f"expected {wanted}, got {quoted(line)}; {_ONLY_ANSWERS}"
-            raise BotError(Failure(FaultKind.ILLEGAL, reason))
+            if not turn.retries:
+                raise BotError(Failure(FaultKind.ILLEGAL, reason))
+            choice.index, choice.error = len(indexes), reason
         if self.unread:
             self._check_silence()
 

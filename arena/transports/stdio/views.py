@@ -18,7 +18,7 @@ from google.protobuf.message_factory import GetMessageClass
 from arena.wire.v1.bot_pb2 import GenericView
 
 _KEYWORDS = {"playing", "param", "ready", "start", "view", "json", "legal", "example", "go", "end"}
-_KEYWORDS |= {"places", "final_scores", "forfeited"}
+_KEYWORDS |= {"places", "final_scores", "forfeited", "rejected"}
 _WHOLE_NUMBERS = range(FieldDescriptor.CPPTYPE_INT32, FieldDescriptor.CPPTYPE_UINT64 + 1)
 
 _Written = tuple[str, str]

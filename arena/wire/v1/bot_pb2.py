@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import any_pb2 as google_dot_protobuf_dot_any__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61rena/wire/v1/bot.proto\x12\rarena.wire.v1\x1a\x19google/protobuf/any.proto\"9\n\x0f\x44\x65scribeRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\t\"\x8d\x01\n\x10\x44\x65scribeResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x10protocol_version\x18\x02 \x01(\r\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\x12\x19\n\x11\x61utomatic_batches\x18\x05 \x01(\x08\x12\x14\n\x0copen_actions\x18\x06 \x01(\x08\"X\n\x0bPlayRequest\x12\"\n\x05turns\x18\x01 \x03(\x0b\x32\x13.arena.wire.v1.Turn\x12%\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x16.arena.wire.v1.GameEnd\"6\n\x0cPlayResponse\x12&\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x15.arena.wire.v1.Choice\"\xd7\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05legal\x18\x04 \x03(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x12\x14\n\x0ctime_left_ms\x18\x06 \x01(\r\x12\x0f\n\x07move_ms\x18\x07 \x01(\r\x12\"\n\x04view\x18\x08 \x01(\x0b\x32\x14.google.protobuf.Any\x12\x15\n\rclock_stopped\x18\t \x01(\x08\x12\x0f\n\x07\x65xample\x18\n \x01(\t\x12\x14\n\x0cincrement_ms\x18\x0b \x01(\r\"\x8a\x01\n\x06\x43hoice\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x12\n\x05index\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12\x0c\n\x04json\x18\x05 \x01(\t\x12\x17\n\nevaluation\x18\x06 \x01(\x01H\x01\x88\x01\x01\x42\x08\n\x06_indexB\r\n\x0b_evaluation\"\x7f\n\x07GameEnd\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x01\x12\x0e\n\x06places\x18\x04 \x03(\r\x12\x11\n\tforfeited\x18\x05 \x03(\r\x12\"\n\x04view\x18\x06 \x01(\x0b\x32\x14.google.protobuf.Any\":\n\x0bGenericView\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\x12\x0f\n\x07numbers\x18\x03 \x03(\x02\x32\x9e\x01\n\nBotService\x12K\n\x08\x44\x65scribe\x12\x1e.arena.wire.v1.DescribeRequest\x1a\x1f.arena.wire.v1.DescribeResponse\x12\x43\n\x04Play\x12\x1a.arena.wire.v1.PlayRequest\x1a\x1b.arena.wire.v1.PlayResponse(\x01\x30\x01\x42\x02P\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61rena/wire/v1/bot.proto\x12\rarena.wire.v1\x1a\x19google/protobuf/any.proto\"\\\n\x0f\x44\x65scribeRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05rules\x18\x03 \x01(\t\x12\x12\n\nnote_bytes\x18\x04 \x01(\r\"\x8d\x01\n\x10\x44\x65scribeResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x10protocol_version\x18\x02 \x01(\r\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\x12\x19\n\x11\x61utomatic_batches\x18\x05 \x01(\x08\x12\x14\n\x0copen_actions\x18\x06 \x01(\x08\"X\n\x0bPlayRequest\x12\"\n\x05turns\x18\x01 \x03(\x0b\x32\x13.arena.wire.v1.Turn\x12%\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x16.arena.wire.v1.GameEnd\"6\n\x0cPlayResponse\x12&\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x15.arena.wire.v1.Choice\"\xfa\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05legal\x18\x04 \x03(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x12\x14\n\x0ctime_left_ms\x18\x06 \x01(\r\x12\x0f\n\x07move_ms\x18\x07 \x01(\r\x12\"\n\x04view\x18\x08 \x01(\x0b\x32\x14.google.protobuf.Any\x12\x15\n\rclock_stopped\x18\t \x01(\x08\x12\x0f\n\x07\x65xample\x18\n \x01(\t\x12\x14\n\x0cincrement_ms\x18\x0b \x01(\r\x12\x0f\n\x07retries\x18\x0c \x01(\r\x12\x10\n\x08rejected\x18\r \x01(\t\"\xc4\x01\n\x06\x43hoice\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x12\n\x05index\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12\x0c\n\x04json\x18\x05 \x01(\t\x12\x17\n\nevaluation\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x13\n\x0bunavailable\x18\x07 \x01(\t\x12#\n\x05usage\x18\x08 \x01(\x0b\x32\x14.arena.wire.v1.UsageB\x08\n\x06_indexB\r\n\x0b_evaluation\"T\n\x05Usage\x12\x14\n\x0cinput_tokens\x18\x01 \x01(\r\x12\x15\n\routput_tokens\x18\x02 \x01(\r\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\x10\n\x08unparsed\x18\x04 \x01(\r\"\x8e\x01\n\x07GameEnd\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x01\x12\x0e\n\x06places\x18\x04 \x03(\r\x12\x11\n\tforfeited\x18\x05 \x03(\r\x12\"\n\x04view\x18\x06 \x01(\x0b\x32\x14.google.protobuf.Any\x12\r\n\x05\x66\x61ult\x18\x07 \x01(\t\":\n\x0bGenericView\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\x12\x0f\n\x07numbers\x18\x03 \x03(\x02\x32\x9e\x01\n\nBotService\x12K\n\x08\x44\x65scribe\x12\x1e.arena.wire.v1.DescribeRequest\x1a\x1f.arena.wire.v1.DescribeResponse\x12\x43\n\x04Play\x12\x1a.arena.wire.v1.PlayRequest\x1a\x1b.arena.wire.v1.PlayResponse(\x01\x30\x01\x42\x02P\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,21 +34,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001'
   _globals['_DESCRIBEREQUEST']._serialized_start=69
-  _globals['_DESCRIBEREQUEST']._serialized_end=126
-  _globals['_DESCRIBERESPONSE']._serialized_start=129
-  _globals['_DESCRIBERESPONSE']._serialized_end=270
-  _globals['_PLAYREQUEST']._serialized_start=272
-  _globals['_PLAYREQUEST']._serialized_end=360
-  _globals['_PLAYRESPONSE']._serialized_start=362
-  _globals['_PLAYRESPONSE']._serialized_end=416
-  _globals['_TURN']._serialized_start=419
-  _globals['_TURN']._serialized_end=634
-  _globals['_CHOICE']._serialized_start=637
-  _globals['_CHOICE']._serialized_end=775
-  _globals['_GAMEEND']._serialized_start=777
-  _globals['_GAMEEND']._serialized_end=904
-  _globals['_GENERICVIEW']._serialized_start=906
-  _globals['_GENERICVIEW']._serialized_end=964
-  _globals['_BOTSERVICE']._serialized_start=967
-  _globals['_BOTSERVICE']._serialized_end=1125
+  _globals['_DESCRIBEREQUEST']._serialized_end=161
+  _globals['_DESCRIBERESPONSE']._serialized_start=164
+  _globals['_DESCRIBERESPONSE']._serialized_end=305
+  _globals['_PLAYREQUEST']._serialized_start=307
+  _globals['_PLAYREQUEST']._serialized_end=395
+  _globals['_PLAYRESPONSE']._serialized_start=397
+  _globals['_PLAYRESPONSE']._serialized_end=451
+  _globals['_TURN']._serialized_start=454
+  _globals['_TURN']._serialized_end=704
+  _globals['_CHOICE']._serialized_start=707
+  _globals['_CHOICE']._serialized_end=903
+  _globals['_USAGE']._serialized_start=905
+  _globals['_USAGE']._serialized_end=989
+  _globals['_GAMEEND']._serialized_start=992
+  _globals['_GAMEEND']._serialized_end=1134
+  _globals['_GENERICVIEW']._serialized_start=1136
+  _globals['_GENERICVIEW']._serialized_end=1194
+  _globals['_BOTSERVICE']._serialized_start=1197
+  _globals['_BOTSERVICE']._serialized_end=1355
 # @@protoc_insertion_point(module_scope)

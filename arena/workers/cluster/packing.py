@@ -37,7 +37,9 @@ class Archives:
 
     def _pack(self, entrant: Entrant) -> PackedBot:
         source = entrant.source
-        packed = PackedBot(entrant.version, entrant.env, network=entrant.network)
+        packed = PackedBot(entrant.version, entrant.env, access=entrant.access)
+        if entrant.access.in_flight:
+            raise InputError("with in_flight it only waits, so play it on this machine")
         if isinstance(source, Bundle):
             return replace(packed, digest=self._put(source.folder, list(source.hashes)))
         if not isinstance(source, Program):

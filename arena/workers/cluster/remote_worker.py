@@ -19,7 +19,7 @@ from arena.system.tasks import tightest_task_limit
 from arena.workers.backend import within_task_limit
 from arena.workers.cluster.versions import software_for
 from arena.workers.jobs import DISPATCH_SECONDS, Job, JobReport, ReadyBot, Setup, WorkerEvent
-from arena.workers.local import LocalWorkers
+from arena.workers.processes import LocalWorkers
 
 _LONGEST_TASK = 2.5 * DISPATCH_SECONDS
 

@@ -1,7 +1,7 @@
 """Receiving a bot on another machine, where its files are kept by the hash of their content."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,8 +11,9 @@ from arena.builds.step import BuildError
 from arena.games.registry import builtin_bots, load_game
 from arena.model.errors import InputError
 from arena.model.listener import Listener
-from arena.model.settings import Build, TransportName
+from arena.model.settings import Access, Build, TransportName
 from arena.runtime.builtin import builtin_program
+from arena.runtime.environment import read_secrets
 from arena.runtime.spec import Program
 from arena.runtime.toolchains import MissingProgramError, locate
 from arena.sandbox.interface import Sandbox
@@ -36,7 +37,7 @@ class PackedBot:
     command: tuple[str, ...] | None = None
     """Without a command, the files are built and run as their manifest says."""
     transport: TransportName = "unix"
-    network: bool = False
+    access: Access = field(default_factory=Access)
 
 
 def has_files(digest: str, holder: str) -> bool:
@@ -57,10 +58,14 @@ def make_ready(
 ) -> Program | BuildError | OutageError:
     """Builds a bot on the machine that will run it, once its files have arrived."""
     hidden = (cache_root(),)
+    try:
+        read_secrets(packed_bot.access)
+    except InputError as error:  # The machine lacks it, so the bot is not blamed.
+        return OutageError(str(error))
     if packed_bot.digest is None:
         script = builtin_bots(load_game(game_id))[packed_bot.builtin or ""]
         program = builtin_program(game_id, script, hidden, packed_bot.env)
-        return replace(program, network=packed_bot.network)
+        return replace(program, access=packed_bot.access)
     folder = cached(_KIND, packed_bot.digest, _vanished)
     try:
         if packed_bot.command:
@@ -68,12 +73,12 @@ def make_ready(
             program, _ = InPlace(packed_bot.command, folder).resolve(
                 hidden, (), packed_bot.env, packed_bot.transport
             )
-            return replace(program, cached=True, network=packed_bot.network)
+            return replace(program, cached=True, access=packed_bot.access)
         files = scan_folder(folder, (), limit=2**31).files
         bundle = Bundle(folder, read_manifest(folder, "its folder"), hashes_of(files))
         program = Builder(settings, sandbox, Listener(), hidden, holder).build("", bundle)
         locate(program.command, program.folder, program.python)
-        return replace(program, env=packed_bot.env, network=packed_bot.network)
+        return replace(program, env=packed_bot.env, access=packed_bot.access)
     except (BuildError, OutageError) as error:
         return error
     except (InputError, MissingProgramError) as error:

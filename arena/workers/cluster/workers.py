@@ -90,6 +90,9 @@ class ClusterWorkers:
         for orders in list(self._workers.values()):
             orders.put(None)
 
+    def recall(self) -> None:
+        """No job waits here for long."""
+
     def last_reports(self) -> Iterator[JobReport]:
         deadline = monotonic() + _STOP_SECONDS
         while self._workers and (left := deadline - monotonic()) > 0:

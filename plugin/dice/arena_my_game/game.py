@@ -98,6 +98,13 @@ class LiarsDice(Game[Options, Table, GenericView]):
             },
         )
 
+    def rules_in_words(self, players: int, options: Options) -> str:
+        return (
+            f"In each of {options.rounds} rounds, every seat secretly rolls {options.dice} dice. "
+            "A bid such as 3x5 says that at least three of all the dice show a 5. In turn, each "
+            "seat bids higher or calls 'liar'. After a call, the one who was right gains a point."
+        )
+
     def known_to(self, state: Table, seat: int) -> object:
         """What the rules let `seat` know. `arena check-game` holds `view` to it."""
         return state.cups[seat], state.events

@@ -135,9 +135,10 @@ const faultAt = (seat) => faults.find((it) => it.step === position && it.seat ==
 function remarks(seat) {
   const finding = review?.findings[position];
   const note = notes[`${position}:${seat}`];
+  const isLong = note && (note.length > 200 || note.includes("\n"));
   return [
     ...(finding ? [element("span", "finding", ` ${finding}. `)] : []),
-    ...(note ? [" ", element("q", "note", element("bdi", "", note))] : []),
+    ...(note ? [" ", element("q", isLong ? "note long" : "note", element("bdi", "", note))] : []),
   ];
 }
 

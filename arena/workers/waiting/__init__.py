@@ -1,0 +1,1 @@
+"""Playing many games at once, each on its own thread, with bots that wait on a service."""
