@@ -173,4 +173,4 @@ class Desk:
 
 
 def by_bot(ranking):
-    return {row["bot"]: row for row in ranking.get("ranking") or ranking["grades"]}
+    return {row["bot"]: row for row in ranking.get("ranking", ranking.get("grades"))}

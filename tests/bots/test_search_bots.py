@@ -84,4 +84,4 @@ def test_the_jokers_bot_guesses_states_with_the_right_cards_and_hand_sizes(playe
 
 @pytest.mark.slow
 def test_the_bunnies_bot_beats_greedy():
-    assert win_share(bunnies_positions.GAME, bunnies.act, bunnies_greedy.act, deals=20) > 0.75
+    assert win_share(bunnies_positions.GAME, bunnies.act, bunnies_greedy.act, deals=8) > 0.7

@@ -56,6 +56,7 @@ def test_a_proxy_without_tls_needs_the_flag_too(host, headers, allow_http, statu
         ({}, {"roles": ["prey"]}, "roles: in a contest, every bot plays every role"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_contest_cannot_be_is_refused_without_false_advice(desk, keys, entry, cause):
     desk.file([builtin("random") | entry], sandbox=SANDBOX, seed=None, **keys)
     said = desk.refused("serve", "t.toml", "--port", "0")

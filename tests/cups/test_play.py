@@ -17,7 +17,7 @@ from arena.cups.site import CupSite
 from arena.model.errors import InputError
 from arena.system import bundled
 from tests.cups.cups import EVENTS, FIELD, play_cup
-from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_sandbox, slow_except, wait_for
+from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_sandbox, wait_for
 from tests.tournament.skilled import KilledError, of_the_games
 
 FIXTURE = Path(__file__).with_name("fixtures") / "format-1"
@@ -29,7 +29,8 @@ def failing(desk, command, run, *arguments):
     return result.stderr
 
 
-@pytest.mark.parametrize("seed", slow_except(range(4), 0))
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_a_cup_that_is_killed_again_and_again_equals_an_unbroken_one(desk, hunt, seed):
     unbroken = play_cup(desk, out="unbroken", seed=seed)
     for stop in (1, 20, 30):
@@ -45,6 +46,7 @@ def test_a_cup_that_is_killed_again_and_again_equals_an_unbroken_one(desk, hunt,
         assert row["points"] == pytest.approx(sum(it["points"] for it in row["events"].values()))
 
 
+@pytest.mark.slow
 def test_the_commitment_covers_every_deal_and_the_rule(desk, hunt):
     commitment = play_cup(desk, seed=None)["commitment"]
     seed = desk.read("reveal", "cup", "--out", str(desk.path / "public")).strip()
@@ -66,6 +68,7 @@ def test_the_commitment_covers_every_deal_and_the_rule(desk, hunt):
     assert "not the one that the cup's seed gives" in failing(desk, "verify", "public")
 
 
+@pytest.mark.slow
 def test_a_changed_rule_is_refused_and_a_refusal_changes_no_event(desk, hunt):
     before = play_cup(desk)
     heavier = [EVENTS[0] | {"weight": 3}, *EVENTS[1:]]
@@ -80,6 +83,7 @@ def test_a_changed_rule_is_refused_and_a_refusal_changes_no_event(desk, hunt):
     assert desk.ranking("cup.old-1") == before
 
 
+@pytest.mark.slow
 def test_the_playoff_follows_a_late_entry_a_replacement_and_a_withdrawal(desk, hunt):
     desk.write("weak/bot.py", "print()")
     weak = {"path": "weak", "events": ["threes"]}

@@ -32,7 +32,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("seed", slow_except(range(3), 0))
-@pytest.mark.parametrize("objective", ["place", "score"])
+@pytest.mark.parametrize("objective", slow_except(["place", "score"], "place"))
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_troubled_run_ends_as_a_fresh_one_and_is_shown_alike(desk, hunt, kind, objective, seed):
     rng = Random(f"{kind} {objective} {seed}")

@@ -126,6 +126,7 @@ def test_a_class_goes_from_its_download_to_its_gradebook_twice(desk, system):
 
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda it: it.name)
+@pytest.mark.slow
 def test_a_dry_run_lists_every_student_and_builds_nothing(desk, system):
     pupils = make_class(17)
     hand_over(desk, system, pupils)

@@ -61,6 +61,7 @@ def test_a_count_that_is_kept_up_to_date_equals_a_new_one(tmp_path, seed):
         assert verify_run(run).games > 50
 
 
+@pytest.mark.slow
 def test_a_new_version_meets_its_rivals_evenly_within_the_budget(tmp_path):
     with field(tmp_path, 25, 4) as run:
         play = by_strength(dict.fromkeys(run.bots, 0), Random(0))

@@ -71,6 +71,7 @@ def test_a_chain_of_small_extended_headers_is_bounded(refusal, kind):
     assert "a header larger than the limit" in refusal(chain + tar_header("a"))
 
 
+@pytest.mark.slow
 def test_long_names_count_towards_the_size_of_the_list(refusal):
     data = TAR_METHODS["gzip"](tar_header("a" * 6000) * 100) * 50
     assert "list of entries larger than the limit" in refusal(data)

@@ -106,6 +106,7 @@ def test_an_open_run_is_ranked_anew(desk):
 
 
 @pytest.mark.parametrize("name", slow_except(CLOSED, CLOSED[0]))
+@pytest.mark.slow
 def test_a_closed_run_keeps_its_table_also_through_a_ban_that_is_undone(desk, name):
     expected = without_warnings(opened(desk, name)["ranking"])
     assert_kept(expected, desk.ranking())

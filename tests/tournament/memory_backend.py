@@ -4,13 +4,14 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 from unittest.mock import patch
 
 from arena.model.errors import HarnessError
 from arena.model.keys import chance_seed
 from arena.model.listener import Listener
 from arena.model.results import Failure, FaultKind
-from arena.model.settings import Limits
+from arena.model.settings import Access, Limits
 from arena.referee import game
 from arena.referee.batching import AutomaticBatching, Batching
 from arena.referee.game import RefereedGame
@@ -100,7 +101,7 @@ class MemoryBackend:
         self._idle_seconds = 0
         pool = self._pools.setdefault(number, Pool(_Host(self), self.setup.warm))
         versions = {name: it for job in jobs for name, it in job.dealer.versions.items()}
-        pool.add_bots({name: ReadyBot(it, (name, it)) for name, it in versions.items()})
+        pool.add_bots({name: ReadyBot(it, _Spec(name, it)) for name, it in versions.items()})
         self._playing[number] = [play.play_jobs(self.setup.rules, pool, jobs), len(jobs)]
 
     def receive(self, seconds):
@@ -164,6 +165,12 @@ class MemoryBackend:
             Coordinator(self.run, policy, self, "off", Listener(), self.now).play(until)
 
 
+class _Spec(NamedTuple):
+    name: str
+    version: int
+    access: Access = Access()
+
+
 class _Host:
     lag_seconds = 0
 
@@ -171,7 +178,7 @@ class _Host:
         self._backend = backend
 
     def start(self, spec, own_clock):
-        return Process(self._backend, *spec)
+        return Process(self._backend, spec.name, spec.version)
 
     def stop(self, bots):
         pass

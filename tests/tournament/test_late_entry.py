@@ -20,6 +20,7 @@ def field(count):
 
 
 @pytest.mark.parametrize(("first", "max_games"), [(8, 48), (4, 30)])
+@pytest.mark.slow
 def test_a_late_entrant_costs_no_stored_game_and_plays_as_much_as_any(desk, hunt, first, max_games):
     keys = {"players": 3, "deals": 2, "max_games": max_games, "seed": None}
     least = min(it["games"] for it in play_skilled(desk, field(first), **keys)["ranking"])

@@ -123,6 +123,7 @@ def test_a_feedback_folder_holds_its_entrants_results_and_nobody_elses(graded):
     assert "exists already" in graded.refused("feedback", "run", "--out", "back")
 
 
+@pytest.mark.slow
 def test_a_gauntlet_has_no_report_of_ranks(graded):
     assert "is a gauntlet" in graded.refused("report", "run", "--out", "site")
 

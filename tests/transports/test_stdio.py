@@ -51,6 +51,7 @@ def test_a_shell_loop_plays_with_notes_and_a_log_and_the_run_verifies(desk, mach
     desk.assert_nothing_left()
 
 
+@pytest.mark.slow
 def test_a_bot_is_told_its_params_and_each_game_from_start_to_end(desk):
     script = LOOP.format(ANSWER).replace("  case", r'  printf "%s\n" "$word $rest" >&2; case')
     bot = shell_bot(desk, "echo", script=script, params={"depth": 3, "style": "very\nbold"})

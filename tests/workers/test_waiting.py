@@ -54,6 +54,7 @@ def requests_kept(ranking):
     return sum(it["input_tokens"] or 0 for it in by_bot(ranking).values()) // 100
 
 
+@pytest.mark.slow
 def test_an_agent_has_its_turns_in_flight_and_its_usage_is_summed(desk, provider):
     provider.seconds = (0.1, 0.2)
     rows = by_bot(desk.play([agent(desk, provider, "a"), builtin("greedy")], deals=3))
@@ -282,6 +283,7 @@ def test_a_secret_reaches_only_its_bot_and_is_never_stored_or_compared(desk, pro
 
 
 @pytest.mark.parametrize("line", ["network = true", 'secrets = ["HOME"]', "in_flight = 2"])
+@pytest.mark.slow
 def test_no_bot_can_give_itself_access(desk, line):
     desk.write("mine/bot.toml", f'command = "python bot.py"\n{line}')
     assert line.split()[0] in desk.refused("check", "mine")

@@ -61,6 +61,7 @@ def practise(folder, entrant, rival):  # noqa: F811
         (3, {}, 12, "Zoe"),
     ],
 )
+@pytest.mark.slow
 def test_an_erasure_leaves_every_figure_of_every_run(tmp_path, players, keys, budget, erased):
     contest_db, names = ContestDb.open(tmp_path, create=True), ["Ada", "Bo", "Cy", "Max", "Zoe"]
     Users(contest_db).issue(names)
@@ -81,6 +82,7 @@ def test_an_erasure_leaves_every_figure_of_every_run(tmp_path, players, keys, bu
     assert erased.encode() not in b"".join((it / "run.sqlite").read_bytes() for it in runs[1::2])
 
 
+@pytest.mark.slow
 def test_an_erasure_keeps_the_tables_that_a_release_stored(desk):
     shutil.copytree(FIXTURES / "format-2-seasons", desk.path, dirs_exist_ok=True)
     desk.env["PYTHONPATH"] = str(desk.path / "installed")
@@ -132,6 +134,7 @@ def test_each_public_reason_that_names_the_erased_is_shown_and_can_be_changed(fo
         ("disqualify RUN Bo --undo", "the final starts again"),
     ],
 )
+@pytest.mark.slow
 def test_a_grave_command_says_what_follows_and_waits_for_a_yes(folder, command, warning):  # noqa: F811
     practise(folder, "Ada", NAME)
     give(folder, "disqualify", "RUN", "Bo", "--reason", "copied")

@@ -102,6 +102,7 @@ def test_a_param_that_an_engine_would_pass_over_is_refused(params, cause):
         settings_for(params, OPTIONS), limits_in(params)
 
 
+@pytest.mark.slow
 def test_an_engine_gets_its_clock_or_its_limit_and_its_evaluation_is_the_note(desk):
     bots = [engine(desk, "timed", Hash=8), engine(desk, "limited", nodes=50, Trick="talks")]
     clock = {"move_ms": 5000, "reserve_ms": 20_000, "increment_ms": 30}

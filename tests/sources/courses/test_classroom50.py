@@ -58,6 +58,7 @@ def test_a_group_shares_the_repository_that_the_export_of_groups_names(desk, gro
         ("groups.csv", "group,username\na,cy\nb,cy", "line 3: 'cy' is in a second group"),
     ],
 )
+@pytest.mark.slow
 def test_what_leaves_a_student_s_result_in_doubt_is_refused(desk, name, text, cause):
     for path, content in {"class.csv": ROSTER, "in/cs-hw-group-1/bot.py": "", name: text}.items():
         desk.write(path, content)

@@ -28,6 +28,7 @@ SILENT = ["elsewhere", "only-turns"]
         *(pytest.param(it, marks=pytest.mark.clock) for it in SILENT),
     ],
 )
+@pytest.mark.slow
 def test_each_kind_of_broken_bot_is_told_what_was_expected_what_came_and_the_fix(desk, trick):
     desk.raw_bot("mine", trick)
     desk.file([builtin("random")], clock={"start_ms": 2500} if trick in SILENT else {})

@@ -96,6 +96,7 @@ def test_a_misspelt_param_is_shown_and_does_not_block_the_next_try(desk, mine):
         ("mine --out run", "run: holds a run that is no tuning; --fresh"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_tuned_is_refused_before_any_game(desk, arguments, cause):
     desk.write("mine/bot.py", BOT)
     kept = desk.write("run/run.sqlite", "something")
