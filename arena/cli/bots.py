@@ -17,7 +17,7 @@ folder_argument = click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("language")
 @folder_argument
 def new(language: str, folder: Path) -> None:
-    """Write a working bot: python, node, go, rust, java or cpp."""
+    """Write a working bot: python, c, node, go, rust, java, cpp or llm."""
     from arena.cli.terminal import print_lines
     from arena.tools.kits import write_kit
 

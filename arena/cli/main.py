@@ -27,9 +27,24 @@ from arena.model.errors import ArenaError, explained
 from arena.model.text import printable
 
 INTERRUPTED = 130
+_AUDIENCES = {
+    "To play a tournament": "tournament ranking report replay export games doctor",
+    "To write a bot": "new check submit compare review logs debug play tune proto",
+    "To run a class": "grade feedback",
+    "To host a contest": "serve token contest",
+    "To answer for a result": "disqualify withdraw reveal verify backup",
+    "To make a game": "new-game check-game",
+}
 
 
 class _Arena(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for audience, names in _AUDIENCES.items():
+            commands = ((it.ljust(width), self.commands[it]) for it in names.split())
+            with formatter.section(audience):
+                formatter.write_dl([(name, it.get_short_help_str(200)) for name, it in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)

@@ -4,6 +4,7 @@ import ast
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from arena import InputError, run_tournament
 from arena.cli.main import arena
@@ -49,3 +50,8 @@ def test_a_hint_is_given_only_for_a_flag_that_the_command_has(desk):
     desk.file([], sandbox="off")
     assert "--out names another" in desk.refused("serve", "t.toml", "--out", "run")
     assert "--out" not in desk.refused("token", "issue", "run", "Ada")
+
+
+def test_the_help_lists_every_command_once():
+    listed = re.findall(r"(?m)^  ([a-z][a-z-]*)  ", CliRunner().invoke(arena, ["-h"]).output)
+    assert sorted(listed) == sorted(arena.commands)
