@@ -59,6 +59,10 @@ def python_environment(given: Conditions, name: str, bundle: Bundle) -> Path | N
             unless_down(name, partial(install, folder), partial(probe_pip, given.probe_site))
         except BuildError as error:
             cause = f"its requirements cannot be installed: pip {error.reason.rpartition('` ')[2]}"
+            if not unrestricted and "No matching distribution" in error.output:
+                error.output += (
+                    f"\n(Only wheels are taken. For a source package, {NETWORK_ADVICE}.)"
+                )
             raise BuildError(cause, error.output) from error
 
     sources = bundle.digest if unusual else ""

@@ -45,6 +45,7 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
 
     DIR may also be an archive, one .py, .c or .cpp file, or PATH@REVISION for one in git.
     """
+    from arena.builds.conditions import NETWORK_ADVICE
     from arena.cli.terminal import Terminal, print_lines, print_verdicts
     from arena.tools.check.candidate import open_candidate
     from arena.tournament.settings import read_tournament
@@ -59,7 +60,7 @@ def check(source: Path, game: str | None, tournament: Path | None, network: bool
             else bot.check(game, network=network)
         )
         if failed := print_verdicts(verdicts):
-            offline = failed.step == "build" and not network
+            offline = NETWORK_ADVICE in failed.summary + failed.detail
             hints = {"network": "lets its build download"} if offline else {}
             raise ArenaError(f"{bot.name} did not pass", **hints)
     print_lines([f"{bot.name} is ready to play."])

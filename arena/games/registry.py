@@ -136,6 +136,11 @@ def plugin_distribution(game_id: str) -> Distribution | None:
     return entries[0].dist if entries and not _is_ours(entries[0]) else None
 
 
+def plugin_class(game_id: str) -> str | None:
+    """Returns a plug-in's entry point, as MODULE:CLASS."""
+    return next((it.value for it in _entry_points().get(game_id, []) if not _is_ours(it)), None)
+
+
 def plugin_code(game_id: str) -> list[Path]:
     """The package or module that holds a plug-in, wherever it is installed."""
     entries = [it for it in _entry_points().get(game_id, []) if not _is_ours(it)]

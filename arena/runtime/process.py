@@ -3,9 +3,9 @@
 from pathlib import Path
 from threading import Lock
 
-from arena.games.registry import plugin_code
+from arena.games.registry import plugin_class, plugin_code
 from arena.model.masking import Mask
-from arena.model.protocol import GAME_PATH_VARIABLE, LISTEN_VARIABLE
+from arena.model.protocol import LISTEN_VARIABLE, PLUGIN_PATH_VARIABLE, PLUGIN_VARIABLE
 from arena.runtime.child import Child, ProcessLimits
 from arena.runtime.environment import base_environment, limit_variables, read_secrets, with_limits
 from arena.runtime.output import Output
@@ -57,8 +57,8 @@ class BotProcess:
         env = base_environment(program.python, program.command[0], enclosure) | limits
         env |= {**own_variables, MARKER_VARIABLE: str(scratch)}
         env |= {} if with_pipes else {LISTEN_VARIABLE: self.address}
-        if path := game_path(hosting.game_id):
-            env[GAME_PATH_VARIABLE] = path
+        if plugin := plugin_class(hosting.game_id):
+            env |= {PLUGIN_VARIABLE: plugin, PLUGIN_PATH_VARIABLE: game_path(hosting.game_id)}
         self.pipes = Pipes() if with_pipes else None
         processes = hosting.limits.processes + enclosure.helpers
         try:

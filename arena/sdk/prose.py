@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from pkgutil import resolve_name
 
-from arena.model.protocol import GAME_PATH_VARIABLE, NOTE_BYTES
+from arena.model.protocol import NOTE_BYTES, PLUGIN_PATH_VARIABLE, PLUGIN_VARIABLE
 from arena.wire.v1.bot_pb2 import GenericView
 
 LARGE_VIEW = 1024
@@ -61,6 +62,8 @@ def _narrator(game_id: str) -> Callable[[bytes], list[str]]:
         return lambda packed: [GenericView.FromString(packed).text]
     from arena.games.registry import load_game
 
-    sys.path += filter(None, os.environ.get(GAME_PATH_VARIABLE, "").split(os.pathsep))
-    game = load_game(game_id)
+    # In the sandbox, a plug-in's package can be read, but not always the record of its install.
+    sys.path += filter(None, os.environ.get(PLUGIN_PATH_VARIABLE, "").split(os.pathsep))
+    plugin = os.environ.get(PLUGIN_VARIABLE)
+    game = resolve_name(plugin)() if plugin else load_game(game_id)
     return lambda packed: game.narrate(game.view_type.FromString(packed))

@@ -170,6 +170,7 @@ def test_a_lone_file_is_a_bot_in_a_class_and_in_every_tool(desk):
     assert len(rows) == 6
 
     assert desk.arena("check", "hand-in/ada.c").stdout.endswith("is ready to play.\n")
+    assert "network" not in desk.arena("check", "hand-in/typo.c", code=1).stderr
     desk.arena("submit", "hand-in/ada.c", "club.toml", "--game", JOKERS)
     assert "ada" in desk.arena("tournament", "club.toml").stdout
     compared = desk.arena("compare", "greedy", "hand-in/ada.c", "--game", BUNNIES, "--seed", "1")
