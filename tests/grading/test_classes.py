@@ -242,7 +242,7 @@ def test_points_that_cannot_be_given_are_refused_with_their_place(desk):
         ("share = 0.5", "share = 50", "must be from 0 to 1"),
         ("share = 0.5", "score = 0.5", 'needs objective = "score"'),
         ('column = "bots"', "", "must name one of Essay (76) and Bots (77)"),
-        ('column = "bots"', 'column = "bot"', "choose from Bots, Essay"),
+        ('column = "bots"', 'column = "bot"', "did you mean 'Bots'"),
         ("deals = 4", "deals = 5", "is unfinished"),
     ]:
         desk.write("t.toml", text.replace(old, new))
