@@ -107,11 +107,12 @@ def legend(ranking: Ranking) -> str:
 
 
 def summary(ranking: Ranking) -> str:
+    kind = f" ({ranking.sandbox_kind})" if ranking.sandbox_kind else ""
     line = (
         f"{counted(ranking.games, 'game')} of {ranking.game} at {ranking.players} seats"
         f"{' in teams' * ranking.in_teams}, "
-        f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s, "
-        f"sandbox {ranking.sandbox}{f' ({ranking.sandbox_kind})' if ranking.sandbox_kind else ''}."
+        f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s.\n"
+        f"Played with the sandbox {ranking.sandbox}{kind}."
     )
     if ranking.missing:
         games = f"{'at most ' * ranking.missing_is_a_bound}{counted(ranking.missing, 'game')}"

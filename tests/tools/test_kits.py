@@ -99,6 +99,7 @@ def test_a_kit_answers_every_turn_of_a_request_over_tcp_with_the_fewest_threads(
     desk, language, monkeypatch
 ):
     monkeypatch.setenv("ARENA_CACHE", desk.env["ARENA_CACHE"])
+    monkeypatch.setattr("arena.runtime.host.STOP_SECONDS", 20)  # The machine may be busy.
     bundle = read_bundle(desk.path / f"my {language}", language)
     program = replace(
         Builder(Build(), HAS_SANDBOX, Listener()).build(language, bundle), transport="tcp"

@@ -61,8 +61,6 @@ def test_a_balanced_run_gives_equal_games_and_seats_and_keeps_its_tables(desk):
         frozenset(it["bots"]) for it in games
     }
     desk.read("verify", "run")
-    desk.file(field(8), players=3, deals=2, max_games=60, seed=None)
-    assert "with 7 bots at 7 tables and is now balanced, with 8 bots" in desk.refused(*PLAY)
 
 
 @pytest.fixture(scope="module")

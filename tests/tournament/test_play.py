@@ -193,8 +193,9 @@ def test_each_ready_file_plays_without_a_fault_and_has_no_seed(desk, file):
     assert not re.search(r"(?m)^seed", text)
     desk.write("t.toml", re.sub(r"(?m)^deals = \d+", "deals = 1", text))
     desk.arena("tournament", "t.toml", "--out", "run")
-    assert desk.export()
-    assert desk.faults() == []
+    runs = [it.parent for it in (desk.path / "run").rglob("run.sqlite")]
+    assert runs
+    assert all(desk.export(it) and not desk.faults(it) for it in runs)
 
 
 @pytest.mark.slow

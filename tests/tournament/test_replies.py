@@ -62,4 +62,4 @@ def test_an_automatic_batch_may_pass_the_size_of_one_reply(desk):
 def test_a_note_stays_within_its_size_once_it_is_made_harmless(desk):
     desk.play([desk.bot("a", "turn.note(chr(27) * 200)"), builtin("random")], deals=1)
     steps = [step for game in desk.export("run", "--steps") for step in game["steps"]]
-    assert {step["note"] for step in steps if "note" in step} == {r"\x1b" * 50}
+    assert {step["note"] for step in steps if "note" in step} == {r"\x1b" * 49 + "\\…"}
