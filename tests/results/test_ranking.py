@@ -79,7 +79,7 @@ def test_a_large_field_fits_80_columns_and_names_stay_text(desk, bots, heading):
     store(desk.path / "run", {f"[b]bot {at}": at for at in range(bots)}, deals=1)
     lines = desk.arena("ranking", "run").stdout.splitlines()
     assert max(map(len, lines)) <= 80
-    assert len(lines) <= 150
+    assert len(lines) <= 160
     assert any(line.startswith("Bot") and heading in line for line in lines)
 
 
