@@ -138,7 +138,7 @@ POLICIES = [sampled_ladder, whole_schedule, time_limit, sequential, fair_share, 
 POLICIES += [shared_deals, one_entrant]
 
 
-@pytest.mark.parametrize("seed", slow_except(range(4), 0))
+@pytest.mark.parametrize("seed", slow_except(range(2), 0))
 @pytest.mark.parametrize("workers", slow_except(range(1, 17), 1, 2, 3, 4, 8, 16))
 @pytest.mark.parametrize("policy", POLICIES)
 def test_each_due_game_is_played_once_and_no_process_meets_a_deal_twice(

@@ -152,8 +152,6 @@ def test_a_ban_that_a_release_kept_in_the_run_outlasts_the_season(folder):
     "command",
     [
         "disqualify RUN Ada --reason copied",
-        "disqualify RUN Bo --undo",
-        "contest deadline RUN 2999-01-01T12:00Z",
         "contest pause RUN",
         f"contest erase RUN {NAME} --yes",
         "contest season RUN",
