@@ -43,5 +43,6 @@ class Mask:
 
 def _blanked(text: AnyStr, start: AnyStr, rest: AnyStr, name: AnyStr) -> AnyStr:
     """A text that was cut may hold only a part of the `rest`."""
-    first, *others = text.split(start)
-    return name.join([first, *(it[len(commonprefix([it, rest])) :] for it in others)])  # noqa: RUF071
+    parts = text.split(start)
+    parts[1:] = [it[len(commonprefix([it, rest])) :] for it in parts[1:]]  # noqa: RUF071
+    return name.join(parts)
