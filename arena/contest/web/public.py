@@ -27,7 +27,7 @@ async def _from_the_board(request: Request) -> Response:
 for _path in (
     *("/api/v1/ranking", "/api/v1/contest", "/", "/index.html", "/contest.html"),
     *(f"/{folder}/{{name}}" for folder in ("bots", "replays", "assets", "docs", "kits", "install")),
-    *("/open/{name:path}", "/seasons/{name:path}"),
+    *("/open/{name:path}", "/playoff/{name:path}", "/seasons/{name:path}"),
 ):
     router.add_api_route(_path, _from_the_board, methods=["GET", "HEAD"])
 
