@@ -42,6 +42,7 @@ def open_a_replay(page, site):
 
 
 def fits_the_screen(page):
+    page.wait_for_load_state()  # After a click, the style sheet may still be on its way.
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
