@@ -163,17 +163,16 @@ class HostedBot(Player):
             return failure
         child = self.process.child
         child.output.wait_until_closed(0.02)
-        stderr, reason = child.output.tail("stderr"), child.output.mask.text(failure.reason)
-        if child.enclosure.is_confined and not self.access.network and _OFFLINE.search(stderr):
-            reason += f"; {_NETWORK_HINT}" * (_NETWORK_HINT not in reason)
-        elif (
-            child.enclosure.is_confined
-            and _MISSES_A_FILE.search(stderr)
-            and _SANDBOX_HINT not in reason
-        ):
-            reason += f"; {_SANDBOX_HINT}"
+        stderr, reason = child.output.tail("stderr"), self._mask.text(failure.reason)
+        if child.enclosure.is_confined and (hint := self._hint(stderr)) and hint not in reason:
+            reason += f"; {hint}"
         failure = replace(failure, action=self._mask.text(failure.action))
         return replace(failure, reason=reason, stderr=stderr, stdout=child.output.tail("stdout"))
+
+    def _hint(self, stderr: str) -> str | None:
+        if not self.access.network and _OFFLINE.search(stderr):
+            return _NETWORK_HINT
+        return _SANDBOX_HINT if _MISSES_A_FILE.search(stderr) else None
 
     def has_new_output(self) -> bool:
         return self.process is not None and self.process.child.output.has_new()
