@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Lock, current_thread, main_thread
+from threading import Lock, Thread, current_thread, main_thread
 from typing import Any, TypeVar
 
 R = TypeVar("R")
@@ -23,7 +23,7 @@ class MainThread(ThreadPoolExecutor):
     def __init__(self, threads: int) -> None:
         super().__init__(threads)
         self._taken = Lock()
-        self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
 
     def submit(self, function: Callable[..., R], /, *arguments: Any, **named: Any) -> Future[R]:
         if not self._taken.acquire(blocking=False):
@@ -32,25 +32,40 @@ class MainThread(ThreadPoolExecutor):
         self._calls.put((partial(function, *arguments, **named), future))
         return future
 
-    def run_until_stopped(self) -> None:
+    def run_until_stopped(self, end_streams: Callable[[], object]) -> None:
+        """SIGTERM raises nothing here, as an exception in the midst of gRPC's code can hang it."""
+
+        def stop() -> None:
+            end_streams()
+            self._calls.put(None)
+
+        def on_sigterm(*_: object) -> None:
+            _die_on_sigterm()  # A second signal ends a bot that is stuck in a move.
+            Thread(target=stop).start()  # This thread may hold a lock that the server needs.
+
         if current_thread() is main_thread():
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            signal.signal(signal.SIGTERM, on_sigterm)
             if sys.platform != "win32":  # A pool ends its processes with this signal.
                 os.register_at_fork(after_in_child=_die_on_sigterm)
         with suppress(KeyboardInterrupt):
-            while True:
-                self._run_next()
+            while self._run_next():
+                pass
 
-    def _run_next(self) -> None:
+    def _run_next(self) -> bool:
+        """Returns whether more calls may come."""
         try:
-            call, future = self._calls.get(timeout=_LOOK_SECONDS)
+            task = self._calls.get(timeout=_LOOK_SECONDS)
         except Empty:
-            return
+            return True
+        if task is None:
+            return False
+        call, future = task
         try:
             future.set_result(call())
         except Exception as error:
             future.set_exception(error)
         self._taken.release()
+        return True
 
 
 def _die_on_sigterm() -> None:

@@ -85,7 +85,7 @@ def _serve(new_stream: _NewStream, batch: Batch, games: Sequence[str], open_acti
     server.add_insecure_port(address)
     server.start()
     try:
-        main.run_until_stopped()
+        main.run_until_stopped(lambda: server.stop(grace=None))
     finally:
         server.stop(grace=None)
 

@@ -211,9 +211,9 @@ def test_a_link_in_place_of_the_socket_is_not_followed(desk, machine):
         decoy.bind(str(desk.temp / "decoy"))
         decoy.listen()
         decoy.setblocking(False)
-        link = f"os.symlink('{desk.temp}/decoy', os.environ['ARENA_LISTEN'][5:]); time.sleep(9)"
-        bots = [desk.bot("linker", before=link), builtin("random")]
-        ranking = desk.play(bots, sandbox="required", clock={"start_ms": 4000})
+        link = f"os.symlink('{desk.temp}/decoy', os.environ['ARENA_LISTEN'][5:]); time.sleep(1)"
+        bots = [desk.bot("linker", before=f"{link}; raise SystemExit"), builtin("random")]
+        ranking = desk.play(bots, sandbox="required")
         with pytest.raises(BlockingIOError):
             decoy.accept()
     assert by_bot(ranking)["linker"]["status"] == "disqualified"

@@ -1,9 +1,13 @@
+import os
 import subprocess
 import sys
 
+import grpc
 import pytest
 
+from arena.model.protocol import SERVICE
 from arena.sdk import serve
+from arena.wire.v1.bot_pb2 import PlayRequest, Turn
 from tests.support import BUNNIES, JOKERS, builtin, by_bot, needs_linux
 
 REMEMBERING = """
@@ -107,3 +111,26 @@ def test_serve_says_what_is_wrong_with_its_call(monkeypatch):
         serve(print, batch=0)
     with pytest.raises(SystemExit, match="ARENA_LISTEN is not set"):
         serve(print)
+
+
+def test_sigterm_interrupts_no_code_and_the_script_goes_on_after_serve(desk):
+    act = """
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(0.05)
+        print("moved", flush=True)
+        return turn.legal[0]
+    """
+    desk.bot("mine", act, serve="serve(act); print('stopped')")
+    address = f"unix:{desk.temp}/bot.sock"
+    command = [sys.executable, desk.path / "mine/bot.py"]
+    env = {**os.environ, "ARENA_LISTEN": address}
+    with (
+        subprocess.Popen(command, env=env, stdout=-1, stderr=subprocess.STDOUT, text=True) as bot,
+        grpc.insecure_channel(address, [("grpc.initial_reconnect_backoff_ms", 100)]) as channel,
+    ):
+        request = PlayRequest(turns=[Turn(id=1, game_id="game", legal=["a", "b"])])
+        play = channel.stream_stream(f"/{SERVICE}/Play", PlayRequest.SerializeToString)
+        call = play(iter([request]), wait_for_ready=True)
+        assert bot.communicate(timeout=60)[0] == "moved\nstopped\n"
+        call.cancel()
+    assert bot.returncode == 0
