@@ -55,8 +55,10 @@ class LineTransport(Transport):
         try:
             if request.ended:
                 self.end_games(request)
-            for turn in request.turns:
-                self.answer(turn, response.choices.add(turn_id=turn.id))
+            for turn in request.turns[:]:
+                choice = response.choices.add()
+                choice.turn_id = turn.id
+                self.answer(turn, choice)
         except EOFError:
             raise _gone() from None
         finally:

@@ -68,10 +68,12 @@ def test_a_bot_is_told_its_params_and_each_game_from_start_to_end(desk):
     assert words.count("view") == words.count("json") == words.count("go") + 2
 
 
+# With two writes, the second line might come only after the next turn has been sent.
+AT_ONCE = 'printf "%s\\n%s\\n" "$choice" "{}"'
 MISTAKES = {
     "debugs": (f"echo hand is good; {ANSWER}", "", "illegal", "print debugging to stderr"),
-    "repeats": (f"{ANSWER}; {ANSWER}", "", "protocol", "when no answer was due"),
-    "notes late": (f"{ANSWER}; echo note late", "", "protocol", "a note goes before the answer"),
+    "repeats": (AT_ONCE.format("$choice"), "", "protocol", "when no answer was due"),
+    "notes late": (AT_ONCE.format("note late"), "", "protocol", "a note goes before the answer"),
     "greets": (ANSWER, "echo hello", "start", "printed 'hello' when no answer was due"),
     "floods": ("yes note | head -n 300000", "", "protocol", "flooded stdout with over 256 KB"),
     "floods a line": ("head -c 2000000 /dev/zero", "", "protocol", "flooded stdout"),
@@ -283,3 +285,11 @@ def message_from(data, message):
         else:
             setattr(message, name, value)
     return message
+
+
+def test_a_field_that_was_serialised_in_parts_is_written_whole():
+    kind = default_rules(BUNNIES).game.view_type
+    parts = [kind(hand=[1], scores=[300]), kind(options={"hand_size": 5}, hand=[200, 2])]
+    parts.append(kind(options={"target_score": 9}))
+    lines = written_view(kind, b"".join(it.SerializeToString() for it in parts)).splitlines()
+    assert {"hand 3 1 200 2", "scores 1 300", "options 5 9 0"} <= set(lines)

@@ -87,6 +87,11 @@ class Stdio(LineTransport):
 
     def _answer_line(self, indexes: dict[bytes, int], choice: Choice) -> bytes:
         """Takes the notes that come before it."""
+        if not self.unread:
+            self.receive()
+        if (line := self.unread[:-1]) in indexes and self.unread[-1:] == b"\n":
+            self.unread = b""
+            return line
         notes: list[bytes] = []
         size = 0
         while True:

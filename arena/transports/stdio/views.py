@@ -8,21 +8,28 @@ import json
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
-from operator import attrgetter
+from itertools import repeat
+from operator import getitem, itemgetter
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from arena.games.packing import Memo, field_heads
+from arena.transports.stdio.unparsed import is_repeated, stays_bytes, unparsed_twin
 from arena.wire.v1.bot_pb2 import GenericView
 
 _KEYWORDS = {"playing", "param", "ready", "start", "view", "json", "legal", "example", "go", "end"}
 _KEYWORDS |= {"places", "final_scores", "forfeited", "rejected"}
-_WHOLE_NUMBERS = range(FieldDescriptor.CPPTYPE_INT32, FieldDescriptor.CPPTYPE_UINT64 + 1)
+_PLAIN_NUMBERS = {
+    getattr(FieldDescriptor, f"TYPE_{it}") for it in ("INT32", "UINT32", "INT64", "UINT64")
+}
+_SMALL_NUMBERS = [f" {it}" for it in range(128)]
+_LONGEST_KEPT = 1000
 
 _Written = tuple[str, str]
 """Words, each after a space; and JSON."""
+_WORDS, _DATA = itemgetter(0), itemgetter(1)
 _Writer = Callable[[Any], _Written]
 
 _kept = lru_cache(2**13)
@@ -30,14 +37,7 @@ _float = _kept("{:.9g}".format)
 
 
 def written_view(kind: Any, packed: bytes) -> str:
-    view = kind.FromString(packed)
-    if kind is GenericView:
-        return _generic(view)
-    template, fields = _layout(kind)
-    parts: list[str] = []
-    for value_in, write in fields:
-        parts += write(value_in(view))
-    return template % (*parts[::2], *parts[1::2])
+    return _generic(kind.FromString(packed)) if kind is GenericView else _layout(kind).write(packed)
 
 
 def _generic(view: GenericView) -> str:
@@ -48,53 +48,91 @@ def _generic(view: GenericView) -> str:
     return "\n".join([*lines, f"json {data or 'null'}\n"])
 
 
-@cache
-def _layout(kind: Any) -> tuple[str, list[tuple[Callable[[Any], Any], _Writer]]]:
+class _KeptIfShort(Memo[Any, _Written]):
+    """A view may have a megabyte, and thousands of those would fill the memory."""
+
+    def __missing__(self, key: Any) -> _Written:
+        if len((written := super().__missing__(key))[0]) > _LONGEST_KEPT:
+            self.pop(key, None)
+        return written
+
+
+class _Layout:
     """Each field has a line, and a list of messages has one for each."""
-    fields: list[tuple[Callable[[Any], Any], _Writer]] = []
-    lines, members = "", []
-    for field in kind.DESCRIPTOR.fields:
-        keyword = f"{field.name}_" if field.name in _KEYWORDS else field.name
-        if field.message_type and _is_list(field):
-            lines, write = f"{lines}%s", _line_for_each(keyword, field.message_type)
+
+    def __init__(self, kind: Any) -> None:
+        fields = kind.DESCRIPTOR.fields
+        self._kind, self._unparsed = kind, unparsed_twin(kind)
+        self._names = [it.name for it in fields]
+        self._lists = [at for at, it in enumerate(fields) if is_repeated(it) and not it.is_packed]
+        self._written = [_KeptIfShort(_field_writer(kind, it)) for it in fields]
+
+    def write(self, packed: bytes) -> str:
+        view = self._unparsed.FromString(packed)
+        if view.ByteSize() != len(packed):  # A field came in parts, of which this holds the last.
+            view = self._unparsed.FromString(self._kind.FromString(packed).SerializeToString())
+        values = [*map(getattr, repeat(view), self._names)]
+        for at in self._lists:
+            values[at] = tuple(values[at][:])
+        lines, data = _joined("view\n", [*map(getitem, self._written, values)])
+        return f"{lines}json {{{data[1:-1]}}}\n"
+
+
+_layout = cache(_Layout)
+
+
+def _field_writer(kind: Any, field: Any) -> _Writer:
+    """It takes the value as `_Layout` finds it, and gives whole lines and a member of an object."""
+    keyword = f"{field.name}_" if field.name in _KEYWORDS else field.name
+    member, heads, write = f'"{field.name}":', field_heads(kind, field.name), _writer(field)
+
+    def parsed(*parts: bytes) -> Any:
+        return getattr(kind.FromString(b"".join(heads[len(it)] + it for it in parts)), field.name)
+
+    def line(value: Any) -> _Written:
+        if isinstance(value, bytes) and field.type in _PLAIN_NUMBERS and value.isascii():
+            numbers = value.decode().translate(_SMALL_NUMBERS)  # Each is its own encoding.
+            words, data = f" {len(value)}{numbers}", f"[{numbers[1:].replace(' ', ',')}]"
+        elif stays_bytes(field):
+            words, data = write(parsed(*value) if isinstance(value, tuple) else parsed(value))
         else:
-            lines, write = f"{lines}{keyword}%s\n", _writer(field)
-        members.append(f'"{field.name}":%s')
-        fields.append((attrgetter(field.name), write))
-    return f"view\n{lines}json {{{','.join(members)}}}\n", fields
+            words, data = write(value)
+        return f"{keyword}{words}\n", member + data
 
-
-def _line_for_each(keyword: str, descriptor: Any) -> _Writer:
-    kind: Any = GetMessageClass(descriptor)
-
-    @_kept
     def item(packed: bytes) -> _Written:
-        words, data = _message(kind.FromString(packed))
+        words, data = _message(GetMessageClass(field.message_type).FromString(packed))
         return f"{keyword}{words}\n", data
 
-    return lambda messages: _joined("", [item(it.SerializeToString()) for it in messages[:]])
+    items = _KeptIfShort(item)
+
+    def line_for_each(values: tuple[bytes, ...]) -> _Written:
+        lines, data = _joined("", [*map(items.__getitem__, values)])
+        return lines, member + data
+
+    return line_for_each if field.message_type and _is_list(field) else line
 
 
 def _joined(start: str, items: Sequence[_Written]) -> _Written:
-    words, data = zip(*items, strict=True) if items else ((), ())
-    return start + "".join(words), f"[{','.join(data)}]"
+    words, data = "".join(map(_WORDS, items)), ",".join(map(_DATA, items))
+    return start + words, f"[{data}]"
 
 
 @cache
 def _writer(field: Any) -> _Writer:
-    if field.message_type and field.message_type.GetOptions().map_entry:
+    if _is_map(field):
         return partial(_map, *map(_writer, field.message_type.fields))
     if not _is_list(field):
         return _one_value(field)
-    if field.cpp_type in _WHOLE_NUMBERS:
-        return _whole_numbers
     write = _one_value(field)
-    return lambda values: _joined(f" {len(values)}", list(map(write, values[:])))
+    return lambda values: _joined(f" {len(values)}", [*map(write, values[:])])
 
 
 def _is_list(field: Any) -> bool:
-    empty = getattr(GetMessageClass(field.containing_type)(), field.name)
-    return hasattr(empty, "extend") and not isinstance(empty, Message)
+    return is_repeated(field) and not _is_map(field)
+
+
+def _is_map(field: Any) -> bool:
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)
 
 
 def _one_value(field: Any) -> _Writer:
@@ -103,11 +141,6 @@ def _one_value(field: Any) -> _Writer:
         kept = _kept(lambda packed: _message(kind.FromString(packed)))
         return lambda message: kept(message.SerializeToString())
     return _kept(partial(_enum, field.enum_type) if field.enum_type else _scalar)
-
-
-def _whole_numbers(values: Any) -> _Written:
-    data = str(numbers := values[:]).replace(" ", "")
-    return f" {len(numbers)} {data[1:-1].replace(',', ' ')}".rstrip(), data
 
 
 def _map(write_key: _Writer, write_value: _Writer, entries: Any) -> _Written:
