@@ -20,19 +20,20 @@ class ChessState(SequentialSpielState):
 
     def _labelled(self, seat: int) -> Actions:
         """Spelling all moves in SAN takes a seventh of the time of an engine's shortest search."""
-        before, numbers = self.inner.clone(), self.inner.legal_actions(seat)
-        labels = LazyLabels(len(numbers), lambda at: before.action_to_string(seat, numbers[at]))
+        board = self._board = self.inner.board()  # It is a copy, so later moves leave it as it is.
+        numbers, move_of = self.inner.legal_actions(), library().chess.action_to_move
+        labels = LazyLabels(len(numbers), lambda at: move_of(numbers[at], board).to_san(board))
         return Actions(labels, numbers)
 
     def _play(self, labels: Mapping[int, str]) -> None:
         ((seat, label),) = labels.items()
-        self._told += f" {self._spelled(seat, self.actions[seat].number_of(label))}"
+        action = self.actions[seat].number_of(label)
+        self._told += f" {_KNOWN[seat].get(action) or self._spelled(seat, action)}"
         super()._play(labels)
 
     def _spelled(self, seat: int, action: int) -> str:
-        board = self.inner.board()
-        move = library().chess.action_to_move(action, board)
-        text: str = move.to_lan(_is_960(self.game_string), board)
+        move = library().chess.action_to_move(action, self._board)
+        text: str = move.to_lan(_is_960(self.game_string), self._board)
         # One action is a pawn's promotion to a queen, or another piece's step to the same square.
         if action < _FIRST_CASTLING and text[1] + text[3] not in _ONTO_THE_LAST_RANK:
             _KNOWN[seat][action] = text

@@ -53,6 +53,8 @@ def test_an_engine_is_told_what_python_chess_would_tell_it_in_random_games(is_96
         while state.seat is not None and len(played) < 160:
             labels, view = rules.game.dialects["uci"](state, state.seat)
             assert labels == [board.uci(board.parse_san(it)) for it in state.legal()]
+            inner = state.own.inner
+            assert state.legal() == [inner.action_to_string(it) for it in inner.legal_actions()]
             assert view.text == " ".join([start, *(["moves"] if played else []), *played])
             special = [it for it in state.legal() if "O-O" in it or "=" in it]
             seen |= {"=" in it for it in special}
