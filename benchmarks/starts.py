@@ -20,6 +20,7 @@ from arena.model.settings import Limits
 from arena.runtime.host import Host
 from arena.runtime.spec import Hosting, Remote
 from arena.schedules.round_robin import RoundRobin
+from arena.schedules.schedule import Pass
 from arena.schedules.seating import Dealer
 from arena.store.reader import read_run
 from arena.store.records import Fingerprint, StoredBot
@@ -27,7 +28,7 @@ from arena.system.cores import pin_to, usable_cores
 from arena.system.workspace import name_workspace
 from arena.tournament.entrants import find_entrants
 from arena.tournament.job_queue import JobQueue
-from arena.tournament.policies.policy import WholeSchedule
+from arena.tournament.policies.policy import Policy
 from arena.tournament.settings import read_tournament
 from arena.workers.backend import setup_for
 from arena.workers.jobs import ReadyBot
@@ -37,6 +38,15 @@ from benchmarks.harness import Tournament, first_legal, print_table, require_cle
 from benchmarks.watch import watch
 
 GAME, SEATS, WORKERS = "bad-bunnies", 2, 2
+
+
+class _AllPasses(Policy):
+    def __init__(self, run: Any, schedule: RoundRobin) -> None:
+        super().__init__(run)
+        self._passes = (Pass(schedule, numbers) for numbers in schedule.passes())
+
+    def next_pass(self) -> Pass | None:
+        return next(self._passes, None)
 
 
 @dataclass
@@ -59,17 +69,19 @@ class _CountingHost:
 def count_starts(schedule: RoundRobin) -> _CountingHost:
     """With workers of equal speed."""
     run: Any = SimpleNamespace(
-        schedule=lambda: schedule,
         missing=lambda table, rotation, numbers: numbers,
         bots={name: StoredBot(name, Fingerprint({})) for name in schedule.bots},
         dealer=lambda table: Dealer(b"", {}),
         voids=lambda *_: {},
+        left_out_among=lambda *_: set(),
+        own_clocks=lambda table: {},
+        begun=SimpleNamespace(moves={}),
     )
     setup = setup_for(default_rules(GAME, SEATS), RunKeys(), None, WORKERS)
     workers: Any = SimpleNamespace(numbers=range(WORKERS), setup=setup)
     counter = _CountingHost()
     host: Any = counter
-    queue = JobQueue(run, WholeSchedule(run), workers)
+    queue = JobQueue(run, _AllPasses(run, schedule), workers)
     pools = [Pool(host, setup.warm) for _ in range(WORKERS)]
     for pool in pools:
         pool.add_bots(dict.fromkeys(schedule.bots, ReadyBot(1, Remote(""))))
@@ -79,7 +91,7 @@ def count_starts(schedule: RoundRobin) -> _CountingHost:
         for job in queue.take(worker, 1):
             for name in job.table:
                 pools[worker].lend(name, job)
-            queue.give_back(worker, [])
+            queue.give_back(worker, [], len(job.numbers))
             heappush(free, (games + len(job.numbers), worker))
     return counter
 

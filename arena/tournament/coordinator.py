@@ -162,7 +162,7 @@ class Coordinator:
             dispatch.jobs.appendleft(job)
         if not dispatch.jobs:
             del self._dispatches[worker]
-            self._queue.give_back(worker, dispatch.unplayed)
+            self._queue.give_back(worker, dispatch.unplayed, dispatch.played)
             share = DISPATCH_SECONDS / max(self._now() - dispatch.began, DISPATCH_SECONDS / 4)
             self._job_sizes[worker] = max(1, dispatch.played * share)
 
@@ -192,7 +192,7 @@ class Coordinator:
                 self._fail(worker, str(death.error))
             elif job.numbers and not self._is_outdated(job):
                 self._void(worker, job)
-            self._queue.give_back(worker, [*dispatch.unplayed, *dispatch.jobs])
+            self._queue.give_back(worker, [*dispatch.unplayed, *dispatch.jobs], dispatch.played)
 
     def _is_outdated(self, job: Job) -> bool:
         return job.dealer != self._run.dealer(job.table)

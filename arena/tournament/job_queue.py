@@ -77,11 +77,17 @@ class JobQueue:
                     self._busy[worker] = series
         return jobs
 
-    def give_back(self, worker: int, unplayed: Sequence[Job]) -> None:
-        """Ends what the worker took. It keeps its claim to the series only while it lives."""
+    def give_back(self, worker: int, unplayed: Sequence[Job], played: int) -> None:
+        """Ends what the worker took. It keeps its claim to the series only while it lives.
+
+        Idle workers share the rest. Less than was `played` would not be worth starting bots for.
+        """
         series = self._busy.pop(worker)
+        idle = max(1, len(self._workers.numbers) - len(self._busy))
         if series.source not in self._cut_short:
-            series.waiting.extendleft((it.table, it.numbers) for it in unplayed[::-1] if it.numbers)
+            for job in (it for it in unplayed[::-1] if it.numbers):
+                pieces = max(1, min(idle, len(job.numbers) // max(1, played)))
+                series.waiting.extendleft(_cut(job.table, job.numbers, pieces)[::-1])
             if series not in self._begun:
                 self._begun.append(series)
         self._end_passes()
@@ -143,9 +149,7 @@ class JobQueue:
         pieces = ceil(len(self._workers.numbers) / source.schedule.games_per_deal) or 1
         for table in block.tables():
             missing = self._run.missing(table, rotation, source.numbers)
-            size = max(1, min(LONGEST_JOB, ceil(len(missing) / pieces)))
-            for at in range(0, len(missing), size):
-                yield table, tuple(missing[at : at + size])
+            yield from _cut(table, missing, pieces)
 
     def _job(self, series: _Series, table: Table, numbers: tuple[int, ...]) -> Job | None:
         """Fills in how the bots stand now. Returns None if that leaves nothing to play."""
@@ -174,3 +178,8 @@ class JobQueue:
             keys = {number: job.game_key(number) for number in numbers}
             job = replace(job, begun={at: moves[it][:] for at, it in keys.items() if it in moves})
         return job
+
+
+def _cut(table: Table, numbers: Sequence[int], pieces: int) -> list[_Part]:
+    size = max(1, min(LONGEST_JOB, ceil(len(numbers) / pieces)))
+    return [(table, tuple(numbers[at : at + size])) for at in range(0, len(numbers), size)]

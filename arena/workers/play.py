@@ -1,7 +1,7 @@
 """Playing jobs."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
 from typing import Any
 
@@ -19,13 +19,14 @@ from arena.workers.jobs import DISPATCH_SECONDS, BrokenGame, Job, JobReport
 from arena.workers.pool import Lender, Seat
 
 REPORT_SECONDS = 0.1
+_SLOW_SECONDS = 3 * DISPATCH_SECONDS
 
 
 def play_jobs(
     rules: Rules, pool: Lender[Any], jobs: Sequence[Job], tell: Tell | None = None
 ) -> Iterator[JobReport]:
     """Drops the rest after trouble, which may put a bot out, or when they prove slow or costly."""
-    deadline, trouble = monotonic() + 3 * DISPATCH_SECONDS, False
+    deadline, trouble = monotonic() + _SLOW_SECONDS, False
     for at, job in enumerate(jobs):
         if at and (trouble or monotonic() > deadline):
             yield JobReport(job_over=True)
@@ -54,7 +55,11 @@ def _play_job(rules: Rules, pool: Lender[Seat], job: Job, tell: Tell | None) -> 
     names = sorted(job.dealer.seats(job.slot(0)))
     players: list[Seat | None] = [None] * len(names)
     answers = Answers(names, tell)
-    games = _games(rules, job, waiting, broken, answers, is_journalled=bool(tell))
+
+    def is_single() -> bool:
+        return any(it.batching.games == 1 for it in players if it)
+
+    games = _games(rules, job, waiting, broken, answers, is_single, is_journalled=bool(tell))
 
     def start(number: int) -> Seat:
         if old := players[number]:
@@ -113,15 +118,21 @@ def _games(
     waiting: deque[int],
     broken: list[BrokenGame],
     answers: Answers,
+    is_single: Callable[[], bool],
     *,
     is_journalled: bool,
 ) -> Iterator[SeatedGame]:
     """Stops at a game that breaks before any bot has a turn, and adds it to `broken`.
 
     It also stops once a bot has reported a cost, so that the coordinator can mind its budget.
+    And it leaves the rest of a slow job for idle workers to share, unless a batch would run dry.
     """
-    deadline = monotonic() + job.seconds
-    while waiting and not (broken or answers.has_cost) and monotonic() <= deadline:
+    began = monotonic()
+    while waiting and not (broken or answers.has_cost):
+        if (seconds := monotonic() - began) > job.seconds or (
+            seconds > _SLOW_SECONDS and is_single()
+        ):
+            return
         slot = job.slot(waiting.popleft())
         deal, begun = job.deal(slot.number), job.begun.get(slot.number, ())
         # A bot at an address never gets a deal back that it may have seen.

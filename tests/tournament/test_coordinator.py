@@ -1,6 +1,6 @@
 """Every policy on 1 to 16 workers, among faults, voids, and workers that die or join."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -181,6 +181,24 @@ def test_without_trouble_a_bot_at_an_address_leaves_no_void(tmp_path):
         run.put_bot(replace(run.bots["b"], remote=True))
         MemoryBackend(run, 3, trouble=Trouble(illegal=0.01)).play(WholeSchedule(run))
         assert [run.voids(("a", "b"), rotation) for rotation in (0, 1)] == [{}, {}]
+
+
+@pytest.mark.parametrize("batch", [1, 8])
+def test_idle_workers_share_the_rest_of_a_slow_job_unless_it_is_batched(tmp_path, batch):
+    with unplayed_run(tmp_path, ["a", "b"], deals=40) as run:
+        backend = MemoryBackend(run, 3, batch=batch)
+        backend.cost = {"a": 0.1, "b": 0.1}
+        send, workers = backend.send, defaultdict(set)
+
+        def note_and_send(worker, jobs):
+            for slot in (job.slot(number) for job in jobs for number in job.numbers):
+                workers[slot].add(worker)
+            send(worker, jobs)
+
+        backend.send = note_and_send
+        backend.play(WholeSchedule(run))
+        assert run.game_count == 80
+        assert any(len(it) > 1 for it in workers.values()) == (batch == 1)
 
 
 def test_a_third_void_of_one_game_stops_a_tournament(tmp_path):
