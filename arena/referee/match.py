@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from arena.games.guards.errors import GameError
@@ -18,6 +19,7 @@ from arena.wire.v1.bot_pb2 import PlayRequest, PlayResponse
 
 MAX_REQUEST_BYTES = 4_000_000
 """Most gRPC servers refuse a message of more than 4 MiB."""
+_WAITING_FOR = attrgetter("game.waiting_for")
 _TURN_HEADS = field_heads(PlayRequest, "turns")
 
 
@@ -114,7 +116,7 @@ class Match:
             self._lose(number, error.failure)
         except DisplacedError:
             del self._players[number]
-        return None in [game.waiting_for for game, _ in self._in_play]
+        return None in map(_WAITING_FOR, self._in_play)
 
     def _end_broken(self, game: RefereedGame, error: GameError) -> None:
         if self._on_break is None:
@@ -126,7 +128,8 @@ class Match:
         turns = []
         for game in games:
             try:
-                turns.append(game.packed_turn(player.dialect))
+                turn = game.packed_turn(player.dialect)
+                turns.append(_TURN_HEADS[len(turn)] + turn)
             except GameError as error:
                 self._end_broken(game, error)
         if not turns:
@@ -134,27 +137,36 @@ class Match:
         if len(turns) < len(games):
             games = [game for game in games if game.waiting_for is not None]
         request, self._requests[number] = self._requests[number], PlayRequest()
-        packed = b"".join([_TURN_HEADS[len(turn)] + turn for turn in turns])
+        packed = b"".join(turns)
         is_large = request.ByteSize() + len(packed) + 8 * len(turns) > MAX_REQUEST_BYTES
         request.MergeFromString(packed)
-        for turn, turn_id in zip(request.turns, player.new_turn_ids(len(games)), strict=True):
-            turn.id = turn_id
-        for part in within_size_limit(request) if is_large else [request]:
+        first = player.new_turn_ids(len(games))[0]
+        for turn_id, sent in enumerate(request.turns[:], first):
+            sent.id = turn_id
+        if not is_large:
+            self._exchange(number, player, request, games, first)
+            return
+        for part in within_size_limit(request):
             count = len(part.turns)
-            self._exchange(number, player, part, games[:count])
-            games = games[count:]
+            self._exchange(number, player, part, games[:count], first)
+            games, first = games[count:], first + count
 
     def _exchange(
-        self, number: int, player: Player, request: PlayRequest, games: list[RefereedGame]
+        self,
+        number: int,
+        player: Player,
+        request: PlayRequest,
+        games: list[RefereedGame],
+        first: int,
     ) -> None:
+        """`first` is the id of the first turn."""
         free = games[0].move_seconds() if games else self._time_for_endings
-        allowed = min(map(RefereedGame.time_left, games), default=free)
+        allowed = min(map(RefereedGame.time_left, games)) if games else free
         self._asked = games
         response, seconds = self._send(number, player, request, free, allowed)
-        first = request.turns[0].id if games else 0
         choices = read_choices(first, [len(game.legal) for game in games], response)
         self._asked = []
-        for sent in response.choices:
+        for sent in response.choices[:]:  # Protobuf's own iterator ends with a slow exception.
             if sent.note:
                 games[sent.turn_id - first].note(sent.note, player.note_bytes)
             if sent.HasField("usage"):
@@ -271,7 +283,7 @@ class Match:
             request, self._requests[number] = self._requests[number], PlayRequest()
             try:
                 for part in within_size_limit(request) if request.ended else ():
-                    self._exchange(number, player, part, [])
+                    self._exchange(number, player, part, [], first=0)
             except BotError as error:
                 self.failed[number] = player.with_output(error.failure)
                 self.failed_endings[number] = self.failed[number]

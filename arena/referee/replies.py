@@ -1,7 +1,7 @@
 """Reading a bot's response, which may be anything."""
 
 from collections.abc import Sequence
-from operator import lt
+from operator import attrgetter, lt
 
 from arena.model.protocol import NOTE_BYTES
 from arena.model.results import Action, Failure, FaultKind, Usage
@@ -9,6 +9,7 @@ from arena.model.text import one_line
 from arena.referee.player import BotError
 from arena.wire.v1.bot_pb2 import Choice, PlayResponse
 
+_TURN_ID = attrgetter("turn_id")
 _UNSET = 2**32
 _HIGHEST_COST = 1e9
 
@@ -36,7 +37,7 @@ def read_choices(
     Raises BotError for an answer to a turn that was not asked: the stream is then out of step.
     """
     ids, sent = range(first_id, first_id + len(legal_counts)), response.choices[:]
-    if [choice.turn_id for choice in sent] == list(ids):
+    if [*map(_TURN_ID, sent)] == [*ids]:
         indexes = [it.index or (0 if it.HasField("index") else _UNSET) for it in sent]
         if all(map(lt, indexes, legal_counts)):
             return indexes

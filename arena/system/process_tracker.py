@@ -1,6 +1,6 @@
 """Keeping track of every process that a command starts, also of those that detach."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from threading import RLock
 
@@ -11,7 +11,7 @@ from arena.system.platforms import NATIVE
 from arena.system.processes import (
     UNREADABLE,
     core_waits,
-    cpu_seconds,
+    cpu_clock,
     is_runnable,
     newest_pid,
     set_suspended,
@@ -29,6 +29,7 @@ class ProcessTree:
         """It is replaced, never changed, so a reader needs no lock."""
         self.births = 0
         self.suspended = False
+        self._clocks: dict[int, Callable[[], float]] = {}
         self._cpu: dict[int, float] = {}
         self._cpu_of_departed = 0.0
         self._lock = RLock()
@@ -36,6 +37,7 @@ class ProcessTree:
     def add(self, process: psutil.Process) -> None:
         with self._lock:
             self.members = {**self.members, process.pid: process}
+            self._clocks[process.pid] = cpu_clock(process)
             self.births += 1
             if self.suspended:
                 set_suspended([process.pid], True)
@@ -43,13 +45,14 @@ class ProcessTree:
     def remove(self, pid: int) -> None:
         with self._lock:
             self.members = {it: process for it, process in self.members.items() if it != pid}
+            self._clocks.pop(pid, None)
             self._cpu_of_departed += self._cpu.pop(pid, 0.0)
 
     def cpu_seconds(self) -> float:
         with self._lock:
-            for pid, process in self.members.items():
+            for pid, clock in self._clocks.items():
                 try:  # noqa: SIM105 - runs for every move, and suppress() is slow
-                    self._cpu[pid] = cpu_seconds(process)
+                    self._cpu[pid] = clock()
                 except UNREADABLE:
                     pass
             return self._cpu_of_departed + sum(self._cpu.values())

@@ -4,8 +4,9 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +30,11 @@ def newest_pid() -> str | None:
     return Path("/proc/loadavg").read_text().split()[-1] if NATIVE else None
 
 
-def cpu_seconds(process: psutil.Process) -> float:
-    """Raises one of UNREADABLE for a process that is gone."""
+def cpu_clock(process: psutil.Process) -> Callable[[], float]:
+    """Reading it gives seconds, and raises one of UNREADABLE for a process that is gone."""
     if sys.platform == "linux" and NATIVE:
-        return time.clock_gettime(~process.pid << 3 | 2)  # as clock_getcpuclockid(3) makes it
-    return sum(process.cpu_times()[:2])
+        return partial(time.clock_gettime, ~process.pid << 3 | 2)  # as in clock_getcpuclockid(3)
+    return lambda: sum(process.cpu_times()[:2])
 
 
 def _thread_files(pids: Iterable[int], name: str) -> Iterator[tuple[str, bytes]]:
