@@ -112,7 +112,7 @@ def summary(ranking: Ranking) -> str:
         f"{counted(ranking.games, 'game')} of {ranking.game} at {ranking.players} seats"
         f"{' in teams' * ranking.in_teams}, "
         f"{counted(ranking.decisions, 'decision')}, {ranking.seconds:,.1f} s.\n"
-        f"Played with the sandbox {ranking.sandbox}{kind}."
+        f"The sandbox was {ranking.sandbox}{kind}."
     )
     if ranking.missing:
         games = f"{'at most ' * ranking.missing_is_a_bound}{counted(ranking.missing, 'game')}"

@@ -118,4 +118,4 @@ def test_a_run_that_used_both_kinds_is_named_for_landlock(desk):
     desk.env["PATH"] = path
     ranking = desk.play(bots, deals=3)
     assert (ranking["sandbox"], ranking["sandbox_kind"]) == ("on", "landlock")
-    assert "sandbox on (landlock)" in desk.read("ranking", "run")
+    assert "sandbox was on (landlock)" in desk.read("ranking", "run")
