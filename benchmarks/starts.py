@@ -56,7 +56,7 @@ class _CountingHost:
     most_alive: int = 0
     lag_seconds: float = 0
 
-    def start(self, spec: object) -> SimpleNamespace:
+    def start(self, spec: object, own_clock: object) -> SimpleNamespace:
         self.starts += 1
         self.alive += 1
         self.most_alive = max(self.most_alive, self.alive)
