@@ -5,7 +5,7 @@ import zipfile
 from random import Random
 
 import pytest
-from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileOptions
 from google.protobuf.struct_pb2 import Struct
 
 from arena.games.interface.chance import Chance
@@ -293,3 +293,8 @@ def test_a_field_that_was_serialised_in_parts_is_written_whole():
     parts.append(kind(options={"target_score": 9}))
     lines = written_view(kind, b"".join(it.SerializeToString() for it in parts)).splitlines()
     assert {"hand 3 1 200 2", "scores 1 300", "options 5 9 0"} <= set(lines)
+
+
+def test_a_field_that_is_not_set_has_its_declared_default():
+    lines = written_view(FileOptions, b"").splitlines()
+    assert {"optimize_for speed", "cc_enable_arenas 1"} <= set(lines)
