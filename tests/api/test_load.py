@@ -18,6 +18,7 @@ def played(module_desk):
     return module_desk
 
 
+@pytest.mark.slow
 def test_a_loaded_run_has_the_ranking_and_the_games_of_the_commands(played):
     run = arena.load(played.path / "run")
     assert run.games == played.export()

@@ -69,6 +69,7 @@ def test_a_requirement_that_names_a_variable_is_refused(desk, name, text):
         requirements_of(read_bundle(desk.path / "mine", "mine"))
 
 
+@pytest.mark.slow
 def test_no_variable_of_a_build_holds_a_credential(downloads):
     env = dict.fromkeys(VARIABLES, f"http://me:{PASSWORD}@127.0.0.1:1")
     env["GOPROXY"] = f"https://{PASSWORD}@127.0.0.1:1|http://127.0.0.1:2,direct"

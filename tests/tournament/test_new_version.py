@@ -74,6 +74,7 @@ def test_the_faults_of_a_replaced_version_count_no_more(tmp_path):
         assert [is_out_after(it) for it in (limit - 1, limit - 1, limit)] == [False, False, True]
 
 
+@pytest.mark.slow
 def test_a_new_version_has_room_for_notes_again(tmp_path):
     with unplayed_run(tmp_path, ["a", "b"], deals=10) as run:
         long = "x" * int(0.6 * run.definition.limits.notes_mb * 2**20)

@@ -44,6 +44,7 @@ def test_a_slow_bot_that_is_sent_again_and_again_gets_no_more_time_than_another(
     assert abs(spent["a"] - spent["b"]) <= 2 * 4 + TURN_SECONDS < spent["b"]
 
 
+@pytest.mark.slow
 def test_time_that_was_not_used_cannot_be_saved_up(run):
     policy, cost = FairShare(run, Listener()), {"a": 0.5, "b": 0.5}
     play(policy, 100, cost)
