@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-_LENGTH_DELIMITED = 2
+LENGTH_DELIMITED = 2
 _MOST_KEPT = 2**14
 
 K = TypeVar("K")
@@ -35,7 +35,7 @@ def _varint(number: int) -> bytes:
 
 def field_heads(kind: type[Message], name: str) -> Memo[int, bytes]:
     """Gives, by its size, what comes before a text, a message or packed numbers in this field."""
-    tag = _varint(kind.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED)
+    tag = _varint(kind.DESCRIPTOR.fields_by_name[name].number << 3 | LENGTH_DELIMITED)
     return Memo(lambda size: tag + _varint(size))
 
 

@@ -12,8 +12,9 @@ from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from arena.games.packing import LENGTH_DELIMITED
+
 _NEVER_PACKED = (_Field.TYPE_MESSAGE, _Field.TYPE_STRING, _Field.TYPE_BYTES)
-_LENGTH_DELIMITED = 2
 
 
 def is_repeated(field: Any) -> bool:
@@ -29,7 +30,11 @@ def is_packed(field: Any) -> bool:
         return False
     value = field.enum_type.values[0].number if field.enum_type else 0
     sample = GetMessageClass(field.containing_type)(**{field.name: [value]})
-    return sample.SerializeToString()[0] & 7 == _LENGTH_DELIMITED
+    return sample.SerializeToString()[0] & 7 == LENGTH_DELIMITED
+
+
+def stays_a_list(field: Any) -> bool:
+    return is_repeated(field) and not is_packed(field)
 
 
 def stays_bytes(field: Any) -> bool:
@@ -44,7 +49,7 @@ def unparsed_twin(kind: Any) -> Any:
     defaults = {it.name: it.default_value for it in declared.field if it.default_value}
     for field in kind.DESCRIPTOR.fields:
         twin = message.field.add(name=field.name, number=field.number, type=field.type)
-        is_list = is_repeated(field) and not is_packed(field)
+        is_list = stays_a_list(field)
         twin.label = _Field.LABEL_REPEATED if is_list else _Field.LABEL_OPTIONAL
         if stays_bytes(field):
             twin.type = _Field.TYPE_BYTES

@@ -16,7 +16,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from arena.games.packing import Memo, field_heads
-from arena.transports.stdio.unparsed import is_packed, is_repeated, stays_bytes, unparsed_twin
+from arena.transports.stdio.unparsed import is_repeated, stays_a_list, stays_bytes, unparsed_twin
 from arena.wire.v1.bot_pb2 import GenericView
 
 _KEYWORDS = {"playing", "param", "ready", "start", "view", "json", "legal", "example", "go", "end"}
@@ -64,7 +64,7 @@ class _Layout:
         fields = kind.DESCRIPTOR.fields
         self._kind, self._unparsed = kind, unparsed_twin(kind)
         self._names = [it.name for it in fields]
-        self._lists = [at for at, it in enumerate(fields) if is_repeated(it) and not is_packed(it)]
+        self._lists = [at for at, it in enumerate(fields) if stays_a_list(it)]
         self._written = [_KeptIfShort(_field_writer(kind, it)) for it in fields]
 
     def write(self, packed: bytes) -> str:
